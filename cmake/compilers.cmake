@@ -1,0 +1,63 @@
+# Languages, warnings and code generation, for every target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERNELCAM_WERROR})
+
+# Only the loops over pixels gain from -O3, and their targets ask for it.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# Fused multiply-adds would round differently from one engine to the next.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off>")
+
+find_program(KERNELCAM_CCACHE ccache)
+if(KERNELCAM_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${KERNELCAM_CCACHE})
+endif()
+
+set(KERNELCAM_HAS_CUDA OFF)
+if(KERNELCAM_CUDA)
+    find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
+endif()
+if(KERNELCAM_CUDA AND CMAKE_CUDA_COMPILER)
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
+    string(REGEX MATCH "release ([0-9]+\\.[0-9]+)" nvcc_version "${nvcc_version}")
+    set(nvcc_version "${CMAKE_MATCH_1}")
+    if(nvcc_version VERSION_GREATER_EQUAL 12.0)
+        set(KERNELCAM_HAS_CUDA ON)
+    else()
+        message(WARNING "${CMAKE_CUDA_COMPILER} is CUDA ${nvcc_version}, and Kernelcam needs 12.0 or newer.")
+    endif()
+endif()
+
+if(NOT KERNELCAM_HAS_CUDA)
+    message(STATUS "Building without CUDA: Kernelcam will run on the CPU")
+    return()
+endif()
+
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Machine code for each generation that this nvcc knows, and PTX for those to come.
+    set(architectures 75-real 80-real 86-real 90)
+    if(nvcc_version VERSION_LESS 13.0)
+        list(PREPEND architectures 61-real)
+    endif()
+    if(nvcc_version VERSION_GREATER_EQUAL 12.8)
+        list(APPEND architectures 120-real)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures")
+endif()
+set(CMAKE_CUDA_STANDARD 20)
+enable_language(CUDA)
+if(CMAKE_VERSION VERSION_LESS 3.25.2) # Debian 12's CMake does not know that nvcc has C++20.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+    list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
+endif()
+find_package(CUDAToolkit REQUIRED)
+add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-fmad=false;-lineinfo;-Xcompiler=-Wall,-Wextra>")

@@ -1,0 +1,26 @@
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+
+# Globbed, so that a new filter is one folder and one line in filters/registry.cpp.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp cpu/*.cpp engine/*.cpp filters/*.cpp)
+add_library(kernelcam_gpu STATIC ${sources})
+target_include_directories(kernelcam_gpu PUBLIC .)
+target_link_libraries(kernelcam_gpu PUBLIC fmt::fmt PRIVATE PkgConfig::Highway TBB::tbb tomlplusplus::tomlplusplus)
+
+file(GLOB_RECURSE pixel_loops CONFIGURE_DEPENDS filters/*_rows.cpp filters/*_cpu.cpp)
+set_source_files_properties(${pixel_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+if(KERNELCAM_HAS_CUDA)
+    file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS cuda/*.cpp *.cu)
+    list(FILTER cuda_sources EXCLUDE REGEX "/absent\\.cpp$")
+    target_sources(kernelcam_gpu PRIVATE ${cuda_sources})
+    string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
+    string(REPLACE "-real" "" architectures "${architectures}")
+    target_compile_definitions(kernelcam_gpu PRIVATE KERNELCAM_HAS_CUDA KERNELCAM_CUDA_ARCHITECTURES="${architectures}")
+    target_link_libraries(kernelcam_gpu PRIVATE CUDA::cudart_static)
+else()
+    target_sources(kernelcam_gpu PRIVATE cuda/absent.cpp)
+endif()

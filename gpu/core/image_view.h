@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/portable.h"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace kernelcam {
+
+inline constexpr int maxFrameSide = 8192;
+
+enum class PixelFormat : std::uint8_t { Grey, Bgr, Yuyv, Nv12, I420 };
+enum class ColourMatrix : std::uint8_t { Bt601, Bt709 };
+enum class ColourRange : std::uint8_t { Limited, Full };
+
+struct Size {
+    int width = 0;
+    int height = 0;
+
+    bool operator==(const Size&) const = default;
+};
+
+// What the bytes of an image mean. Matrix and range matter to the YUV formats only.
+struct Layout {
+    int width = 0;
+    int height = 0;
+    PixelFormat format = PixelFormat::Bgr;
+    ColourMatrix matrix = ColourMatrix::Bt601;
+    ColourRange range = ColourRange::Limited;
+
+    bool operator==(const Layout&) const = default;
+    Size size() const { return {width, height}; }
+
+    // Chroma is rounded up, so odd sizes are whole.
+    int planeCount() const;
+    int rowBytes(int plane) const;
+    int rowCount(int plane) const { return plane == 0 ? height : divideRoundingUp(height, 2); }
+};
+
+// Borrows rows of bytes. Plain data, so a kernel can take it by value.
+struct Plane {
+    std::uint8_t* data = nullptr;
+    std::ptrdiff_t pitch = 0; // In bytes, because rows may be padded.
+
+    KERNELCAM_HOST_DEVICE std::uint8_t* row(int y) const { return data + y * pitch; }
+    KERNELCAM_HOST_DEVICE explicit operator bool() const { return data != nullptr; }
+};
+
+struct ImageView {
+    Layout layout;
+    std::array<Plane, 3> planes{};
+};
+
+std::string_view formatName(PixelFormat format);
+
+// Throws Error, naming `what`, for a size that is empty or past maxFrameSide.
+void checkFrameSize(Size size, std::string_view what);
+
+// The project's own images are padded: planes follow each other, rows start on a 128-byte line,
+// and each row has room for a multiple of 64 pixels. Kernels rely on it to use whole vectors.
+std::size_t paddedByteCount(const Layout& layout);
+ImageView paddedView(const Layout& layout, std::uint8_t* memory);
+
+void copyPixels(const ImageView& from, const ImageView& to);
+bool samePixels(const ImageView& first, const ImageView& second);
+
+} // namespace kernelcam

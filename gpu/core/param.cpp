@@ -1,0 +1,94 @@
+#include "core/param.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace kernelcam {
+namespace {
+
+std::optional<Value> readNumber(const Param& param, std::string_view text)
+{
+    const std::optional<double> number = parseNumber(text);
+    if (!number || *number < param.min || *number > param.max)
+        return std::nullopt;
+    if (param.decimals == 0 && *number != std::floor(*number))
+        return std::nullopt;
+    if (param.scale == NumberScale::OddOrZero && *number != 0 && std::fmod(*number, 2) == 0)
+        return std::nullopt;
+    return *number;
+}
+
+std::optional<Value> readSwitch(const std::string& word)
+{
+    if (word == "true" || word == "on" || word == "yes" || word == "1")
+        return true;
+    if (word == "false" || word == "off" || word == "no" || word == "0")
+        return false;
+    return std::nullopt;
+}
+
+std::optional<Value> readChoice(const Param& param, std::string word)
+{
+    if (word == "gray")
+        word = "grey";
+    else if (const std::optional<double> number = parseNumber(word))
+        word = formatValue(*number);
+    if (std::ranges::find(param.choices, word) == param.choices.end())
+        return std::nullopt;
+    return word;
+}
+
+std::optional<Value> read(const Param& param, std::string_view text)
+{
+    switch (param.type) {
+    case ParamType::Switch: return readSwitch(lowerCase(text));
+    case ParamType::Choice: return readChoice(param, lowerCase(text));
+    case ParamType::Number: break;
+    }
+    return readNumber(param, text);
+}
+
+} // namespace
+
+Value defaultValue(const Param& param)
+{
+    if (const auto* word = std::get_if<std::string_view>(&param.initial))
+        return std::string(*word);
+    if (const auto* number = std::get_if<double>(&param.initial))
+        return *number;
+    return std::get<bool>(param.initial);
+}
+
+Value parseValue(const Param& param, std::string_view text)
+{
+    if (std::optional<Value> value = read(param, trimmed(text)))
+        return *std::move(value);
+    throw UsageError(
+        fmt::format("{} cannot be {}. Give {}.", param.key, inQuotes(text), describeValues(param)));
+}
+
+std::string formatValue(const Value& value)
+{
+    return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+}
+
+std::string describeValues(const Param& param)
+{
+    switch (param.type) {
+    case ParamType::Switch: return "true or false";
+    case ParamType::Choice: return fmt::format("one of {}", fmt::join(param.choices, ", "));
+    case ParamType::Number: break;
+    }
+    if (param.scale == NumberScale::OddOrZero)
+        return fmt::format("0 or an odd number from 1 to {}", param.max);
+    return fmt::format("a {}number from {} to {}", param.decimals == 0 ? "whole " : "", param.min, param.max);
+}
+
+} // namespace kernelcam

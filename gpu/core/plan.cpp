@@ -1,0 +1,24 @@
+#include "core/plan.h"
+
+namespace kernelcam {
+
+Plan makePlan(const std::vector<Filter>& filters, const Settings& settings, Views wanted, StandIns standIns)
+{
+    Plan plan;
+    for (auto filter = filters.rbegin(); filter != filters.rend(); ++filter) {
+        if (filter->standsIn != nullptr &&
+            (standIns == StandIns::Ignored || !filter->standsIn(settings, wanted)))
+            continue;
+        if (std::erase_if(wanted, [&](const View* view) { return contains(filter->views, *view); }) == 0)
+            continue;
+        plan.filters.insert(plan.filters.begin(), &*filter);
+        if (filter->inputs != nullptr) {
+            const Views inputs = filter->inputs(settings);
+            addMissing(plan.inputs, inputs);
+            addMissing(wanted, inputs);
+        }
+    }
+    return plan;
+}
+
+} // namespace kernelcam

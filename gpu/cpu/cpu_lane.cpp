@@ -1,0 +1,42 @@
+#include "cpu/cpu_lane.h"
+
+namespace kernelcam {
+namespace {
+
+class CpuLane final : public Lane {
+public:
+    Timings run(Work work) override
+    {
+        Job& job = work.job;
+        for (const auto& [view, image] : work.results)
+            job.slots.push_back({view, {image.planes[0], {}}});
+        std::vector<Image> intermediates;
+        for (const View* view : work.plan.inputs) {
+            if (job.output(*view))
+                continue;
+            intermediates.push_back(scratch_.acquire({job.size.width, job.size.height, view->format}));
+            job.slots.push_back({view, {intermediates.back().planes[0], {}}});
+        }
+
+        keepPassesFor(work.plan, &Filter::makeCpuPass);
+        Timings timings;
+        for (const Filter* filter : work.plan.filters) {
+            const auto start = Clock::now();
+            passOf(filter).run(job);
+            timings.passes.push_back({filter->title, millisecondsSince(start)});
+        }
+        return timings;
+    }
+
+private:
+    ImagePool scratch_;
+};
+
+} // namespace
+
+std::unique_ptr<Lane> makeCpuLane()
+{
+    return std::make_unique<CpuLane>();
+}
+
+} // namespace kernelcam

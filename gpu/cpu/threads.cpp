@@ -1,0 +1,37 @@
+#include "cpu/threads.h"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+
+namespace kernelcam {
+
+void runInBands(Size size, const std::function<void(int, int)>& work)
+{
+    // Bands repeat their neighbours' border rows, and waking a thread costs about as much as
+    // filtering this many pixels. A few bands a thread still even out a busy core.
+    constexpr int fewestRows = 32;
+    constexpr int fewestPixels = 1 << 15;
+    const int threads = cpuThreadCount();
+    const int bands =
+        std::min({size.height / fewestRows, size.width * size.height / fewestPixels, 3 * threads});
+    if (threads == 1 || bands < 2) {
+        work(0, size.height);
+        return;
+    }
+    tbb::parallel_for(0, bands,
+                      [&](int band) { work(size.height * band / bands, size.height * (band + 1) / bands); });
+}
+
+int cpuThreadCount()
+{
+    return static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+}
+
+std::shared_ptr<void> limitCpuThreads(int count)
+{
+    return std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism, count);
+}
+
+} // namespace kernelcam

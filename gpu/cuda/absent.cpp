@@ -1,0 +1,36 @@
+#include "core/error.h"
+#include "cuda/device.h"
+
+// Stands in for the rest of this folder in a build without nvcc.
+namespace kernelcam {
+namespace {
+
+[[noreturn]] void refuse()
+{
+    throw CudaError("This build has no CUDA. To use an NVIDIA card, install nvcc and build again.");
+}
+
+} // namespace
+
+CudaVersions cudaVersions()
+{
+    return {};
+}
+
+std::vector<GpuInfo> listGpus()
+{
+    refuse();
+}
+
+std::unique_ptr<Lane> makeCudaLane(const GpuInfo& /*gpu*/)
+{
+    refuse();
+}
+
+double timeMappedCopy(const GpuInfo& /*gpu*/, const Image& /*from*/, const Image& /*to*/,
+                      std::size_t /*bytes*/, int /*blocks*/)
+{
+    refuse();
+}
+
+} // namespace kernelcam

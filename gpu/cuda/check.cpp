@@ -1,0 +1,49 @@
+#include "cuda/check.h"
+
+#include "core/error.h"
+#include "cuda/device.h"
+
+#include <fmt/core.h>
+
+namespace kernelcam {
+namespace {
+
+std::string explain(cudaError_t status, std::string_view step)
+{
+    switch (status) {
+    case cudaErrorInsufficientDriver:
+    case cudaErrorStubLibrary: {
+        const CudaVersions versions = cudaVersions();
+        if (versions.driver.empty())
+            return "No NVIDIA driver was found. If this computer has an NVIDIA card, install its driver.";
+        return fmt::format("The NVIDIA driver supports CUDA {}, and this build needs {}. Update the driver.",
+                           versions.driver, versions.toolkit);
+    }
+    case cudaErrorNoDevice:
+        return "The NVIDIA driver sees no card. Check nvidia-smi and CUDA_VISIBLE_DEVICES.";
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+    case cudaErrorUnsupportedPtxVersion:
+        return fmt::format(
+            "This build has no code for this card (it has {}). Build it again on this computer.",
+            cudaVersions().architectures);
+    case cudaErrorMemoryAllocation:
+        return fmt::format(
+            "The GPU ran out of memory while {}. Close other GPU programs, or use smaller frames.", step);
+    default:
+        return fmt::format("The GPU failed while {}: {}. Restart Kernelcam to try it again.", step,
+                           cudaGetErrorString(status));
+    }
+}
+
+} // namespace
+
+void checkCuda(cudaError_t status, std::string_view step)
+{
+    if (status == cudaSuccess)
+        return;
+    cudaGetLastError(); // Otherwise the next launch on this thread would take the blame.
+    throw CudaError(explain(status, step));
+}
+
+} // namespace kernelcam

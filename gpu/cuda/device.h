@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/lane.h"
+
+#include <string>
+
+// All that the rest of the program sees of CUDA. A build without nvcc has it too, and says so.
+namespace kernelcam {
+
+struct GpuInfo {
+    int index = 0;
+    std::string name;
+    std::string architecture; // Such as "8.6".
+    std::size_t memoryBytes = 0;
+    bool mapsHostMemory = false;
+};
+
+struct CudaVersions {
+    std::string toolkit;       // Empty in a build without CUDA.
+    std::string architectures; // Those that the build has code for.
+    std::string driver;        // The newest CUDA that it supports; empty without a driver.
+};
+
+CudaVersions cudaVersions();
+
+// Throws CudaError, with the cause and the remedy, when there is none.
+std::vector<GpuInfo> listGpus();
+
+// Threads: one at a time, for each lane. Throws CudaError.
+std::unique_ptr<Lane> makeCudaLane(const GpuInfo& gpu);
+
+// Milliseconds, by cudaEvent, for a kernel that only copies `bytes` from one mapped buffer to
+// another: the least that the bus allows any filter with the same traffic.
+double timeMappedCopy(const GpuInfo& gpu, const Image& from, const Image& to, std::size_t bytes, int blocks);
+
+} // namespace kernelcam

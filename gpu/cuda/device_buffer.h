@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/image_view.h"
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+
+namespace kernelcam {
+
+// Device memory that is allocated again only when its size changes.
+class DeviceBuffer {
+public:
+    void resize(std::size_t bytes);
+    void clear(cudaStream_t stream);
+
+    // Resizes to hold a padded image.
+    ImageView image(const Layout& layout);
+    Plane plane(Size size, PixelFormat format) { return image({size.width, size.height, format}).planes[0]; }
+
+    template <typename T> T* as() const { return static_cast<T*>(memory_.get()); }
+
+private:
+    struct Free {
+        void operator()(void* memory) const { cudaFree(memory); }
+    };
+
+    std::unique_ptr<void, Free> memory_;
+    std::size_t bytes_ = 0;
+};
+
+} // namespace kernelcam

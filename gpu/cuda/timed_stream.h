@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/timings.h"
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+
+namespace kernelcam {
+
+// A stream, with events between the steps that are queued on it.
+class TimedStream {
+public:
+    TimedStream();
+
+    cudaStream_t get() const { return stream_.get(); }
+
+    void startTiming();
+    void endStep(std::string_view name);
+
+    // Waits for all that is queued, and gives the times of the steps since startTiming().
+    Timings finish();
+
+private:
+    struct Destroy {
+        void operator()(cudaStream_t stream) const;
+        void operator()(cudaEvent_t event) const;
+    };
+    using Event = std::unique_ptr<CUevent_st, Destroy>;
+
+    static Event makeEvent(unsigned flags);
+    void mark();
+    void wait();
+
+    std::unique_ptr<CUstream_st, Destroy> stream_;
+    Event wakeUp_;
+    std::vector<Event> marks_;
+    std::vector<std::string_view> steps_;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/filter.h"
+
+// Lets a kernel index an argument in constant memory. Older cards make a copy for each thread.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define KERNELCAM_GRID_CONSTANT
+#else
+#define KERNELCAM_GRID_CONSTANT __grid_constant__
+#endif
+
+// Bytes, handled many to a register.
+namespace kernelcam {
+
+inline constexpr int vectorBytes = sizeof(uint4);
+
+// Stays in registers for as long as every index is a compile-time constant.
+template <int Vectors> struct Packed {
+    unsigned words[4 * Vectors];
+
+    __device__ int operator[](int index) const
+    {
+        return static_cast<int>(__byte_perm(words[index / 4], 0, 0x4440 + index % 4));
+    }
+
+    // Sets a byte that is still zero.
+    __device__ void fill(int index, int level)
+    {
+        words[index / 4] |= static_cast<unsigned>(level) << (index % 4 * 8);
+    }
+
+    __device__ uint4 vector(int i) const
+    {
+        return {words[4 * i], words[4 * i + 1], words[4 * i + 2], words[4 * i + 3]};
+    }
+
+    __device__ void setVector(int i, uint4 vector)
+    {
+        words[4 * i] = vector.x;
+        words[4 * i + 1] = vector.y;
+        words[4 * i + 2] = vector.z;
+        words[4 * i + 3] = vector.w;
+    }
+};
+
+// Bytes 0 and 2, or 1 and 3, as two 16-bit numbers.
+__device__ __forceinline__ unsigned evenBytes(unsigned word)
+{
+    return word & 0x00FF00FF;
+}
+
+__device__ __forceinline__ unsigned oddBytes(unsigned word)
+{
+    return __byte_perm(word, 0, 0x4341);
+}
+
+__device__ __forceinline__ uint4 loadVector(const std::uint8_t* address)
+{
+    return *reinterpret_cast<const uint4*>(address);
+}
+
+__device__ __forceinline__ uint4 loadHalfVector(const std::uint8_t* address)
+{
+    const uint2 half = *reinterpret_cast<const uint2*>(address);
+    return {half.x, half.y, 0, 0};
+}
+
+// Writes to each plane that the target has. `offset` is in bytes, and aligned for T.
+template <typename T> __device__ __forceinline__ void store(const Target& target, int offset, int y, T bytes)
+{
+    if (target.work)
+        *reinterpret_cast<T*>(target.work.row(y) + offset) = bytes;
+    if (target.mapped)
+        *reinterpret_cast<T*>(target.mapped.row(y) + offset) = bytes;
+}
+
+} // namespace kernelcam

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "filters/edges/edges.h"
+
+// The blurs' arithmetic, for both engines.
+namespace kernelcam {
+
+enum class BlurKind : std::uint8_t { Classic, Gaussian, Box, None };
+
+inline constexpr int classicRadius = 2;
+
+// The classic kernel is symmetric both ways, so its corner says it all: [distance][distance].
+KERNELCAM_HOST_DEVICE constexpr int classicWeight(int rowDistance, int columnDistance)
+{
+    constexpr std::array<std::array<int, 3>, 3> corner{{{15, 12, 5}, {12, 9, 4}, {5, 4, 2}}};
+    return corner[rowDistance][columnDistance];
+}
+
+// round(sum / 159) as a multiplication, exact for every sum that the kernel can give.
+inline constexpr int classicHalf = 79;
+inline constexpr int classicReciprocal = 52759;
+inline constexpr int classicShift = 23;
+
+KERNELCAM_HOST_DEVICE constexpr int normaliseClassic(unsigned sum)
+{
+    return static_cast<int>(((sum + classicHalf) * classicReciprocal) >> classicShift);
+}
+
+// A blur with the same taps down and across. They sum to at most 256, so the first pass fits 16
+// bits unrounded, and the result is rounded once.
+struct SeparableBlur {
+    int radius = 0;
+    std::array<std::uint16_t, maxBlurSize / 2 + 1> taps{1}; // By distance from the centre.
+    unsigned divisor = 1;
+
+    // For every kind but Classic, which is not separable.
+    static SeparableBlur from(const Settings& settings);
+
+    KERNELCAM_HOST_DEVICE int normalise(unsigned sum) const
+    {
+        return static_cast<int>((sum + divisor / 2) / divisor);
+    }
+};
+
+} // namespace kernelcam

@@ -1,0 +1,225 @@
+#include "filters/edges/edge_rows.h"
+
+// Highway compiles this file once for each SIMD target.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "filters/edges/edge_rows.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace kernelcam::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Shorts = hn::CappedTag<std::int16_t, 32>;
+using UnsignedShorts = hn::RebindToUnsigned<Shorts>;
+using Ints = hn::CappedTag<std::int32_t, 16>;
+using Floats = hn::RebindToFloat<Ints>;
+
+// Every kernel sums down the columns first, into rows like this, and then across.
+template <typename T> class ColumnSums {
+public:
+    T* at(int x) { return values_.data() + apron + x; }
+
+    void reflectBorders(int width, int radius)
+    {
+        // The lanes past the border are never kept, but must not be read unset.
+        std::fill_n(at(width), apron, T{});
+        for (int distance = 1; distance <= radius; ++distance) {
+            *at(-distance) = *at(reflect101(-distance, width));
+            *at(width - 1 + distance) = *at(reflect101(width - 1 + distance, width));
+        }
+    }
+
+private:
+    static constexpr int apron = 64;
+    alignas(64) std::array<T, maxFrameSide + 2 * apron> values_;
+};
+
+template <typename Tag> HWY_INLINE int laneCount(Tag d)
+{
+    return static_cast<int>(hn::Lanes(d));
+}
+
+template <typename Tag, typename Narrow> HWY_INLINE hn::Vec<Tag> loadWidened(Tag d, const Narrow* from)
+{
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<Narrow, Tag>(), from));
+}
+
+template <typename Tag> HWY_INLINE void storeBytes(Tag /*d*/, hn::Vec<Tag> levels, std::uint8_t* to)
+{
+    const hn::Rebind<std::uint8_t, Tag> bytes;
+    hn::StoreU(hn::DemoteTo(bytes, levels), bytes, to);
+}
+
+template <typename Tag> HWY_INLINE hn::Vec<Tag> times(Tag d, hn::Vec<Tag> values, int weight)
+{
+    return weight == 1 ? values : values * hn::Set(d, static_cast<hn::TFromD<Tag>>(weight));
+}
+
+void classicBlur(const RowWindow& window, int width, std::uint8_t* out)
+{
+    const UnsignedShorts d;
+    const std::array rows{window[-2], window[-1], window[0], window[1], window[2]};
+    std::array<ColumnSums<std::uint16_t>, 3> sums; // What a column adds to pixels 0, 1 and 2 away.
+    for (int x = 0; x < width; x += laneCount(d)) {
+        const auto centre = loadWidened(d, rows[2] + x);
+        const auto inner = loadWidened(d, rows[1] + x) + loadWidened(d, rows[3] + x);
+        const auto outer = loadWidened(d, rows[0] + x) + loadWidened(d, rows[4] + x);
+        // The kernel's columns, as weights of (outer, inner, centre), built from each other by adding.
+        const auto shared = inner + centre + centre;
+        const auto far = hn::ShiftLeft<1>(outer + inner + shared) + centre; // 2 4 5
+        const auto twiceFar = far + far;
+        hn::StoreU(far, d, sums[2].at(x));
+        hn::StoreU(twiceFar + shared, d, sums[1].at(x));      // 4 9 12
+        hn::StoreU(twiceFar + far - outer, d, sums[0].at(x)); // 5 12 15
+    }
+    sums[1].reflectBorders(width, classicRadius);
+    sums[2].reflectBorders(width, classicRadius);
+    for (int x = 0; x < width; x += laneCount(d)) {
+        const auto sum = hn::LoadU(d, sums[2].at(x - 2)) + hn::LoadU(d, sums[1].at(x - 1)) +
+                         hn::LoadU(d, sums[0].at(x)) + hn::LoadU(d, sums[1].at(x + 1)) +
+                         hn::LoadU(d, sums[2].at(x + 2));
+        const auto scaled = hn::MulHigh(sum + hn::Set(d, classicHalf), hn::Set(d, classicReciprocal));
+        storeBytes(Shorts(), hn::BitCast(Shorts(), hn::ShiftRight<classicShift - 16>(scaled)), out + x);
+    }
+}
+
+void separableBlur(const RowWindow& rows, int width, const SeparableBlur& blur, std::uint8_t* out)
+{
+    const UnsignedShorts down;
+    ColumnSums<std::uint16_t> sums;
+    for (int x = 0; x < width; x += laneCount(down)) {
+        auto sum = loadWidened(down, rows[0] + x) * hn::Set(down, blur.taps[0]);
+        for (int distance = 1; distance <= blur.radius; ++distance) {
+            const auto pair = loadWidened(down, rows[-distance] + x) + loadWidened(down, rows[distance] + x);
+            sum = sum + pair * hn::Set(down, blur.taps[distance]);
+        }
+        hn::StoreU(sum, down, sums.at(x));
+    }
+    sums.reflectBorders(width, blur.radius);
+
+    const Ints d;
+    const auto half = hn::Set(d, static_cast<int>(blur.divisor / 2));
+    const auto divisor = hn::Set(Floats(), static_cast<float>(blur.divisor));
+    for (int x = 0; x < width; x += laneCount(d)) {
+        auto sum = half + loadWidened(d, sums.at(x)) * hn::Set(d, blur.taps[0]);
+        for (int distance = 1; distance <= blur.radius; ++distance) {
+            const auto pair = loadWidened(d, sums.at(x - distance)) + loadWidened(d, sums.at(x + distance));
+            sum = sum + pair * hn::Set(d, blur.taps[distance]);
+        }
+        // The sum is below 2^24, so the float quotient truncates to the integer one.
+        storeBytes(d, hn::ConvertTo(d, hn::ConvertTo(Floats(), sum) / divisor), out + x);
+    }
+}
+
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE hn::Vec<Shorts> levelsOf(hn::Vec<Shorts> gx, hn::Vec<Shorts> gy, Magnitude magnitude)
+{
+    return hn::Set(Shorts(), static_cast<std::int16_t>(magnitude({hn::GetLane(gx), hn::GetLane(gy)})));
+}
+#else
+// Magnitude's formula, for lanes that each hold |gx| and |gy|. The level is in the low 16 bits.
+HWY_INLINE hn::Vec<Shorts> levelsOfPairs(hn::Vec<Shorts> pairs, Magnitude magnitude)
+{
+    const Floats d;
+    const bool l2 = magnitude.norm == GradientNorm::L2;
+    auto high = hn::Zero(Ints());
+    const auto low = hn::ReorderWidenMulAccumulate(Ints(), pairs, l2 ? pairs : hn::Set(Shorts(), 1),
+                                                   hn::Zero(Ints()), high);
+    const auto sum = hn::ConvertTo(d, hn::RearrangeToOddPlusEven(low, high));
+    const auto level = hn::Min((l2 ? hn::Sqrt(sum) : sum) * hn::Set(d, magnitude.gain), hn::Set(d, 255));
+    // Adding 2^23 leaves the nearest integer at the bottom of the mantissa.
+    return hn::BitCast(Shorts(), level + hn::Set(d, 0x1p23F));
+}
+
+// Even and odd pixels are done apart, so that nothing moves between 32-bit lanes.
+HWY_INLINE hn::Vec<Shorts> levelsOf(hn::Vec<Shorts> gx, hn::Vec<Shorts> gy, Magnitude magnitude)
+{
+    const auto raised = [](hn::Vec<Shorts> v) HWY_ATTR {
+        return hn::BitCast(Shorts(), hn::ShiftLeft<16>(hn::BitCast(Ints(), v)));
+    };
+    const auto lowered = [](hn::Vec<Shorts> v) HWY_ATTR {
+        return hn::BitCast(Shorts(), hn::ShiftRight<16>(hn::BitCast(Ints(), v)));
+    };
+    const auto x = hn::Abs(gx);
+    const auto y = hn::Abs(gy);
+    const auto even = levelsOfPairs(hn::OddEven(raised(y), x), magnitude);
+    const auto odd = levelsOfPairs(hn::OddEven(y, lowered(x)), magnitude);
+    return hn::OddEven(raised(odd), even);
+}
+#endif
+
+template <GradientOperator Kind>
+void gradientMagnitudeOf(const RowWindow window, int width, Magnitude magnitude, std::uint8_t* out)
+{
+    constexpr GradientTaps taps = tapsOf(Kind);
+    const Shorts d;
+    ColumnSums<std::int16_t> smoothed;
+    ColumnSums<std::int16_t> differenced;
+    for (int x = 0; x < width; x += laneCount(d)) {
+        auto smooth = times(d, loadWidened(d, window[0] + x), taps.smoothing[0]);
+        auto difference = hn::Zero(d);
+        for (int distance = 1; distance <= taps.radius; ++distance) {
+            const auto above = loadWidened(d, window[-distance] + x);
+            const auto below = loadWidened(d, window[distance] + x);
+            smooth = smooth + times(d, below + above, taps.smoothing[distance]);
+            difference = difference + times(d, below - above, taps.derivative[distance]);
+        }
+        hn::StoreU(smooth, d, smoothed.at(x));
+        hn::StoreU(difference, d, differenced.at(x));
+    }
+    smoothed.reflectBorders(width, taps.radius);
+    differenced.reflectBorders(width, taps.radius);
+
+    for (int x = 0; x < width; x += laneCount(d)) {
+        auto across = hn::Zero(d);
+        auto down = times(d, hn::LoadU(d, differenced.at(x)), taps.smoothing[0]);
+        for (int distance = 1; distance <= taps.radius; ++distance) {
+            const auto rise =
+                hn::LoadU(d, smoothed.at(x + distance)) - hn::LoadU(d, smoothed.at(x - distance));
+            const auto pair =
+                hn::LoadU(d, differenced.at(x + distance)) + hn::LoadU(d, differenced.at(x - distance));
+            across = across + times(d, rise, taps.derivative[distance]);
+            down = down + times(d, pair, taps.smoothing[distance]);
+        }
+        storeBytes(d, levelsOf(across, down, magnitude), out + x);
+    }
+}
+
+void gradientMagnitude(const RowWindow& rows, int width, GradientOperator kind, Magnitude magnitude,
+                       std::uint8_t* out)
+{
+    withOperator(kind, [&](auto constant) { gradientMagnitudeOf<constant()>(rows, width, magnitude, out); });
+}
+
+} // namespace
+} // namespace kernelcam::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace kernelcam {
+
+HWY_EXPORT(classicBlur);
+HWY_EXPORT(separableBlur);
+HWY_EXPORT(gradientMagnitude);
+
+void classicBlurRow(const RowWindow& rows, int width, std::uint8_t* out)
+{
+    HWY_DYNAMIC_DISPATCH(classicBlur)(rows, width, out);
+}
+
+void separableBlurRow(const RowWindow& rows, int width, const SeparableBlur& blur, std::uint8_t* out)
+{
+    HWY_DYNAMIC_DISPATCH(separableBlur)(rows, width, blur, out);
+}
+
+void magnitudeRow(const RowWindow& rows, int width, GradientOperator kind, Magnitude magnitude,
+                  std::uint8_t* out)
+{
+    HWY_DYNAMIC_DISPATCH(gradientMagnitude)(rows, width, kind, magnitude, out);
+}
+
+} // namespace kernelcam
+#endif

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "filters/edges/blur.h"
+#include "filters/edges/gradient.h"
+
+// SIMD kernels that each make one row. They use whole vectors, so every row must have room for a
+// multiple of 64 pixels.
+namespace kernelcam {
+
+// The input rows around the one being made, with the top and bottom borders already reflected.
+class RowWindow {
+public:
+    template <typename RowAt> RowWindow(int y, int radius, int height, RowAt rowAt)
+    {
+        for (int offset = -radius; offset <= radius; ++offset)
+            rows_[centre + offset] = rowAt(reflect101(y + offset, height));
+    }
+    const std::uint8_t* operator[](int offset) const { return rows_[centre + offset]; }
+
+private:
+    static constexpr int centre = maxBlurSize / 2;
+    std::array<const std::uint8_t*, maxBlurSize> rows_;
+};
+
+void classicBlurRow(const RowWindow& rows, int width, std::uint8_t* out);
+void separableBlurRow(const RowWindow& rows, int width, const SeparableBlur& blur, std::uint8_t* out);
+void magnitudeRow(const RowWindow& rows, int width, GradientOperator kind, Magnitude magnitude,
+                  std::uint8_t* out);
+
+} // namespace kernelcam

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "core/filter.h"
+
+// The edge chain: grey, then a blur, then the size of the gradient.
+namespace kernelcam {
+
+inline constexpr View blurredView{
+    .name = "blurred",
+    .title = "Blurred",
+    .help = "The grey view, smoothed so that noise makes no edges.",
+    .workspace = "Edges",
+};
+
+inline constexpr View sobelView{
+    .name = "sobel",
+    .title = "Sobel",
+    .help = "How steeply the blurred view changes at each pixel.",
+    .workspace = "Edges",
+};
+
+inline constexpr int maxBlurSize = 63;
+
+inline constexpr std::array<std::string_view, 4> blurKinds{"classic", "gaussian", "box", "none"};
+inline constexpr Param blurKind{
+    .key = "blur.kind",
+    .label = "Kind",
+    .help = "Classic is the 5x5 kernel that sums to 159. Setting a size or sigma turns it to gaussian.",
+    .type = ParamType::Choice,
+    .initial = "classic",
+    .choices = blurKinds,
+};
+
+inline constexpr Condition whileBlurring{&blurKind, std::span(blurKinds).first(3)};
+inline constexpr Implication leavesClassicBlur{&blurKind, "classic", "gaussian"};
+
+inline constexpr Param blurSigma{
+    .key = "blur.sigma",
+    .label = "Sigma",
+    .help = "The Gaussian's standard deviation. Larger values keep only broad edges.",
+    .initial = 1.4,
+    .min = 0.1,
+    .max = 10,
+    .decimals = 2,
+    .scale = NumberScale::Logarithmic,
+    .unit = "px",
+    .appliesWhen = whileBlurring,
+    .implies = leavesClassicBlur,
+};
+
+inline constexpr Param blurSize{
+    .key = "blur.size",
+    .label = "Size",
+    .help = "The side of the blur's window. 0 follows sigma: three of them each way.",
+    .initial = 0.0,
+    .min = 0,
+    .max = maxBlurSize,
+    .scale = NumberScale::OddOrZero,
+    .unit = "px",
+    .appliesWhen = whileBlurring,
+    .implies = leavesClassicBlur,
+};
+
+inline constexpr std::array<std::string_view, 3> sobelOperators{"sobel3", "sobel5", "scharr"};
+inline constexpr Param sobelOperator{
+    .key = "sobel.operator",
+    .label = "Operator",
+    .help = "The derivative's kernel. Sobel5 answers 16 times, and Scharr 4 times, as strongly as sobel3.",
+    .type = ParamType::Choice,
+    .initial = "sobel3",
+    .choices = sobelOperators,
+};
+
+inline constexpr std::array<std::string_view, 2> sobelNorms{"l2", "l1"};
+inline constexpr Param sobelNorm{
+    .key = "sobel.norm",
+    .label = "Norm",
+    .help = "L2 is the gradient's length; L1 is |gx| + |gy|, which favours diagonals.",
+    .type = ParamType::Choice,
+    .initial = "l2",
+    .choices = sobelNorms,
+};
+
+inline constexpr Param sobelGain{
+    .key = "sobel.gain",
+    .label = "Gain",
+    .help = "Multiplies the magnitude before it is cut off at 255.",
+    .initial = 1.0,
+    .min = 0.05,
+    .max = 16,
+    .decimals = 2,
+    .scale = NumberScale::Logarithmic,
+    .unit = "×",
+};
+
+inline constexpr Param engineFuse{
+    .key = "engine.fuse",
+    .label = "Fuse stages",
+    .help = "Runs the classic chain as one pass. Off, each stage runs by itself. The picture is the same.",
+    .type = ParamType::Switch,
+    .initial = true,
+};
+
+Filter blurFilter();
+Filter sobelFilter();
+Filter fusedEdgesFilter();
+
+std::unique_ptr<Pass> makeCpuBlur();
+std::unique_ptr<Pass> makeCpuSobel();
+std::unique_ptr<Pass> makeCpuFusedEdges();
+std::unique_ptr<Pass> makeCudaBlur();
+std::unique_ptr<Pass> makeCudaSobel();
+std::unique_ptr<Pass> makeCudaFusedEdges();
+
+} // namespace kernelcam

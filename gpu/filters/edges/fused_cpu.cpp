@@ -1,0 +1,72 @@
+#include "cpu/threads.h"
+#include "filters/edges/edge_rows.h"
+#include "filters/ingest/ingest.h"
+#include "filters/ingest/ingest_rows.h"
+
+namespace kernelcam {
+namespace {
+
+// One band's rows of a view: the real ones where the band owns them, and a private ring for its
+// neighbours' rows and for a view that nobody wants.
+template <int RingRows> class BandRows {
+public:
+    BandRows(Plane plane, int top, int bottom) : plane_(plane), top_(top), bottom_(bottom) {}
+
+    std::uint8_t* row(int y)
+    {
+        return plane_ && y >= top_ && y < bottom_ ? plane_.row(y) : ring_[y % RingRows].data();
+    }
+
+private:
+    Plane plane_;
+    int top_;
+    int bottom_;
+    // The odd length keeps the rows from competing for the same cache sets.
+    alignas(64) std::array<std::array<std::uint8_t, maxFrameSide + 320>, RingRows> ring_;
+};
+
+// Each row goes through all three stages while it is still in cache.
+void filterBand(const Job& job, Magnitude magnitude, int top, int bottom)
+{
+    const int width = job.size.width;
+    const int height = job.size.height;
+    const Plane source = job.output(sourceView).work;
+    const Plane sobel = job.output(sobelView).work;
+    BandRows<2 * classicRadius + 1> grey(job.output(greyView).work, top, bottom);
+    BandRows<3> blurred(job.output(blurredView).work, top, bottom);
+
+    int nextBlurred = std::max(top - 1, 0);
+    int nextGrey = std::max(nextBlurred - classicRadius, 0);
+    for (int y = top; y < bottom; ++y) {
+        for (; nextBlurred < std::min(y + 2, height); ++nextBlurred) {
+            for (; nextGrey < std::min(nextBlurred + classicRadius + 1, height); ++nextGrey) {
+                const bool owned = source && nextGrey >= top && nextGrey < bottom;
+                ingestRow(job.frame, nextGrey, owned ? source.row(nextGrey) : nullptr, grey.row(nextGrey));
+            }
+            const RowWindow rows(nextBlurred, classicRadius, height, [&](int row) { return grey.row(row); });
+            classicBlurRow(rows, width, blurred.row(nextBlurred));
+        }
+        if (sobel) {
+            const RowWindow rows(y, 1, height, [&](int row) { return blurred.row(row); });
+            magnitudeRow(rows, width, GradientOperator::Sobel3, magnitude, sobel.row(y));
+        }
+    }
+}
+
+class CpuFusedEdges final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const auto magnitude = Magnitude::from(job.settings);
+        forEachBand(job.size, [&](int top, int bottom) { filterBand(job, magnitude, top, bottom); });
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Pass> makeCpuFusedEdges()
+{
+    return std::make_unique<CpuFusedEdges>();
+}
+
+} // namespace kernelcam

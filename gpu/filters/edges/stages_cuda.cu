@@ -1,0 +1,143 @@
+#include "cuda/device_buffer.h"
+#include "cuda/paint.cuh"
+#include "filters/edges/blur.h"
+#include "filters/edges/gradient.h"
+#include "filters/ingest/ingest.h"
+
+// The chain stage by stage, for the settings that the fused pass does not cover. These read
+// device memory only, where the caches serve the overlapping windows.
+namespace kernelcam {
+namespace {
+
+struct Reflected {
+    Plane plane;
+    Size size;
+
+    __device__ int operator()(int x, int y) const
+    {
+        return __ldg(plane.row(reflect101(y, size.height)) + reflect101(x, size.width));
+    }
+};
+
+struct ClassicBlurPixel {
+    Reflected grey;
+
+    __device__ int operator()(int x, int y, int /*channel*/) const
+    {
+        unsigned sum = 0;
+#pragma unroll
+        for (int dy = -classicRadius; dy <= classicRadius; ++dy) {
+#pragma unroll
+            for (int dx = -classicRadius; dx <= classicRadius; ++dx)
+                sum += classicWeight(abs(dy), abs(dx)) * grey(x + dx, y + dy);
+        }
+        return normaliseClassic(sum);
+    }
+};
+
+constexpr int segmentThreads = 256;
+constexpr int blurApron = roundUp(maxBlurSize / 2, 4);
+constexpr int segmentWidth = 4 * segmentThreads - 2 * 2 * blurApron; // A multiple of a bus line.
+
+// One block makes a segment of one row: sums down the columns into shared memory, then across.
+__global__ void __launch_bounds__(segmentThreads)
+    separableBlurKernel(const Plane grey, const Size size, const KERNELCAM_GRID_CONSTANT SeparableBlur blur,
+                        const Target blurred)
+{
+    __shared__ std::uint16_t sums[segmentWidth + 2 * blurApron];
+    const int left = blockIdx.x * segmentWidth;
+    const int y = blockIdx.y;
+    const int first = 4 * threadIdx.x;
+
+    const int column = left - blurApron + first;
+    if (first < segmentWidth + 2 * blurApron && column >= 0 && column < size.width) {
+        unsigned even = 0; // Two 16-bit sums each.
+        unsigned odd = 0;
+        for (int dy = -blur.radius; dy <= blur.radius; ++dy) {
+            const auto* row = grey.row(reflect101(y + dy, size.height));
+            const unsigned four = __ldg(reinterpret_cast<const unsigned*>(row + column));
+            even += blur.taps[abs(dy)] * evenBytes(four);
+            odd += blur.taps[abs(dy)] * oddBytes(four);
+        }
+        sums[first] = static_cast<std::uint16_t>(even);
+        sums[first + 1] = static_cast<std::uint16_t>(odd);
+        sums[first + 2] = static_cast<std::uint16_t>(even >> 16);
+        sums[first + 3] = static_cast<std::uint16_t>(odd >> 16);
+    }
+    __syncthreads();
+
+    const int x = left + first;
+    if (first >= segmentWidth || x >= size.width)
+        return;
+    const auto sumAt = [&](int position) {
+        return sums[reflect101(min(position, size.width - 1 + blur.radius), size.width) - left + blurApron];
+    };
+    // The four outputs slide one window of four sums along the taps.
+    unsigned window[4] = {0, sumAt(x - blur.radius), sumAt(x - blur.radius + 1), sumAt(x - blur.radius + 2)};
+    unsigned totals[4] = {};
+    for (int dx = -blur.radius; dx <= blur.radius; ++dx) {
+#pragma unroll
+        for (int i = 0; i < 4; ++i) {
+            window[i] = i < 3 ? window[i + 1] : sumAt(x + dx + 3);
+            totals[i] += blur.taps[abs(dx)] * window[i];
+        }
+    }
+    unsigned four = 0;
+#pragma unroll
+    for (int i = 0; i < 4; ++i)
+        four |= blur.normalise(totals[i]) << (8 * i);
+    store(blurred, x, y, four);
+}
+
+template <GradientOperator Kind> struct MagnitudePixel {
+    Reflected blurred;
+    Magnitude magnitude;
+
+    __device__ int operator()(int x, int y, int /*channel*/) const
+    {
+        return magnitude(gradientOf<Kind>([&](int dx, int dy) { return blurred(x + dx, y + dy); }));
+    }
+};
+
+class CudaBlur final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Plane grey = job.input(greyView);
+        const Target blurred = job.output(blurredView);
+        if (job.settings.choice<BlurKind>(blurKind) == BlurKind::Classic) {
+            paint<1>(job, blurred, ClassicBlurPixel{{grey, job.size}});
+            return;
+        }
+        const dim3 blocks(divideRoundingUp(job.size.width, segmentWidth), job.size.height);
+        separableBlurKernel<<<blocks, segmentThreads, 0, job.stream>>>(
+            grey, job.size, SeparableBlur::from(job.settings), blurred);
+        checkLaunch("blurring");
+    }
+};
+
+class CudaSobel final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Reflected blurred{job.input(blurredView), job.size};
+        withOperator(job.settings.choice<GradientOperator>(sobelOperator), [&](auto kind) {
+            paint<1>(job, job.output(sobelView),
+                     MagnitudePixel<decltype(kind)::value>{blurred, Magnitude::from(job.settings)});
+        });
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Pass> makeCudaBlur()
+{
+    return std::make_unique<CudaBlur>();
+}
+
+std::unique_ptr<Pass> makeCudaSobel()
+{
+    return std::make_unique<CudaSobel>();
+}
+
+} // namespace kernelcam

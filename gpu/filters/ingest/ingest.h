@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/filter.h"
+
+// Reads the frame, once, and makes the two views from which all others come.
+namespace kernelcam {
+
+inline constexpr View sourceView{
+    .name = "source",
+    .title = "Source",
+    .help = "The frame in colour, mirrored and rotated as asked.",
+    .workspace = "Edges",
+    .format = PixelFormat::Bgr,
+};
+
+inline constexpr View greyView{
+    .name = "grey",
+    .title = "Grey",
+    .help = "The brightness of the source view.",
+    .workspace = "Edges",
+};
+
+inline constexpr Param inputMirror{
+    .key = "input.mirror",
+    .label = "Mirror",
+    .help = "Swaps left and right in every view, after any rotation.",
+    .type = ParamType::Switch,
+    .initial = false,
+};
+
+inline constexpr std::array<std::string_view, 4> rotations{"0", "90", "180", "270"};
+inline constexpr Param inputRotate{
+    .key = "input.rotate",
+    .label = "Rotate",
+    .help = "Turns every view clockwise.",
+    .type = ParamType::Choice,
+    .initial = "0",
+    .unit = "°",
+    .choices = rotations,
+};
+
+struct Point {
+    int x;
+    int y;
+};
+
+struct Orientation {
+    int quarterTurns = 0; // Clockwise.
+    bool mirrored = false;
+
+    static Orientation from(const Settings& settings)
+    {
+        return {settings.choice<int>(inputRotate), settings.isOn(inputMirror)};
+    }
+
+    bool changesNothing() const { return quarterTurns == 0 && !mirrored; }
+    Size turn(Size frame) const { return quarterTurns % 2 == 0 ? frame : Size{frame.height, frame.width}; }
+
+    // Where in the frame a pixel of the turned picture comes from.
+    KERNELCAM_HOST_DEVICE Point origin(int x, int y, Size turned) const
+    {
+        const int right = turned.width - 1;
+        const int bottom = turned.height - 1;
+        const int unmirrored = mirrored ? right - x : x;
+        switch (quarterTurns) {
+        case 1: return {y, right - unmirrored};
+        case 2: return {right - unmirrored, bottom - y};
+        case 3: return {bottom - y, unmirrored};
+        default: return {unmirrored, y};
+        }
+    }
+};
+
+Filter ingestFilter();
+std::unique_ptr<Pass> makeCpuIngest();
+std::unique_ptr<Pass> makeCudaIngest();
+
+} // namespace kernelcam

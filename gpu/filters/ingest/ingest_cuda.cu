@@ -1,0 +1,78 @@
+#include "cuda/device_buffer.h"
+#include "cuda/paint.cuh"
+#include "filters/ingest/ingest.h"
+#include "filters/ingest/ingest_tile.cuh"
+
+namespace kernelcam {
+namespace {
+
+template <PixelFormat Format>
+__global__ void __launch_bounds__(tileThreads)
+    ingestKernel(const IngestArguments arguments, const TileGrid grid)
+{
+    __shared__ TileExchange exchange;
+    for (int tile = blockIdx.x; tile < grid.count(); tile += gridDim.x) {
+        const TileRun run(grid, tile);
+        const uint4 grey = ingestRun<Format>(arguments, run, exchange);
+        if (run.isInside(arguments.size))
+            store(arguments.grey, run.x(), run.y(), grey);
+    }
+}
+
+void convert(const Job& job, Target source, Target grey)
+{
+    const IngestArguments arguments(job.frame, source, grey);
+    const TileGrid grid(arguments.size);
+    const int blocks = job.crossesBus ? std::min(grid.count(), blocksOnTheBus) : grid.count();
+    withFormat(job.frame.layout.format, [&](auto format) {
+        ingestKernel<decltype(format)::value><<<blocks, tileThreads, 0, job.stream>>>(arguments, grid);
+    });
+    checkLaunch("converting the frame");
+}
+
+template <int Channels> struct TurnedPixel {
+    Plane unturned;
+    Size size;
+    Orientation orientation;
+
+    __device__ int operator()(int x, int y, int channel) const
+    {
+        const Point origin = orientation.origin(x, y, size);
+        return unturned.row(origin.y)[Channels * origin.x + channel];
+    }
+};
+
+class CudaIngest final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Target source = job.output(sourceView);
+        const Target grey = job.output(greyView);
+        const auto orientation = Orientation::from(job.settings);
+        if (orientation.changesNothing()) {
+            convert(job, source, grey);
+            return;
+        }
+        const Size frame = job.frame.layout.size();
+        const Plane unturnedBgr = source ? bgr_.plane(frame, PixelFormat::Bgr) : Plane{};
+        const Plane unturnedGrey = grey ? grey_.plane(frame, PixelFormat::Grey) : Plane{};
+        convert(job, {unturnedBgr, {}}, {unturnedGrey, {}});
+        if (source)
+            paint<3>(job, source, TurnedPixel<3>{unturnedBgr, job.size, orientation});
+        if (grey)
+            paint<1>(job, grey, TurnedPixel<1>{unturnedGrey, job.size, orientation});
+    }
+
+private:
+    DeviceBuffer bgr_;
+    DeviceBuffer grey_;
+};
+
+} // namespace
+
+std::unique_ptr<Pass> makeCudaIngest()
+{
+    return std::make_unique<CudaIngest>();
+}
+
+} // namespace kernelcam

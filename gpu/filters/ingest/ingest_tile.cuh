@@ -1,0 +1,152 @@
+#pragma once
+
+#include "cuda/vectors.cuh"
+#include "filters/ingest/colour.h"
+
+// One block brings one tile of the frame over the bus. Mapped memory is not cached, so every
+// access is a 16-byte vector, and neighbouring threads touch neighbouring vectors.
+namespace kernelcam {
+
+inline constexpr int tileWidth = 256;
+inline constexpr int tileHeight = 16;
+inline constexpr int threadsPerTileRow = tileWidth / vectorBytes;
+inline constexpr int tileThreads = threadsPerTileRow * tileHeight;
+
+// Enough tiles in flight to fill the bus. With more, all read at once and then all write, and the
+// bus works in one direction at a time.
+inline constexpr int blocksOnTheBus = 48;
+
+struct TileGrid {
+    int columns;
+    int rows;
+
+    explicit TileGrid(Size size)
+        : columns(divideRoundingUp(size.width, tileWidth)), rows(divideRoundingUp(size.height, tileHeight))
+    {
+    }
+    KERNELCAM_HOST_DEVICE int count() const { return columns * rows; }
+};
+
+// The 16 pixels of a tile that are this thread's.
+struct TileRun {
+    int lane; // Its place in the tile's row.
+    int row;  // That row's place in the tile.
+    int left; // The tile's first column and row.
+    int top;
+
+    __device__ TileRun(TileGrid grid, int tile)
+        : lane(static_cast<int>(threadIdx.x) % threadsPerTileRow),
+          row(static_cast<int>(threadIdx.x) / threadsPerTileRow), left(tile % grid.columns * tileWidth),
+          top(tile / grid.columns * tileHeight)
+    {
+    }
+    __device__ int x() const { return left + lane * vectorBytes; }
+    __device__ int y() const { return top + row; }
+    __device__ bool isInside(Size size) const { return x() < size.width && y() < size.height; }
+};
+
+// Shared memory in which a row's threads trade bus order for pixel order. They share a warp.
+using TileExchange = uint4[tileHeight][3 * threadsPerTileRow];
+
+struct IngestArguments {
+    ImageView frame;
+    YuvMatrix matrix;
+    Size size;
+    Target source;
+    Target grey;
+
+    IngestArguments(const ImageView& image, Target sourceTarget, Target greyTarget)
+        : frame(image), matrix(YuvMatrix::of(image.layout)), size(image.layout.size()), source(sourceTarget),
+          grey(greyTarget)
+    {
+    }
+};
+
+// Visits this thread's share of a tile row's vectors, in bus order.
+template <int PixelBytes, typename Visit>
+__device__ __forceinline__ void forEachRowVector(const TileRun& run, Size size, Visit visit)
+{
+#pragma unroll
+    for (int i = 0; i < PixelBytes; ++i) {
+        const int index = i * threadsPerTileRow + run.lane;
+        const int offset = run.left * PixelBytes + index * vectorBytes;
+        visit(i, index, offset, run.y() < size.height && offset < roundUp(size.width, 2) * PixelBytes);
+    }
+}
+
+template <int PixelBytes>
+__device__ __forceinline__ Packed<PixelBytes> loadRun(Plane plane, const TileRun& run, Size size,
+                                                      TileExchange& exchange)
+{
+    // All loads are issued before the first is used, so that they share one trip over the bus.
+    Packed<PixelBytes> bytes{};
+    forEachRowVector<PixelBytes>(run, size, [&](int i, int, int offset, bool inside) {
+        if (inside)
+            bytes.setVector(i, loadVector(plane.row(run.y()) + offset));
+    });
+    if constexpr (PixelBytes > 1) {
+        forEachRowVector<PixelBytes>(
+            run, size, [&](int i, int index, int, bool) { exchange[run.row][index] = bytes.vector(i); });
+        __syncwarp();
+#pragma unroll
+        for (int i = 0; i < PixelBytes; ++i)
+            bytes.setVector(i, exchange[run.row][run.lane * PixelBytes + i]);
+        __syncwarp();
+    }
+    return bytes;
+}
+
+__device__ __forceinline__ void storeBgrRun(const Packed<3>& bgr, const Target& target, const TileRun& run,
+                                            Size size, TileExchange& exchange)
+{
+#pragma unroll
+    for (int i = 0; i < 3; ++i)
+        exchange[run.row][run.lane * 3 + i] = bgr.vector(i);
+    __syncwarp();
+    forEachRowVector<3>(run, size, [&](int, int index, int offset, bool inside) {
+        if (inside)
+            store(target, offset, run.y(), exchange[run.row][index]);
+    });
+    __syncwarp();
+}
+
+// Converts this thread's run, stores the source view if it is wanted, and returns the grey.
+template <PixelFormat Format>
+__device__ __forceinline__ uint4 ingestRun(const IngestArguments& arguments, const TileRun& run,
+                                           TileExchange& exchange)
+{
+    constexpr int pixelBytes = Format == PixelFormat::Bgr ? 3 : (Format == PixelFormat::Yuyv ? 2 : 1);
+    const auto& planes = arguments.frame.planes;
+
+    // The two rows that share chroma also share a warp, so their loads merge into one.
+    Packed<1> second{};
+    Packed<1> third{};
+    if (run.isInside(arguments.size)) {
+        if constexpr (Format == PixelFormat::Nv12) {
+            second.setVector(0, loadVector(planes[1].row(run.y() / 2) + run.x()));
+        } else if constexpr (Format == PixelFormat::I420) {
+            second.setVector(0, loadHalfVector(planes[1].row(run.y() / 2) + run.x() / 2));
+            third.setVector(0, loadHalfVector(planes[2].row(run.y() / 2) + run.x() / 2));
+        }
+    }
+    const auto first = loadRun<pixelBytes>(planes[0], run, arguments.size, exchange);
+
+    Packed<1> grey{};
+    Packed<3> bgr{};
+#pragma unroll
+    for (int x = 0; x < vectorBytes; ++x) {
+        const Bgr pixel = pixelAt<Format>(first, second, third, x, arguments.matrix);
+        grey.fill(x, greyOf(pixel));
+        bgr.fill(3 * x, pixel.b);
+        bgr.fill(3 * x + 1, pixel.g);
+        bgr.fill(3 * x + 2, pixel.r);
+    }
+    if (arguments.source) {
+        if constexpr (Format == PixelFormat::Bgr)
+            bgr = first;
+        storeBgrRun(bgr, arguments.source, run, arguments.size, exchange);
+    }
+    return grey.vector(0);
+}
+
+} // namespace kernelcam
