@@ -1,0 +1,19 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs videoio)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Gui GLOBAL)
+find_package(spdlog REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libavutil libswscale)
+pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(kernelcam_app STATIC ${sources})
+target_include_directories(kernelcam_app PUBLIC .)
+target_link_libraries(kernelcam_app
+    PUBLIC kernelcam_gpu opencv_core Qt6::Gui PkgConfig::FFmpeg
+    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json opencv_imgproc opencv_imgcodecs opencv_videoio
+            PkgConfig::TurboJpeg spdlog::spdlog)
+
+set_source_files_properties(display/scaler.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS KERNELCAM_VERSION="${PROJECT_VERSION}")

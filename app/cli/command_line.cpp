@@ -1,0 +1,244 @@
+#include "cli/command_line.h"
+
+#include "core/error.h"
+#include "core/text.h"
+#include "filters/registry.h"
+#include "settings/preset_file.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+namespace kernelcam {
+namespace {
+
+struct Subcommand {
+    Command command;
+    std::string_view name;
+    std::string_view help;
+};
+
+constexpr std::array<Subcommand, 6> subcommands{{
+    {Command::Window, "", "Shows what a GPU does to a live picture."},
+    {Command::Process, "process", "Runs the same pipeline with no window, and drops nothing."},
+    {Command::Devices, "devices", "Lists cameras with their modes, and GPUs."},
+    {Command::Params, "params", "Lists every parameter and view."},
+    {Command::Bench, "bench", "Times the engines against OpenCV and the bus."},
+    {Command::Doctor, "doctor", "Says what works on this computer, and how to mend what does not."},
+}};
+
+// Every value is taken as text and read here, so that each complaint has the same form.
+class Flags {
+public:
+    using Reader = std::function<void(const std::string&)>;
+
+    explicit Flags(CLI::App& app) : app_(app) {}
+
+    void flag(const std::string& name, bool& target, const std::string& help)
+    {
+        app_.add_flag(name, target, help);
+    }
+
+    // Given twice, an option is read twice.
+    CLI::Option* option(const std::string& name, const std::string& valueName, const std::string& help,
+                        const Reader& read)
+    {
+        const auto readEach = [read](const CLI::results_t& values) {
+            std::ranges::for_each(values, read);
+            return true;
+        };
+        return app_.add_option(name, readEach, help)
+            ->type_name(valueName)
+            ->multi_option_policy(name.starts_with('-') ? CLI::MultiOptionPolicy::TakeAll
+                                                        : CLI::MultiOptionPolicy::Throw);
+    }
+
+    template <typename Enum>
+    void choice(const std::string& name, const std::vector<std::string_view>& words, const std::string& help,
+                Enum& target)
+    {
+        option(name, fmt::format("{}", fmt::join(words, "|")), help,
+               [name, words, &target](const std::string& text) {
+                   const auto found = std::ranges::find(words, lowerCase(text));
+                   if (found == words.end())
+                       throw UsageError(fmt::format("{} cannot be {}. Give one of {}.", name, inQuotes(text),
+                                                    fmt::join(words, ", ")));
+                   target = static_cast<Enum>(found - words.begin());
+               });
+    }
+
+    template <typename Number, typename Target>
+    void number(const std::string& name, Number min, Number max, const std::string& help, Target& target)
+    {
+        constexpr bool whole = std::is_integral_v<Number>;
+        option(name, whole ? "N" : "SECONDS", help, [=, &target](const std::string& text) {
+            const double value = parseNumber(text).value_or(-1);
+            if (value < static_cast<double>(min) || value > static_cast<double>(max) ||
+                (whole && value != std::floor(value))) {
+                throw UsageError(fmt::format("{} cannot be {}. Give a {}number from {} to {}.", name,
+                                             inQuotes(text), whole ? "whole " : "", min, max));
+            }
+            target = static_cast<Number>(value);
+        });
+    }
+
+private:
+    CLI::App& app_;
+};
+
+// Flags that mean something only together.
+struct Loose {
+    RecordingOptions recording;
+    Path take;
+    Views presetViews;
+    bool lossless = false;
+    bool overwrite = false;
+};
+
+Size parseSize(const std::string& text)
+{
+    const Mode mode = parseMode(text);
+    if (mode != Mode{.size = mode.size})
+        throw UsageError(fmt::format("The size {} is not valid. Write it as 1920x1080.", inQuotes(text)));
+    return mode.size;
+}
+
+void addGpuFlag(Flags& flags, CommandLine& line)
+{
+    flags.number("--gpu", 0, 255, "Which GPU, as `kernelcam devices` numbers them", line.engine.gpu);
+}
+
+void addPipelineFlags(Flags& flags, CommandLine& line, Loose& loose)
+{
+    flags
+        .option("SOURCE", "", "A camera, file, folder, %04d pattern, URL, gst:PIPELINE or scene:demo",
+                [&](const std::string& text) { line.source = text; })
+        ->required(line.command == Command::Process);
+    flags.option("--views", "A,B", "The views (default source,grey,blurred,sobel)",
+                 [&](const std::string& text) { line.views = parseViews(text); });
+    flags.option("--set", "KEY=VALUE", "Sets a parameter; repeatable. See `kernelcam params`",
+                 [&](const std::string& text) { line.assignments.push_back(parseAssignment(text)); });
+    flags.option("--preset", "NAME|FILE", "Settings from a TOML file or a saved PNG",
+                 [&](const std::string& text) {
+                     const Preset preset = loadPreset(text);
+                     line.preset = preset.assignments;
+                     loose.presetViews = preset.views;
+                 });
+    flags.choice("--backend", {"auto", "cuda", "cpu"}, "auto falls back to the CPU; cuda fails instead",
+                 line.engine.backend);
+    flags.choice("--memory", {"zero-copy", "copy"}, "How frames reach the GPU", line.engine.memory);
+    addGpuFlag(flags, line);
+    flags.option("--mode", "WxH@FPS[:FORMAT]", "A camera's mode, or a scene's size and rate",
+                 [&](const std::string& text) { line.mode = parseMode(text); });
+    flags.number<std::uint64_t>("--frames", 1, 1000000000000, "Stops after that many frames", line.frames);
+    flags.number("--duration", 0.001, 1e6, "Stops that long after the first frame", line.duration);
+    flags.option("--stats", "FILE", "Writes statistics as JSON on exit; - is standard output",
+                 [&](const std::string& text) { line.stats = text; });
+}
+
+void addOutputFlags(Flags& flags, const CommandLine& line, Loose& loose)
+{
+    RecordingOptions& recording = loose.recording;
+    const bool window = line.command == Command::Window;
+    flags.option(window ? "--record" : "-o,--output", "PATH",
+                 window
+                     ? "Records to .mp4 or .mkv; {view} asks for a file a view"
+                     : "Writes .mp4, .mkv, .png or .jpg; %04d numbers images; {view} asks for a file a view",
+                 [&](const std::string& text) { recording.path = text; });
+    flags.option("--take", "PATH", "Records frames and settings to an .mkv that replays exactly",
+                 [&](const std::string& text) { loose.take = text; });
+    flags.choice("--quality", {qualityNames.begin(), qualityNames.end()}, "Of video (default standard)",
+                 recording.quality);
+    flags.flag("--lossless", loose.lossless, "Writes an .mkv that decodes to the exact pixels");
+    flags.option("--canvas", "WxH", "Fits tiled views within this (default 1920x1080 for lossy video)",
+                 [&](const std::string& text) { recording.canvasLimit = parseSize(text); });
+    flags.flag("--burn-titles", recording.burnIn.titles, "Draws each view's title into the output");
+    flags.flag("--burn-timing", recording.burnIn.timing, "Draws the engine's time into the output");
+    flags.flag("--overwrite", loose.overwrite, "Replaces outputs that exist");
+}
+
+void addFlags(Flags& flags, CommandLine& line, Loose& loose)
+{
+    if (line.command == Command::Window || line.command == Command::Process) {
+        addPipelineFlags(flags, line, loose);
+        addOutputFlags(flags, line, loose);
+    } else {
+        flags.flag("--json", line.json, "Prints JSON");
+    }
+    if (line.command == Command::Window) {
+        flags.flag("--fullscreen", line.fullscreen, "Starts in full screen");
+        flags.option("--screenshot", "FILE", "Saves a picture of the whole window on exit",
+                     [&](const std::string& text) { line.screenshot = text; });
+    } else if (line.command == Command::Bench) {
+        flags.option("--workload", "NAME", "What to time; repeatable (edges)",
+                     [&](const std::string& text) { line.workloads.push_back(lowerCase(text)); });
+        flags.option("--size", "WxH", "The frame size; repeatable",
+                     [&](const std::string& text) { line.sizes.push_back(parseSize(text)); });
+        flags.number("--threads", 1, 1024, "CPU threads, for Kernelcam and OpenCV alike", line.threads);
+        addGpuFlag(flags, line);
+    }
+    flags.flag("-v,--verbose", line.verbose, "Logs everything to standard error");
+}
+
+void combine(Loose loose, CommandLine& line)
+{
+    if (line.views.empty())
+        line.views = loose.presetViews;
+    RecordingOptions& recording = loose.recording;
+    recording.live = line.command == Command::Window;
+    recording.ifExists = loose.overwrite ? IfExists::Replace : IfExists::Refuse;
+    if (loose.lossless)
+        recording.quality = Quality::Lossless;
+    if (!recording.path.empty())
+        line.outputs.push_back(recording);
+    if (!loose.take.empty())
+        line.outputs.push_back(
+            {.path = loose.take, .isTake = true, .ifExists = recording.ifExists, .live = recording.live});
+    if (line.command == Command::Process && line.outputs.empty() && line.stats.empty())
+        throw UsageError(
+            "There is nothing to write. Give -o PATH, as in -o edges.mp4 or -o frames/%04d.png.");
+    if (!loose.take.empty() && loose.take.lexically_normal() == recording.path.lexically_normal())
+        throw UsageError("The take and the recording have the same name. Give each its own.");
+}
+
+} // namespace
+
+std::optional<CommandLine> parseCommandLine(std::vector<std::string> arguments)
+{
+    const auto* chosen = subcommands.begin();
+    if (!arguments.empty() && !arguments.front().empty()) {
+        if (const auto* named = std::ranges::find(subcommands, arguments.front(), &Subcommand::name);
+            named != subcommands.end()) {
+            chosen = named;
+            arguments.erase(arguments.begin());
+        }
+    }
+    CLI::App app(std::string(chosen->help), std::string(trimmed(fmt::format("kernelcam {}", chosen->name))));
+    CommandLine line{.command = chosen->command};
+    Loose loose;
+    Flags flags(app);
+    addFlags(flags, line, loose);
+    if (line.command == Command::Window) {
+        app.set_version_flag("--version", "kernelcam " KERNELCAM_VERSION);
+        std::string footer = "Other commands, each with its own --help:";
+        for (const Subcommand& other : std::span(subcommands).subspan(1))
+            footer += fmt::format("\n  kernelcam {:<9} {}", other.name, other.help);
+        app.footer(footer);
+    }
+
+    try {
+        std::ranges::reverse(arguments); // As CLI11 wants them.
+        app.parse(arguments);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(fmt::format("{}. See `{} --help`.", error.what(), app.get_name()));
+    }
+    combine(std::move(loose), line);
+    return line;
+}
+
+} // namespace kernelcam

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/command_line.h"
+
+// The commands that need no window. Each returns an exit status, or throws Error.
+namespace kernelcam {
+
+int runProcess(const CommandLine& line);
+int runDevices(const CommandLine& line);
+int runParams(const CommandLine& line);
+int runBench(const CommandLine& line);
+int runDoctor(const CommandLine& line);
+
+} // namespace kernelcam

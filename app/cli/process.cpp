@@ -1,0 +1,133 @@
+#include "cli/commands.h"
+#include "cli/run.h"
+#include "common/log.h"
+#include "common/signals.h"
+#include "common/units.h"
+#include "core/text.h"
+#include "record/recorder.h"
+
+#include <unistd.h>
+
+#include <semaphore>
+
+namespace kernelcam {
+namespace {
+
+using Recorders = std::vector<std::shared_ptr<Recorder>>;
+
+// One line on a terminal, rewritten as the work goes on.
+class Progress final : public ResultSink {
+public:
+    explicit Progress(const CommandLine& line) : line_(line) {}
+    ~Progress() override
+    {
+        if (drawn_)
+            std::fputs("\r\033[K", stderr);
+    }
+
+    void consume(const SharedResult& result) override
+    {
+        ++frames_;
+        if (millisecondsSince(drawnAt_) < 100)
+            return;
+        drawnAt_ = Clock::now();
+        const double elapsed = millisecondsSince(start_) / 1000;
+        std::string text =
+            fmt::format("frame {}, {:.0f} fps", frames_, static_cast<double>(frames_) / elapsed);
+        if (const double share = shareDone(result->frame); share > 0)
+            text = fmt::format("{:3.0f}%, {}, {} remaining", 100 * share, text,
+                               clockText(elapsed * (1 - share) / share));
+        // The cursor goes back to the start, so that a log line writes over this one.
+        std::fputs(fmt::format("\033[K{}\r", text).c_str(), stderr);
+        drawn_ = true;
+    }
+
+private:
+    // By whichever end is nearest; 0 if there is none.
+    double shareDone(const Frame& frame) const
+    {
+        double share = line_.frames ? static_cast<double>(frames_) / static_cast<double>(*line_.frames) : 0;
+        for (const double end : {frame.source->duration, line_.duration.value_or(0)}) {
+            if (end > 0)
+                share = std::max(share, (frame.time + frame.duration) / end);
+        }
+        return std::min(share, 1.0);
+    }
+
+    const CommandLine& line_;
+    Clock::time_point start_ = Clock::now();
+    Clock::time_point drawnAt_ = start_;
+    std::uint64_t frames_ = 0;
+    bool drawn_ = false;
+};
+
+bool anyHasStopped(const Recorders& recorders)
+{
+    return std::ranges::any_of(recorders, [](const auto& recorder) {
+        return recorder->status().state != RecordingState::Recording;
+    });
+}
+
+// Returns the first failure, if any.
+std::string finish(const Recorders& recorders, bool atEndOfSource)
+{
+    std::string failure;
+    for (const auto& recorder : recorders) {
+        recorder->stop(atEndOfSource);
+        recorder->wait();
+        const RecordingStatus status = recorder->status();
+        for (const Path& file : status.files)
+            logInfo(fmt::format("Wrote {} as {}.", inQuotes(file.string()), status.encoder));
+        if (failure.empty())
+            failure = status.failure;
+    }
+    return failure;
+}
+
+} // namespace
+
+int runProcess(const CommandLine& line)
+{
+    const SourceSpec source = resolveSource(line.source.value_or(""), line.mode);
+    checkOutputsOf(line, source);
+    catchSignals();
+
+    std::counting_semaphore changes(0);
+    Pipeline pipeline({.engine = line.engine,
+                       .live = false,
+                       .frameLimit = line.frames,
+                       .timeLimit = line.duration,
+                       .onChange = [&] { changes.release(); }});
+    applySettings(line, pipeline);
+    Recorders recorders;
+    for (RecordingOptions output : line.outputs) {
+        if (!output.isTake)
+            output.views = line.views;
+        if (source.kind == SourceKind::Video && std::filesystem::is_regular_file(source.location))
+            output.audioFrom = source.location;
+        recorders.push_back(
+            std::make_shared<Recorder>(output, recorders.empty() ? &pipeline.statistics() : nullptr));
+        pipeline.attach(recorders.back());
+    }
+    auto progress = isatty(STDERR_FILENO) != 0 ? std::make_shared<Progress>(line) : nullptr;
+    if (progress)
+        pipeline.attach(progress);
+
+    pipeline.open(openerFor(source));
+    while (!pipeline.finished() && !interrupted() && !anyHasStopped(recorders))
+        changes.try_acquire_for(std::chrono::milliseconds(50));
+    const bool cutShort = !pipeline.finished() && !pipeline.sourceStatus().info.endless;
+    pipeline.stop();
+    pipeline.detach(std::exchange(progress, nullptr));
+
+    const bool ended = !cutShort && pipeline.sourceStatus().state == SourceState::Ended;
+    const std::string failure = finish(recorders, ended && !line.frames && !line.duration);
+    if (pipeline.statistics().snapshot().engine)
+        writeStats(line, pipeline);
+    rethrowFailure(pipeline);
+    if (!failure.empty())
+        throw Error(failure);
+    return cutShort ? exitInterrupted : exitDone;
+}
+
+} // namespace kernelcam

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/command_line.h"
+#include "pipeline/pipeline.h"
+#include "source/source_spec.h"
+
+// What the window and `process` do alike with their command lines.
+namespace kernelcam {
+
+// Refuses outputs that cannot or must not be written, before any work is done.
+void checkOutputsOf(const CommandLine& line, const std::optional<SourceSpec>& source);
+
+void applySettings(const CommandLine& line, Pipeline& pipeline);
+
+// Writes --stats, if it was asked for.
+void writeStats(const CommandLine& line, Pipeline& pipeline);
+
+// Throws the error that ended the source or the engine, if one did.
+void rethrowFailure(const Pipeline& pipeline);
+
+} // namespace kernelcam

@@ -1,0 +1,70 @@
+#pragma once
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/imgutils.h>
+#include <libavutil/pixdesc.h>
+#include <libswscale/swscale.h>
+}
+
+#include "core/image_view.h"
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+// Owners and small helpers for FFmpeg's C objects.
+namespace kernelcam::av {
+
+struct Free {
+    void operator()(AVCodecContext* context) const { avcodec_free_context(&context); }
+    void operator()(AVFormatContext* input) const { avformat_close_input(&input); }
+    void operator()(AVFrame* frame) const { av_frame_free(&frame); }
+    void operator()(AVPacket* packet) const { av_packet_free(&packet); }
+    void operator()(SwsContext* context) const { sws_freeContext(context); }
+};
+
+using Codec = std::unique_ptr<AVCodecContext, Free>;
+using Input = std::unique_ptr<AVFormatContext, Free>;
+using Picture = std::unique_ptr<AVFrame, Free>;
+using Packet = std::unique_ptr<AVPacket, Free>;
+
+class Options {
+public:
+    Options(std::initializer_list<std::pair<const char*, std::string>> entries = {});
+    Options(const Options&) = delete;
+    Options& operator=(const Options&) = delete;
+    ~Options() { av_dict_free(&dictionary_); }
+
+    void set(const char* key, const std::string& value) { av_dict_set(&dictionary_, key, value.c_str(), 0); }
+    AVDictionary** get() { return &dictionary_; }
+
+private:
+    AVDictionary* dictionary_ = nullptr;
+};
+
+std::string errorText(int code);
+
+// Returns the code unless it is an error, for which it throws Error: "Cannot <action>: <cause>."
+int check(int code, std::string_view action);
+
+Picture allocatePicture(Size size, AVPixelFormat format);
+Packet packetOf(std::span<const std::uint8_t> bytes); // A key frame, with a copy of them.
+
+// An AVFrame that borrows an image's pixels, and the other way where the engine reads the format.
+Picture borrow(const ImageView& image);
+std::optional<ImageView> nativeView(const AVFrame& picture);
+
+// Converts between two pictures' formats, sizes, matrices and ranges.
+class Converter {
+public:
+    void convert(const AVFrame& from, AVFrame& to);
+
+private:
+    std::unique_ptr<SwsContext, Free> context_;
+    std::array<int, 10> madeFor_{};
+};
+
+} // namespace kernelcam::av

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <utility>
+
+namespace kernelcam {
+
+using Path = std::filesystem::path;
+
+// Owns a POSIX file descriptor. A negative one is none.
+class Descriptor {
+public:
+    explicit Descriptor(int number = -1) : number_(number) {}
+    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+    Descriptor& operator=(Descriptor&& other) noexcept
+    {
+        std::swap(number_, other.number_);
+        return *this;
+    }
+    ~Descriptor();
+
+    int get() const { return number_; }
+    explicit operator bool() const { return number_ >= 0; }
+
+private:
+    int number_;
+};
+
+std::string systemMessage(int errorNumber);
+
+// All of these throw Error, naming the file and the cause.
+
+// At most `limit` bytes from the start of a file.
+std::string readFile(const Path& path, std::size_t limit);
+
+// Checks that a file is there, can be read, and is not empty.
+void checkReadable(const Path& path);
+
+enum class IfExists : std::uint8_t { Refuse, Replace };
+
+Descriptor createFile(const Path& path, IfExists ifExists);
+void writeAll(const Descriptor& file, std::span<const std::uint8_t> bytes, const Path& path);
+
+// The file appears whole or not at all, and one that is replaced survives a failure.
+void writeFile(const Path& path, std::string_view bytes, IfExists ifExists);
+
+// A hidden name beside `path`, that no other process or thread is given.
+Path scratchPathBeside(const Path& path);
+
+// Creates the folder if need be, and checks that files can be made in it.
+void prepareFolder(const Path& folder);
+
+} // namespace kernelcam

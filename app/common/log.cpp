@@ -1,0 +1,82 @@
+#include "common/log.h"
+
+#include "common/ffmpeg.h"
+#include "common/folders.h"
+#include "common/secrets.h"
+#include "core/text.h"
+
+#include <opencv2/core/utils/logger.hpp>
+#include <spdlog/logger.h>
+#include <spdlog/sinks/rotating_file_sink.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+namespace kernelcam {
+namespace {
+
+spdlog::logger& logger()
+{
+    static spdlog::logger instance("kernelcam");
+    return instance;
+}
+
+void write(spdlog::level::level_enum level, std::string_view message)
+{
+    logger().log(level, withoutSecrets(message));
+}
+
+// FFmpeg's own words help in a bug report, but the user gets ours.
+void logFromFfmpeg(void* context, int level, const char* format, va_list arguments)
+{
+    if (level > AV_LOG_ERROR)
+        return;
+    std::array<char, 1024> line{};
+    int printPrefix = 1;
+    av_log_format_line(context, level, format, arguments, line.data(), line.size(), &printPrefix);
+    logInfo(trimmed(line.data()));
+}
+
+} // namespace
+
+void startLogging()
+{
+    av_log_set_callback(logFromFfmpeg);
+    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT); // It would print passwords.
+
+    const auto terminal = std::make_shared<spdlog::sinks::stderr_sink_mt>();
+    terminal->set_level(spdlog::level::warn);
+    terminal->set_pattern("kernelcam: %l: %v");
+    logger().sinks() = {terminal};
+    logger().flush_on(spdlog::level::info);
+    logger().set_error_handler([](const std::string&) {}); // A full disk must not fill the terminal too.
+    try {
+        constexpr std::size_t fileBytes = 1 << 20;
+        const auto file =
+            std::make_shared<spdlog::sinks::rotating_file_sink_mt>(logFile().string(), fileBytes, 2);
+        file->set_pattern("%Y-%m-%d %T.%e [%P] %l: %v");
+        logger().sinks().push_back(file);
+    } catch (const spdlog::spdlog_ex& error) {
+        logInfo(error.what());
+    }
+}
+
+void logVerbosely()
+{
+    logger().sinks().front()->set_level(spdlog::level::info);
+}
+
+void logInfo(std::string_view message)
+{
+    write(spdlog::level::info, message);
+}
+
+void logWarning(std::string_view message)
+{
+    write(spdlog::level::warn, message);
+}
+
+void logError(std::string_view message)
+{
+    write(spdlog::level::err, message);
+}
+
+} // namespace kernelcam

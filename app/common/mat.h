@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/image_view.h"
+
+#include <opencv2/core/mat.hpp>
+
+// Headers over the same pixels, each way.
+namespace kernelcam {
+
+inline cv::Mat asMat(const ImageView& image, int plane = 0)
+{
+    const PixelFormat format = image.layout.format;
+    int channels = 1;
+    if (format == PixelFormat::Bgr)
+        channels = 3;
+    else if (format == PixelFormat::Yuyv || (format == PixelFormat::Nv12 && plane == 1))
+        channels = 2;
+    return {image.layout.rowCount(plane), image.layout.rowBytes(plane) / channels, CV_8UC(channels),
+            image.planes[plane].data, static_cast<std::size_t>(image.planes[plane].pitch)};
+}
+
+// For grey and BGR.
+inline ImageView asImageView(const cv::Mat& mat)
+{
+    return {{mat.cols, mat.rows, mat.channels() == 1 ? PixelFormat::Grey : PixelFormat::Bgr},
+            {Plane{mat.data, static_cast<std::ptrdiff_t>(mat.step[0])}}};
+}
+
+} // namespace kernelcam

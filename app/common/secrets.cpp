@@ -1,0 +1,60 @@
+#include "common/secrets.h"
+
+#include "core/text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace kernelcam {
+namespace {
+
+constexpr auto npos = std::string::npos;
+
+// People leave '@', '/' and spaces in passwords unescaped, so a login runs to the last '@' before
+// the next URL. An '@' after a path's start, with no colon before it, is the path's own.
+void removeLogins(std::string& text)
+{
+    for (std::size_t mark = text.find("://"); mark != npos; mark = text.find("://", mark + 1)) {
+        const std::size_t start = mark + 3;
+        const std::string_view rest = std::string_view(text).substr(start, text.find("://", start) - start);
+        const std::string_view host = rest.substr(0, rest.find_first_of("/ "));
+        const std::size_t at = rest.rfind('@');
+        if (at != npos && host.find_first_of(":@") != npos)
+            text.erase(start, at + 1);
+    }
+}
+
+bool namesASecret(std::string_view before)
+{
+    constexpr std::array<std::string_view, 14> endings{"password", "passwd", "passphrase", "pass",  "pwd",
+                                                       "pws",      "pw",     "pas",        "token", "secret",
+                                                       "key",      "auth",   "signature",  "sig"};
+    const std::string name =
+        lowerCase(before.substr(before.size() - std::min<std::size_t>(before.size(), 12)));
+    return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
+}
+
+void maskValues(std::string& text, std::size_t from)
+{
+    for (std::size_t equals = text.find('=', from); equals != npos; equals = text.find('=', equals + 1)) {
+        if (!namesASecret(trimmed(std::string_view(text).substr(0, equals))))
+            continue;
+        const std::size_t start = std::min(text.find_first_not_of(' ', equals + 1), text.size());
+        const bool quoted = text[start] == '"' || text[start] == '\'';
+        std::size_t end = quoted ? text.find(text[start], start + 1) : text.find_first_of("& ", start);
+        end = end == npos ? text.size() : end + (quoted ? 1 : 0);
+        text.replace(start, end - start, "***");
+    }
+}
+
+} // namespace
+
+std::string withoutSecrets(std::string_view text)
+{
+    std::string safe(text);
+    removeLogins(safe);
+    maskValues(safe, std::min(safe.find("://"), safe.find("gst:")));
+    return safe;
+}
+
+} // namespace kernelcam

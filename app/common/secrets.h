@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace kernelcam {
+
+// Removes logins from any URLs in the text, and masks values named like passwords or tokens.
+std::string withoutSecrets(std::string_view text);
+
+} // namespace kernelcam

@@ -1,0 +1,11 @@
+#pragma once
+
+namespace kernelcam {
+
+// From now on SIGINT, SIGTERM and SIGHUP only set a flag, so that files can be finished; and a
+// closed socket or a file-size limit gives an error rather than killing the program.
+void catchSignals();
+
+bool interrupted();
+
+} // namespace kernelcam

@@ -1,0 +1,102 @@
+#include "display/scaler.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace kernelcam {
+namespace {
+
+constexpr int unit = 256;
+constexpr std::uint32_t opaque = 0xFF000000;
+
+void blendDown(Plane image, int first, const std::uint16_t* weights, int count, int bytes,
+               std::uint16_t* __restrict sums, std::uint8_t* __restrict out)
+{
+    std::fill_n(sums, bytes, unit / 2);
+    for (int tap = 0; tap < count; ++tap) {
+        const std::uint16_t weight = weights[tap];
+        const std::uint8_t* __restrict row = image.row(first + tap);
+        for (int x = 0; weight != 0 && x < bytes; ++x)
+            sums[x] = static_cast<std::uint16_t>(sums[x] + weight * row[x]);
+    }
+    for (int x = 0; x < bytes; ++x)
+        out[x] = static_cast<std::uint8_t>(sums[x] / unit);
+}
+
+// `Count` is the number of taps, or 0 if that is known only at run time.
+template <bool Colour, int Count>
+void blendAcross(const std::uint8_t* row, const Scaler::Taps& taps, std::uint32_t* __restrict out)
+{
+    const int count = Count > 0 ? Count : taps.count;
+    const std::uint16_t* weights = taps.weights.data();
+    for (const int first : taps.first) {
+        if constexpr (Colour) {
+            std::uint32_t blueAndRed = 0x00800080;
+            std::uint32_t green = 0x00008000;
+            for (int tap = 0; tap < count; ++tap) {
+                std::uint32_t pixel = 0;
+                std::memcpy(&pixel, row + 3 * (first + tap), sizeof pixel);
+                blueAndRed += weights[tap] * (pixel & 0x00FF00FF);
+                green += weights[tap] * (pixel & 0x0000FF00);
+            }
+            *out++ = opaque | (blueAndRed & 0xFF00FF00) >> 8 | (green & 0x00FF0000) >> 8;
+        } else {
+            std::uint32_t sum = unit / 2;
+            for (int tap = 0; tap < count; ++tap)
+                sum += weights[tap] * row[first + tap];
+            *out++ = opaque | sum / unit * 0x010101;
+        }
+        weights += count;
+    }
+}
+
+template <bool Colour> auto blendAcrossFor(int count)
+{
+    constexpr std::array unrolled{blendAcross<Colour, 0>, blendAcross<Colour, 1>, blendAcross<Colour, 2>,
+                                  blendAcross<Colour, 3>, blendAcross<Colour, 4>, blendAcross<Colour, 5>,
+                                  blendAcross<Colour, 6>, blendAcross<Colour, 7>};
+    return unrolled[count < std::ssize(unrolled) ? count : 0];
+}
+
+} // namespace
+
+void Scaler::Taps::prepare(int inputs, int outputs)
+{
+    if (inputs == from && outputs == to)
+        return;
+    from = inputs;
+    to = outputs;
+    // In units of 1/to of an input, output i covers i * from up to (i + 1) * from.
+    count = 0;
+    for (int i = 0; i < to; ++i)
+        count = std::max(count, divideRoundingUp((i + 1) * from, to) - i * from / to);
+    first.clear();
+    weights.clear();
+    for (int i = 0; i < to; ++i) {
+        first.push_back(std::min(i * from / to, from - count));
+        // Differences of a rounded running total always add up to one.
+        const auto covered = [&](int input) {
+            return (std::clamp(input * to - i * from, 0, from) * unit + from / 2) / from;
+        };
+        for (int input = first.back(); input < first.back() + count; ++input)
+            weights.push_back(static_cast<std::uint16_t>(covered(input + 1) - covered(input)));
+    }
+}
+
+void Scaler::scale(const ImageView& image, Plane target, Size size)
+{
+    across_.prepare(image.layout.width, size.width);
+    down_.prepare(image.layout.height, size.height);
+    const int bytes = image.layout.rowBytes(0);
+    sums_.resize(bytes);
+    row_.resize(bytes + 1); // A BGR pixel is read as four bytes.
+    const auto blend = image.layout.format == PixelFormat::Bgr ? blendAcrossFor<true>(across_.count)
+                                                               : blendAcrossFor<false>(across_.count);
+    for (int y = 0; y < size.height; ++y) {
+        blendDown(image.planes[0], down_.first[y], &down_.weights[y * down_.count], down_.count, bytes,
+                  sums_.data(), row_.data());
+        blend(row_.data(), across_, reinterpret_cast<std::uint32_t*>(target.row(y)));
+    }
+}
+
+} // namespace kernelcam

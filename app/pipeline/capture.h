@@ -1,0 +1,71 @@
+#pragma once
+
+#include "source/source.h"
+
+#include <future>
+
+namespace kernelcam {
+
+enum class SourceState : std::uint8_t {
+    Opening,
+    Playing,
+    Waiting, // Out of reach, and being tried again.
+    Ended,
+    Failed,
+};
+
+struct SourceStatus {
+    SourceState state = SourceState::Opening;
+    SourceInfo info{};
+    std::string problem{};       // While Waiting or Failed.
+    bool problemIsUsage = false; // The request was wrong, rather than the source.
+    std::string notice{};        // Something worth knowing that did not stop it.
+    int reconnects = 0;
+    bool paused = false;
+
+    bool canSeek() const
+    {
+        return !info.endless && info.kind != SourceKind::Still && state != SourceState::Opening;
+    }
+};
+
+struct CaptureOptions {
+    bool paced = true; // By the source's timestamps; otherwise as fast as frames are taken.
+    bool loop = false;
+    bool waitAtStart = false; // Keep trying a source that is unavailable from the first.
+};
+
+// Called on the capture thread, and never after the Capture is destroyed.
+struct CaptureListener {
+    std::function<bool(Frame, std::stop_token)> deliver; // False ends the capture.
+    std::function<void()> skipped;
+    std::function<void()> statusChanged;
+};
+
+// Opens a source on a thread of its own, reads and paces it, and reopens it when it is lost.
+// Threads: any. No call waits for the source, destruction included: drivers, name servers and
+// GStreamer can block for ever, so the thread is left to end by itself.
+class Capture {
+public:
+    // `predecessor` is given a moment to close its camera first.
+    Capture(SourceOpener opener, CaptureOptions options, CaptureListener listener, ImagePool pool,
+            std::shared_future<void> predecessor = {});
+    Capture(const Capture&) = delete;
+    Capture& operator=(const Capture&) = delete;
+    ~Capture();
+
+    SourceStatus status() const;
+    std::shared_future<void> threadEnd() const { return threadEnd_; }
+
+    void setPaused(bool paused);
+    void setLoop(bool loop);
+    void seek(double seconds);
+    void step(int frames); // Pauses too.
+    void setControls(const ControlValues& values);
+
+private:
+    std::shared_ptr<struct CaptureChannel> channel_;
+    std::shared_future<void> threadEnd_;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "pipeline/capture.h"
+
+#include <condition_variable>
+
+namespace kernelcam {
+
+struct PlaybackCommands {
+    bool paused = false;
+    bool loop = false;
+    std::optional<double> seek{};
+    int steps = 0;
+    ControlValues controls{};
+};
+
+// All that a Capture and its thread share. Either may outlive the other.
+struct CaptureChannel {
+    std::stop_source stop;
+
+    std::mutex mutex; // Guards the three below.
+    SourceStatus status;
+    PlaybackCommands commands;
+    bool hasNewCommands = false;
+    std::condition_variable_any commandGiven;
+
+    std::mutex listenerMutex; // Held during each call to the listener, so that it can be cut off.
+    std::optional<CaptureListener> listener;
+
+    template <typename Change> void command(Change change)
+    {
+        {
+            const std::scoped_lock lock(mutex);
+            change(commands);
+            status.paused = commands.paused;
+            hasNewCommands = true;
+        }
+        commandGiven.notify_all();
+    }
+
+    template <typename Call> void tell(Call call)
+    {
+        const std::scoped_lock lock(listenerMutex);
+        if (listener)
+            call(*listener);
+    }
+
+    template <typename Change> void publish(Change change)
+    {
+        {
+            const std::scoped_lock lock(mutex);
+            change(status);
+        }
+        tell([](const CaptureListener& told) { told.statusChanged(); });
+    }
+};
+
+} // namespace kernelcam

@@ -1,0 +1,128 @@
+#include "pipeline/statistics.h"
+
+#include <cmath>
+
+namespace kernelcam {
+namespace {
+
+constexpr double smallestMs = 0.001;
+constexpr double bucketRatio = 1.01;
+
+void smooth(double& average, double sample)
+{
+    average = average == 0 ? sample : average + (sample - average) / 10;
+}
+
+} // namespace
+
+void Distribution::add(double ms)
+{
+    const auto bucket = std::lround(std::log(std::max(ms / smallestMs, 1.0)) / std::log(bucketRatio));
+    ++buckets_[std::min<std::size_t>(bucket, buckets_.size() - 1)];
+    ++count_;
+}
+
+std::optional<Percentiles> Distribution::percentiles() const
+{
+    if (count_ == 0)
+        return std::nullopt;
+    const auto at = [this](std::uint64_t percent) {
+        const std::uint64_t rank = divideRoundingUp<std::uint64_t>(count_ * percent, 100);
+        std::size_t bucket = 0;
+        for (std::uint64_t seen = buckets_[0]; seen < rank;)
+            seen += buckets_[++bucket];
+        return smallestMs * std::pow(bucketRatio, bucket);
+    };
+    return Percentiles{at(50), at(99)};
+}
+
+void RateMeter::tick(Clock::time_point at)
+{
+    times_[count_++ % times_.size()] = at;
+}
+
+double RateMeter::rate(Clock::time_point now) const
+{
+    const auto back = [this](std::size_t steps) { return times_[(count_ - 1 - steps) % times_.size()]; };
+    std::size_t events = 0;
+    while (events < std::min(count_, times_.size()) && now - back(events) < std::chrono::milliseconds(2100))
+        ++events;
+    if (events < 2 || back(0) == back(events - 1))
+        return 0;
+    return static_cast<double>(events - 1) /
+           std::chrono::duration<double>(back(0) - back(events - 1)).count();
+}
+
+std::uint64_t StatisticsSnapshot::totalDropped() const
+{
+    std::uint64_t total = 0;
+    for (const StageCounts& stage : stages)
+        total += stage.dropped;
+    return total;
+}
+
+void Statistics::countPassed(Stage stage)
+{
+    const std::scoped_lock lock(mutex_);
+    Counters& counters = stages_.at(static_cast<std::size_t>(stage));
+    ++counters.totals.passed;
+    counters.passing.tick();
+}
+
+void Statistics::countDropped(Stage stage)
+{
+    const std::scoped_lock lock(mutex_);
+    Counters& counters = stages_.at(static_cast<std::size_t>(stage));
+    ++counters.totals.dropped;
+    counters.dropping.tick();
+}
+
+void Statistics::addDecode(double ms)
+{
+    const std::scoped_lock lock(mutex_);
+    smooth(recent_.recentDecodeMs, ms);
+}
+
+void Statistics::addOutput(const Output& output)
+{
+    const std::scoped_lock lock(mutex_);
+    std::vector<double>& times = recent_.recentEngineMs;
+    // One engine's times are never reported as another's.
+    if (recent_.engine && recent_.engine->onGpu != output.engine->onGpu) {
+        gpu_ = process_ = {};
+        times.clear();
+    }
+    recent_.engine = output.engine;
+    process_.add(output.timings.wallMs);
+    if (output.timings.gpuMs)
+        gpu_.add(*output.timings.gpuMs);
+    if (times.size() == recentCount)
+        times.erase(times.begin());
+    times.push_back(output.timings.gpuMs.value_or(output.timings.wallMs));
+}
+
+void Statistics::addPaint(double paintMs, double latencyMs)
+{
+    const std::scoped_lock lock(mutex_);
+    paint_.add(paintMs);
+    latency_.add(latencyMs);
+    smooth(recent_.recentLatencyMs, latencyMs);
+}
+
+StatisticsSnapshot Statistics::snapshot() const
+{
+    const std::scoped_lock lock(mutex_);
+    StatisticsSnapshot snapshot = recent_;
+    for (std::size_t i = 0; i < stages_.size(); ++i) {
+        const Counters& counters = stages_[i];
+        snapshot.stages[i] = {counters.totals.passed, counters.totals.dropped, counters.passing.rate(),
+                              counters.dropping.rate()};
+    }
+    snapshot.gpuMs = gpu_.percentiles();
+    snapshot.processMs = process_.percentiles();
+    snapshot.paintMs = paint_.percentiles();
+    snapshot.latencyMs = latency_.percentiles();
+    return snapshot;
+}
+
+} // namespace kernelcam

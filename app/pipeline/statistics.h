@@ -1,0 +1,89 @@
+#pragma once
+
+#include "pipeline/result.h"
+
+#include <mutex>
+
+namespace kernelcam {
+
+struct Percentiles {
+    double p50;
+    double p99;
+};
+
+// Percentiles of a whole run in fixed memory, to within half a percent.
+class Distribution {
+public:
+    void add(double ms);
+    std::optional<Percentiles> percentiles() const;
+
+private:
+    std::array<std::uint32_t, 2000> buckets_{};
+    std::uint64_t count_ = 0;
+};
+
+// Events a second, over the last two.
+class RateMeter {
+public:
+    void tick(Clock::time_point at = Clock::now());
+    double rate(Clock::time_point now = Clock::now()) const;
+
+private:
+    std::array<Clock::time_point, 256> times_{};
+    std::size_t count_ = 0;
+};
+
+enum class Stage : std::uint8_t { Source, Pipeline, Display, Recorder };
+
+struct StageCounts {
+    std::uint64_t passed = 0;
+    std::uint64_t dropped = 0;
+    double fps = 0;
+    double droppedPerSecond = 0;
+};
+
+struct StatisticsSnapshot {
+    std::array<StageCounts, 4> stages{};
+    std::optional<Percentiles> gpuMs{};
+    std::optional<Percentiles> processMs{};
+    std::optional<Percentiles> paintMs{};
+    std::optional<Percentiles> latencyMs{};
+    std::vector<double> recentEngineMs{}; // Oldest first: the GPU's times, or else the CPU's.
+    double recentDecodeMs = 0;
+    double recentLatencyMs = 0;
+    std::shared_ptr<const EngineStatus> engine{}; // Null before the first frame.
+
+    const StageCounts& operator[](Stage stage) const { return stages.at(static_cast<std::size_t>(stage)); }
+    std::uint64_t totalDropped() const;
+};
+
+// Threads: any.
+class Statistics {
+public:
+    static constexpr std::size_t recentCount = 120;
+
+    void countPassed(Stage stage);
+    void countDropped(Stage stage);
+    void addDecode(double ms);
+    void addOutput(const Output& output);
+    void addPaint(double paintMs, double latencyMs);
+
+    StatisticsSnapshot snapshot() const;
+
+private:
+    struct Counters {
+        StageCounts totals;
+        RateMeter passing;
+        RateMeter dropping;
+    };
+
+    mutable std::mutex mutex_;
+    std::array<Counters, 4> stages_{};
+    Distribution gpu_;
+    Distribution process_;
+    Distribution paint_;
+    Distribution latency_;
+    StatisticsSnapshot recent_;
+};
+
+} // namespace kernelcam

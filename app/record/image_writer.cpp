@@ -1,0 +1,69 @@
+#include "common/log.h"
+#include "common/numbered_name.h"
+#include "core/text.h"
+#include "record/composer.h"
+#include "record/output_names.h"
+#include "record/snapshot.h"
+#include "record/writer.h"
+
+#include <fmt/core.h>
+
+namespace kernelcam {
+namespace {
+
+class ImageWriter final : public Writer {
+public:
+    explicit ImageWriter(RecordingOptions options)
+        : options_(std::move(options)), series_(NumberedName::parse(options_.path.filename().string())),
+          format_(outputFormatOf(options_.path) == OutputFormat::Png ? "png" : "jpeg")
+    {
+    }
+
+    void write(const SharedResult& result, double /*time*/) override
+    {
+        if (series_) {
+            save(*result, options_.path.parent_path() / series_->with(count_++));
+            return;
+        }
+        last_ = result;
+        if (++count_ == 2) {
+            logWarning(fmt::format("{} will hold only the last frame. Put %04d in its name to keep them all.",
+                                   inQuotes(options_.path.string())));
+        }
+    }
+
+    void finish(const Ending& /*ending*/) override
+    {
+        if (last_)
+            save(*last_, options_.path);
+    }
+
+    std::uint64_t bytesWritten() const override { return bytes_; }
+    std::string encoderName() const override { return format_; }
+
+private:
+    void save(const Result& result, const Path& path)
+    {
+        const Views& views = options_.views.empty() ? result.visible : options_.views;
+        const cv::Mat picture = composeStill(result, views, options_.canvasLimit, options_.burnIn);
+        const std::string bytes = encodeImage(imageWithPreset(picture, result, views), format_);
+        writeFile(path, bytes, options_.ifExists);
+        bytes_ += bytes.size();
+    }
+
+    RecordingOptions options_;
+    std::optional<NumberedName> series_;
+    const char* format_;
+    SharedResult last_;
+    std::uint64_t count_ = 0;
+    std::uint64_t bytes_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Writer> makeImageWriter(const WriterStart& start)
+{
+    return std::make_unique<ImageWriter>(start.options);
+}
+
+} // namespace kernelcam

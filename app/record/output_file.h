@@ -1,0 +1,50 @@
+#pragma once
+
+#include "common/ffmpeg.h"
+#include "common/files.h"
+
+namespace kernelcam {
+
+// A container being written through our own descriptor, so that no file is replaced unasked and
+// every failure has its cause. Throws Error.
+class OutputFile {
+public:
+    OutputFile(Path path, const char* formatName, IfExists ifExists);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    AVFormatContext& container() { return *container_; }
+    const Path& path() const { return path_; }
+    std::uint64_t size() const { return size_; }
+
+    AVStream& addStream(const AVCodecParameters& parameters, AVRational timeBase);
+    void begin(av::Options& options);
+    void write(AVPacket& packet);
+
+    // Ends the fragment or cluster, so that all so far plays whatever happens next. If a later
+    // write fails, the file is cut back to here.
+    void secure();
+    void end();
+
+private:
+    int receive(std::span<const std::uint8_t> bytes);
+    void check(int code);
+
+    Path path_;
+    Descriptor file_;
+    AVFormatContext* container_ = nullptr;
+    std::uint64_t position_ = 0;
+    std::uint64_t size_ = 0;
+    std::uint64_t securedSize_ = 0;
+    std::string failure_;
+};
+
+// Whether a container takes a track as it is.
+bool containerHolds(const char* formatName, const AVStream& track);
+
+// Rewrites a fragmented MP4 as an ordinary one, which editors and older players handle better.
+// If that cannot be done quickly and safely, the file stays as it is.
+void defragmentMp4(const Path& path, double videoSeconds);
+
+} // namespace kernelcam

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "common/files.h"
+#include "core/view.h"
+
+namespace kernelcam {
+
+enum class Quality : std::uint8_t { Small, Standard, High, Lossless };
+inline constexpr std::array<std::string_view, 4> qualityNames{"small", "standard", "high", "lossless"};
+
+// What is drawn onto the recorded picture.
+struct BurnIn {
+    bool titles = false;
+    bool timing = false;
+
+    bool operator==(const BurnIn&) const = default;
+};
+
+struct RecordingOptions {
+    // Its ending picks the format. "{view}" asks for a file a view, and "%04d" for an image a frame.
+    Path path{};
+    bool isTake = false;
+    Views views{}; // If empty, those that are visible.
+    Quality quality = Quality::Standard;
+    Size canvasLimit{}; // For tiled views. If empty, 1920x1080 for lossy video, and otherwise none.
+    BurnIn burnIn{};
+    IfExists ifExists = IfExists::Refuse;
+    Path audioFrom{}; // A file whose sound is copied.
+
+    // Live, it runs on the wall clock and never holds up the picture. Otherwise it keeps the
+    // source's times, and drops nothing.
+    bool live = true;
+
+    // Replaced by tests, to have a disk that fills.
+    std::filesystem::space_info (*diskSpace)(const Path&, std::error_code&) = std::filesystem::space;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,64 @@
+#include "record/snapshot.h"
+
+#include "engine/preset.h"
+#include "record/composer.h"
+#include "record/output_names.h"
+
+#include <QBuffer>
+#include <QImageReader>
+#include <QImageWriter>
+
+namespace kernelcam {
+namespace {
+
+constexpr const char* presetKey = "KernelcamPreset";
+
+// Qt turns line breaks into spaces when it reads a text chunk without the picture.
+constexpr const char* lineBreak = "|";
+
+} // namespace
+
+std::string presetInPng(const Path& path)
+{
+    return QImageReader(QString::fromStdString(path.string()), "png")
+        .text(presetKey)
+        .replace(lineBreak, "\n")
+        .toStdString();
+}
+
+QImage imageWithPreset(const cv::Mat& picture, const Result& result, const Views& views)
+{
+    QImage image = QImage(picture.data, picture.cols, picture.rows, static_cast<qsizetype>(picture.step[0]),
+                          picture.channels() == 1 ? QImage::Format_Grayscale8 : QImage::Format_BGR888)
+                       .copy();
+    image.setText(presetKey,
+                  QString::fromStdString(formatPreset(*result.settings, views)).replace("\n", lineBreak));
+    return image;
+}
+
+QImage snapshotOf(const Result& result)
+{
+    return imageWithPreset(composeStill(result, result.visible), result, result.visible);
+}
+
+std::string encodeImage(const QImage& image, const char* format)
+{
+    QBuffer buffer;
+    QImageWriter writer(&buffer, format);
+    // For PNG this is zlib's quickest level, which is several times faster for a tenth more bytes.
+    writer.setQuality(std::string_view(format) == "png" ? 85 : 95);
+    if (!writer.write(image))
+        throw Error("Cannot encode the picture: " + writer.errorString().toStdString() + ".");
+    return buffer.data().toStdString();
+}
+
+Path saveSnapshot(const Result& result, const Path& folder)
+{
+    prepareFolder(folder);
+    const std::string png = encodeImage(snapshotOf(result), "png");
+    Path path = datedPath(folder, ".png");
+    writeFile(path, png, IfExists::Refuse);
+    return path;
+}
+
+} // namespace kernelcam

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "common/files.h"
+#include "pipeline/result.h"
+
+#include <QImage>
+#include <opencv2/core/mat.hpp>
+
+namespace kernelcam {
+
+// The preset that a PNG carries; empty if it has none.
+std::string presetInPng(const Path& path);
+
+// The visible views at full size, tiled if there are several, with the settings attached.
+QImage snapshotOf(const Result& result);
+
+// Under a date-and-time name, which it returns. Throws Error.
+Path saveSnapshot(const Result& result, const Path& folder);
+
+QImage imageWithPreset(const cv::Mat& picture, const Result& result, const Views& views);
+std::string encodeImage(const QImage& image, const char* format);
+
+} // namespace kernelcam

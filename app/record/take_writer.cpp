@@ -1,0 +1,107 @@
+#include "common/mat.h"
+#include "display/tiles.h"
+#include "record/muxer.h"
+#include "take/lossless_codec.h"
+
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace kernelcam {
+namespace {
+
+av::Codec describeJpegTrack(Size size)
+{
+    av::Codec context(avcodec_alloc_context3(nullptr));
+    context->codec_type = AVMEDIA_TYPE_VIDEO;
+    context->codec_id = AV_CODEC_ID_MJPEG;
+    context->width = size.width;
+    context->height = size.height;
+    context->time_base = {1, 1000};
+    return context;
+}
+
+// A track has one size and codec. A frame that has others travels whole beside its events, and
+// ordinary players are given a stand-in.
+class TakeWriter final : public Writer {
+public:
+    explicit TakeWriter(const WriterStart& start)
+        : layout_(start.first.frame.image.layout),
+          track_(start.first.frame.jpeg ? nullptr : std::make_unique<LosslessEncoder>(layout_)),
+          muxer_(start, track_ ? track_->context() : *describeJpegTrack(layout_.size()))
+    {
+    }
+
+    void write(const SharedResult& result, double time) override
+    {
+        const Frame& frame = result->frame;
+        const bool again = last_ && last_->frame.image.buffer == frame.image.buffer;
+        const bool fits = frame.image.layout == layout_ && (frame.jpeg != nullptr) == (track_ == nullptr);
+        if (!again) {
+            coded_ = encode(frame, fits);
+            standIn_ = fits ? Bytes{} : encodeStandIn(frame.image);
+        }
+        // The recorder repeats a standing picture, and that must not teach a filter twice.
+        const Continuity continuity = result == last_ ? Continuity::Repeat : result->continuity;
+        last_ = result;
+
+        av::Packet packet = av::packetOf(fits ? coded_.data : standIn_);
+        packet->pts = std::llround(time * 1000);
+        attachEntry(*packet, {*result->settings, result->visible, continuity}, coded_, fits);
+        muxer_.write(std::move(packet));
+    }
+
+    void finish(const Ending& ending) override { muxer_.finish(ending); }
+    std::uint64_t bytesWritten() const override { return muxer_.size(); }
+    std::string encoderName() const override { return "take (" + coded_.codec + ")"; }
+
+private:
+    CodedFrame encode(const Frame& frame, bool fits)
+    {
+        if (frame.jpeg)
+            return {frame.image.layout, "jpeg", {}, *frame.jpeg};
+        if (fits)
+            return track_->encode(frame.image);
+        if (!other_ || other_->layout() != frame.image.layout)
+            other_ = std::make_unique<LosslessEncoder>(frame.image.layout);
+        return other_->encode(frame.image);
+    }
+
+    Bytes encodeStandIn(const Image& image)
+    {
+        const Rect place = arrangeTiles(1, image.layout.size(), layout_.size()).front();
+        const Image fitted = pool_.acquire({place.size.width, place.size.height, PixelFormat::Bgr});
+        fitter_.convert(*av::borrow(image), *av::borrow(fitted));
+        const Image boxed = pool_.acquire({layout_.width, layout_.height, PixelFormat::Bgr});
+        cv::Mat canvas = asMat(boxed);
+        canvas = cv::Scalar::all(0);
+        asMat(fitted).copyTo(canvas(cv::Rect(place.x, place.y, place.size.width, place.size.height)));
+        if (!track_) {
+            Bytes jpeg;
+            cv::imencode(".jpg", canvas, jpeg);
+            return jpeg;
+        }
+        const Image converted = pool_.acquire(layout_);
+        formatter_.convert(*av::borrow(boxed), *av::borrow(converted));
+        return track_->encode(converted).data;
+    }
+
+    Layout layout_;
+    std::unique_ptr<LosslessEncoder> track_; // Null for a track of JPEGs.
+    std::unique_ptr<LosslessEncoder> other_;
+    Muxer muxer_;
+    ImagePool pool_;
+    av::Converter fitter_;
+    av::Converter formatter_;
+    SharedResult last_;
+    CodedFrame coded_;
+    Bytes standIn_;
+};
+
+} // namespace
+
+std::unique_ptr<Writer> makeTakeWriter(const WriterStart& start)
+{
+    return std::make_unique<TakeWriter>(start);
+}
+
+} // namespace kernelcam

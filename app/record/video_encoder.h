@@ -1,0 +1,46 @@
+#pragma once
+
+#include "common/ffmpeg.h"
+#include "record/recording_options.h"
+
+#include <opencv2/core/mat.hpp>
+
+#include <functional>
+
+namespace kernelcam {
+
+// Pictures in, packets out, with no reordering and as little delay as the codec allows.
+class VideoEncoder {
+public:
+    struct Request {
+        Size size;
+        bool grey = false;
+        double fps = 30;
+        Quality quality = Quality::Standard;
+        bool live = true;
+    };
+    using Deliver = std::function<void(av::Packet)>;
+
+    // Being listed does not mean that an encoder opens, so this tries each. Throws Error.
+    explicit VideoEncoder(const Request& request);
+
+    const AVCodecContext& context() const { return *context_; }
+    std::string name() const;
+
+    // From grey, BGR or BGRA.
+    void encode(const cv::Mat& picture, double time, const Deliver& deliver);
+    void flush(const Deliver& deliver);
+
+private:
+    bool tryOpening(const char* codecName, const Request& request);
+    void fill(const cv::Mat& picture);
+    void drain(const Deliver& deliver);
+
+    av::Codec context_;
+    av::Picture frame_;
+    av::Converter converter_;
+    cv::Mat padded_;
+    double lastKeyTime_ = 0;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,139 @@
+#include "settings/saved_state.h"
+
+#include "common/folders.h"
+#include "core/text.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace kernelcam {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(RecordFormat, {{RecordFormat::Mp4, "mp4"},
+                                            {RecordFormat::Matroska, "mkv"},
+                                            {RecordFormat::Lossless, "lossless"},
+                                            {RecordFormat::Take, "take"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Quality, {{Quality::Standard, "standard"},
+                                       {Quality::Small, "small"},
+                                       {Quality::High, "high"}})
+
+namespace {
+
+using nlohmann::json;
+
+constexpr int stateVersion = 1;
+constexpr std::size_t largestState = 1 << 20;
+constexpr std::size_t mostRecentFiles = 8;
+
+SavedState fromJson(const json& saved)
+{
+    if (saved.at("version") != stateVersion)
+        throw Error("It is of another version.");
+    SavedState state;
+    state.lastSource = saved.value("last_source", "");
+    state.recentFiles = saved.value("recent_files", std::vector<std::string>{});
+    state.loop = saved.value("loop", true);
+
+    const json cameras = saved.value("cameras", json::object());
+    for (const auto& [id, camera] : cameras.items()) {
+        const std::string mode = camera.value("mode", "");
+        state.cameras[id] = {mode.empty() ? Mode{} : parseMode(mode),
+                             camera.value("controls", ControlValues{})};
+    }
+    const json recording = saved.value("recording", json::object());
+    state.recording = {recording.value("format", RecordFormat::Mp4),
+                       recording.value("quality", Quality::Standard),
+                       recording.value("content", ""),
+                       {recording.value("titles", false), recording.value("timing", false)},
+                       recording.value("videos_folder", ""),
+                       recording.value("pictures_folder", "")};
+    return state;
+}
+
+json toJson(const SavedState& state)
+{
+    json cameras = json::object();
+    for (const auto& [id, camera] : state.cameras)
+        cameras[id] = {{"mode", formatMode(camera.mode)}, {"controls", camera.controls}};
+    const RecordingPreferences& recording = state.recording;
+    return {
+        {"version", stateVersion},
+        {"last_source", state.lastSource},
+        {"recent_files", state.recentFiles},
+        {"loop", state.loop},
+        {"cameras", cameras},
+        {"recording",
+         {{"format", recording.format},
+          {"quality", recording.quality},
+          {"content", recording.content},
+          {"titles", recording.burnIn.titles},
+          {"timing", recording.burnIn.timing},
+          {"videos_folder", recording.videosFolder.string()},
+          {"pictures_folder", recording.picturesFolder.string()}}},
+    };
+}
+
+// Copying a value recurses, so a file of brackets could otherwise overflow the stack.
+bool refuseDeepNesting(int depth, json::parse_event_t /*event*/, json& /*value*/)
+{
+    if (depth > 16)
+        throw Error("It is nested too deeply.");
+    return true;
+}
+
+} // namespace
+
+std::optional<std::string> rememberedName(const SourceInfo& source)
+{
+    switch (source.kind) {
+    case SourceKind::Camera: return source.cameraId;
+    case SourceKind::Scene: return source.name;
+    case SourceKind::Stream:
+    case SourceKind::Gstreamer: return std::nullopt;
+    default: break;
+    }
+    std::error_code ignored;
+    return std::filesystem::absolute(source.name, ignored).lexically_normal().string();
+}
+
+void SavedState::remember(const SourceInfo& source)
+{
+    lastSource = rememberedName(source).value_or(lastSource);
+    if (source.endless || source.kind == SourceKind::Stream)
+        return;
+    std::erase(recentFiles, lastSource);
+    recentFiles.insert(recentFiles.begin(), lastSource);
+    recentFiles.resize(std::min(recentFiles.size(), mostRecentFiles));
+}
+
+Path savedStatePath()
+{
+    return configFolder() / "state.json";
+}
+
+SavedState loadState(const Path& path, std::string& notice)
+{
+    std::error_code ignored;
+    if (!std::filesystem::exists(path, ignored))
+        return {};
+    try {
+        return fromJson(json::parse(readFile(path, largestState), refuseDeepNesting));
+    } catch (const std::exception&) {
+        Path aside = path.string() + ".unreadable";
+        for (int number = 2; std::filesystem::exists(aside, ignored); ++number)
+            aside = fmt::format("{}.unreadable-{}", path.string(), number);
+        std::filesystem::rename(path, aside, ignored);
+        notice = fmt::format(
+            "The saved state could not be read, so Kernelcam has started afresh. It is kept as {}.",
+            inQuotes(aside.string()));
+        return {};
+    }
+}
+
+void saveState(const Path& path, const SavedState& state)
+{
+    prepareFolder(path.parent_path());
+    writeFile(path, toJson(state).dump(2, ' ', false, json::error_handler_t::replace) + "\n",
+              IfExists::Replace);
+}
+
+} // namespace kernelcam

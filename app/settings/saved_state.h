@@ -1,0 +1,53 @@
+#pragma once
+
+#include "record/recording_options.h"
+#include "source/source.h"
+
+namespace kernelcam {
+
+enum class RecordFormat : std::uint8_t { Mp4, Matroska, Lossless, Take };
+
+struct RecordingPreferences {
+    RecordFormat format = RecordFormat::Mp4;
+    Quality quality = Quality::Standard; // Of the two lossy formats.
+    std::string content{};               // Empty for the visible views tiled, "each", or a view's name.
+    BurnIn burnIn{};
+    Path videosFolder{}; // Empty for the user's own, as is the next.
+    Path picturesFolder{};
+
+    bool operator==(const RecordingPreferences&) const = default;
+};
+
+struct CameraMemory {
+    Mode mode{};
+    ControlValues controls{};
+
+    bool operator==(const CameraMemory&) const = default;
+};
+
+// What the window remembers between runs.
+struct SavedState {
+    std::string lastSource{}; // A camera by its id. Never anything with a password in it.
+    std::vector<std::string> recentFiles{};
+    std::map<std::string, CameraMemory> cameras{}; // By id.
+    RecordingPreferences recording{};
+    bool loop = true;
+
+    bool operator==(const SavedState&) const = default;
+
+    // Notes a source that has played.
+    void remember(const SourceInfo& source);
+};
+
+// A name that will open the source again from anywhere; none if a secret may be in it.
+std::optional<std::string> rememberedName(const SourceInfo& source);
+
+Path savedStatePath();
+
+// Never fails: a damaged file is set aside, and `notice` then says so.
+SavedState loadState(const Path& path, std::string& notice);
+
+// Atomically. Throws Error.
+void saveState(const Path& path, const SavedState& state);
+
+} // namespace kernelcam

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace kernelcam {
+
+// One of a camera's own controls, as its driver describes it.
+struct CameraControl {
+    enum class Type : std::uint8_t { Number, Switch, Menu };
+
+    std::uint32_t id = 0;
+    std::string name{};
+    Type type = Type::Number;
+    int min = 0;
+    int max = 0;
+    int step = 1;
+    int defaultValue = 0;
+    int value = 0;
+    bool active = true; // False while an automatic switch has taken it over.
+    std::map<int, std::string> menu{};
+
+    bool operator==(const CameraControl&) const = default;
+};
+
+using ControlValues = std::map<std::uint32_t, int>;
+
+} // namespace kernelcam

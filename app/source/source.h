@@ -1,0 +1,95 @@
+#pragma once
+
+#include "core/error.h"
+#include "core/image.h"
+#include "core/timings.h"
+#include "source/camera/camera_control.h"
+#include "source/mode.h"
+#include "take/recorded_call.h"
+
+#include <functional>
+#include <stop_token>
+#include <utility>
+
+namespace kernelcam {
+
+enum class SourceKind : std::uint8_t { Camera, Video, Still, Stills, Stream, Gstreamer, Scene };
+
+struct SourceInfo {
+    SourceKind kind = SourceKind::Scene;
+    std::string name{};  // As it would be typed, without any password.
+    std::string title{}; // Short, for the window.
+    Mode mode{};         // What was granted.
+    bool endless = false;
+    bool pacesItself = false; // Frames come when they are due, so they are never held back.
+    bool isTake = false;
+    double duration = 0;  // In seconds; 0 if unknown.
+    double startTime = 0; // Of the first picture, on the clock of the file's other tracks.
+
+    std::string cameraId{};
+    std::vector<Mode> modes{};
+    std::vector<CameraControl> controls{};
+};
+
+struct Frame {
+    Image image{};
+    double time = 0;     // In seconds, on the source's own clock.
+    double duration = 0; // Until the next one is due.
+    double decodeMs = 0;
+    std::shared_ptr<const std::vector<std::uint8_t>> jpeg{}; // As a camera sent it, for takes.
+    std::shared_ptr<const RecordedCall> recorded{};          // Only from a take.
+
+    // Filled in by the capture thread.
+    std::shared_ptr<const SourceInfo> source{};
+    Clock::time_point arrivedAt{};
+    Continuity continuity = Continuity::Next;
+};
+
+// The source is out of reach for now, and opening it again may work.
+class SourceUnavailable : public Error {
+public:
+    using Error::Error;
+};
+
+// One frame is damaged, and the next may be fine.
+class CorruptFrame : public Error {
+public:
+    using Error::Error;
+};
+
+// What a source is lent for its lifetime.
+struct SourceContext {
+    ImagePool pool{};
+    std::stop_token stop{}; // Once it is set, calls should return or throw soon, and are ignored.
+    std::function<void(const std::string&)> notify = [](const std::string&) {};
+};
+
+// Threads: the capture thread alone.
+class Source {
+public:
+    Source() = default;
+    Source(const Source&) = delete;
+    Source& operator=(const Source&) = delete;
+    virtual ~Source() = default;
+
+    const SourceInfo& info() const { return info_; }
+
+    // Waits for the next frame; empty at the end.
+    virtual std::optional<Frame> read() = 0;
+
+    // For sources with an end: the next read gives the last frame at or before this time.
+    virtual void seek(double /*seconds*/) {}
+
+    virtual void setControls(const ControlValues& /*values*/) {}
+
+protected:
+    SourceInfo info_;
+};
+
+// Called again after SourceUnavailable, and then finds the same source as the first time.
+using SourceOpener = std::function<std::unique_ptr<Source>(const SourceContext&)>;
+
+// Less than the time between any two frames, and more than its rounding error.
+inline constexpr double instant = 1e-5;
+
+} // namespace kernelcam

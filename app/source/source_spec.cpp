@@ -1,0 +1,87 @@
+#include "source/source_spec.h"
+
+#include "common/numbered_name.h"
+#include "common/secrets.h"
+#include "core/text.h"
+#include "source/camera/camera_list.h"
+#include "source/camera/camera_source.h"
+#include "source/gstreamer_source.h"
+#include "source/image_file.h"
+#include "source/scene/scene_source.h"
+#include "source/stills_source.h"
+#include "source/video/video_source.h"
+
+#include <fmt/core.h>
+
+namespace kernelcam {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isUrl(std::string_view text)
+{
+    const std::size_t schemeEnd = text.find("://");
+    return schemeEnd != std::string_view::npos && schemeEnd > 0 && text.find_first_of("/ ") > schemeEnd;
+}
+
+std::optional<SourceKind> kindOfPath(const Path& path)
+{
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (isCameraPath(path) || fs::is_character_file(status))
+        return SourceKind::Camera;
+    if (fs::is_directory(status))
+        return SourceKind::Stills;
+    if (fs::exists(status) || error == std::errc::permission_denied)
+        return isImageName(path) ? SourceKind::Still : SourceKind::Video;
+    return std::nullopt;
+}
+
+} // namespace
+
+std::string SourceSpec::displayName() const
+{
+    return withoutSecrets(location);
+}
+
+SourceSpec resolveSource(std::string_view text, const Mode& mode)
+{
+    const std::string name(text.starts_with("file://") ? text.substr(std::size("file://") - 1) : text);
+    if (trimmed(name).empty())
+        throw UsageError("The source's name is empty. Give a camera, a file or scene:demo.");
+    if (name.find_first_not_of("0123456789") == std::string::npos)
+        return {SourceKind::Camera, (deviceFolder() / ("video" + name)).string(), mode};
+    if (const auto kind = kindOfPath(name))
+        return {*kind, name, mode};
+    if (lowerCase(name).starts_with("scene:"))
+        return {SourceKind::Scene, sceneNamed(name), mode};
+    if (name.starts_with("gst:"))
+        return {SourceKind::Gstreamer, name, mode};
+    if (isUrl(name))
+        return {SourceKind::Stream, name, mode};
+    if (NumberedName::parse(Path(name).filename().string()))
+        return {SourceKind::Stills, name, mode};
+    if (const auto camera = findCameraByName(name))
+        return {SourceKind::Camera, camera->path.string(), mode};
+    throw Error(
+        fmt::format("Cannot open {}: there is no such file, and no camera has that name. Check the path, or "
+                    "see `kernelcam devices`.",
+                    inQuotes(withoutSecrets(name))));
+}
+
+SourceOpener openerFor(const SourceSpec& spec)
+{
+    if (spec.kind == SourceKind::Camera)
+        return cameraOpener(spec.location, spec.mode, spec.controls);
+    return [spec](const SourceContext& context) {
+        switch (spec.kind) {
+        case SourceKind::Scene: return openScene(spec.location, spec.mode, context);
+        case SourceKind::Still:
+        case SourceKind::Stills: return openStills(spec.location, spec.mode.fps, context);
+        case SourceKind::Gstreamer: return openGstreamer(spec.location, context);
+        default: return openVideo(spec.location, spec.kind == SourceKind::Stream, context);
+        }
+    };
+}
+
+} // namespace kernelcam

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "source/source.h"
+
+namespace kernelcam {
+
+// A source that has been told apart from the other kinds, and not yet opened.
+struct SourceSpec {
+    SourceKind kind = SourceKind::Scene;
+    std::string location{}; // It may hold a password: show displayName() instead.
+    Mode mode{};
+    ControlValues controls{};
+
+    std::string displayName() const;
+};
+
+// Works out what the user means, without opening it. Throws Error if there is no such thing.
+SourceSpec resolveSource(std::string_view text, const Mode& mode = {});
+
+SourceOpener openerFor(const SourceSpec& spec);
+
+} // namespace kernelcam

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "common/ffmpeg.h"
+#include "core/image.h"
+#include "source/video/tone_mapper.h"
+
+namespace kernelcam {
+
+// How a stored picture is meant to be shown. The steps apply in this order.
+struct Posture {
+    double pixelAspect = 1;
+    bool transposed = false;
+    bool flippedAcross = false;
+    bool flippedDown = false;
+};
+
+// Brings any of FFmpeg's pictures into the pool: upright, with square pixels and ordinary colour.
+// A format that the engine reads is kept as it is.
+class PictureImporter {
+public:
+    Image import(const AVFrame& picture, const Posture& posture, const ImagePool& pool);
+
+private:
+    Image toBgr(const AVFrame& picture, Size size, const ImagePool& pool);
+
+    av::Converter converter_;
+    av::Picture deepPicture_;
+    std::optional<ToneMapper> toneMapper_;
+};
+
+} // namespace kernelcam

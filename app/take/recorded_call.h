@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/filter.h"
+
+namespace kernelcam {
+
+// How the engine was called when a take was made.
+struct RecordedCall {
+    Settings settings;
+    Views views;
+    Continuity continuity = Continuity::Next;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "common/ffmpeg.h"
+#include "take/recorded_call.h"
+
+// What a take attaches to each video packet. docs/recording.md describes the format.
+namespace kernelcam {
+
+inline constexpr const char* takeVersionTag = "KERNELCAM_TAKE";
+inline constexpr std::string_view takeVersion = "1";
+
+using Bytes = std::vector<std::uint8_t>;
+
+// A frame without loss, and all that is needed to decode it.
+struct CodedFrame {
+    Layout layout;
+    std::string codec{}; // "jpeg", "ffvhuff" or "ffv1".
+    Bytes header{};
+    Bytes data{};
+};
+
+struct TakeEntry {
+    RecordedCall call;
+    CodedFrame frame; // With no data when that is the packet's own.
+};
+
+void attachEntry(AVPacket& packet, const RecordedCall& call, const CodedFrame& frame, bool dataIsInPacket);
+
+// Throws Error if it is missing or damaged.
+TakeEntry readEntry(const AVPacket& packet);
+
+} // namespace kernelcam
