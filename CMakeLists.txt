@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(Kernelcam VERSION 0.1.0 LANGUAGES C CXX)
+
+option(KERNELCAM_CUDA "Build the CUDA engine, if nvcc is found" ON)
+option(KERNELCAM_WERROR "Treat warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/compilers.cmake)
+
+# Each target shows only its own folder and those before it, so a wrong include fails to compile.
+add_subdirectory(gpu)
+add_subdirectory(app)
+add_subdirectory(ui)
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,201 @@
+#include "controls/control_rows.h"
+
+#include "look/widgets.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QSlider>
+#include <QWheelEvent>
+
+#include <cmath>
+
+namespace kernelcam {
+namespace {
+
+// Scrolling the panel must not retune whatever passes under the pointer.
+template <typename Control> class WheelWhenFocused final : public Control {
+public:
+    WheelWhenFocused() { this->setFocusPolicy(Qt::StrongFocus); }
+
+protected:
+    void wheelEvent(QWheelEvent* event) override
+    {
+        if (this->hasFocus())
+            Control::wheelEvent(event);
+        else
+            event->ignore();
+    }
+};
+
+QGridLayout* layOut(QWidget& row, QWidget& control, const RowCaption& caption)
+{
+    row.setToolTip(literalTip(caption.help));
+    control.setObjectName(caption.name);
+    control.setAccessibleName(caption.label);
+    control.setAccessibleDescription(caption.help);
+    auto* grid = new QGridLayout(&row);
+    grid->setContentsMargins(0, 0, 0, 0);
+    grid->setSpacing(4);
+    grid->setColumnStretch(0, 1);
+    QLabel* label = makeLabel(caption.label);
+    label->setWordWrap(true);
+    grid->addWidget(label, 0, 0);
+    return grid;
+}
+
+class NumberRow final : public ControlRow {
+public:
+    NumberRow(const RowCaption& caption, NumberRange range, OnEdit onEdit)
+        : range_(std::move(range)), onEdit_(std::move(onEdit))
+    {
+        slider_->setOrientation(Qt::Horizontal);
+        slider_->setRange(0, positionOf(range_.max));
+        slider_->setPageStep(std::max(1, slider_->maximum() / 10));
+        box_->setAccessibleName(caption.label);
+        box_->setDecimals(range_.decimals);
+        box_->setRange(range_.min, range_.max);
+        box_->setSingleStep(range_.decimals > 0 ? 0.1 : range_.step);
+        box_->setSuffix(range_.unit.isEmpty() ? QString() : " " + range_.unit);
+        box_->setSpecialValueText(range_.oddOrZero ? "auto" : "");
+        box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+        box_->setAlignment(Qt::AlignRight);
+        box_->setKeyboardTracking(false);
+        box_->setFixedWidth(fontMetrics().horizontalAdvance("10.00 px") + 22);
+        reset_ = makeButton(makeAction(*this, "reset", "Reset", {}, [this] { edit(range_.initial); }),
+                            makeIcon(Icon::Reset, colours::muted));
+        reset_->setObjectName("reset");
+        reset_->setIconSize({14, 14});
+        QSizePolicy keepsItsPlace = reset_->sizePolicy();
+        keepsItsPlace.setRetainSizeWhenHidden(true);
+        reset_->setSizePolicy(keepsItsPlace);
+
+        QGridLayout* grid = layOut(*this, *slider_, caption);
+        grid->addWidget(reset_, 0, 1);
+        grid->addWidget(box_, 0, 2);
+        grid->addWidget(slider_, 1, 0, 1, 3);
+        display(range_.initial);
+        connect(slider_, &QSlider::valueChanged, this, [this](int position) { edit(valueAt(position)); });
+        connect(box_, &QDoubleSpinBox::valueChanged, this, [this](double typed) {
+            const bool even = range_.oddOrZero && typed != 0 && std::fmod(typed, 2) == 0;
+            const double towards = typed < value_ ? -1 : 1;
+            edit(even ? typed + towards : typed);
+        });
+    }
+
+    void showValue(double value) override
+    {
+        if (value != value_ && !slider_->isSliderDown() && !box_->findChild<QLineEdit*>()->isModified())
+            display(value);
+    }
+
+private:
+    static constexpr int mostPositions = 100000;
+    static constexpr int logarithmicPositions = 200;
+
+    double stride() const
+    {
+        return std::max(range_.step,
+                        std::ceil((range_.max - range_.min) / mostPositions / range_.step) * range_.step);
+    }
+
+    int positionOf(double value) const
+    {
+        if (range_.logarithmic)
+            return qRound(logarithmicPositions * std::log(value / range_.min) /
+                          std::log(range_.max / range_.min));
+        return range_.oddOrZero ? static_cast<int>(value + 1) / 2 : qRound((value - range_.min) / stride());
+    }
+
+    double valueAt(int position) const
+    {
+        double value = range_.oddOrZero ? 2 * position - 1 : range_.min + position * stride();
+        if (range_.logarithmic)
+            value = range_.min * std::pow(range_.max / range_.min, 1.0 * position / logarithmicPositions);
+        const double scale = std::pow(10, range_.decimals);
+        return std::clamp(std::round(value * scale) / scale, range_.min, range_.max);
+    }
+
+    void display(double value)
+    {
+        value_ = value;
+        const QSignalBlocker quietSlider(slider_);
+        const QSignalBlocker quietBox(box_);
+        if (valueAt(slider_->value()) != value) // Neighbouring positions may round to one value.
+            slider_->setValue(positionOf(value));
+        box_->setValue(value);
+        reset_->setVisible(value != range_.initial);
+    }
+
+    void edit(double value)
+    {
+        display(value);
+        onEdit_(value);
+    }
+
+    NumberRange range_;
+    OnEdit onEdit_;
+    double value_ = 0;
+    QSlider* slider_ = new WheelWhenFocused<QSlider>;
+    QDoubleSpinBox* box_ = new WheelWhenFocused<QDoubleSpinBox>;
+    QToolButton* reset_ = nullptr;
+};
+
+class SwitchRow final : public ControlRow {
+public:
+    SwitchRow(const RowCaption& caption, const OnEdit& onEdit)
+    {
+        box_->setFocusPolicy(Qt::TabFocus); // After a click, Space should still freeze the picture.
+        layOut(*this, *box_, caption)->addWidget(box_, 0, 1);
+        connect(box_, &QCheckBox::clicked, this, [onEdit](bool on) { onEdit(on ? 1 : 0); });
+    }
+
+    void showValue(double value) override { box_->setChecked(value != 0); }
+
+private:
+    QCheckBox* box_ = new QCheckBox;
+};
+
+class ChoiceRow final : public ControlRow {
+public:
+    ChoiceRow(const RowCaption& caption, const std::map<int, QString>& choices, const OnEdit& onEdit)
+    {
+        for (const auto& [key, text] : choices)
+            box_->addItem(text, key);
+        box_->setFixedWidth(fontMetrics().horizontalAdvance('x') * 18);
+        layOut(*this, *box_, caption)->addWidget(box_, 0, 1);
+        connect(box_, &QComboBox::activated, this, [this, onEdit] { onEdit(box_->currentData().toInt()); });
+    }
+
+    void showValue(double value) override
+    {
+        if (const int index = box_->findData(qRound(value)); index != box_->currentIndex())
+            box_->setCurrentIndex(index);
+    }
+
+private:
+    QComboBox* box_ = new WheelWhenFocused<QComboBox>;
+};
+
+} // namespace
+
+ControlRow* makeNumberRow(const RowCaption& caption, const NumberRange& range,
+                          const ControlRow::OnEdit& onEdit)
+{
+    return new NumberRow(caption, range, onEdit);
+}
+
+ControlRow* makeSwitchRow(const RowCaption& caption, const ControlRow::OnEdit& onEdit)
+{
+    return new SwitchRow(caption, onEdit);
+}
+
+ControlRow* makeChoiceRow(const RowCaption& caption, const std::map<int, QString>& choices,
+                          const ControlRow::OnEdit& onEdit)
+{
+    return new ChoiceRow(caption, choices, onEdit);
+}
+
+} // namespace kernelcam

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QWidget>
+
+#include <functional>
+
+// One labelled control each, for filters' parameters and cameras' controls alike.
+namespace kernelcam {
+
+struct RowCaption {
+    QString name; // The object name of its main control.
+    QString label;
+    QString help{};
+};
+
+struct NumberRange {
+    double min;
+    double max;
+    double initial;
+    double step = 1; // Of the slider, unless it is logarithmic.
+    int decimals = 0;
+    bool logarithmic = false;
+    bool oddOrZero = false;
+    QString unit{};
+};
+
+// Every value is a number: a switch's is 0 or 1, and a choice's is its key.
+class ControlRow : public QWidget {
+public:
+    using OnEdit = std::function<void(double)>;
+
+    // Does not call OnEdit, and leaves alone a control that is being dragged or typed in.
+    virtual void showValue(double value) = 0;
+};
+
+ControlRow* makeNumberRow(const RowCaption& caption, const NumberRange& range,
+                          const ControlRow::OnEdit& onEdit);
+ControlRow* makeSwitchRow(const RowCaption& caption, const ControlRow::OnEdit& onEdit);
+ControlRow* makeChoiceRow(const RowCaption& caption, const std::map<int, QString>& choices,
+                          const ControlRow::OnEdit& onEdit);
+
+} // namespace kernelcam

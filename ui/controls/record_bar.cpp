@@ -1,0 +1,140 @@
+#include "controls/record_bar.h"
+
+#include "common/folders.h"
+#include "common/units.h"
+#include "filters/registry.h"
+#include "look/widgets.h"
+
+#include <QActionGroup>
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QMenu>
+
+namespace kernelcam {
+namespace {
+
+template <typename Choice>
+QMenu* addChoices(QMenu& parent, const QString& title, Choice& chosen,
+                  const std::vector<std::pair<QString, Choice>>& choices)
+{
+    QMenu* menu = parent.addMenu(title);
+    auto* group = new QActionGroup(menu);
+    for (const auto& [text, choice] : choices) {
+        QAction* action =
+            group->addAction(menu->addAction(text, [&chosen, value = choice] { chosen = value; }));
+        action->setCheckable(true);
+        action->setChecked(choice == chosen);
+    }
+    return menu;
+}
+
+QAction* addSwitch(QMenu& menu, const QString& text, bool& on)
+{
+    QAction* action = menu.addAction(text, [&on] { on = !on; });
+    action->setCheckable(true);
+    action->setChecked(on);
+    return action;
+}
+
+} // namespace
+
+RecordBar::RecordBar(Studio& studio, QWidget& window)
+    : studio_(studio), record_(makeAction(window, "record", {}, Qt::CTRL | Qt::Key_R,
+                                          [this] {
+                                              studio_.toggleRecording();
+                                              refresh();
+                                          })),
+      pause_(makeAction(window, "pauseRecording", {}, Qt::CTRL | Qt::Key_P,
+                        [this] {
+                            const auto status = studio_.desk().status();
+                            studio_.desk().setPaused(status && status->state == RecordingState::Recording);
+                            refresh();
+                        })),
+      pauseButton_(makeButton(pause_, {})), progress_(makeLabel()), menu_(new QMenu(this))
+{
+    QToolButton* options =
+        makeButton(makeAction(*this, "recordOptions", "Recording options", {}, [] {}), makeIcon(Icon::More));
+    options->setMenu(menu_);
+    options->setPopupMode(QToolButton::InstantPopup);
+    menu_->setObjectName("recordMenu");
+    connect(menu_, &QMenu::aboutToShow, this, [this] { fillMenu(); });
+    progress_->setObjectName("recordProgress");
+    progress_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    progress_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(2);
+    row->addWidget(progress_, 1);
+    row->addSpacing(6);
+    row->addWidget(pauseButton_);
+    row->addWidget(makeButton(record_, {}));
+    row->addWidget(options);
+}
+
+void RecordBar::refresh()
+{
+    const std::optional<RecordingStatus> status = studio_.desk().status();
+    const bool paused = status && status->state == RecordingState::Paused;
+    setLook(*record_, status ? Icon::Stop : Icon::Record,
+            status ? "Stop recording" : "Record the picture, with no microphone", colours::recording);
+    setLook(*pause_, paused ? Icon::Record : Icon::Pause, paused ? "Resume recording" : "Pause recording",
+            colours::recording);
+    pause_->setEnabled(status.has_value());
+    pauseButton_->setVisible(status.has_value());
+
+    std::string text;
+    if (status) {
+        text = fmt::format(
+            "{}{}no microphone · {}{} · {} {}", status->encoder, status->encoder.empty() ? "" : " · ",
+            status->dropped > 0 ? fmt::format("{} dropped · ", status->dropped) : "",
+            bytesText(status->bytes), paused ? "Paused at" : "Recording", clockText(status->seconds));
+    }
+    progress_->setText(progress_->fontMetrics().elidedText(qt(text), Qt::ElideLeft, progress_->width()));
+}
+
+void RecordBar::fillMenu()
+{
+    qDeleteAll(menu_->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    menu_->clear();
+    RecordingPreferences& preferences = studio_.state().recording;
+    const bool take = preferences.format == RecordFormat::Take;
+
+    std::vector<std::pair<QString, std::string>> contents{{"The visible views, tiled", ""},
+                                                          {"A file for each visible view", "each"}};
+    for (const View* view : allViews())
+        contents.emplace_back(qt(view->title) + " only", view->name);
+    addChoices(*menu_, "What", preferences.content, contents)->setEnabled(!take);
+    addChoices(*menu_, "Format", preferences.format,
+               {{"MP4 (H.264)", RecordFormat::Mp4},
+                {"Matroska (H.264)", RecordFormat::Matroska},
+                {"Lossless Matroska", RecordFormat::Lossless},
+                {"Take, to replay or retune later", RecordFormat::Take}});
+    addChoices(*menu_, "Quality", preferences.quality,
+               {{"Small", Quality::Small}, {"Standard", Quality::Standard}, {"High", Quality::High}})
+        ->setEnabled(!take && preferences.format != RecordFormat::Lossless);
+    addSwitch(*menu_, "Burn in the titles", preferences.burnIn.titles)->setEnabled(!take);
+    addSwitch(*menu_, "Burn in the timing", preferences.burnIn.timing)->setEnabled(!take);
+    menu_->addSeparator();
+    menu_->addAction("Folder for recordings…", [this] {
+        askForFolder("Folder for recordings", &RecordingPreferences::videosFolder, videosFolder());
+    });
+    menu_->addAction("Folder for snapshots…", [this] {
+        askForFolder("Folder for snapshots", &RecordingPreferences::picturesFolder, picturesFolder());
+    });
+    menu_->addSeparator();
+    menu_->addAction("Only the picture is recorded: there is no microphone")->setEnabled(false);
+}
+
+void RecordBar::askForFolder(const QString& title, Path RecordingPreferences::* folder, const Path& standard)
+{
+    Path& chosen = studio_.state().recording.*folder;
+    auto* dialog = new QFileDialog(window(), title, qt((chosen.empty() ? standard : chosen).string()));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [&chosen](const QString& path) { chosen = path.toStdString(); });
+    dialog->open();
+}
+
+} // namespace kernelcam

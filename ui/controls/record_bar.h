@@ -1,0 +1,32 @@
+#pragma once
+
+#include "studio/studio.h"
+
+#include <QWidget>
+
+class QLabel;
+class QMenu;
+class QToolButton;
+
+namespace kernelcam {
+
+// The record button, its pause, its options, and how the recording is going.
+class RecordBar final : public QWidget {
+public:
+    RecordBar(Studio& studio, QWidget& window);
+
+    void refresh();
+
+private:
+    void fillMenu();
+    void askForFolder(const QString& title, Path RecordingPreferences::* folder, const Path& standard);
+
+    Studio& studio_;
+    QAction* record_;
+    QAction* pause_;
+    QToolButton* pauseButton_;
+    QLabel* progress_;
+    QMenu* menu_;
+};
+
+} // namespace kernelcam

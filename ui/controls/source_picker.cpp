@@ -1,0 +1,148 @@
+#include "controls/source_picker.h"
+
+#include "look/widgets.h"
+#include "source/scene/scene_source.h"
+
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QInputDialog>
+
+namespace kernelcam {
+namespace {
+
+QComboBox* makeList(const char* name, const QString& accessibleName, int letters)
+{
+    auto* list = new QComboBox;
+    list->setObjectName(name);
+    list->setAccessibleName(accessibleName);
+    list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    list->setMinimumContentsLength(letters);
+    list->setMaxVisibleItems(20);
+    list->setFocusPolicy(Qt::TabFocus);
+    return list;
+}
+
+void fitPopup(QComboBox& list)
+{
+    list.view()->setMinimumWidth(std::min(list.view()->sizeHintForColumn(0) + 30, 700));
+}
+
+} // namespace
+
+SourcePicker::SourcePicker(Studio& studio, QWidget& window)
+    : studio_(studio), sources_(makeList("source", "Source", 18)), modes_(makeList("mode", "Mode", 19)),
+      commands_{
+          makeAction(window, "open", "Open a file…", Qt::CTRL | Qt::Key_O, [this] { askForPath(false); }),
+          makeAction(window, "openFolder", "Open a folder of images…", Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+                     [this] { askForPath(true); }),
+          makeAction(window, "openStream", "Open a stream…", Qt::CTRL | Qt::Key_U,
+                     [this] { askForStream(); })}
+{
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->addWidget(sources_);
+    row->addWidget(modes_);
+    row->addWidget(makeButton(commands_.front(), makeIcon(Icon::Folder)));
+    connect(sources_, &QComboBox::activated, this, [this](int index) { choose(index); });
+    connect(modes_, &QComboBox::activated, this,
+            [this](int index) { studio_.setMode(listedModes_.at(index)); });
+}
+
+void SourcePicker::refresh(const SourceStatus& source)
+{
+    refreshSources(source);
+    refreshModes(source.info);
+}
+
+void SourcePicker::refreshSources(const SourceStatus& source)
+{
+    std::vector<Entry> entries;
+    const std::vector<CameraInfo> cameras = studio_.cameras();
+    for (const CameraInfo& camera : cameras) {
+        const bool hasTwin = std::ranges::count(cameras, camera.name, &CameraInfo::name) > 1;
+        entries.push_back(
+            {qt(hasTwin ? camera.name + " (" + camera.path.filename().string() + ")" : camera.name),
+             camera.id});
+    }
+    entries.push_back({"Demo scene", std::string(demoSceneName)});
+    for (const std::string& file : studio_.state().recentFiles)
+        entries.push_back({qt(Path(file).has_filename() ? Path(file).filename().string() : file), file});
+
+    const SourceSpec& spec = studio_.source();
+    const std::string playing =
+        source.info.name.empty() ? spec.location : rememberedName(source.info).value_or(spec.location);
+    current_ = static_cast<int>(std::ranges::find(entries, playing, &Entry::name) - entries.begin());
+    if (current_ == std::ssize(entries))
+        entries.push_back({qt(source.info.title.empty() ? spec.displayName() : source.info.title), playing});
+
+    if (entries != entries_) {
+        entries_ = std::move(entries);
+        sources_->clear();
+        for (const Entry& entry : entries_)
+            sources_->addItem(entry.text);
+        sources_->insertSeparator(sources_->count());
+        for (const QAction* command : commands_)
+            sources_->addItem(command->text());
+        fitPopup(*sources_);
+    }
+    if (sources_->currentIndex() != current_)
+        sources_->setCurrentIndex(current_);
+}
+
+void SourcePicker::refreshModes(const SourceInfo& info)
+{
+    std::vector<Mode> modes = info.modes;
+    if (info.mode.size.width > 0 && std::ranges::count(modes, info.mode) == 0)
+        modes.push_back(info.mode);
+    if (modes != listedModes_) {
+        listedModes_ = std::move(modes);
+        modes_->clear();
+        for (const Mode& mode : listedModes_)
+            modes_->addItem(qt(describeMode(mode)));
+        fitPopup(*modes_);
+    }
+    modes_->setEnabled(listedModes_.size() > 1);
+    const auto granted = static_cast<int>(std::ranges::find(listedModes_, info.mode) - listedModes_.begin());
+    if (modes_->currentIndex() != granted)
+        modes_->setCurrentIndex(granted);
+}
+
+void SourcePicker::choose(int index)
+{
+    const auto entryCount = static_cast<int>(entries_.size());
+    if (index > entryCount) {
+        sources_->setCurrentIndex(current_);
+        commands_.at(index - entryCount - 1)->trigger();
+    } else if (index < entryCount) {
+        studio_.open(entries_[index].name);
+    }
+}
+
+// Dialogs are opened, not executed, so that nothing waits for them.
+void SourcePicker::askForPath(bool folder)
+{
+    const std::vector<std::string>& recent = studio_.state().recentFiles;
+    auto* dialog =
+        new QFileDialog(window(), folder ? "Open a folder of images" : "Open a video or an image",
+                        recent.empty() ? QString() : qt(Path(recent.front()).parent_path().string()));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [this](const QString& path) { studio_.open(path.toStdString()); });
+    dialog->open();
+}
+
+void SourcePicker::askForStream()
+{
+    auto* dialog = new QInputDialog(window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Open a stream");
+    dialog->setLabelText("An rtsp:// or http:// address, or gst: and a pipeline. It is not saved.");
+    connect(dialog, &QInputDialog::textValueSelected, this,
+            [this](const QString& text) { studio_.open(text.trimmed().toStdString()); });
+    dialog->open();
+}
+
+} // namespace kernelcam

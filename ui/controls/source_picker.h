@@ -1,0 +1,41 @@
+#pragma once
+
+#include "studio/studio.h"
+
+#include <QWidget>
+
+class QComboBox;
+
+namespace kernelcam {
+
+// Cameras, the scene, recent files and the ways to open others; and the source's modes.
+class SourcePicker final : public QWidget {
+public:
+    SourcePicker(Studio& studio, QWidget& window);
+
+    void refresh(const SourceStatus& source);
+
+private:
+    struct Entry {
+        QString text;
+        std::string name; // What is opened.
+
+        bool operator==(const Entry&) const = default;
+    };
+
+    void refreshSources(const SourceStatus& source);
+    void refreshModes(const SourceInfo& info);
+    void choose(int index);
+    void askForPath(bool folder);
+    void askForStream();
+
+    Studio& studio_;
+    QComboBox* sources_;
+    QComboBox* modes_;
+    std::vector<Entry> entries_;
+    std::vector<QAction*> commands_; // Listed after the entries.
+    int current_ = -1;
+    std::vector<Mode> listedModes_;
+};
+
+} // namespace kernelcam

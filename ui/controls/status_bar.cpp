@@ -1,0 +1,39 @@
+#include "controls/status_bar.h"
+
+#include "look/widgets.h"
+#include "pipeline/slow_rate.h"
+
+#include <QHBoxLayout>
+
+namespace kernelcam {
+
+StatusBar::StatusBar() : facts_(makeLabel({}, "muted")), slowness_(makeLabel({}, "caution"))
+{
+    slowness_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    slowness_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(12, 5, 12, 6);
+    row->setSpacing(20);
+    row->addWidget(facts_);
+    row->addWidget(slowness_, 1);
+}
+
+void StatusBar::refresh(const SourceStatus& source, const StatisticsSnapshot& statistics)
+{
+    if (statistics.engine) {
+        facts_->setText(
+            QString("%1 · latency %2 ms")
+                .arg(qt(statistics.engine->device), QString::number(qRound(statistics.recentLatencyMs))));
+        facts_->setToolTip(literalTip(qt(statistics.engine->fallbackReason)));
+    }
+    // Rates are measured over two seconds, so a pause or a seek takes that long to leave them.
+    const bool running = source.state == SourceState::Playing && !source.paused;
+    const QString reason = running ? qt(explainSlowRate(source.info, statistics)) : QString();
+    if (reason.isEmpty())
+        lastAtFullRate_ = Clock::now();
+    const QString shown = millisecondsSince(lastAtFullRate_) > 2500 ? reason : QString();
+    slowness_->setText(slowness_->fontMetrics().elidedText(shown, Qt::ElideRight, slowness_->width()));
+    slowness_->setToolTip(literalTip(shown));
+}
+
+} // namespace kernelcam

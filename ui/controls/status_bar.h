@@ -1,0 +1,25 @@
+#pragma once
+
+#include "pipeline/capture.h"
+#include "pipeline/statistics.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace kernelcam {
+
+// The device and the latency; and, when the rate stays below the mode's, why.
+class StatusBar final : public QWidget {
+public:
+    StatusBar();
+
+    void refresh(const SourceStatus& source, const StatisticsSnapshot& statistics);
+
+private:
+    QLabel* facts_;
+    QLabel* slowness_;
+    Clock::time_point lastAtFullRate_;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,103 @@
+#include "controls/transport_bar.h"
+
+#include "common/units.h"
+#include "look/widgets.h"
+
+#include <QAction>
+#include <QHBoxLayout>
+#include <QMouseEvent>
+#include <QSlider>
+#include <QStyle>
+
+namespace kernelcam {
+namespace {
+
+// A click goes straight to its place, as in any player.
+class SeekSlider final : public QSlider {
+protected:
+    void mousePressEvent(QMouseEvent* event) override
+    {
+        constexpr int handle = 14;
+        if (event->button() == Qt::LeftButton)
+            setValue(QStyle::sliderValueFromPosition(minimum(), maximum(), event->pos().x() - handle / 2,
+                                                     width() - handle));
+        QSlider::mousePressEvent(event);
+    }
+};
+
+int toMilliseconds(double seconds)
+{
+    return qRound(std::min(seconds * 1000, 2e9));
+}
+
+bool isStanding(const SourceStatus& source)
+{
+    return source.paused || (source.state == SourceState::Ended && source.canSeek());
+}
+
+} // namespace
+
+TransportBar::TransportBar(Studio& studio, QWidget& window, QWidget& pictures)
+    : studio_(studio),
+      pause_(makeAction(window, "pause", "Freeze", Qt::Key_Space, [this] { togglePause(); })),
+      loop_(makeAction(window, "loop", "Loop", Qt::Key_L, [this] { studio_.setLoop(loop_->isChecked()); })),
+      position_(new SeekSlider), time_(makeLabel({}, "muted"))
+{
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(10, 4, 10, 0);
+    for (const int direction : {-1, 1}) {
+        const bool back = direction < 0;
+        const auto step = [this, direction] { studio_.pipeline().capture().step(direction); };
+        const QString text = back ? "Previous frame" : "Next frame";
+        QAction* action = makeAction(window, back ? "stepBack" : "stepForward", text,
+                                     back ? Qt::Key_Comma : Qt::Key_Period, step);
+        row->addWidget(makeButton(action, makeIcon(back ? Icon::StepBack : Icon::StepForward)));
+        // A focused slider keeps the arrow keys for itself.
+        makeAction(pictures, "arrow", text, back ? Qt::Key_Left : Qt::Key_Right, step)
+            ->setShortcutContext(Qt::WidgetShortcut);
+    }
+    loop_->setCheckable(true);
+    loop_->setChecked(studio_.state().loop);
+    position_->setObjectName("position");
+    position_->setAccessibleName("Position");
+    position_->setOrientation(Qt::Horizontal);
+    position_->setFocusPolicy(Qt::TabFocus);
+    position_->setSingleStep(1000);
+    position_->setPageStep(10000);
+    connect(position_, &QSlider::valueChanged, this, [this](int ms) {
+        soughtAt_ = Clock::now();
+        studio_.pipeline().capture().seek(ms / 1000.0);
+    });
+    row->addWidget(position_, 1);
+    row->addWidget(time_);
+    row->addWidget(makeButton(loop_, makeIcon(Icon::Loop)));
+}
+
+void TransportBar::togglePause()
+{
+    studio_.pipeline().capture().setPaused(!isStanding(studio_.pipeline().sourceStatus()));
+}
+
+void TransportBar::refresh(const SourceStatus& source, const Frame* frame)
+{
+    if (isStanding(source))
+        setLook(*pause_, Icon::Play, "Play", colours::caution);
+    else
+        setLook(*pause_, Icon::Pause, "Freeze");
+    pause_->setEnabled(source.info.kind != SourceKind::Still);
+    if (frame == nullptr)
+        return;
+
+    const double duration = source.info.duration;
+    const QString now =
+        qt(fmt::format("{}.{:02}", clockText(frame->time + instant), toMilliseconds(frame->time) / 10 % 100));
+    time_->setText(duration > 0 ? now + " / " + qt(clockText(std::round(duration))) : now);
+    position_->setEnabled(duration > 0);
+    if (!position_->isSliderDown() && millisecondsSince(soughtAt_) > 300) {
+        const QSignalBlocker quiet(position_);
+        position_->setRange(0, toMilliseconds(duration));
+        position_->setValue(toMilliseconds(frame->time));
+    }
+}
+
+} // namespace kernelcam

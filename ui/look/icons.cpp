@@ -1,0 +1,91 @@
+#include "look/icons.h"
+
+#include <QPainter>
+#include <QPixmap>
+
+namespace kernelcam {
+namespace {
+
+void drawStep(QPainter& painter)
+{
+    painter.drawPolygon(QPolygonF({{6, 6}, {14, 12}, {6, 18}}));
+    painter.drawLine(18, 6, 18, 18);
+}
+
+void drawSolid(QPainter& painter, Icon icon)
+{
+    switch (icon) {
+    case Icon::Play: painter.drawPolygon(QPolygonF({{7, 5}, {19, 12}, {7, 19}})); break;
+    case Icon::Pause:
+        painter.drawRect(7, 5, 2, 14);
+        painter.drawRect(15, 5, 2, 14);
+        break;
+    case Icon::StepBack:
+        painter.setTransform(QTransform(-1, 0, 0, 1, 24, 0), true);
+        drawStep(painter);
+        break;
+    case Icon::StepForward: drawStep(painter); break;
+    case Icon::Record: painter.drawEllipse(QPointF(12, 12), 6.5, 6.5); break;
+    case Icon::Stop: painter.drawRect(6, 6, 12, 12); break;
+    default: break;
+    }
+}
+
+void drawOutline(QPainter& painter, Icon icon)
+{
+    constexpr int degree = 16;
+    switch (icon) {
+    case Icon::Loop:
+        painter.drawPolyline(QPolygonF({{4, 12}, {4, 7}, {19, 7}, {16, 4}}));
+        painter.drawPolyline(QPolygonF({{20, 12}, {20, 17}, {5, 17}, {8, 20}}));
+        break;
+    case Icon::Camera:
+        painter.drawPolygon(
+            QPolygonF({{3, 8}, {7, 8}, {9, 5}, {15, 5}, {17, 8}, {21, 8}, {21, 19}, {3, 19}}));
+        painter.drawEllipse(QPointF(12, 13), 3, 3);
+        break;
+    case Icon::Folder:
+        painter.drawPolygon(QPolygonF({{3, 5}, {9, 5}, {12, 8}, {21, 8}, {21, 19}, {3, 19}}));
+        break;
+    case Icon::Panel:
+        painter.drawRoundedRect(3, 5, 18, 14, 2, 2);
+        painter.drawLine(15, 5, 15, 19);
+        break;
+    case Icon::Reset:
+        painter.drawArc(5, 5, 14, 14, 200 * degree, 305 * degree);
+        painter.drawPolyline(QPolygonF({{5, 4}, {5, 9}, {10, 9}}));
+        break;
+    case Icon::More: painter.drawPolyline(QPolygonF({{7, 10}, {12, 15}, {17, 10}})); break;
+    case Icon::Close:
+        painter.drawLine(7, 7, 17, 17);
+        painter.drawLine(17, 7, 7, 17);
+        break;
+    case Icon::Help:
+        painter.drawArc(8, 4, 8, 8, -90 * degree, 260 * degree);
+        painter.drawLine(12, 12, 12, 15);
+        painter.drawPoint(12, 19);
+        break;
+    default: break;
+    }
+}
+
+} // namespace
+
+QIcon makeIcon(Icon icon, QColor colour)
+{
+    constexpr int grid = 24;
+    constexpr int scale = 4;
+    QPixmap pixmap(grid * scale, grid * scale);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.scale(scale, scale);
+    painter.setPen(QPen(colour, 2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    drawOutline(painter, icon);
+    painter.setBrush(colour);
+    drawSolid(painter, icon);
+    painter.end();
+    return pixmap;
+}
+
+} // namespace kernelcam

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "look/theme.h"
+
+#include <QIcon>
+
+namespace kernelcam {
+
+enum class Icon : std::uint8_t {
+    Play,
+    Pause,
+    StepBack,
+    StepForward,
+    Loop,
+    Record,
+    Stop,
+    Camera,
+    Folder,
+    Panel,
+    Reset,
+    More,
+    Close,
+    Help
+};
+
+// Drawn rather than loaded, so that they need no icon theme and no SVG plugin.
+QIcon makeIcon(Icon icon, QColor colour = colours::text);
+
+} // namespace kernelcam

@@ -1,0 +1,53 @@
+#include "cli/commands.h"
+#include "common/log.h"
+#include "common/main_thread.h"
+#include "common/stray_threads.h"
+#include "core/error.h"
+#include "run_window.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace kernelcam {
+namespace {
+
+int run(const std::vector<std::string>& arguments)
+{
+    claimMainThread();
+    startLogging();
+    try {
+        const std::optional<CommandLine> line = parseCommandLine(arguments);
+        if (!line)
+            return exitDone;
+        if (line->verbose)
+            logVerbosely();
+        switch (line->command) {
+        case Command::Process: return runProcess(*line);
+        case Command::Devices: return runDevices(*line);
+        case Command::Params: return runParams(*line);
+        case Command::Bench: return runBench(*line);
+        case Command::Doctor: return runDoctor(*line);
+        case Command::Window: break;
+        }
+        return runWindow(*line);
+    } catch (const UsageError& error) {
+        logError(error.what());
+        return exitUsage;
+    } catch (const std::exception& error) {
+        logError(error.what());
+        return exitFailed;
+    }
+}
+
+} // namespace
+} // namespace kernelcam
+
+int main(int argc, char** argv)
+{
+    const int status = kernelcam::run({argv + 1, argv + argc});
+    if (kernelcam::anyThreadLeftBehind) {
+        std::fflush(nullptr);
+        std::_Exit(status);
+    }
+    return status;
+}

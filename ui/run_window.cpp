@@ -1,0 +1,66 @@
+#include "run_window.h"
+
+#include "cli/run.h"
+#include "common/desktop.h"
+#include "common/log.h"
+#include "common/signals.h"
+#include "look/theme.h"
+#include "main_window.h"
+#include "record/output_names.h"
+#include "record/snapshot.h"
+
+#include <QApplication>
+
+namespace kernelcam {
+namespace {
+
+void logFromQt(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message)
+{
+    if (type != QtFatalMsg) {
+        logInfo(message.toStdString());
+        return;
+    }
+    if (message.contains("platform plugin")) { // Qt would abort, with advice to reinstall.
+        logError("Cannot open a window with " + displaySetting().value_or("") +
+                 ". Check that the display is running, or use `kernelcam process`.");
+        std::_Exit(exitFailed);
+    }
+    logError(message.toStdString());
+}
+
+} // namespace
+
+int runWindow(const CommandLine& line)
+{
+    Studio studio(line);
+    if (!displaySetting())
+        throw Error("There is no display for the window. Run it from a desktop, or use `kernelcam process`.");
+    catchSignals();
+    qInstallMessageHandler(logFromQt);
+
+    // Ours are parsed already, and Qt would misread a file named like one of its options.
+    std::string name = "kernelcam";
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    int count = 1;
+    const QApplication application(count, arguments.data());
+    applyTheme();
+
+    MainWindow window(studio);
+    window.show();
+    studio.start();
+    QApplication::exec();
+
+    const QImage screenshot = line.screenshot.empty() ? QImage() : window.lastLook();
+    studio.stop();
+    if (!screenshot.isNull()) {
+        const bool png = outputFormatOf(line.screenshot) == OutputFormat::Png;
+        writeFile(line.screenshot, encodeImage(screenshot, png ? "png" : "jpeg"), IfExists::Replace);
+    }
+    if (studio.pipeline().statistics().snapshot().engine)
+        writeStats(line, studio.pipeline());
+    if (studio.isOver())
+        rethrowFailure(studio.pipeline());
+    return !line.outputs.empty() && studio.desk().anyFailed() ? exitFailed : exitDone;
+}
+
+} // namespace kernelcam
