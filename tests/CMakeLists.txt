@@ -1,0 +1,37 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+# Tests spend their time in the product's code, so theirs is compiled for a quick build.
+string(REPLACE "-O2" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+function(add_test_code kind name folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(kind STREQUAL "PROGRAM")
+        add_executable(${name} ${sources})
+    else()
+        add_library(${name} ${kind} ${sources})
+    endif()
+    target_include_directories(${name} PUBLIC .)
+    target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+# Shared, so that its ioctl and mmap come before the C library's for OpenCV too.
+add_test_code(SHARED fake_camera fake_camera ${CMAKE_DL_LIBS})
+add_test_code(STATIC test_support support kernelcam_app GTest::gmock opencv_imgproc opencv_imgcodecs)
+add_test_code(STATIC window_support window_support test_support kernelcam_ui Qt6::Test)
+
+add_test_code(PROGRAM gpu_tests gpu kernelcam_gpu PkgConfig::Highway GTest::gmock_main opencv_imgproc)
+add_test_code(PROGRAM app_tests app fake_camera test_support GTest::gmock_main)
+add_test_code(PROGRAM ui_tests ui fake_camera window_support)
+add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json GTest::gmock_main)
+add_dependencies(end_to_end_tests kernelcam)
+
+# It needs the kernel's vivid cameras, so `./dev test camera` runs it, and CTest does not.
+add_test_code(PROGRAM camera_tests camera window_support)
+
+include(GoogleTest)
+foreach(program gpu_tests app_tests ui_tests end_to_end_tests)
+    gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+endforeach()

@@ -1,0 +1,237 @@
+#include "fake_camera/fake_camera.h"
+#include "record/recorder.h"
+#include "source/camera/camera_list.h"
+#include "source/image_file.h"
+#include "support/programs.h"
+#include "support/rig.h"
+
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+#include <sys/fsuid.h>
+
+namespace kernelcam::test {
+namespace {
+
+using Bytes = FakeCamera::Bytes;
+
+cv::Mat noise(int rows, int columns, int type)
+{
+    cv::Mat pixels(rows, columns, type);
+    cv::RNG(1).fill(pixels, cv::RNG::UNIFORM, 0, 256);
+    return pixels;
+}
+
+// A camera that sends these rows for ever, each followed by `padding` bytes.
+FakeCamera::Design rawCamera(std::uint32_t fourcc, const cv::Mat& raw, int padding = 0)
+{
+    cv::Mat padded;
+    cv::copyMakeBorder(raw.reshape(1), padded, 0, 0, 0, padding, cv::BORDER_CONSTANT, 77);
+    return {{{fourcc, 64, 48, 30, static_cast<unsigned>(padded.cols)}},
+            [padded](unsigned) { return Bytes(padded.datastart, padded.dataend); }};
+}
+
+FakeCamera::Design yuyvCamera()
+{
+    return rawCamera(V4L2_PIX_FMT_YUYV, noise(48, 64, CV_8UC2));
+}
+
+Bytes jpegOf(unsigned sequence)
+{
+    Bytes jpeg;
+    cv::imencode(".jpg", noise(48, 64, CV_8UC3) / (1 + sequence % 5), jpeg);
+    return jpeg;
+}
+
+class Camera : public Sandbox {
+protected:
+    Path node(int number) const { return folder() / "dev" / ("video" + std::to_string(number)); }
+};
+
+TEST_F(Camera, TheListHasNamesAndModesButNoMetadataNodes)
+{
+    FakeCamera::Design design = yuyvCamera();
+    design.formats = {{V4L2_PIX_FMT_YUYV, 640, 480, 30},
+                      {V4L2_PIX_FMT_MJPEG, 1280, 720, 30},
+                      {V4L2_PIX_FMT_H264, 1280, 720, 30}};
+    const FakeCamera camera(node(10), design);
+    design.isMetadataNode = true;
+    const FakeCamera metadata(node(2), design);
+    std::filesystem::create_directories("dev/v4l/by-id");
+    std::filesystem::create_symlink("../../video10", "dev/v4l/by-id/usb-Fake-video-index0");
+
+    const std::vector<CameraInfo> expected{{node(10),
+                                            "usb-Fake-video-index0",
+                                            "Fake Cam",
+                                            {{{1280, 720}, 30, "MJPG"}, {{640, 480}, 30, "YUYV"}}}};
+    EXPECT_EQ(listCameras(WithModes::Yes), expected);
+    EXPECT_EQ(resolveSource("fake c").location, node(10));
+    Rig rig(Rig::Batch);
+    rig.play("2");
+    EXPECT_THAT(rig.status().problem, HasSubstr("metadata node"));
+}
+
+TEST_F(Camera, EveryFormatIsRightWithTightAndPaddedRows)
+{
+    struct Case {
+        std::uint32_t fourcc;
+        cv::Mat raw;
+        int conversion;
+        PixelFormat kept;
+    };
+    for (const auto& [fourcc, raw, conversion, kept] :
+         {Case{V4L2_PIX_FMT_YUYV, noise(48, 64, CV_8UC2), cv::COLOR_YUV2BGR_YUY2, PixelFormat::Yuyv},
+          Case{V4L2_PIX_FMT_NV12, noise(72, 64, CV_8UC1), cv::COLOR_YUV2BGR_NV12, PixelFormat::Nv12},
+          Case{V4L2_PIX_FMT_GREY, noise(48, 64, CV_8UC1), cv::COLOR_GRAY2BGR, PixelFormat::Grey},
+          Case{V4L2_PIX_FMT_RGB24, noise(48, 64, CV_8UC3), cv::COLOR_RGB2BGR, PixelFormat::Bgr}}) {
+        cv::Mat expected;
+        cv::cvtColor(raw, expected, conversion);
+        for (const int padding : {0, 24}) {
+            const FakeCamera camera(node(0), rawCamera(fourcc, raw, padding));
+            Rig rig(Rig::Batch, 3);
+            const std::vector<SharedResult> results = rig.play("0");
+            ASSERT_EQ(results.size(), 3U) << rig.status().problem;
+            EXPECT_EQ(results.back()->frame.image.layout.format, kept);
+            EXPECT_TRUE(sameImage(viewOf(results.back()), expected))
+                << formatName(kept) << " padded by " << padding;
+        }
+    }
+}
+
+TEST_F(Camera, TheDriversColourMatrixIsUsed)
+{
+    FakeCamera::Design design = yuyvCamera();
+    design.ycbcrEncoding = V4L2_YCBCR_ENC_709;
+    const FakeCamera camera(node(0), design);
+    EXPECT_EQ(Rig(Rig::Batch, 1).play("0").at(0)->frame.image.layout.matrix, ColourMatrix::Bt709);
+}
+
+TEST_F(Camera, MjpgIsChosenWhenOnlyItIsFastAndDamagedFramesAreCounted)
+{
+    const auto sometimesDamaged = [](unsigned sequence) {
+        Bytes jpeg = jpegOf(0);
+        if (sequence == 3)
+            jpeg.resize(jpeg.size() / 2);
+        else if (sequence == 5)
+            jpeg.clear();
+        else if (sequence == 7)
+            jpeg.erase(jpeg.end() - 900, jpeg.end() - 100);
+        return jpeg;
+    };
+    const FakeCamera camera(
+        node(0), {{{V4L2_PIX_FMT_YUYV, 64, 48, 5}, {V4L2_PIX_FMT_MJPEG, 64, 48, 30}}, sometimesDamaged});
+    Rig rig(Rig::Batch, 10);
+    for (const SharedResult& result : rig.play("0"))
+        EXPECT_TRUE(sameImage(viewOf(result), cv::imdecode(jpegOf(0), cv::IMREAD_COLOR)));
+    EXPECT_EQ(formatMode(rig.status().info.mode), "64x48@30:MJPG");
+    EXPECT_EQ(rig.results().size(), 10U);
+    EXPECT_EQ(rig.pipeline().statistics().snapshot()[Stage::Source].dropped, 3U);
+}
+
+TEST_F(Camera, AJpegWithoutHuffmanTablesDecodes)
+{
+    SKIP_WITHOUT_TEST_DATA();
+    const std::string text = textOf(testData("files/mjpeg-no-huffman.jpg"));
+    const Bytes jpeg(text.begin(), text.end());
+    EXPECT_TRUE(sameImage(pixelsOf(decodeJpeg(jpeg, ImagePool())), cv::imdecode(jpeg, cv::IMREAD_COLOR)));
+}
+
+TEST_F(Camera, BusyForbiddenAbsentAndAWrongModeEachHaveTheirOwnMessage)
+{
+    const auto problemWith = [](const std::string& name, const std::string& mode = "") {
+        Rig rig(Rig::Batch);
+        rig.play(name, mode);
+        return rig.status().problem;
+    };
+    FakeCamera camera(node(0), yuyvCamera());
+    EXPECT_THAT(problemWith("4"), HasSubstr("video4 is not connected. Plug it in"));
+    EXPECT_THAT(problemWith("0", "320x200"), HasSubstr("no mode 320x200. Try 64x48@30:YUYV"));
+    camera.setBusy(true);
+    EXPECT_THAT(problemWith("0"), HasSubstr("another program is using it"));
+
+    std::filesystem::permissions(node(0), std::filesystem::perms::none);
+    const int user = setfsuid(65534); // Root may open anything. For anyone else this does nothing.
+    EXPECT_THAT(problemWith("0"), HasSubstr("usermod -aG video"));
+    setfsuid(user);
+}
+
+TEST_F(Camera, ABusyCameraIsTakenOnceItIsFree)
+{
+    FakeCamera camera(node(0), yuyvCamera());
+    camera.setBusy(true);
+    Rig rig(Rig::Live);
+    rig.pipeline().open(openerFor(resolveSource("0")), false, true);
+    ASSERT_TRUE(rig.reaches(SourceState::Waiting));
+    const unsigned callsBefore = camera.callCount();
+    sleepFor(1);
+    EXPECT_LT(camera.callCount() - callsBefore, 100U) << "It must not spin.";
+    camera.setBusy(false);
+    EXPECT_TRUE(rig.reaches(SourceState::Playing));
+}
+
+TEST_F(Camera, AStallIsReportedAndSurvived)
+{
+    FakeCamera camera(node(0), yuyvCamera());
+    Rig rig(Rig::Live);
+    rig.open("0");
+    rig.next();
+    camera.setStalled(true);
+    ASSERT_TRUE(rig.reaches(SourceState::Waiting));
+    EXPECT_THAT(rig.status().problem, HasSubstr("has stalled"));
+    camera.setStalled(false);
+    rig.upcoming();
+    EXPECT_EQ(rig.status().reconnects, 1);
+}
+
+TEST_F(Camera, AReplugResumesTheSameCameraWithItsControlsInTheSameRecording)
+{
+    auto camera = std::make_unique<FakeCamera>(node(0), yuyvCamera());
+    Rig rig(Rig::Batch);
+    const auto recorder =
+        std::make_shared<Recorder>(RecordingOptions{.path = "r.mkv", .live = false}, nullptr);
+    rig.pipeline().attach(recorder);
+    rig.open("0").setControls(
+        {{V4L2_CID_BRIGHTNESS, 200}, {V4L2_CID_FOCUS_ABSOLUTE, 55}, {V4L2_CID_FOCUS_AUTO, 0}});
+    ASSERT_TRUE(
+        eventually([&] { return camera->control(V4L2_CID_FOCUS_ABSOLUTE) == 55 && !rig.results().empty(); }));
+
+    camera.reset();
+    ASSERT_TRUE(rig.reaches(SourceState::Waiting));
+    FakeCamera::Design other = yuyvCamera();
+    other.bus = "usb-2";
+    const FakeCamera stranger(node(0), other);
+    sleepFor(1.2);
+    EXPECT_THAT(rig.status().problem, HasSubstr("Fake Cam is not connected"));
+
+    camera = std::make_unique<FakeCamera>(node(6), yuyvCamera());
+    const SharedResult resumed = rig.upcoming();
+    EXPECT_EQ(rig.status().info.name, node(6));
+    EXPECT_EQ(camera->control(V4L2_CID_BRIGHTNESS), 200);
+    EXPECT_EQ(camera->control(V4L2_CID_FOCUS_ABSOLUTE), 55);
+    EXPECT_GT(resumed->frame.time, 1.2);
+
+    rig.pipeline().stop();
+    recorder->stop();
+    recorder->wait();
+    EXPECT_EQ(Footage("r.mkv").times().size(), rig.results().size());
+}
+
+TEST_F(Camera, ATakeKeepsItsJpegsAsTheyCame)
+{
+    const FakeCamera camera(node(0), {{{V4L2_PIX_FMT_MJPEG, 64, 48}}, jpegOf});
+    Rig rig(Rig::Batch, 6);
+    const auto recorder =
+        std::make_shared<Recorder>(RecordingOptions{.path = "t.mkv", .isTake = true, .live = false}, nullptr);
+    rig.pipeline().attach(recorder);
+    std::string sent;
+    for (const SharedResult& result : rig.play("0"))
+        sent.append(result->frame.jpeg->begin(), result->frame.jpeg->end());
+    recorder->stop();
+    recorder->wait();
+
+    EXPECT_EQ(ffmpeg("-i t.mkv -c copy -f image2pipe -"), sent);
+    EXPECT_TRUE(sameImage(viewOf(Rig(Rig::Batch).play("t.mkv").at(5), "sobel"),
+                          viewOf(rig.results().at(5), "sobel")));
+}
+
+} // namespace
+} // namespace kernelcam::test

@@ -1,0 +1,191 @@
+#include "common/mat.h"
+#include "display/scaler.h"
+#include "display/tiles.h"
+#include "fake_camera/fake_camera.h"
+#include "filters/registry.h"
+#include "pipeline/slow_rate.h"
+#include "settings/saved_state.h"
+#include "source/scene/harbour.h"
+#include "support/programs.h"
+#include "support/rig.h"
+
+#include <malloc.h>
+#include <opencv2/imgproc.hpp>
+
+namespace kernelcam::test {
+namespace {
+
+class Pipelines : public Sandbox {};
+
+struct CallingSink final : ResultSink {
+    explicit CallingSink(std::function<void(const SharedResult&)> callback) : call(std::move(callback)) {}
+    void consume(const SharedResult& result) override { call(result); }
+    std::function<void(const SharedResult&)> call;
+};
+
+TEST_F(Pipelines, LiveTheNewestFrameWinsAndEveryDropIsCounted)
+{
+    Rig rig(Rig::Live, 40);
+    rig.pipeline().attach(std::make_shared<CallingSink>([](const SharedResult&) { sleepFor(0.05); }));
+    const std::vector<SharedResult> results = rig.play("scene:demo", "64x36@200");
+    const StatisticsSnapshot statistics = rig.pipeline().statistics().snapshot();
+    EXPECT_LT(results.size(), 40U);
+    EXPECT_EQ(statistics[Stage::Pipeline].dropped, 40 - results.size());
+    EXPECT_NEAR(results.back()->frame.time, 39 / 200.0, 1e-9);
+}
+
+TEST_F(Pipelines, BatchDropsNothingAndTheSceneIsAFunctionOfTheFrameNumber)
+{
+    Rig rig(Rig::Batch, 20);
+    rig.pipeline().attach(std::make_shared<CallingSink>([](const SharedResult&) { sleepFor(0.005); }));
+    const std::vector<SharedResult> results = rig.play("scene:demo", "161x91@1000");
+    ASSERT_EQ(results.size(), 20U);
+    const cv::Mat direct(91, 161, CV_8UC3, cv::Scalar::all(99));
+    Harbour({161, 91}).draw(19, direct);
+    EXPECT_TRUE(sameImage(viewOf(results[19]), direct));
+    EXPECT_FALSE(sameImage(viewOf(results[0]), direct));
+}
+
+TEST_F(Pipelines, AnEditRepeatsAStillWithoutCountingIt)
+{
+    ffmpeg("-f lavfi -i testsrc2=s=64x48 -frames:v 1 still.png");
+    Rig rig(Rig::Live);
+    rig.open("still.png");
+    const SharedResult before = rig.next();
+    rig.pipeline().edit({parseAssignment("blur.sigma=4")});
+    const SharedResult after = rig.next();
+    EXPECT_EQ(after->continuity, Continuity::Repeat);
+    EXPECT_FALSE(sameImage(viewOf(after, "blurred"), viewOf(before, "blurred")));
+    EXPECT_EQ(rig.pipeline().statistics().snapshot()[Stage::Pipeline].passed, 1U);
+}
+
+TEST_F(Pipelines, SwitchingSourceTwoHundredTimesNeitherLeaksNorHangs)
+{
+    ffmpeg("-f lavfi -i testsrc2=s=320x240:d=1 clip.mp4 -frames:v 1 still.png");
+    writeText("broken.mp4", "no video");
+    const FakeCamera camera(folder() / "dev/video0", {{{V4L2_PIX_FMT_GREY, 64, 48, 30, 64}},
+                                                      [](unsigned) { return FakeCamera::Bytes(3072); }});
+    std::atomic<int> freshFrames = 0;
+    Pipeline pipeline({.engine = {.backend = Backend::Cpu}});
+    pipeline.attach(std::make_shared<CallingSink>(
+        [&](const SharedResult& result) { freshFrames += result->continuity == Continuity::Fresh ? 1 : 0; }));
+
+    const auto count = [](const char* folder) {
+        return std::distance(std::filesystem::directory_iterator(folder), {});
+    };
+    const auto usageAfter = [&](int switches) {
+        constexpr std::array names{"clip.mp4", "0", "broken.mp4", "scene:demo", "still.png"};
+        for (int i = 0; i < switches; ++i) {
+            const int before = freshFrames;
+            pipeline.open(openerFor(resolveSource(names.at(i % names.size()))));
+            if (i % 3 != 0) { // The rest are cancelled while they open.
+                EXPECT_TRUE(eventually([&] { return freshFrames > before || pipeline.finished(); }));
+            }
+        }
+        EXPECT_TRUE(eventually([&] { return pipeline.finished(); }));
+        sleepFor(0.3);
+        return std::array<std::int64_t, 3>{count("/proc/self/fd"), count("/proc/self/task"),
+                                           static_cast<std::int64_t>(mallinfo2().uordblks)};
+    };
+    const auto before = usageAfter(30);
+    const auto after = usageAfter(200);
+    EXPECT_LE(after[0], before[0]) << "descriptors";
+    EXPECT_LE(after[1], before[1]) << "threads";
+    EXPECT_LT(after[2], before[2] + 500000) << "bytes of heap";
+}
+
+TEST(Modes, TheDefaultIsTheLargestSmoothOneUpTo1080p)
+{
+    const auto chosen = [](std::string_view offered, const std::string& request = "") {
+        std::vector<Mode> modes;
+        for (const std::string& word : words(offered))
+            modes.push_back(parseMode(word));
+        return formatMode(chooseMode(modes, request.empty() ? Mode{} : parseMode(request)).value_or(Mode{}));
+    };
+    EXPECT_EQ(chosen("640x480@30:YUYV 1920x1080@5:YUYV 1920x1080@30:MJPG 3840x2160@30:MJPG"),
+              "1920x1080@30:MJPG");
+    EXPECT_EQ(chosen("1280x720@60:MJPG 1280x720@30:GREY 1280x720@29.97:YUYV 1280x720@60:YUYV"),
+              "1280x720@29.97:YUYV");
+    EXPECT_EQ(chosen("640x480@15:YUYV 1280x720@10:YUYV"), "640x480@15:YUYV");
+    EXPECT_EQ(chosen("3840x2160@30:MJPG 2560x1440@30:MJPG"), "2560x1440@30:MJPG");
+    EXPECT_EQ(chosen("1280x720@10:YUYV 1280x720@30:MJPG", "1280X720:yuyv"), "1280x720@10:YUYV");
+    EXPECT_EQ(chosen("640x480@30:YUYV", "640x480@60"), "");
+    for (const char* bad : {"", "720p", "0x0", "10x", "1.5x2", "640x480@0", "8193x10"})
+        EXPECT_THROW(parseMode(bad), UsageError) << bad;
+}
+
+TEST(Statistics, PercentilesAreWithinHalfAPercent)
+{
+    Distribution times;
+    EXPECT_FALSE(times.percentiles());
+    for (int ms = 1; ms <= 200; ++ms)
+        times.add(ms);
+    const auto [median, worst] = times.percentiles().value_or(Percentiles{});
+    EXPECT_NEAR(median, 100, 0.5);
+    EXPECT_NEAR(worst, 198, 1);
+}
+
+TEST(Statistics, ASlowRateIsBlamedOnTheRightStage)
+{
+    const auto reason = [](const char* mode, double captured, double processed, double shown,
+                           double decodeMs = 1) {
+        StatisticsSnapshot statistics{.recentDecodeMs = decodeMs};
+        statistics.stages = {{{.fps = captured}, {.fps = processed}, {.fps = shown}, {}}};
+        return explainSlowRate({.kind = SourceKind::Camera, .mode = parseMode(mode)}, statistics);
+    };
+    EXPECT_EQ(reason("640x480@30:YUYV", 29, 29, 29), "");
+    EXPECT_THAT(reason("640x480@30:YUYV", 15, 15, 15),
+                HasSubstr("15 of 30 fps: the camera sends no more, most likely because dim light"));
+    EXPECT_THAT(reason("1920x1080@30:YUYV", 5, 5, 5), HasSubstr("bandwidth"));
+    EXPECT_THAT(reason("3840x2160@30:MJPG", 16, 16, 16, 60), HasSubstr("decoding"));
+    EXPECT_THAT(reason("640x480@30:YUYV", 30, 12, 12), HasSubstr("processing"));
+    EXPECT_THAT(reason("640x480@30:YUYV", 30, 30, 12), HasSubstr("display"));
+}
+
+TEST(Display, ShrinkingAveragesByAreaAsOpenCvDoes)
+{
+    cv::RNG random(3);
+    Scaler scaler;
+    for (int trial = 0; trial < 60; ++trial) {
+        cv::Mat picture(random.uniform(1, 200), random.uniform(1, 300), trial % 2 == 0 ? CV_8UC1 : CV_8UC3);
+        random.fill(picture, cv::RNG::UNIFORM, 0, 256);
+        const cv::Size size(random.uniform(picture.cols / 9, picture.cols) + 1,
+                            random.uniform(picture.rows / 9, picture.rows) + 1);
+        const cv::Mat scaled(size, CV_8UC4);
+        scaler.scale(asImageView(picture), {scaled.data, static_cast<std::ptrdiff_t>(scaled.step[0])},
+                     {size.width, size.height});
+        cv::Mat expected;
+        cv::resize(picture, expected, size, 0, 0, cv::INTER_AREA);
+        cv::cvtColor(expected, expected, trial % 2 == 0 ? cv::COLOR_GRAY2BGRA : cv::COLOR_BGR2BGRA);
+        EXPECT_TRUE(sameImage(scaled, expected, 2))
+            << picture.size() << " to " << size; // Weights are 256ths.
+    }
+}
+
+TEST(Display, TilesKeepTheirShapeAndTakeTheBestGrid)
+{
+    EXPECT_EQ(arrangeTiles(4, {1920, 1080}, {1280, 1000}).back(), (Rect{640, 500, {640, 360}}));
+    EXPECT_EQ(arrangeTiles(4, {720, 1280}, {1440, 800}).back(), (Rect{1080, 80, {360, 640}}));
+}
+
+TEST_F(Pipelines, SavedStateRoundTripsAndADamagedOneIsSetAside)
+{
+    SavedState state{"cam",
+                     {"/a é.mp4"},
+                     {{"cam", {parseMode("640x480@7.5:YUYV"), {{9963776, -3}}}}},
+                     {RecordFormat::Take, Quality::High, "sobel", {true, true}, "/v", "/p"},
+                     false};
+    state.remember({.kind = SourceKind::Stream, .name = "rtsp://cam/secret-path"});
+    EXPECT_EQ(state.lastSource, "cam");
+    saveState("state.json", state);
+    std::string notice;
+    EXPECT_TRUE(loadState("state.json", notice) == state);
+
+    writeText("state.json", R"({"version": 1, "loop": )");
+    EXPECT_TRUE(loadState("state.json", notice) == SavedState{});
+    EXPECT_THAT(notice, HasSubstr("state.json.unreadable"));
+    EXPECT_THAT(textOf("state.json.unreadable"), HasSubstr("loop"));
+}
+
+} // namespace
+} // namespace kernelcam::test

@@ -1,0 +1,316 @@
+#include "record/recorder.h"
+
+#include "filters/registry.h"
+#include "record/output_names.h"
+#include "support/programs.h"
+#include "support/rig.h"
+
+#include <fmt/core.h>
+#include <opencv2/imgcodecs.hpp>
+
+namespace kernelcam::test {
+namespace {
+
+std::atomic<std::uintmax_t> freeBytes;
+std::atomic<double> diskDelay;
+
+// The recorder looks at the disk after each frame, so this also makes it slow.
+std::filesystem::space_info pretendDisk(const Path& /*folder*/, std::error_code& /*error*/)
+{
+    sleepFor(diskDelay);
+    return {1ULL << 40, freeBytes, freeBytes};
+}
+
+class Recording : public Sandbox {
+protected:
+    Recording()
+    {
+        freeBytes = 1ULL << 39;
+        diskDelay = 0;
+    }
+
+    Recorder& record(Rig& rig, RecordingOptions options)
+    {
+        options.diskSpace = pretendDisk;
+        recorder_ = std::make_shared<Recorder>(options, &rig.pipeline().statistics());
+        rig.pipeline().attach(recorder_);
+        if (options.isTake)
+            rig.pipeline().restartFilters();
+        return *recorder_;
+    }
+
+    RecordingStatus finish()
+    {
+        recorder_->stop();
+        recorder_->wait();
+        return recorder_->status();
+    }
+
+    void recordFor(double seconds)
+    {
+        const double until = recorder_->status().seconds + seconds;
+        ASSERT_TRUE(eventually([&] { return recorder_->status().seconds >= until; }));
+    }
+
+private:
+    std::shared_ptr<Recorder> recorder_;
+};
+
+TEST_F(Recording, H264IsWhatPlayersNeedInBothContainersAtEveryQuality)
+{
+    for (const std::string ending : {".mp4", ".mkv"}) {
+        std::uint64_t smaller = 0;
+        for (const Quality quality : {Quality::Small, Quality::Standard, Quality::High}) {
+            const std::string name = fmt::format("{}{}", static_cast<int>(quality), ending);
+            Rig rig(Rig::Batch, 30);
+            record(rig, {.path = name, .views = parseViews("source"), .quality = quality, .live = false});
+            const cv::Mat last = viewOf(rig.play("scene:demo", "321x181@25").back());
+            const RecordingStatus status = finish();
+            EXPECT_THAT(status.encoder, HasSubstr("H.264"));
+            EXPECT_GT(status.bytes, std::exchange(smaller, status.bytes));
+
+            const Footage footage(name);
+            EXPECT_EQ(
+                footage.field("stream=codec_name,width,height,has_b_frames,pix_fmt,color_range,color_space"),
+                "h264\n322\n182\n0\nyuv420p\ntv\nbt709");
+            EXPECT_NEAR(footage.duration(), 1.2, 0.002);
+            const std::vector<cv::Mat> frames = footage.frames();
+            ASSERT_EQ(frames.size(), 30U);
+            const cv::Mat decoded = frames.back()(cv::Rect(0, 0, 321, 181));
+            EXPECT_GT(cv::PSNR(decoded, last), 25);
+            EXPECT_LT(cv::norm(cv::mean(decoded) - cv::mean(last), cv::NORM_INF), 2.5)
+                << "A wrong matrix shifts the colours.";
+        }
+    }
+    EXPECT_THAT(textOf("0.mp4"), Not(HasSubstr("moof"))) << "A finished MP4 is not fragmented.";
+}
+
+TEST_F(Recording, LosslessFilesDecodeToTheExactPixels)
+{
+    for (const bool live : {false, true}) {
+        Rig rig(Rig::Batch, 5);
+        const std::string stem = live ? "live-" : "batch-";
+        record(rig, {.path = stem + "{view}.mkv", .quality = Quality::Lossless, .live = live});
+        const std::vector<SharedResult> results = rig.play("scene:demo", "161x91");
+        EXPECT_EQ(finish().files.size(), 4U);
+        for (const View* view : defaultViews()) {
+            const cv::Mat expected = viewOf(results.back(), view->name);
+            const Footage footage(stem + std::string(view->name) + ".mkv");
+            EXPECT_TRUE(sameImage(footage.frames(expected.channels()).back(), expected)) << footage.file;
+            EXPECT_EQ(footage.field("stream=pix_fmt") == "gray", expected.channels() == 1);
+        }
+    }
+}
+
+TEST_F(Recording, TiledViewsFit1080pAndAreLabelledOnlyOnRequest)
+{
+    const auto tiled = [this](const std::string& name, BurnIn burnIn) {
+        Rig rig(Rig::Batch, 1);
+        record(rig, {.path = name, .burnIn = burnIn, .live = false});
+        rig.play("scene:demo", "1280x720");
+        finish();
+        return Footage(name).frames().at(0);
+    };
+    const cv::Mat plain = tiled("plain.mp4", {});
+    EXPECT_EQ(plain.size(), cv::Size(1920, 1080));
+    const cv::Rect title(960, 0, 60, 36);
+    const cv::Rect timing(0, 504, 120, 36);
+    const cv::Mat titled = tiled("titled.mp4", {.titles = true});
+    EXPECT_FALSE(sameImage(titled(title), plain(title), 100));
+    EXPECT_TRUE(sameImage(titled(timing), plain(timing), 100));
+    EXPECT_FALSE(sameImage(tiled("timed.mp4", {.timing = true})(timing), plain(timing), 100));
+}
+
+TEST_F(Recording, AStillIsRecordedAtTrueSpeedAndAPauseLeavesNoGap)
+{
+    cv::imwrite("still.png", cv::Mat(48, 64, CV_8UC3, cv::Scalar::all(90)));
+    Rig rig(Rig::Live);
+    rig.open("still.png");
+    rig.next();
+    Recorder& recorder = record(rig, {.path = "r.mp4"});
+    const auto start = rig.next()->moment;
+    sleepFor(0.9);
+    rig.pipeline().edit({parseAssignment("sobel.gain=3")});
+    const double editedAt = std::chrono::duration<double>(rig.next()->moment - start).count();
+    sleepFor(0.1);
+    recorder.setPaused(true);
+    const auto pausedAt = Clock::now();
+    sleepFor(1);
+    recorder.setPaused(false);
+    const double pausedMs = millisecondsSince(pausedAt);
+    sleepFor(0.6);
+    recorder.stop();
+    const double expected = (millisecondsSince(start) - pausedMs) / 1000;
+    finish();
+
+    const Footage footage("r.mp4");
+    EXPECT_NEAR(footage.duration(), expected, 1 / 30.0);
+    EXPECT_THAT(footage.times(), testing::Contains(testing::DoubleNear(editedAt, 0.002)));
+}
+
+TEST_F(Recording, ChangingViewsSourceAndSizeKeepsOneWholeFile)
+{
+    Rig rig(Rig::Live);
+    record(rig, {.path = "r.mp4"});
+    rig.open("scene:demo", "160x90");
+    recordFor(0.2);
+    rig.pipeline().setViews(parseViews("sobel"));
+    recordFor(0.2);
+    rig.pipeline().edit({parseAssignment("input.rotate=90")});
+    rig.open("scene:demo", "333x111");
+    recordFor(0.5);
+    const RecordingStatus status = finish();
+    EXPECT_EQ(status.failure, "");
+    const std::vector<cv::Mat> frames = Footage("r.mp4").frames();
+    EXPECT_GE(frames.size(), rig.pipeline().statistics().snapshot()[Stage::Recorder].passed);
+    EXPECT_EQ(frames.back().size(), cv::Size(320, 180));
+    EXPECT_LT(cv::mean(frames.back().colRange(0, 100))[0], 3)
+        << "An upright picture stands between black bars.";
+    EXPECT_NEAR(Footage("r.mp4").duration(), status.seconds, 0.002);
+}
+
+TEST_F(Recording, ASlowEncoderDropsItsOwnFramesAndNeverThePictures)
+{
+    diskDelay = 0.2;
+    Rig rig(Rig::Live, 60);
+    record(rig, {.path = "r.mkv"});
+    const std::size_t processed = rig.play("scene:demo", "64x36@40").size();
+    const RecordingStatus status = finish();
+    const StageCounts counts = rig.pipeline().statistics().snapshot()[Stage::Recorder];
+    EXPECT_GT(status.dropped, 10U);
+    EXPECT_EQ(counts.dropped, status.dropped);
+    EXPECT_EQ(counts.passed + counts.dropped, processed);
+    EXPECT_EQ(Footage("r.mkv").times().size(), counts.passed);
+}
+
+TEST_F(Recording, LowSpaceWarnsThenStopsCleanlyAndThePictureGoesOn)
+{
+    Rig rig(Rig::Live);
+    const Recorder& recorder = record(rig, {.path = "r.mp4"});
+    rig.open("scene:demo", "64x36");
+    recordFor(0.3);
+    EXPECT_EQ(recorder.status().warning, "");
+    freeBytes = 400 << 20;
+    recordFor(0.3);
+    EXPECT_THAT(recorder.status().warning, HasSubstr("low on space"));
+    freeBytes = 100 << 20;
+    ASSERT_TRUE(eventually([&] { return recorder.status().state == RecordingState::Finished; }));
+    EXPECT_THAT(recorder.status().failure, HasSubstr("nearly full"));
+    EXPECT_GT(Footage("r.mp4").duration(), 0.55);
+    EXPECT_TRUE(rig.upcoming()->isNewFrame);
+}
+
+TEST_F(Recording, DatedNamesNeverRepeat)
+{
+    std::set<Path> names;
+    for (int i = 0; i < 3; ++i)
+        writeText(*names.insert(datedPath(folder(), ".mp4")).first, "x");
+    EXPECT_EQ(names.size(), 3U);
+    EXPECT_THAT(names.begin()->filename().string(),
+                testing::ContainsRegex("^Kernelcam 20..-..-.. ..\\...\\..."));
+}
+
+void expectSameCalls(const std::vector<SharedResult>& replayed, const std::vector<SharedResult>& live)
+{
+    std::size_t next = 0;
+    for (const SharedResult& call : replayed) {
+        // The recorder repeats a picture that stands still; such a call adds nothing.
+        if (next > 0 && call->continuity == Continuity::Repeat &&
+            *call->settings == *live[next - 1]->settings && call->visible == live[next - 1]->visible)
+            continue;
+        ASSERT_LT(next, live.size());
+        const SharedResult& original = live[next++];
+        EXPECT_EQ(call->continuity, original->continuity);
+        ASSERT_EQ(call->visible, original->visible);
+        EXPECT_TRUE(samePixels(call->frame.image, original->frame.image)) << "call " << next;
+        for (const View* view : call->visible)
+            EXPECT_TRUE(sameImage(viewOf(call, view->name), viewOf(original, view->name))) << "call " << next;
+    }
+    EXPECT_EQ(next, live.size());
+}
+
+TEST_F(Recording, ATakeReplaysEveryEventExactlyAndCanBeRetuned)
+{
+    ffmpeg("-f lavfi -i testsrc2=s=96x64:d=0.2 -colorspace bt709 clip.mp4 -frames:v 1 still.png");
+    Rig rig(Rig::Live);
+    record(rig, {.path = "take.mkv", .isTake = true});
+    rig.play("clip.mp4");
+    rig.pipeline().edit({parseAssignment("blur.sigma=3")});
+    rig.upcoming();
+    rig.open("scene:demo", "75x41");
+    recordFor(0.3);
+    rig.pipeline().setViews(parseViews("sobel,grey"));
+    recordFor(0.3);
+    rig.play("still.png");
+    rig.pipeline().edit({parseAssignment("input.mirror=true")});
+    rig.upcoming();
+    EXPECT_EQ(finish().failure, "");
+
+    const std::vector<SharedResult> replayed = Rig(Rig::Batch).play("take.mkv");
+    expectSameCalls(replayed, rig.results());
+    EXPECT_EQ(Footage("take.mkv").frames().size(), replayed.size())
+        << "An ordinary player shows every frame.";
+
+    Rig retuned(Rig::Batch);
+    retuned.pipeline().edit({parseAssignment("sobel.gain=2")});
+    const std::vector<SharedResult> results = retuned.play("take.mkv");
+    ASSERT_EQ(results.size(), replayed.size());
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        Settings expected = *replayed[i]->settings;
+        expected.apply(Assignments{parseAssignment("sobel.gain=2")});
+        EXPECT_TRUE(*results[i]->settings == expected);
+    }
+}
+
+TEST_F(Recording, ATakeHoldsEveryPixelFormatAtEvenAndOddSizes)
+{
+    for (const std::string format : {"gray", "bgr24", "yuyv422", "nv12", "yuv420p"}) {
+        for (const std::string size : {"64x48", "34x17", "2x2"}) {
+            const std::string name = format + size;
+            SCOPED_TRACE(name);
+            ffmpeg(fmt::format(
+                "-f lavfi -i testsrc=d=0.12 -s {} -vf setsar=1 -aspect {} -pix_fmt {} -c:v rawvideo {}.nut",
+                size, size.substr(0, size.find('x')) + ":" + size.substr(size.find('x') + 1), format, name));
+            Rig rig(Rig::Batch);
+            record(rig, {.path = name + ".mkv", .isTake = true, .live = false});
+            const std::vector<SharedResult> live = rig.play(name + ".nut");
+            ASSERT_EQ(finish().failure, "");
+            ASSERT_EQ(live.size(), 3U);
+            expectSameCalls(Rig(Rig::Batch).play(name + ".mkv"), live);
+        }
+    }
+}
+
+TEST_F(Recording, ATakeRestartsTheFiltersAndStopsRatherThanSkips)
+{
+    diskDelay = 0.1;
+    Rig rig(Rig::Live);
+    rig.open("scene:demo", "64x36@20");
+    rig.next();
+    const Recorder& recorder = record(rig, {.path = "take.mkv", .isTake = true});
+    ASSERT_TRUE(eventually([&] { return !recorder.status().failure.empty(); }));
+    diskDelay = 0;
+    EXPECT_THAT(finish().failure, HasSubstr("cannot keep up"));
+
+    std::vector<SharedResult> live = rig.results();
+    live.erase(live.begin(),
+               std::ranges::find(live.begin() + 1, live.end(), Continuity::Fresh, &Result::continuity));
+    live.resize(rig.pipeline().statistics().snapshot()[Stage::Recorder].passed);
+    expectSameCalls(Rig(Rig::Batch).play("take.mkv"), live);
+}
+
+TEST_F(Recording, ANewerTakeIsRefusedAndAReencodedOneIsOrdinaryVideo)
+{
+    Rig rig(Rig::Batch, 3);
+    record(rig, {.path = "take.mkv", .isTake = true, .live = false});
+    rig.play("scene:demo", "64x36");
+    finish();
+    ffmpeg("-i take.mkv -c copy -metadata KERNELCAM_TAKE=2 newer.mkv -c:v libx264 plain.mkv");
+    EXPECT_EQ(Rig(Rig::Batch).play("plain.mkv").size(), 3U);
+    Rig refusing(Rig::Batch);
+    refusing.play("newer.mkv");
+    EXPECT_THAT(refusing.status().problem, HasSubstr("version '2'"));
+}
+
+} // namespace
+} // namespace kernelcam::test

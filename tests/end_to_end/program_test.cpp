@@ -1,0 +1,248 @@
+#include "support/pixels.h"
+#include "support/programs.h"
+#include "support/sandbox.h"
+
+#include <nlohmann/json.hpp>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include <csignal>
+
+namespace kernelcam::test {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+class Program : public Sandbox {
+protected:
+    // The program is built beside its tests.
+    static std::string path() { return fs::read_symlink("/proc/self/exe").parent_path() / "kernelcam"; }
+
+    static Arguments command(std::string_view text)
+    {
+        Arguments arguments = words(text);
+        arguments.insert(arguments.begin(), path());
+        return arguments;
+    }
+
+    static Outcome run(std::string_view text) { return Child(command(text)).wait(); }
+
+    static std::string succeed(std::string_view text)
+    {
+        const Outcome outcome = run(text);
+        EXPECT_EQ(outcome.status, 0) << text << ": " << outcome.err;
+        return outcome.out;
+    }
+
+    static bool grows(const Path& file, std::uintmax_t bytes = 3000)
+    {
+        return eventually([&] { return fs::exists(file) && fs::file_size(file) > bytes; });
+    }
+};
+
+TEST_F(Program, EachMistakeGivesOneClearLineAndTheRightStatus)
+{
+    writeText("taken.png", "mine");
+    writeText("bad.toml", "[blur]\nsigma = 50");
+    for (const auto& [text, status, message] : std::vector<std::tuple<std::string, int, std::string>>{
+             {"process missing.mp4 -o o.png", 1, "'missing.mp4': there is no such file"},
+             {"missing.mp4", 1, "'missing.mp4': there is no such file"},
+             {"bad.toml --duration 5", 1, "'bad.toml' is not a video"},
+             {"process 3 -o o.png", 1, "is not connected"},
+             {"process scene:demo -o taken.png/o.png", 1, "Cannot create the folder 'taken.png'"},
+             {"scene:demo --record taken.png/o.mp4", 1, "Cannot create the folder 'taken.png'"},
+             {"process scene:demo -o o.png --backend cuda --gpu 200", 1, ""},
+             {"process scene:demo -o o.png --set blur.sgma=2", 2, "Did you mean blur.sigma?"},
+             {"--set sobel.gain=99", 2, "from 0.05 to 16"},
+             {"process scene:demo -o o.png --preset bad.toml", 2, "'bad.toml', line 2"},
+             {"process scene:demo -o o.png --views edges", 2, "no view 'edges'"},
+             {"process scene:demo -o o.png --mode 9000x100", 2, "9000x100, and the limit is 8192"},
+             {"process scene:demo -o o.png --frames 0", 2, "--frames cannot be '0'"},
+             {"process scene:nope -o o.png", 2, "no scene 'scene:nope'"},
+             {"process scene:demo", 2, "nothing to write"},
+             {"process scene:demo -o o.gif", 2, "must end in"},
+             {"process scene:demo -o o.mp4 --lossless", 2, "cannot be lossless"},
+             {"process scene:demo -o taken.png", 2, "exists already"},
+             {"process taken.png -o ./taken.png --overwrite", 2, "is the input"},
+             {"--nonsense", 2, "--nonsense"},
+             {"bench --workload nope", 2, "no workload 'nope'"}}) {
+        const Outcome outcome = run(text);
+        EXPECT_EQ(outcome.status, status) << text;
+        EXPECT_THAT(outcome.err, HasSubstr(message)) << text;
+        EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << text << ": " << outcome.err;
+        EXPECT_EQ(outcome.out, "") << text;
+    }
+    EXPECT_EQ(textOf("taken.png"), "mine");
+    EXPECT_FALSE(fs::exists("o.png"));
+}
+
+TEST_F(Program, WithNoDisplayTheWindowSaysSo)
+{
+    for (const char* name : {"QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"})
+        unsetenv(name);
+    const Outcome outcome = run("scene:demo");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("no display"));
+}
+
+TEST_F(Program, ProcessWritesNumberedImagesAndStatistics)
+{
+    const json stats = json::parse(succeed(
+        "process scene:demo --mode 99x55@10 --duration 0.5 --backend cpu -o out/{view}-%04d.png --stats -"));
+    EXPECT_EQ(stats["frames"], json::parse(R"({"captured": 5, "processed": 5, "shown": 0, "recorded": 5})"));
+    EXPECT_EQ(
+        stats["source"],
+        json::parse(
+            R"({"name": "scene:demo", "width": 99, "height": 55, "fps": 10.0, "format": "BGR", "reconnects": 0})"));
+    EXPECT_TRUE(stats["ms"]["gpu"].is_null());
+    EXPECT_GT(stats["ms"]["process"]["p50"], 0);
+    EXPECT_EQ(std::distance(fs::directory_iterator("out"), {}), 20);
+
+    cv::Mat grey;
+    cv::cvtColor(cv::imread("out/source-0004.png"), grey, cv::COLOR_BGR2GRAY);
+    EXPECT_TRUE(sameImage(cv::imread("out/grey-0004.png", cv::IMREAD_UNCHANGED), grey));
+    succeed("process out/source-0004.png -o tiled.png");
+    EXPECT_TRUE(
+        sameImage(cv::imread("tiled.png")(cv::Rect(99, 55, 99, 55)), cv::imread("out/sobel-0004.png")));
+    EXPECT_EQ(run("process scene:demo --frames 1 -o out/{view}-%04d.png").status, 2);
+    EXPECT_THAT(textOf(".local/state/kernelcam/kernelcam.log"), HasSubstr("Playing scene:demo"));
+}
+
+TEST_F(Program, APictureCarriesItsSettingsAndSetWinsOverThem)
+{
+    const std::string scene = "process scene:demo --mode 99x55 --frames 1 ";
+    succeed(scene + "--views sobel --set blur.sigma=2.5 --set sobel.gain=3 -o a.png");
+    succeed(scene + "--preset a.png -o b.png");
+    succeed(scene + "--set sobel.gain=1 --preset a.png -o c.png");
+    succeed(scene + "--views sobel --set blur.sigma=2.5 -o d.png");
+    EXPECT_TRUE(sameImage(cv::imread("b.png"), cv::imread("a.png")));
+    EXPECT_TRUE(sameImage(cv::imread("c.png"), cv::imread("d.png")));
+    EXPECT_FALSE(sameImage(cv::imread("c.png"), cv::imread("a.png")));
+}
+
+TEST_F(Program, ProcessKeepsUnevenTimesAndCopiesTheSound)
+{
+    ffmpeg("-f lavfi -i testsrc2=s=96x64:d=1 -f lavfi -i sine=d=1.5 -vf setpts=PTS+gte(N\\,9)*0.4/TB -vsync "
+           "vfr in.mp4");
+    const std::string sound = ffmpeg("-i in.mp4 -map 0:a -c copy -f data -");
+    for (const std::string name : {"out.mp4", "out.mkv"}) {
+        succeed("process in.mp4 -o " + name);
+        EXPECT_THAT(Footage(name).times(),
+                    testing::Pointwise(testing::DoubleNear(0.001), Footage("in.mp4").times()))
+            << name;
+        const std::string copied = ffmpeg("-i " + name + " -map 0:a -c copy -f data -");
+        EXPECT_NE(copied.find(sound.substr(1000)), std::string::npos) << name;
+    }
+    ffmpeg("-i in.mp4 -c:v copy -c:a pcm_mulaw old.mkv");
+    const Outcome outcome = run("process old.mkv -o silent.mp4");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("cannot hold pcm_mulaw audio"));
+}
+
+TEST_F(Program, ProcessShowsProgressOnATerminalOnly)
+{
+    const std::string text = "process scene:demo --frames 60 --backend cpu --overwrite -o o.mp4";
+    EXPECT_EQ(run(text).err, "");
+    setenv("PROGRAM", path().c_str(), 1);
+    EXPECT_THAT(Child({"script", "-qec", "\"$PROGRAM\" " + text, "/dev/null"}).wait().out,
+                testing::ContainsRegex("%, frame .* remaining"));
+}
+
+TEST_F(Program, TheWindowRunsForItsFramesAndLeavesAScreenshotAndARecording)
+{
+    const json stats = json::parse(
+        succeed("scene:demo --mode 160x90 --frames 20 --stats - --screenshot w.png --record r.mp4"));
+    EXPECT_EQ(stats["frames"]["captured"], 20);
+    EXPECT_EQ(stats["frames"]["shown"].get<int>() + stats["dropped"]["pipeline"].get<int>() +
+                  stats["dropped"]["display"].get<int>(),
+              20);
+    EXPECT_GT(stats["ms"]["latency"]["p50"], stats["ms"]["paint"]["p50"]);
+    EXPECT_GT(cv::imread("w.png").cols, 1000);
+    EXPECT_GE(Footage("r.mp4").times().size(), stats["frames"]["recorded"].get<std::size_t>());
+}
+
+TEST_F(Program, AKilledRecordingIsShortOfUnderASecond)
+{
+    ffmpeg("-f lavfi -i testsrc2=s=320x180 -frames:v 1 still.png");
+    for (const std::string text :
+         {"scene:demo --mode 320x180 --record a.mp4", "scene:demo --mode 320x180 --record b.mkv",
+          "still.png --record c.mp4", "scene:demo --mode 320x180 --take d.mkv"}) {
+        const std::string name = words(text).back();
+        Child child(command(text));
+        ASSERT_TRUE(eventually([&] { return fs::exists(name); })); // It is made for the first frame.
+        sleepFor(2.15);
+        child.signal(SIGKILL);
+        EXPECT_EQ(child.wait().status, 128 + SIGKILL);
+        const std::vector<double> times = Footage(name).times();
+        EXPECT_GT(times.back(), 1.15) << name;
+        EXPECT_EQ(Footage(name).frames().size(), times.size()) << name;
+    }
+    EXPECT_GT(json::parse(succeed("process d.mkv --stats -"))["frames"]["processed"], 20);
+}
+
+TEST_F(Program, SignalsFinishTheFile)
+{
+    ffmpeg("-f lavfi -i testsrc2=s=320x180:d=1 short.mkv");
+    ffmpeg("-stream_loop 999 -i short.mkv -c copy long.mkv");
+    for (const auto& [text, number, status] :
+         {std::tuple{"scene:demo --mode 320x180 --record a.mp4", SIGINT, 0},
+          {"scene:demo --mode 320x180 --record b.mkv", SIGTERM, 0},
+          {"process scene:demo --mode 320x180 -o c.mkv", SIGTERM, 0},
+          {"process long.mkv -o d.mp4", SIGINT, 130}}) {
+        const std::string name = words(text).back();
+        Child child(command(std::string(text) + " --stats -"));
+        ASSERT_TRUE(grows(name));
+        child.signal(number);
+        const Outcome outcome = child.wait();
+        EXPECT_EQ(outcome.status, status) << text;
+        const std::vector<double> times = Footage(name).times();
+        EXPECT_GE(times.size(), json::parse(outcome.out)["frames"]["recorded"].get<std::size_t>()) << text;
+        EXPECT_GT(Footage(name).duration(), times.back()) << text;
+    }
+}
+
+TEST_F(Program, AWriteErrorIsNamedKeepsWhatWasWrittenAndSparesThePicture)
+{
+    for (const std::string text : {"process scene:demo --mode 320x180 -o a.mp4",
+                                   "scene:demo --mode 320x180@60 --frames 240 --record b.mkv"}) {
+        Arguments arguments = command(text + " --stats -");
+        arguments.insert(arguments.begin(), {"prlimit", "--fsize=250000"});
+        const Outcome outcome = Child(arguments).wait();
+        const std::string name = words(text).back();
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_THAT(outcome.err, HasSubstr("Cannot write '" + name + "': File too large"));
+        EXPECT_GT(Footage(name).frames().size(), 5U);
+        if (name == "b.mkv") {
+            EXPECT_EQ(json::parse(outcome.out)["frames"]["captured"], 240);
+        }
+    }
+}
+
+TEST_F(Program, TheListsAreJson)
+{
+    const json params = json::parse(succeed("params --json"));
+    EXPECT_THAT(params["params"].dump(),
+                HasSubstr(R"("key":"blur.sigma","label":"Sigma","max":10.0,"min":0.1)"));
+    EXPECT_EQ(params["views"][3]["name"], "sobel");
+    EXPECT_THAT(succeed("params"), HasSubstr("sobel.gain"));
+    EXPECT_EQ(json::parse(succeed("devices --json"))["cameras"], json::array());
+
+    std::set<std::string> examined;
+    const json doctor = json::parse(succeed("doctor --json"));
+    for (const json& check : doctor["checks"]) {
+        examined.insert(check["name"]);
+        EXPECT_TRUE(check["ok"] == true || check["remedy"].get<std::string>().size() > 10) << check;
+    }
+    EXPECT_THAT(examined,
+                testing::IsSupersetOf({"build", "card", "self-test", "camera", "encoder", "display"}));
+
+    const json bench =
+        json::parse(succeed("bench --json --workload edges --size 64x48 --threads 1"))["results"].back();
+    EXPECT_EQ(bench["engine"], "opencv");
+    EXPECT_EQ(bench["size"], "64x48");
+    EXPECT_GE(bench["p99_us"], bench["median_us"]);
+}
+
+} // namespace
+} // namespace kernelcam::test

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <linux/videodev2.h>
+
+#include <atomic>
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace kernelcam::test {
+
+// A V4L2 driver inside the test, beneath both OpenCV and our own calls. Its node is a FIFO, which
+// gives poll() and select() their meaning, and this library answers ioctl() and mmap() on it.
+class FakeCamera {
+public:
+    using Bytes = std::vector<std::uint8_t>;
+
+    struct Format {
+        std::uint32_t fourcc;
+        unsigned width;
+        unsigned height;
+        unsigned fps = 30;
+        unsigned stride = 0;
+    };
+
+    struct Design {
+        std::vector<Format> formats;
+        std::function<Bytes(unsigned sequence)> frame;
+        std::string name = "Fake Cam";
+        std::string bus = "usb-1";
+        bool isMetadataNode = false;
+        unsigned ycbcrEncoding = V4L2_YCBCR_ENC_DEFAULT;
+    };
+
+    FakeCamera(std::filesystem::path node, Design design);
+    FakeCamera(const FakeCamera&) = delete;
+    FakeCamera& operator=(const FakeCamera&) = delete;
+    ~FakeCamera(); // Unplugs it.
+
+    void setBusy(bool busy) { busy_ = busy; }
+    void setStalled(bool stalled) { stalled_ = stalled; }
+    int control(std::uint32_t id);
+    unsigned callCount() const { return calls_; }
+
+    // For the replaced system calls. Returns an error number, or 0.
+    int answer(unsigned request, void* argument);
+    int memory() const { return memory_; }
+
+private:
+    int answerAboutFormats(unsigned request, void* argument);
+    int answerAboutBuffers(unsigned request, void* argument);
+    int answerAboutControls(unsigned request, void* argument);
+    void produce(const std::stop_token& stop);
+
+    std::filesystem::path node_;
+    Design design_;
+    Format format_;
+    int fifo_ = -1;
+    int memory_;
+    std::atomic<bool> busy_ = false;
+    std::atomic<bool> stalled_ = false;
+    std::atomic<unsigned> calls_ = 0;
+
+    std::mutex mutex_;
+    bool streaming_ = false;
+    std::deque<unsigned> queued_;
+    std::deque<std::pair<unsigned, std::size_t>> filled_; // Buffer and bytes used.
+    std::map<std::uint32_t, int> controls_;
+    std::jthread producer_;
+};
+
+} // namespace kernelcam::test

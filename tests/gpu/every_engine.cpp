@@ -1,0 +1,58 @@
+#include "every_engine.h"
+
+#include "core/error.h"
+
+#include <hwy/targets.h>
+
+namespace kernelcam::test {
+
+std::vector<EngineCase> everyEngine()
+{
+    std::vector<EngineCase> cases{{"CudaZeroCopy", Backend::Cuda, MemoryMode::ZeroCopy, 0},
+                                  {"CudaCopy", Backend::Cuda, MemoryMode::Copy, 0}};
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets())
+        cases.push_back(
+            {std::string("Cpu") + hwy::TargetName(target), Backend::Cpu, MemoryMode::ZeroCopy, target});
+    return cases;
+}
+
+Settings settingsOf(const std::vector<std::string>& assignments)
+{
+    Assignments edit;
+    for (const std::string& text : assignments)
+        edit.push_back(parseAssignment(text));
+    Settings settings;
+    settings.apply(edit);
+    return settings;
+}
+
+void EveryEngine::SetUp()
+{
+    if (GetParam().backend == Backend::Cuda) {
+        try {
+            listGpus();
+        } catch (const CudaError& error) {
+            GTEST_SKIP() << error.what(); // Only absence skips: a GPU that fails its self-test fails.
+        }
+    }
+    hwy::SetSupportedTargetsForTest(GetParam().simdTarget);
+    engine_ =
+        std::make_unique<Engine>(EngineOptions{.backend = GetParam().backend, .memory = GetParam().memory});
+}
+
+void EveryEngine::TearDown()
+{
+    hwy::SetSupportedTargetsForTest(0);
+}
+
+Output EveryEngine::process(const Image& frame, const Settings& settings, const Views& views)
+{
+    // The first call's buffers come back from the pool poisoned, so that a missed pixel shows.
+    for (const auto& [view, image] : engine_->process(frame, settings, views).views) {
+        if (image.buffer != frame.buffer)
+            std::fill_n(image.buffer->data(), image.buffer->size(), 0xA5);
+    }
+    return engine_->process(frame, settings, views);
+}
+
+} // namespace kernelcam::test

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/image_view.h"
+
+#include <gtest/gtest.h>
+#include <opencv2/core.hpp>
+
+namespace kernelcam::test {
+
+// A copy of a grey or BGR image.
+inline cv::Mat pixelsOf(const ImageView& image)
+{
+    const int type = image.layout.format == PixelFormat::Bgr ? CV_8UC3 : CV_8UC1;
+    return cv::Mat(image.layout.height, image.layout.width, type, image.planes[0].data, image.planes[0].pitch)
+        .clone();
+}
+
+inline testing::AssertionResult sameImage(const cv::Mat& actual, const cv::Mat& expected, int tolerance = 0)
+{
+    if (actual.size() != expected.size() || actual.type() != expected.type() || actual.empty()) {
+        return testing::AssertionFailure()
+               << "got " << actual.size() << " x " << actual.channels() << ", expected " << expected.size()
+               << " x " << expected.channels();
+    }
+    cv::Mat difference;
+    cv::absdiff(actual, expected, difference);
+    double worst = 0;
+    cv::Point at;
+    cv::minMaxLoc(difference.reshape(1), nullptr, &worst, nullptr, &at);
+    if (worst <= tolerance)
+        return testing::AssertionSuccess();
+    return testing::AssertionFailure()
+           << cv::countNonZero(difference.reshape(1) > tolerance) << " bytes differ, by up to " << worst
+           << " at x " << at.x / actual.channels() << ", y " << at.y;
+}
+
+} // namespace kernelcam::test

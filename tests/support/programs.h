@@ -1,0 +1,54 @@
+#pragma once
+
+#include "common/files.h"
+
+#include <opencv2/core/mat.hpp>
+#include <sys/types.h>
+
+// Other programs, as oracles and as the thing under test. No shell ever sees their arguments.
+namespace kernelcam::test {
+
+using Arguments = std::vector<std::string>;
+
+struct Outcome {
+    int status; // 128 plus the signal, if one ended it.
+    std::string out;
+    std::string err;
+};
+
+class Child {
+public:
+    explicit Child(Arguments arguments);
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+    ~Child();
+
+    void signal(int number) const;
+    Outcome wait();
+
+private:
+    Path out_;
+    Path err_;
+    pid_t id_ = 0;
+};
+
+// Splits at spaces.
+Arguments words(std::string_view text);
+
+// Runs `ffmpeg WORDS`, and returns its standard output. Throws if it fails.
+std::string ffmpeg(std::string_view text);
+
+// What FFmpeg's own programs make of a video file.
+struct Footage {
+    explicit Footage(const Path& path);
+
+    std::string field(const std::string& entry,
+                      const std::string& stream = "v:0") const; // Such as "stream=pix_fmt".
+    double duration() const { return std::stod(field("format=duration")); }
+    std::vector<double> times() const;
+    std::vector<cv::Mat> frames(int channels = 3) const; // Upright.
+
+    Path file;
+};
+
+} // namespace kernelcam::test

@@ -1,0 +1,67 @@
+#include "support/rig.h"
+
+#include "filters/registry.h"
+
+namespace kernelcam::test {
+
+struct Rig::Collector final : ResultSink {
+    void consume(const SharedResult& result) override
+    {
+        const std::scoped_lock lock(mutex);
+        results.push_back(result);
+    }
+
+    std::mutex mutex;
+    std::vector<SharedResult> results;
+};
+
+Rig::Rig(Pace pace, std::optional<std::uint64_t> frameLimit)
+    : collector_(std::make_shared<Collector>()),
+      pipeline_({.engine = {.backend = Backend::Cpu}, .live = pace == Live, .frameLimit = frameLimit})
+{
+    pipeline_.attach(collector_);
+}
+
+Capture& Rig::open(const std::string& name, const std::string& mode)
+{
+    return pipeline_.open(openerFor(resolveSource(name, mode.empty() ? Mode{} : parseMode(mode))));
+}
+
+std::vector<SharedResult> Rig::play(const std::string& name, const std::string& mode)
+{
+    open(name, mode);
+    EXPECT_TRUE(eventually([this] { return pipeline_.finished(); }));
+    return results();
+}
+
+std::vector<SharedResult> Rig::results() const
+{
+    const std::scoped_lock lock(collector_->mutex);
+    return collector_->results;
+}
+
+SharedResult Rig::next()
+{
+    if (!eventually([this] { return results().size() > taken_; }))
+        throw std::runtime_error("No frame came. " + status().problem);
+    return results()[taken_++];
+}
+
+SharedResult Rig::upcoming()
+{
+    taken_ = results().size();
+    return next();
+}
+
+bool Rig::reaches(SourceState state) const
+{
+    return eventually([&] { return status().state == state; });
+}
+
+cv::Mat viewOf(const SharedResult& result, std::string_view view)
+{
+    const Image* image = result->output.find(findView(view));
+    return image != nullptr ? pixelsOf(*image) : cv::Mat();
+}
+
+} // namespace kernelcam::test

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "pipeline/pipeline.h"
+#include "source/source_spec.h"
+#include "support/pixels.h"
+#include "support/sandbox.h"
+
+namespace kernelcam::test {
+
+// A pipeline on the CPU, and all that comes out of it.
+class Rig {
+public:
+    enum Pace : std::uint8_t { Live, Batch };
+
+    explicit Rig(Pace pace, std::optional<std::uint64_t> frameLimit = {});
+
+    Pipeline& pipeline() { return pipeline_; }
+    Capture& open(const std::string& name, const std::string& mode = "");
+
+    // Opens a source, and waits for its end.
+    std::vector<SharedResult> play(const std::string& name, const std::string& mode = "");
+
+    std::vector<SharedResult> results() const;
+    SharedResult next();     // The first that has not been taken yet. Throws if none comes.
+    SharedResult upcoming(); // The first to come after this call.
+    SourceStatus status() const { return pipeline_.sourceStatus(); }
+    bool reaches(SourceState state) const;
+
+private:
+    struct Collector;
+
+    std::shared_ptr<Collector> collector_;
+    Pipeline pipeline_;
+    std::size_t taken_ = 0;
+};
+
+cv::Mat viewOf(const SharedResult& result, std::string_view view = "source");
+
+} // namespace kernelcam::test

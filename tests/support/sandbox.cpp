@@ -1,0 +1,74 @@
+#include "support/sandbox.h"
+
+#include "common/log.h"
+#include "common/main_thread.h"
+
+#include <thread>
+
+namespace kernelcam::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+const Path startingFolder = fs::current_path();
+
+} // namespace
+
+Sandbox::Sandbox() : previous_(fs::current_path())
+{
+    std::string pattern = (fs::temp_directory_path() / "kernelcam-test-XXXXXX").string();
+    if (mkdtemp(pattern.data()) == nullptr)
+        throw std::system_error(errno, std::generic_category());
+    folder_ = fs::canonical(pattern);
+    fs::permissions(folder_, fs::perms::others_read | fs::perms::others_exec, fs::perm_options::add);
+    fs::current_path(folder_);
+    fs::create_directory("dev");
+    setenv("HOME", folder_.c_str(), 1);
+    setenv("KERNELCAM_DEVICE_DIR", (folder_ / "dev").c_str(), 1);
+    setenv("QT_QPA_PLATFORM", "offscreen", 1);
+    for (const char* name : {"XDG_CONFIG_HOME", "XDG_STATE_HOME", "http_proxy", "HTTP_PROXY"})
+        unsetenv(name);
+    claimMainThread();
+    startLogging();
+}
+
+Sandbox::~Sandbox()
+{
+    std::error_code ignored;
+    fs::current_path(previous_, ignored);
+    fs::remove_all(folder_, ignored);
+}
+
+Path testData(const std::string& name)
+{
+    const char* folder = std::getenv("KERNELCAM_TEST_DATA");
+    return folder == nullptr || *folder == '\0' ? Path() : startingFolder / folder / name;
+}
+
+bool eventually(const std::function<bool()>& condition)
+{
+    const auto giveUp = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+    while (!condition()) {
+        if (std::chrono::steady_clock::now() > giveUp)
+            return false;
+        sleepFor(0.002);
+    }
+    return true;
+}
+
+void sleepFor(double seconds)
+{
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+}
+
+void writeText(const Path& path, std::string_view text)
+{
+    writeFile(path, text, IfExists::Replace);
+}
+
+std::string textOf(const Path& path)
+{
+    return readFile(path, SIZE_MAX);
+}
+
+} // namespace kernelcam::test

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "common/files.h"
+
+#include <gmock/gmock.h>
+
+#include <functional>
+
+namespace kernelcam::test {
+
+using testing::HasSubstr;
+using testing::Not;
+using testing::ThrowsMessage;
+
+// Runs each test in an empty folder of its own, which is also its home and its /dev.
+class Sandbox : public testing::Test {
+protected:
+    Sandbox();
+    ~Sandbox() override;
+
+    const Path& folder() const { return folder_; }
+
+private:
+    Path previous_;
+    Path folder_;
+};
+
+// A file of the shared test data; empty without KERNELCAM_TEST_DATA.
+Path testData(const std::string& name);
+
+#define SKIP_WITHOUT_TEST_DATA()                                                                             \
+    if (testData("vtest.avi").empty())                                                                       \
+    GTEST_SKIP() << "KERNELCAM_TEST_DATA is not set."
+
+// Waits for a condition, for far longer than it should take even on a busy machine.
+bool eventually(const std::function<bool()>& condition);
+
+void sleepFor(double seconds);
+void writeText(const Path& path, std::string_view text);
+std::string textOf(const Path& path);
+
+} // namespace kernelcam::test

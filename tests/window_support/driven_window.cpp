@@ -1,0 +1,106 @@
+#include "window_support/driven_window.h"
+
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QLabel>
+#include <QStyle>
+#include <QtTest/qtestsystem.h>
+
+namespace kernelcam::test {
+
+DrivenWindow::DrivenWindow(std::string_view commandLine)
+    : studio_(parseCommandLine(words(std::string(commandLine) + " --backend cpu")).value_or(CommandLine{})),
+      window_(studio_)
+{
+    window_.show();
+    window_.activateWindow();
+    EXPECT_TRUE(QTest::qWaitForWindowActive(&window_, 60000));
+    studio_.start();
+}
+
+DrivenWindow::~DrivenWindow()
+{
+    window_.close();
+    studio_.stop();
+}
+
+bool DrivenWindow::until(const std::function<bool()>& condition)
+{
+    return eventually([&] {
+        QApplication::processEvents();
+        return condition();
+    });
+}
+
+void DrivenWindow::idle(double seconds)
+{
+    QTest::qWait(qRound(seconds * 1000));
+}
+
+SharedResult DrivenWindow::shown(const std::function<bool(const Result&)>& condition)
+{
+    const SharedResult& result = grid().shown().result;
+    if (!until([&] { return result && condition(*result); }))
+        throw std::runtime_error("The expected picture never came. " + says("sourceState"));
+    return result;
+}
+
+SharedResult DrivenWindow::shownFrom(const std::string& source)
+{
+    return shown([&](const Result& result) { return result.frame.source->name.ends_with(source); });
+}
+
+cv::Mat DrivenWindow::tileOnScreen(std::size_t index)
+{
+    constexpr int margin = 10;
+    const auto [x, y, size] = grid().shown().tiles.at(index).place;
+    QImage pixels = grid()
+                        .grab({x + margin, y + margin, size.width, size.height})
+                        .toImage()
+                        .convertToFormat(QImage::Format_BGR888);
+    return cv::Mat(pixels.height(), pixels.width(), CV_8UC3, pixels.bits(), pixels.bytesPerLine()).clone();
+}
+
+void DrivenWindow::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
+{
+    window_.activateWindow();
+    EXPECT_TRUE(QTest::qWaitForWindowActive(&window_));
+    QTest::keyClick(window_.focusWidget(), key, modifiers);
+}
+
+void DrivenWindow::choose(const QString& list, const QString& item)
+{
+    auto& box = find<QComboBox>(list);
+    ASSERT_TRUE(until([&] { return box.findText(item) >= 0; })) << item.toStdString();
+    box.showPopup();
+    box.view()->setCurrentIndex(box.model()->index(box.findText(item), 0));
+    QTest::keyClick(box.view(), Qt::Key_Return);
+}
+
+void DrivenWindow::drag(const QString& slider, double share)
+{
+    ASSERT_TRUE(until(
+        [&] { return window_.findChild<QSlider*>(slider) != nullptr && find<QSlider>(slider).isVisible(); }));
+    auto& control = find<QSlider>(slider);
+    constexpr int handle = 14;
+    const int span = control.width() - handle;
+    const auto at = [&](int position) { return QPoint(handle / 2 + position, control.height() / 2); };
+    QTest::mousePress(&control, Qt::LeftButton, {},
+                      at(QStyle::sliderPositionFromValue(0, control.maximum(), control.value(), span)));
+    QTest::mouseMove(&control, at(qRound(share * span)));
+    QTest::mouseRelease(&control, Qt::LeftButton, {}, at(qRound(share * span)));
+}
+
+std::string DrivenWindow::says(const QString& label)
+{
+    const auto& widget = find<QLabel>(label);
+    EXPECT_EQ(widget.textFormat(), Qt::PlainText);
+    return widget.isVisible() ? widget.text().toStdString() : "";
+}
+
+bool DrivenWindow::comesToSay(const QString& label, const std::string& text)
+{
+    return until([&] { return says(label).find(text) != std::string::npos; });
+}
+
+} // namespace kernelcam::test

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "main_window.h"
+#include "stage/view_grid.h"
+#include "support/programs.h"
+#include "support/rig.h"
+
+#include <QComboBox>
+#include <QSlider>
+#include <QtTest/qtestkeyboard.h>
+#include <QtTest/qtestmouse.h>
+
+namespace kernelcam::test {
+
+// The real window, on a command line, with Qt Test's keyboard and mouse.
+class DrivenWindow {
+public:
+    explicit DrivenWindow(std::string_view commandLine);
+    DrivenWindow(const DrivenWindow&) = delete;
+    DrivenWindow& operator=(const DrivenWindow&) = delete;
+    ~DrivenWindow();
+
+    Studio& studio() { return studio_; }
+    MainWindow& window() { return window_; }
+    ViewGrid& grid() { return static_cast<ViewGrid&>(find<QWidget>("views")); }
+
+    template <typename Widget> Widget& find(const QString& name)
+    {
+        auto* widget = window_.findChild<Widget*>(name);
+        if (widget == nullptr)
+            throw std::runtime_error("The window has no " + name.toStdString());
+        return *widget;
+    }
+
+    // Runs the event loop until the condition holds.
+    static bool until(const std::function<bool()>& condition);
+    static void idle(double seconds);
+
+    // What is on screen once it meets the condition. Throws if it never does.
+    SharedResult shown(const std::function<bool(const Result&)>& condition = [](const Result&) {
+        return true;
+    });
+    SharedResult shownFrom(const std::string& source);
+    cv::Mat tileOnScreen(std::size_t index);
+
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void choose(const QString& list, const QString& item);
+    void drag(const QString& slider, double share);
+
+    // A visible label's text; empty if it is hidden.
+    std::string says(const QString& label);
+    bool comesToSay(const QString& label, const std::string& text);
+
+private:
+    Studio studio_;
+    MainWindow window_;
+};
+
+} // namespace kernelcam::test

@@ -1,0 +1,13 @@
+#include "look/theme.h"
+
+#include <QApplication>
+#include <gtest/gtest.h>
+
+int main(int argc, char** argv)
+{
+    testing::InitGoogleTest(&argc, argv);
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    kernelcam::applyTheme();
+    return RUN_ALL_TESTS();
+}
