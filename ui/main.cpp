@@ -1,12 +1,14 @@
 #include "cli/commands.h"
 #include "common/log.h"
 #include "common/main_thread.h"
+#include "common/secrets.h"
 #include "common/stray_threads.h"
 #include "core/error.h"
 #include "run_window.h"
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 namespace kernelcam {
 namespace {
@@ -44,7 +46,11 @@ int run(const std::vector<std::string>& arguments)
 
 int main(int argc, char** argv)
 {
-    const int status = kernelcam::run({argv + 1, argv + argc});
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    for (char* argument : std::span(argv, argc)) // Anyone can read these in the list of processes.
+        kernelcam::hideSecretsIn({argument, std::strlen(argument)});
+
+    const int status = kernelcam::run(arguments);
     if (kernelcam::anyThreadLeftBehind) {
         std::fflush(nullptr);
         std::_Exit(status);

@@ -160,8 +160,10 @@ void MainWindow::copyPicture()
 
 void MainWindow::closeAfterDuration()
 {
-    if (const auto seconds = studio_.commandLine().duration)
-        QTimer::singleShot(qRound(*seconds * 1000), Qt::PreciseTimer, this, [this] { close(); });
+    if (const auto seconds = studio_.commandLine().duration) {
+        const double left = *seconds * 1000 - millisecondsSince(grid_->shown().result->frame.arrivedAt);
+        QTimer::singleShot(std::max(0, qRound(left)), Qt::PreciseTimer, this, [this] { close(); });
+    }
 }
 
 void MainWindow::tick()
@@ -222,8 +224,8 @@ void MainWindow::showSourceState(const SourceStatus& source)
 void MainWindow::closeEvent(QCloseEvent* /*event*/)
 {
     ticker_.stop();
-    studio_.pipeline().stop();
     refresh();
+    studio_.pipeline().stop();
     studio_.desk().stop();
     if (!studio_.commandLine().screenshot.empty())
         lastLook_ = grab().toImage();

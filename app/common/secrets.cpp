@@ -11,15 +11,20 @@ namespace {
 constexpr auto npos = std::string::npos;
 
 // People leave '@', '/' and spaces in passwords unescaped, so a login runs to the last '@' before
-// the next URL. An '@' after a path's start, with no colon before it, is the path's own.
+// the next URL. But an '@' is the path's own if no colon comes before the path, and belongs to
+// later words if that colon was only a port's.
 void removeLogins(std::string& text)
 {
     for (std::size_t mark = text.find("://"); mark != npos; mark = text.find("://", mark + 1)) {
         const std::size_t start = mark + 3;
-        const std::string_view rest = std::string_view(text).substr(start, text.find("://", start) - start);
+        std::string_view rest = std::string_view(text).substr(start, text.find("://", start) - start);
         const std::string_view host = rest.substr(0, rest.find_first_of("/ "));
-        const std::size_t at = rest.rfind('@');
-        if (at != npos && host.find_first_of(":@") != npos)
+        const std::size_t separator = host.find_last_of(":@");
+        if (separator == npos)
+            continue;
+        if (host.find_first_not_of("0123456789',", separator + 1) == npos)
+            rest = rest.substr(0, rest.find(' '));
+        if (const std::size_t at = rest.rfind('@'); at != npos)
             text.erase(start, at + 1);
     }
 }
@@ -42,6 +47,8 @@ void maskValues(std::string& text, std::size_t from)
         const std::size_t start = std::min(text.find_first_not_of(' ', equals + 1), text.size());
         const bool quoted = text[start] == '"' || text[start] == '\'';
         std::size_t end = quoted ? text.find(text[start], start + 1) : text.find_first_of("& ", start);
+        if (text.compare(start, 3, "***") == 0) // Masked already, and followed by punctuation.
+            continue;
         end = end == npos ? text.size() : end + (quoted ? 1 : 0);
         text.replace(start, end - start, "***");
     }
@@ -55,6 +62,13 @@ std::string withoutSecrets(std::string_view text)
     removeLogins(safe);
     maskValues(safe, std::min(safe.find("://"), safe.find("gst:")));
     return safe;
+}
+
+void hideSecretsIn(std::span<char> text)
+{
+    std::string safe = withoutSecrets({text.data(), text.size()});
+    safe.resize(text.size());
+    std::ranges::copy(safe, text.begin());
 }
 
 } // namespace kernelcam

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -7,5 +8,8 @@ namespace kernelcam {
 
 // Removes logins from any URLs in the text, and masks values named like passwords or tokens.
 std::string withoutSecrets(std::string_view text);
+
+// The same in place, padded with zeros or cut to fit.
+void hideSecretsIn(std::span<char> text);
 
 } // namespace kernelcam

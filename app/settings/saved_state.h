@@ -18,18 +18,11 @@ struct RecordingPreferences {
     bool operator==(const RecordingPreferences&) const = default;
 };
 
-struct CameraMemory {
-    Mode mode{};
-    ControlValues controls{};
-
-    bool operator==(const CameraMemory&) const = default;
-};
-
 // What the window remembers between runs.
 struct SavedState {
     std::string lastSource{}; // A camera by its id. Never anything with a password in it.
     std::vector<std::string> recentFiles{};
-    std::map<std::string, CameraMemory> cameras{}; // By id.
+    CameraMemories cameras{};
     RecordingPreferences recording{};
     bool loop = true;
 

@@ -9,7 +9,7 @@ struct SourceSpec {
     SourceKind kind = SourceKind::Scene;
     std::string location{}; // It may hold a password: show displayName() instead.
     Mode mode{};
-    ControlValues controls{};
+    CameraMemories remembered{};
 
     std::string displayName() const;
 };

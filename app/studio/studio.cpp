@@ -65,14 +65,7 @@ void Studio::stop()
 
 void Studio::play(SourceSpec source, bool waitIfUnavailable)
 {
-    const auto camera =
-        source.kind == SourceKind::Camera ? findCameraAt(source.location, WithModes::Yes) : std::nullopt;
-    if (camera && state_.cameras.contains(camera->id)) {
-        const CameraMemory& memory = state_.cameras[camera->id];
-        source.controls = memory.controls;
-        if (source.mode == Mode{} && chooseMode(camera->modes, memory.mode)) // Another port may offer fewer.
-            source.mode = memory.mode;
-    }
+    source.remembered = state_.cameras;
     source_ = std::move(source);
     noted_ = {};
     pipeline_.open(openerFor(source_), state_.loop, waitIfUnavailable);
@@ -81,7 +74,10 @@ void Studio::play(SourceSpec source, bool waitIfUnavailable)
 void Studio::open(const std::string& name)
 {
     try {
-        SourceSpec source = resolveSource(name);
+        // A listed camera is found without waking the others, which would hold up the window.
+        const std::vector<CameraInfo> listed = cameras();
+        const auto camera = std::ranges::find(listed, name, &CameraInfo::id);
+        SourceSpec source = resolveSource(camera == listed.end() ? name : camera->path.string());
         isFallback_ = false;
         pipeline_.forgetOverrides();
         play(std::move(source));

@@ -146,6 +146,8 @@ TEST(Secrets, AreRemovedHoweverTheyAreWritten)
              {"open rtsp://a:b@one and http://c:d@two:80/x", "open rtsp://one and http://two:80/x"},
              {"http://cam/v?user=ann&Password=x&size=2", "http://cam/v?user=ann&Password=***&size=2"},
              {"gst:rtspsrc user-pw=\"a b\" ! fakesink", "gst:rtspsrc user-pw=*** ! fakesink"},
+             {"rtsp://cam:554/live, 640x480@30", "rtsp://cam:554/live, 640x480@30"},
+             {"rtsp://ann:123/4@cam", "rtsp://cam"},
              {"http://cam/clip@2x.mp4", "http://cam/clip@2x.mp4"},
              {"/clips/key=value@home.mp4", "/clips/key=value@home.mp4"}})
         EXPECT_EQ(withoutSecrets(text), safe);

@@ -43,7 +43,8 @@ TEST_F(Vivid, EveryKindOfFormatIsGrantedAndShowsTheColourBars)
         ASSERT_EQ(results.size(), 2U) << rig.status().problem;
         EXPECT_EQ(formatMode(rig.status().info.mode), mode);
         const cv::Mat yellowBar = viewOf(results.back())(cv::Rect(55, 172, 8, 4));
-        const cv::Scalar expected = format == "GREY" ? cv::Scalar::all(165) : cv::Scalar(0, 191, 191);
+        // The grey is the driver's own, which weighs the colours as BT.709 does.
+        const cv::Scalar expected = format == "GREY" ? cv::Scalar::all(176) : cv::Scalar(0, 191, 191);
         EXPECT_TRUE(sameImage(yellowBar, cv::Mat(4, 8, CV_8UC3, expected), 6)) << format;
     }
 }

@@ -1,3 +1,4 @@
+#include "support/loopback_server.h"
 #include "support/pixels.h"
 #include "support/programs.h"
 #include "support/sandbox.h"
@@ -84,6 +85,24 @@ TEST_F(Program, WithNoDisplayTheWindowSaysSo)
     const Outcome outcome = run("scene:demo");
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("no display"));
+}
+
+TEST_F(Program, APasswordIsInNeitherTheProcessListNorAMessage)
+{
+    std::atomic<bool> connected = false;
+    const LoopbackServer server([&](const LoopbackServer::Connection& client) {
+        connected = true;
+        client.fallSilent();
+    });
+    const std::string url = "http://ann:s3cret@" + server.address() + "/";
+    Child child(command("process " + url + " -o o.mp4 --verbose"));
+    ASSERT_TRUE(eventually([&] { return connected.load(); }));
+    std::string seen = textOf("/proc/" + std::to_string(child.id()) + "/cmdline");
+    const Outcome timedOut = child.wait();
+    EXPECT_EQ(timedOut.status, 1);
+    EXPECT_THAT(timedOut.err, HasSubstr(server.address() + "/': it timed out"));
+    seen += timedOut.err + run("scene:demo " + url).err + textOf(".local/state/kernelcam/kernelcam.log");
+    EXPECT_THAT(seen, Not(HasSubstr("s3cret")));
 }
 
 TEST_F(Program, ProcessWritesNumberedImagesAndStatistics)

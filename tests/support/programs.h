@@ -23,6 +23,7 @@ public:
     Child& operator=(const Child&) = delete;
     ~Child();
 
+    pid_t id() const { return id_; }
     void signal(int number) const;
     Outcome wait();
 

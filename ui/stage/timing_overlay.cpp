@@ -90,7 +90,7 @@ void TimingOverlay::draw(bool onGpu, double pixelRatio)
     QPainter painter(&card_);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(QColor(10, 12, 16, 210));
+    painter.setBrush(QColor(10, 12, 16, 235));
     painter.drawRoundedRect(QRect({}, size), 8, 8);
 
     const QColor colour = onGpu ? colours::accent : colours::caution;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "source/mode.h"
+
 #include <cstdint>
 #include <map>
 #include <string>
@@ -26,5 +28,15 @@ struct CameraControl {
 };
 
 using ControlValues = std::map<std::uint32_t, int>;
+
+// What the user last chose for a camera.
+struct CameraMemory {
+    Mode mode{};
+    ControlValues controls{};
+
+    bool operator==(const CameraMemory&) const = default;
+};
+
+using CameraMemories = std::map<std::string, CameraMemory>; // By the camera's id.
 
 } // namespace kernelcam

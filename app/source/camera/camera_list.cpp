@@ -72,10 +72,9 @@ std::optional<CameraInfo> describe(const Path& node, WithModes withModes)
     }
 }
 
-template <typename Predicate>
-std::optional<CameraInfo> findCamera(Predicate matches, WithModes withModes = WithModes::No)
+template <typename Predicate> std::optional<CameraInfo> findCamera(Predicate matches)
 {
-    const std::vector<CameraInfo> cameras = listCameras(withModes);
+    const std::vector<CameraInfo> cameras = listCameras();
     const auto found = std::ranges::find_if(cameras, matches);
     return found == cameras.end() ? std::nullopt : std::optional(*found);
 }
@@ -109,10 +108,9 @@ std::vector<CameraInfo> listCameras(WithModes withModes)
     return cameras;
 }
 
-std::optional<CameraInfo> findCameraAt(const Path& path, WithModes withModes)
+std::optional<CameraInfo> findCameraAt(const Path& path)
 {
-    return findCamera([&](const CameraInfo& camera) { return resolved(camera.path) == resolved(path); },
-                      withModes);
+    return findCamera([&](const CameraInfo& camera) { return resolved(camera.path) == resolved(path); });
 }
 
 std::optional<CameraInfo> findCameraById(std::string_view id)

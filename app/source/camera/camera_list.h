@@ -24,7 +24,7 @@ bool isCameraPath(const Path& path);
 enum class WithModes : std::uint8_t { No, Yes };
 std::vector<CameraInfo> listCameras(WithModes withModes = WithModes::No);
 
-std::optional<CameraInfo> findCameraAt(const Path& path, WithModes withModes = WithModes::No);
+std::optional<CameraInfo> findCameraAt(const Path& path);
 std::optional<CameraInfo> findCameraById(std::string_view id);
 
 // By its id, or else the first whose name contains the text, in any letter case.

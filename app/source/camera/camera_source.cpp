@@ -14,7 +14,8 @@ using namespace std::chrono_literals;
 struct Wish {
     Path path;
     Mode mode;
-    ControlValues controls;
+    CameraMemories remembered; // Until it is known which camera this is.
+    ControlValues controls{};
     std::string id{};
     std::string name{};
 };
@@ -76,6 +77,18 @@ public:
     }
 
 private:
+    void recall()
+    {
+        const CameraMemories remembered = std::exchange(wish_->remembered, {});
+        const auto memory = remembered.find(wish_->id);
+        if (memory == remembered.end())
+            return;
+        wish_->controls = memory->second.controls;
+        if (wish_->mode == Mode{} &&
+            chooseMode(info_.modes, memory->second.mode)) // Another port may offer fewer.
+            wish_->mode = memory->second.mode;
+    }
+
     // Settles the mode, and closes the node again: some drivers let only one opener stream.
     bool negotiate()
     {
@@ -97,6 +110,7 @@ private:
                  .cameraId = wish_->id,
                  .modes = device.modes()};
 
+        recall();
         const auto best = chooseMode(info_.modes, {});
         if (!best)
             throw Error(fmt::format("The camera {} has no format that Kernelcam reads. Try it through gst:.",
@@ -123,9 +137,9 @@ private:
 
 } // namespace
 
-SourceOpener cameraOpener(const Path& path, const Mode& request, const ControlValues& controls)
+SourceOpener cameraOpener(const Path& path, const Mode& request, const CameraMemories& remembered)
 {
-    return [wish = std::make_shared<Wish>(Wish{path, request, controls})](const SourceContext& context) {
+    return [wish = std::make_shared<Wish>(Wish{path, request, remembered})](const SourceContext& context) {
         return std::make_unique<CameraSource>(wish, context);
     };
 }

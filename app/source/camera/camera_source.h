@@ -7,6 +7,6 @@ namespace kernelcam {
 
 // Once it has opened the camera at `path`, the opener finds that same camera wherever it turns up,
 // and gives it back its mode and controls.
-SourceOpener cameraOpener(const Path& path, const Mode& request, const ControlValues& controls);
+SourceOpener cameraOpener(const Path& path, const Mode& request, const CameraMemories& remembered);
 
 } // namespace kernelcam

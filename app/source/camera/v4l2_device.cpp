@@ -193,8 +193,8 @@ std::vector<Mode> V4l2Device::modes() const
             }
         }
     }
-    std::ranges::stable_sort(modes, std::greater(), [](const Mode& mode) {
-        return std::tuple(mode.size.width, mode.size.height, mode.fps);
+    std::ranges::sort(modes, std::greater(), [](const Mode& mode) {
+        return std::tie(mode.size.width, mode.size.height, mode.fps, mode.format);
     });
     return modes;
 }
