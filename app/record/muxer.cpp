@@ -36,6 +36,9 @@ Muxer::Muxer(const WriterStart& start, const AVCodecContext& encoder)
     if (isMp4_)
         options.set("movflags", "frag_custom+empty_moov+delay_moov+default_base_moof");
     file_.begin(options);
+    // MPEG-TS's AAC needs rewrapping. FFmpeg stops doing that for fragments, though a delayed header allows
+    // it.
+    file_.container().flags |= AVFMT_FLAG_AUTO_BSF;
 }
 
 void Muxer::addSound(const Path& from)
@@ -101,10 +104,21 @@ void Muxer::copySoundUpTo(double time)
             const double earliest = isMp4_ ? -0.1 : 0;
             if (tick * static_cast<double>(dts) >= earliest && packet.dts > lastSoundDts_) {
                 lastSoundDts_ = packet.dts;
-                file_.write(packet);
+                writeSound(packet);
             }
         }
         av_packet_unref(&packet);
+    }
+}
+
+// A damaged packet of sound is no reason to lose the picture. A failing disk fails that too, next.
+void Muxer::writeSound(AVPacket& packet)
+{
+    try {
+        file_.write(packet);
+    } catch (const Error& error) {
+        if (!std::exchange(soundHasGaps_, true))
+            logWarning(fmt::format("Some of the audio was left out. {}", error.what()));
     }
 }
 

@@ -19,6 +19,7 @@ private:
     void addSound(const Path& from);
     void writeHeld(std::int64_t end);
     void copySoundUpTo(double time);
+    void writeSound(AVPacket& packet);
 
     bool isMp4_;
     OutputFile file_;
@@ -33,6 +34,7 @@ private:
     av::Packet soundPacket_{av_packet_alloc()};
     double sourceStartTime_;
     std::int64_t lastSoundDts_ = AV_NOPTS_VALUE;
+    bool soundHasGaps_ = false;
 };
 
 } // namespace kernelcam

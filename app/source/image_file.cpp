@@ -2,7 +2,6 @@
 
 #include "common/mat.h"
 #include "core/text.h"
-#include "source/source.h"
 
 #include <QImageReader>
 #include <fmt/core.h>
@@ -11,6 +10,10 @@
 
 namespace kernelcam {
 namespace {
+
+constexpr std::string_view pngSignature = "\x89PNG";
+constexpr std::string_view jpegSignature = "\xFF\xD8";
+constexpr std::string_view jpegEnd = "\xFF\xD9";
 
 int bigEndianAt(std::string_view bytes, std::size_t offset)
 {
@@ -23,7 +26,7 @@ int bigEndianAt(std::string_view bytes, std::size_t offset)
 // OpenCV cannot read a header alone, and would decode a huge picture before it could be refused.
 void checkSizeInHeader(const Path& path, std::string_view start, const std::string& name)
 {
-    if (start.size() >= 24 && start.starts_with("\x89PNG")) { // Qt's reader stops at a million a side.
+    if (start.size() >= 24 && start.starts_with(pngSignature)) { // Qt's reader stops at a million a side.
         checkFrameSize({bigEndianAt(start, 16), bigEndianAt(start, 20)}, name);
         return;
     }
@@ -31,6 +34,18 @@ void checkSizeInHeader(const Path& path, std::string_view start, const std::stri
     reader.setDecideFormatFromContent(true);
     if (const QSize size = reader.size(); !size.isEmpty())
         checkFrameSize({size.width(), size.height()}, name);
+}
+
+// Whether a JPEG or a PNG lacks its closing mark.
+bool isCutOff(std::string_view bytes)
+{
+    if (bytes.starts_with(pngSignature))
+        return bytes.rfind("IEND") == std::string_view::npos;
+    // The segments before the picture are stepped over, as a thumbnail has a closing mark too.
+    std::size_t at = jpegSignature.size();
+    while (at + 4 <= bytes.size() && bytes[at] == '\xFF' && bytes[at + 1] != '\xDA')
+        at += bytes[at + 1] == '\xFF' ? 1 : 2 + bigEndianAt(bytes.substr(at + 2, 2), 0);
+    return bytes.find(jpegEnd, at) == std::string_view::npos;
 }
 
 cv::Mat laidOnWhite(const cv::Mat& bgra)
@@ -63,7 +78,7 @@ bool isImageName(const Path& path)
     return std::ranges::find(endings, lowerCase(path.extension().string())) != endings.end();
 }
 
-Image readImageFile(const Path& path, const ImagePool& pool)
+Image readImageFile(const Path& path, const SourceContext& context)
 {
     const std::string name = inQuotes(path.string());
     const std::string start = readFile(path, 24);
@@ -71,14 +86,22 @@ Image readImageFile(const Path& path, const ImagePool& pool)
         throw CorruptFrame(fmt::format("{} is empty. Copy or download it again.", name));
     checkSizeInHeader(path, start, name);
 
-    cv::Mat pixels = decode(path, start.starts_with("\xFF\xD8"));
+    const bool isJpeg = start.starts_with(jpegSignature);
+    const bool cutOff =
+        (isJpeg || start.starts_with(pngSignature)) && isCutOff(readFile(path, std::size_t{1} << 30));
+    const std::string cutOffMessage = fmt::format("{} is cut off. Copy or download it again.", name);
+    if (cutOff && !isJpeg) // OpenCV gives what there is of a JPEG, but nothing of a PNG.
+        throw CorruptFrame(cutOffMessage);
+    cv::Mat pixels = decode(path, isJpeg);
     if (pixels.empty() || pixels.channels() == 2)
         throw CorruptFrame(
             fmt::format("{} is damaged, or is not an image. Check that it opens elsewhere.", name));
     checkFrameSize({pixels.cols, pixels.rows}, name);
     if (pixels.depth() != CV_8U)
         pixels.convertTo(pixels, CV_8U, pixels.depth() == CV_16U ? 255.0 / 65535 : 255.0);
-    return pool.copyOf(asImageView(pixels.channels() == 4 ? laidOnWhite(pixels) : pixels));
+    if (cutOff)
+        context.notify(cutOffMessage);
+    return context.pool.copyOf(asImageView(pixels.channels() == 4 ? laidOnWhite(pixels) : pixels));
 }
 
 Image decodeJpeg(std::span<const std::uint8_t> jpeg, const ImagePool& pool)
@@ -103,8 +126,7 @@ Image decodeJpeg(std::span<const std::uint8_t> jpeg, const ImagePool& pool)
 
     // Only the first warning is reported, so a harmless one could hide a missing end.
     const std::string_view bytes(reinterpret_cast<const char*>(jpeg.data()), jpeg.size());
-    if (std::min(width, height) < 1 || std::max(width, height) > maxFrameSide ||
-        bytes.rfind("\xFF\xD9") == std::string_view::npos)
+    if (std::min(width, height) < 1 || std::max(width, height) > maxFrameSide || isCutOff(bytes))
         throw CorruptFrame("A damaged JPEG frame was skipped: it is incomplete.");
     Image image = pool.acquire({width, height, PixelFormat::Bgr});
     check(tjDecompress2(decoder.get(), jpeg.data(), jpeg.size(), image.planes[0].data, width,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/files.h"
-#include "core/image.h"
+#include "source/source.h"
 
 namespace kernelcam {
 
@@ -9,7 +9,7 @@ bool isImageName(const Path& path);
 
 // Upright, 8-bit, grey or BGR, with anything transparent laid on white. Throws CorruptFrame if the
 // file cannot be decoded, and Error if it cannot be read or is too large.
-Image readImageFile(const Path& path, const ImagePool& pool);
+Image readImageFile(const Path& path, const SourceContext& context);
 
 // Decodes a camera's JPEG straight into the pool. Throws CorruptFrame if any of it is missing.
 Image decodeJpeg(std::span<const std::uint8_t> jpeg, const ImagePool& pool);

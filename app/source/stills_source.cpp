@@ -49,7 +49,7 @@ public:
         const std::size_t index = next_++;
         const auto start = Clock::now();
         try {
-            Frame frame{readImageFile(files_[index], context_.pool), period_ * static_cast<double>(index),
+            Frame frame{readImageFile(files_[index], context_), period_ * static_cast<double>(index),
                         period_};
             frame.decodeMs = millisecondsSince(start);
             info_.mode.size = frame.image.layout.size();

@@ -138,13 +138,24 @@ TEST_F(Files, PlayingKeepsToTheTimestampsAndLoops)
 
 TEST_F(Files, ACutOffFilePlaysWhatItHasAndSaysSo)
 {
-    for (const std::string name : {"v.mp4", "v.mkv", "v.avi", "v.webm"}) {
+    for (const std::string name : {"v.mp4", "v.mkv", "v.avi", "v.webm", "v.ts"}) {
         ffmpeg(fmt::format("{} -movflags faststart {}", pattern, name));
         EXPECT_EQ(statusAfter(name).notice, "");
-        std::filesystem::resize_file(name, std::filesystem::file_size(name) * 2 / 3);
+        std::filesystem::resize_file(name, std::filesystem::file_size(name) * 2 / 3 | 1);
         EXPECT_THAT(play(name).size(), testing::AllOf(testing::Gt(5U), testing::Lt(50U))) << name;
         EXPECT_THAT(statusAfter(name).notice, HasSubstr("'" + name + "' is cut off"));
     }
+}
+
+TEST_F(Files, ACutOffImageSaysSo)
+{
+    ffmpeg(fmt::format("{} -frames:v 1 a.jpg -frames:v 1 a.png", pattern));
+    EXPECT_EQ(statusAfter("a.jpg").notice, "");
+    for (const char* name : {"a.jpg", "a.png"})
+        std::filesystem::resize_file(name, std::filesystem::file_size(name) * 2 / 3);
+    EXPECT_EQ(play("a.jpg").size(), 1U);
+    EXPECT_THAT(statusAfter("a.jpg").notice, HasSubstr("'a.jpg' is cut off"));
+    EXPECT_THAT(statusAfter("a.png").problem, HasSubstr("'a.png' is cut off"));
 }
 
 TEST_F(Files, WhatIsNoVideoIsNamed)

@@ -153,6 +153,10 @@ TEST_F(Program, ProcessKeepsUnevenTimesAndCopiesTheSound)
         const std::string copied = ffmpeg("-i " + name + " -map 0:a -c copy -f data -");
         EXPECT_NE(copied.find(sound.substr(1000)), std::string::npos) << name;
     }
+    ffmpeg("-i in.mp4 -c copy broadcast.ts");
+    succeed("process broadcast.ts -o rewrapped.mp4");
+    EXPECT_THAT(ffmpeg("-i rewrapped.mp4 -map 0:a -f s16le -").size(), testing::Gt(2 * 44100 * 1.4));
+
     ffmpeg("-i in.mp4 -c:v copy -c:a pcm_mulaw old.mkv");
     const Outcome outcome = run("process old.mkv -o silent.mp4");
     EXPECT_EQ(outcome.status, 0);

@@ -8,6 +8,7 @@
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QSlider>
+#include <QStyledItemDelegate>
 #include <QWheelEvent>
 
 #include <cmath>
@@ -165,6 +166,7 @@ public:
         for (const auto& [key, text] : choices)
             box_->addItem(text, key);
         box_->setFixedWidth(fontMetrics().horizontalAdvance('x') * 18);
+        box_->setItemDelegate(new QStyledItemDelegate(box_)); // The built-in one ignores the theme.
         layOut(*this, *box_, caption)->addWidget(box_, 0, 1);
         connect(box_, &QComboBox::activated, this, [this, onEdit] { onEdit(box_->currentData().toInt()); });
     }

@@ -8,6 +8,7 @@
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QInputDialog>
+#include <QStyledItemDelegate>
 
 namespace kernelcam {
 namespace {
@@ -20,6 +21,7 @@ QComboBox* makeList(const char* name, const QString& accessibleName, int letters
     list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     list->setMinimumContentsLength(letters);
     list->setMaxVisibleItems(20);
+    list->setItemDelegate(new QStyledItemDelegate(list)); // The built-in one ignores the theme.
     list->setFocusPolicy(Qt::TabFocus);
     return list;
 }

@@ -85,19 +85,18 @@ void TransportBar::refresh(const SourceStatus& source, const Frame* frame)
     else
         setLook(*pause_, Icon::Pause, "Freeze");
     pause_->setEnabled(source.info.kind != SourceKind::Still);
+    const double duration = source.info.duration;
+    const QSignalBlocker quiet(position_);
+    position_->setRange(0, toMilliseconds(duration));
+    position_->setEnabled(duration > 0);
     if (frame == nullptr)
         return;
 
-    const double duration = source.info.duration;
     const QString now =
         qt(fmt::format("{}.{:02}", clockText(frame->time + instant), toMilliseconds(frame->time) / 10 % 100));
     time_->setText(duration > 0 ? now + " / " + qt(clockText(std::round(duration))) : now);
-    position_->setEnabled(duration > 0);
-    if (!position_->isSliderDown() && millisecondsSince(soughtAt_) > 300) {
-        const QSignalBlocker quiet(position_);
-        position_->setRange(0, toMilliseconds(duration));
+    if (!position_->isSliderDown() && millisecondsSince(soughtAt_) > 300)
         position_->setValue(toMilliseconds(frame->time));
-    }
 }
 
 } // namespace kernelcam

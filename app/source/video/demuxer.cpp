@@ -66,9 +66,16 @@ Demuxer::Demuxer(const std::string& location, bool isStream, std::stop_token sto
 
 void Demuxer::findVideo()
 {
-    checkSizes(); // Before probing too, which decodes frames.
+    // Probing decodes frames. So what the container admits to is refused first, and a decoder may
+    // read the size of a larger frame, but not its pixels.
+    checkSizes();
+    std::vector<AVDictionary*> limits(input_->nb_streams);
+    for (AVDictionary*& limit : limits)
+        av_dict_set_int(&limit, "max_pixels", std::int64_t{maxFrameSide} * maxFrameSide, 0);
     allowTime();
-    const int code = avformat_find_stream_info(input_.get(), nullptr);
+    const int code = avformat_find_stream_info(input_.get(), limits.data());
+    for (AVDictionary*& limit : limits)
+        av_dict_free(&limit);
     checkSizes();
 
     bool hasSound = false;
@@ -199,8 +206,12 @@ bool Demuxer::seek(std::int64_t timestamp)
 bool Demuxer::endedEarly() const
 {
     const double fps = describe().mode.fps;
+    const std::string_view format = input_->iformat->name;
+    if (const std::int64_t bytes = avio_size(input_->pb);
+        format == "mpegts" && bytes > 0 && bytes % 188 != 0 && bytes % 192 != 0)
+        return true; // It states no length, but is made of whole packets.
     double promised = 0;
-    if (std::string_view(input_->iformat->name) == "avi") // FFmpeg shrinks its duration to fit the file.
+    if (format == "avi") // FFmpeg shrinks its duration to fit the file.
         promised = static_cast<double>(video_->nb_frames) * av_q2d(video_->time_base);
     else if (input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM)
         promised = static_cast<double>(input_->duration) / AV_TIME_BASE;
