@@ -13,15 +13,12 @@ namespace {
 constexpr std::chrono::milliseconds repeatEvery{400};
 
 // What is queued is lost if the program is killed, so the queue is short in time and in bytes.
-constexpr double longestQueueSeconds = 0.45;
+constexpr double longestQueueSeconds = 0.55;
 constexpr std::size_t largestQueueBytes = std::size_t{512} << 20;
 constexpr std::size_t patientQueueLength = 4;
 
 // Trying NVENC alone can take a second.
 constexpr double longestStartUpSeconds = 3;
-
-// A take cannot drop frames, so it is given longer to get over a slow moment.
-constexpr double longestTakeQueueSeconds = 2;
 
 std::size_t bytesHeldBy(const Result& result)
 {
@@ -71,8 +68,7 @@ bool Recorder::makeRoom(std::unique_lock<std::mutex>& lock, const Result& result
         });
         return status_.state == RecordingState::Recording;
     }
-    const double oldest = timeAt(result.moment) - startUpSeconds_ -
-                          (options_.isTake ? longestTakeQueueSeconds : longestQueueSeconds);
+    const double oldest = timeAt(result.moment) - startUpSeconds_ - longestQueueSeconds;
     // The second is the one to go, so that a recording keeps the frame that it starts with.
     while (queue_.size() > 1 &&
            (queue_[1].time < oldest || queue_.size() * bytesHeldBy(result) > largestQueueBytes)) {
