@@ -76,14 +76,13 @@ QWidget* MainWindow::makeToolBar()
 
 void MainWindow::arrange()
 {
-    // Banners lie over the pictures, so that they move nothing when they come and go.
+    // The source's banner lies over pictures that have stopped. A notice must not cover live ones.
     auto* overPictures = new QVBoxLayout(grid_);
     overPictures->setSizeConstraint(QLayout::SetNoConstraint);
     overPictures->setContentsMargins(40, 8, 40, 8);
     overPictures->addStretch();
     overPictures->addWidget(stateBanner_);
     overPictures->addStretch();
-    overPictures->addWidget(noticeBanner_);
 
     toolBar_ = makeToolBar();
     auto* layout = new QGridLayout(this);
@@ -91,9 +90,10 @@ void MainWindow::arrange()
     layout->setSpacing(0);
     layout->addWidget(toolBar_, 0, 0, 1, 2);
     layout->addWidget(grid_, 1, 0);
-    layout->addWidget(transport_, 2, 0);
-    layout->addWidget(panel_, 1, 1, 2, 1);
-    layout->addWidget(statusBar_, 3, 0, 1, 2);
+    layout->addWidget(noticeBanner_, 2, 0);
+    layout->addWidget(transport_, 3, 0);
+    layout->addWidget(panel_, 1, 1, 3, 1);
+    layout->addWidget(statusBar_, 4, 0, 1, 2);
     layout->setRowStretch(1, 1);
 }
 

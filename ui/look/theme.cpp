@@ -35,7 +35,7 @@ void applyTheme()
         QToolButton#reset { padding: 1px; }
         QToolTip { background: %1; color: %6; border: 1px solid %2; padding: 5px; }
         QComboBox { padding: 4px 8px; combobox-popup: 0; }
-        QComboBox QAbstractItemView::item { padding: 5px 8px; }
+        QComboBox QAbstractItemView::item { padding: 5px 8px; border: none; }
         QComboBox QAbstractItemView::item:selected { background: %2; color: %6; }
         QSlider { min-height: 18px; }
         QSlider::groove:horizontal { height: 4px; background: %2; border-radius: 2px; }
