@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs videoio)
+find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs video videoio OPTIONAL_COMPONENTS bgsegm optflow)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Gui GLOBAL)
 find_package(spdlog REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -14,6 +14,9 @@ target_link_libraries(kernelcam_app
     PUBLIC kernelcam_gpu opencv_core Qt6::Gui PkgConfig::FFmpeg
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json opencv_imgproc opencv_imgcodecs opencv_videoio
             PkgConfig::TurboJpeg spdlog::spdlog)
+
+# The benchmark's peers. Two of them are in OpenCV's extra modules, which it can do without.
+target_link_libraries(kernelcam_app PRIVATE opencv_video $<TARGET_NAME_IF_EXISTS:opencv_bgsegm> $<TARGET_NAME_IF_EXISTS:opencv_optflow>)
 
 set_source_files_properties(display/scaler.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS KERNELCAM_VERSION="${PROJECT_VERSION}")

@@ -60,4 +60,4 @@ if(CMAKE_VERSION VERSION_LESS 3.25.2) # Debian 12's CMake does not know that nvc
 endif()
 find_package(CUDAToolkit REQUIRED)
 add_compile_options(
-    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-fmad=false;-lineinfo;-Xcompiler=-Wall,-Wextra>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda;-fmad=false;-lineinfo;-Xcompiler=-Wall,-Wextra>")

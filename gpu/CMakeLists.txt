@@ -10,8 +10,21 @@ add_library(kernelcam_gpu STATIC ${sources})
 target_include_directories(kernelcam_gpu PUBLIC .)
 target_link_libraries(kernelcam_gpu PUBLIC fmt::fmt PRIVATE PkgConfig::Highway TBB::tbb tomlplusplus::tomlplusplus)
 
+# Built-in presets are compiled in, so that no program has to find them.
+file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/presets/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})
+foreach(preset ${presets})
+    get_filename_component(name ${preset} NAME_WE)
+    file(READ ${preset} text)
+    string(APPEND embedded "Example{\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT built_in_presets.inc CONTENT "@embedded@" @ONLY)
+target_include_directories(kernelcam_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# These flags let the compiler vectorise roots and choices, and change no result.
 file(GLOB_RECURSE pixel_loops CONFIGURE_DEPENDS filters/*_rows.cpp filters/*_cpu.cpp)
-set_source_files_properties(${pixel_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(${pixel_loops} PROPERTIES COMPILE_OPTIONS
+    "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math;-Wno-psabi")
 
 if(KERNELCAM_HAS_CUDA)
     file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS cuda/*.cpp *.cu)

@@ -1,10 +1,10 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets GLOBAL)
+find_package(Qt6 6.4 REQUIRED COMPONENTS DBus Widgets GLOBAL)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(kernelcam_ui STATIC ${sources})
 target_include_directories(kernelcam_ui PUBLIC .)
-target_link_libraries(kernelcam_ui PUBLIC kernelcam_app Qt6::Widgets)
+target_link_libraries(kernelcam_ui PUBLIC kernelcam_app Qt6::DBus Qt6::Widgets)
 target_compile_definitions(kernelcam_ui PUBLIC QT_NO_KEYWORDS)
 
 add_executable(kernelcam main.cpp)

@@ -4,7 +4,7 @@
 
 #include <QAction>
 #include <QDialog>
-#include <QFormLayout>
+#include <QGridLayout>
 
 namespace kernelcam {
 
@@ -18,14 +18,19 @@ void showKeyList(QWidget& window)
     sheet->setObjectName("keyList");
     sheet->setAttribute(Qt::WA_DeleteOnClose);
     sheet->setWindowTitle("Keys");
-    auto* form = new QFormLayout(sheet);
-    form->setContentsMargins(24, 20, 24, 20);
-    form->setHorizontalSpacing(24);
-    for (const QAction* action : window.findChildren<QAction*>()) {
-        if (!action->shortcut().isEmpty() && !action->text().isEmpty())
-            form->addRow(makeLabel(action->shortcut().toString(QKeySequence::NativeText), "caution"),
-                         makeLabel(action->text()));
+    QList<QAction*> actions = window.findChildren<QAction*>();
+    actions.removeIf(
+        [](const QAction* action) { return action->shortcut().isEmpty() || action->text().isEmpty(); });
+    auto* grid = new QGridLayout(sheet);
+    grid->setContentsMargins(24, 20, 24, 20);
+    grid->setHorizontalSpacing(20);
+    const auto rows = static_cast<int>(actions.size() + 1) / 2; // In two columns, to fit a small screen.
+    for (int i = 0; i < actions.size(); ++i) {
+        grid->addWidget(makeLabel(actions[i]->shortcut().toString(QKeySequence::NativeText), "caution"),
+                        i % rows, i / rows * 2, Qt::AlignRight);
+        grid->addWidget(makeLabel(actions[i]->text()), i % rows, i / rows * 2 + 1);
     }
+    grid->setVerticalSpacing(4);
     sheet->show();
 }
 

@@ -1,17 +1,23 @@
 #include "main_window.h"
 
 #include "common/signals.h"
+#include "controls/histogram_panel.h"
+#include "controls/preset_bar.h"
 #include "controls/record_bar.h"
 #include "controls/side_panel.h"
 #include "controls/source_picker.h"
 #include "controls/status_bar.h"
 #include "controls/transport_bar.h"
+#include "controls/workspace_bar.h"
+#include "desktop/presenting.h"
 #include "filters/ingest/ingest.h"
 #include "key_list.h"
 #include "look/widgets.h"
 #include "record/snapshot.h"
 #include "stage/banner.h"
-#include "stage/view_grid.h"
+#include "stage/inspector.h"
+#include "stage/probe_strip.h"
+#include "stage/tile_titles.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -24,29 +30,72 @@
 
 namespace kernelcam {
 
+namespace {
+
+OverlayStyle overlayStyleFor(OverlayDetail detail, bool isPresenting, const SourceStatus& source)
+{
+    if (source.paused && source.framesBack > 0)
+        return {detail, isPresenting, QString("%1 s back").arg(source.secondsBack, 0, 'f', 2)};
+    return {detail, isPresenting,
+            source.paused                        ? "frozen"
+            : source.state == SourceState::Ended ? "still"
+                                                 : ""};
+}
+
+} // namespace
+
 MainWindow::MainWindow(Studio& studio)
-    : studio_(studio), grid_(new ViewGrid(studio.pipeline(), [this] { closeAfterDuration(); })),
-      stateBanner_(new Banner("sourceState")), noticeBanner_(new Banner("notice")),
-      picker_(new SourcePicker(studio, *this)), transport_(new TransportBar(studio, *this, *grid_)),
-      recordBar_(new RecordBar(studio, *this)), panel_(new SidePanel(studio)), statusBar_(new StatusBar)
+    : studio_(studio), layout_(studio.state().layout),
+      grid_(new ViewGrid(studio.pipeline(), [this] { noteShown(); })),
+      titles_(std::make_unique<TileTitles>(*grid_, studio.arrangement(), *this)),
+      inspector_(new Inspector(*grid_, studio.pipeline(), *this, [this] { showProbe(); })),
+      probeStrip_(new ProbeStrip), stateBanner_(new Banner("sourceState")),
+      noticeBanner_(new Banner("notice")), picker_(new SourcePicker(studio, *this)),
+      transport_(new TransportBar(studio, *this, *grid_)), recordBar_(new RecordBar(studio, *this)),
+      panel_(new SidePanel(studio, *this)),
+      timing_(
+          makeToggle(*this, "timing", "Show the time of each pass", Qt::Key_T,
+                     [this](bool on) { layout_.overlay = on ? OverlayDetail::Full : OverlayDetail::Brief; })),
+      workspaces_(new WorkspaceBar(studio.arrangement(), *inspector_, panel_->histogram().toggleAction(),
+                                   timing_, *this)),
+      statusBar_(new StatusBar), presenting_(new Presenting(*this, [this] { refresh(); })),
+      undo_(makeAction(*this, "undo", "Undo", Qt::CTRL | Qt::Key_Z, [this] { studio_.tuner().undo(); })),
+      redo_(makeAction(*this, "redo", "Redo", Qt::CTRL | Qt::SHIFT | Qt::Key_Z,
+                       [this] { studio_.tuner().redo(); }))
 {
     arrange();
     addViewKeys();
     addInputKeys();
+    redo_->setShortcuts({redo_->shortcut(), Qt::CTRL | Qt::Key_Y});
     makeAction(*this, "copy", "Copy the picture", Qt::CTRL | Qt::Key_C, [this] { copyPicture(); });
     makeAction(*this, "quit", "Quit", Qt::CTRL | Qt::Key_Q, [this] { close(); });
+    // A key's effect on the controls shows at once, and not at the next tick.
+    for (const QAction* action : actions())
+        connect(action, &QAction::triggered, this, [this] { refresh(); });
 
     setAcceptDrops(true);
-    // The offscreen platform claims a small screen, which says nothing about what fits.
-    const bool onScreen = QGuiApplication::platformName() != "offscreen";
-    resize(QSize(1440, 840).boundedTo(onScreen ? screen()->availableSize() * 0.94 : maximumSize()));
-    if (studio.commandLine().fullscreen)
-        setWindowState(Qt::WindowFullScreen);
+    restoreGeometryOrChoose();
     grid_->setFocus();
 
     connect(&ticker_, &QTimer::timeout, this, [this] { tick(); });
     ticker_.start(100);
     refresh();
+}
+
+MainWindow::~MainWindow()
+{
+    delete inspector_; // Before the pictures, whose last events it would still hear.
+}
+
+void MainWindow::restoreGeometryOrChoose()
+{
+    if (!restoreGeometry(QByteArray::fromBase64(QByteArray::fromStdString(layout_.geometry)))) {
+        // The offscreen platform claims a small screen, which says nothing about what fits.
+        const bool onScreen = QGuiApplication::platformName() != "offscreen";
+        resize(QSize(1440, 880).boundedTo(onScreen ? screen()->availableSize() * 0.94 : maximumSize()));
+    }
+    if (studio_.commandLine().fullscreen)
+        setWindowState(windowState() | Qt::WindowFullScreen);
 }
 
 QWidget* MainWindow::makeToolBar()
@@ -55,20 +104,23 @@ QWidget* MainWindow::makeToolBar()
         if (grid_->shown().result)
             studio_.desk().saveSnapshot(grid_->shown().result, studio_.state().recording);
     });
-    QAction* panels = makeAction(*this, "panels", "Show or hide the panel", Qt::CTRL | Qt::Key_B, [this] {
-        panelsWanted_ = !panelsWanted_;
-        refresh();
-    });
+    QAction* panels = makeAction(*this, "panels", "Show or hide the panel", Qt::CTRL | Qt::Key_B,
+                                 [this] { togglePanels(); });
     QAction* keys = makeAction(*this, "keys", "List the keys", Qt::Key_F1, [this] { showKeyList(*this); });
 
     auto* bar = new QWidget;
     auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(10, 7, 10, 7);
+    row->setContentsMargins(10, 6, 10, 4);
+    row->setSpacing(4);
     row->addWidget(picker_);
     row->addWidget(makeButton(transport_->pauseAction(), makeIcon(Icon::Pause)));
+    row->addSpacing(12);
+    row->addWidget(makeButton(undo_, makeIcon(Icon::Undo)));
+    row->addWidget(makeButton(redo_, makeIcon(Icon::Redo)));
     row->addWidget(recordBar_, 1);
     row->addWidget(makeButton(snapshot, makeIcon(Icon::Camera)));
     row->addSpacing(12);
+    row->addWidget(presenting_->makeButtons());
     row->addWidget(makeButton(panels, makeIcon(Icon::Panel)));
     row->addWidget(makeButton(keys, makeIcon(Icon::Help)));
     return bar;
@@ -89,65 +141,63 @@ void MainWindow::arrange()
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
     layout->addWidget(toolBar_, 0, 0, 1, 2);
-    layout->addWidget(grid_, 1, 0);
-    layout->addWidget(noticeBanner_, 2, 0);
-    layout->addWidget(transport_, 3, 0);
-    layout->addWidget(panel_, 1, 1, 3, 1);
-    layout->addWidget(statusBar_, 4, 0, 1, 2);
-    layout->setRowStretch(1, 1);
+    layout->addWidget(workspaces_, 1, 0);
+    layout->addWidget(grid_, 2, 0);
+    layout->addWidget(probeStrip_, 3, 0);
+    layout->addWidget(noticeBanner_, 4, 0);
+    layout->addWidget(transport_, 5, 0);
+    layout->addWidget(panel_, 1, 1, 5, 1);
+    layout->addWidget(statusBar_, 6, 0, 1, 2);
+    layout->setRowStretch(2, 1);
+    layout->setColumnStretch(0, 1);
 }
 
 void MainWindow::addViewKeys()
 {
+    Arrangement& arrangement = studio_.arrangement();
     for (int index = 0; index < 9; ++index) {
         makeAction(*this, "oneView", index == 0 ? "The first view alone; 2 to 9 likewise" : "",
-                   Qt::Key_1 + index, [this, index] { showOnly(index); });
+                   Qt::Key_1 + index, [&arrangement, index] { arrangement.showAlone(index); });
     }
-    makeAction(*this, "allViews", "All views", Qt::Key_0, [this] { showAllViews(); });
-    makeAction(*this, "overlay", "Show or hide the timing", Qt::Key_H, [this] { grid_->toggleOverlay(); });
-    makeAction(*this, "fullScreen", "Full screen", Qt::Key_F11, [this] {
-        setWindowState(windowState() ^ Qt::WindowFullScreen);
-        refresh();
+    makeAction(*this, "allViews", "All views", Qt::Key_0, [&arrangement] { arrangement.showAll(); });
+    makeAction(*this, "overlay", "Show or hide the timing", Qt::Key_H, [this] {
+        layout_.overlay =
+            layout_.overlay == OverlayDetail::Hidden ? OverlayDetail::Brief : OverlayDetail::Hidden;
     });
-    makeAction(*this, "escape", "Leave a control, a single view or full screen", Qt::Key_Escape,
+    makeAction(*this, "escape", "Leave a control, the probe, a zoom, one view or full screen", Qt::Key_Escape,
                [this] { escape(); });
 }
 
 void MainWindow::addInputKeys()
 {
-    makeAction(*this, "mirror", "Mirror", Qt::Key_M, [&pipeline = studio_.pipeline()] {
-        pipeline.edit({{&inputMirror, !pipeline.settings().isOn(inputMirror)}});
+    makeAction(*this, "mirror", "Mirror", Qt::Key_M, [this] {
+        studio_.tuner().edit({{&inputMirror, !studio_.pipeline().settings().isOn(inputMirror)}});
     });
-    makeAction(*this, "rotate", "Rotate", Qt::Key_R, [&pipeline = studio_.pipeline()] {
+    makeAction(*this, "rotate", "Rotate", Qt::Key_R, [this] {
         const std::size_t next =
-            (pipeline.settings().choice<std::size_t>(inputRotate) + 1) % rotations.size();
-        pipeline.edit({{&inputRotate, std::string(rotations.at(next))}});
+            (studio_.pipeline().settings().choice<std::size_t>(inputRotate) + 1) % rotations.size();
+        studio_.tuner().edit({{&inputRotate, std::string(rotations.at(next))}});
     });
 }
 
-void MainWindow::showOnly(int viewIndex)
+void MainWindow::togglePanels()
 {
-    const Views all = allViews_.empty() ? studio_.pipeline().views() : allViews_;
-    if (viewIndex >= std::ssize(all))
-        return;
-    allViews_ = all;
-    studio_.pipeline().setViews({all[viewIndex]});
-}
-
-void MainWindow::showAllViews()
-{
-    if (!allViews_.empty())
-        studio_.pipeline().setViews(std::exchange(allViews_, {}));
+    if (presenting_->isOn())
+        presenting_->togglePanels();
+    else
+        layout_.showsPanel = !layout_.showsPanel;
 }
 
 void MainWindow::escape()
 {
     if (focusWidget() != grid_)
         grid_->setFocus();
-    else if (!allViews_.empty())
-        showAllViews();
+    else if (inspector_->escape())
+        return;
+    else if (studio_.arrangement().isAlone())
+        studio_.arrangement().showAll();
     else
-        setWindowState(windowState() & ~Qt::WindowFullScreen);
+        presenting_->setOn(false);
 }
 
 void MainWindow::copyPicture()
@@ -158,9 +208,21 @@ void MainWindow::copyPicture()
     noticeBanner_->showNotice({"Copied the picture."});
 }
 
-void MainWindow::closeAfterDuration()
+void MainWindow::showProbe()
 {
-    if (const auto seconds = studio_.commandLine().duration) {
+    const std::optional<Point> probe = inspector_->probe();
+    statusBar_->showProbe(probe);
+    if (probe && grid_->shown().result && probeStrip_->isVisible())
+        probeStrip_->explain(*grid_->shown().result, *probe, inspector_->probedView(), inspector_->isHeld());
+}
+
+void MainWindow::noteShown()
+{
+    titles_->refresh();
+    panel_->histogram().showResult(*grid_->shown().result);
+    showProbe();
+    if (const auto seconds = studio_.commandLine().duration;
+        !std::exchange(hasShownAFrame_, true) && seconds) {
         const double left = *seconds * 1000 - millisecondsSince(grid_->shown().result->frame.arrivedAt);
         QTimer::singleShot(std::max(0, qRound(left)), Qt::PreciseTimer, this, [this] { close(); });
     }
@@ -186,18 +248,44 @@ void MainWindow::refresh()
                        ? "Kernelcam"
                        : qt(source.info.title).replace("[*]", "[*][*]") + " – Kernelcam");
     showSourceState(source);
-    grid_->refresh(statistics);
+    refreshVisibility(source);
+    grid_->refresh(statistics, overlayStyleFor(layout_.overlay, presenting_->isOn(), source));
+    inspector_->refresh();
+    workspaces_->refresh();
     picker_->refresh(source);
     transport_->refresh(source, shown ? &shown->frame : nullptr);
     recordBar_->refresh();
-    panel_->refresh(source);
+    panel_->refresh(source, statistics);
     statusBar_->refresh(source, statistics);
+    timing_->setChecked(layout_.overlay == OverlayDetail::Full);
+    undo_->setEnabled(studio_.tuner().canUndo());
+    redo_->setEnabled(studio_.tuner().canRedo());
+    presenting_->refresh();
+    awake_.setWanted(presenting_->isOn() || studio_.desk().status());
+    if (isVisible() && !presenting_->isOn())
+        layout_.geometry = saveGeometry().toBase64().toStdString();
+}
 
-    const bool bars = panelsWanted_ || !isFullScreen();
-    panel_->setVisible(panelsWanted_);
-    toolBar_->setVisible(bars);
-    statusBar_->setVisible(bars);
-    transport_->setVisible(bars && source.canSeek() && !source.info.name.empty());
+void MainWindow::refreshVisibility(const SourceStatus& source)
+{
+    const bool bars = presenting_->showsPanels();
+    const bool panel = bars && (layout_.showsPanel || presenting_->isOn());
+    const bool canScrub = source.info.endless ? studio_.commandLine().historyMib > 0
+                                              : source.canSeek() && !source.info.name.empty();
+    const QWidget* focused = focusWidget();
+    panel_->setVisible(panel);
+    for (QWidget* bar : std::initializer_list<QWidget*>{toolBar_, workspaces_, statusBar_})
+        bar->setVisible(bars);
+    transport_->setVisible(bars && canScrub);
+    if (focused != nullptr && isVisible() && !focused->isVisible())
+        grid_->setFocus();
+
+    probeStrip_->setFixedHeight(std::clamp(height() * 22 / 100, 140, 480));
+    if (const bool wanted = inspector_->arithmeticAction()->isChecked(); wanted == probeStrip_->isHidden()) {
+        probeStrip_->setVisible(wanted);
+        layout()->activate();
+        showProbe();
+    }
 }
 
 void MainWindow::showSourceState(const SourceStatus& source)
@@ -227,6 +315,7 @@ void MainWindow::closeEvent(QCloseEvent* /*event*/)
     refresh();
     studio_.pipeline().stop();
     studio_.desk().stop();
+    awake_.setWanted(false);
     if (!studio_.commandLine().screenshot.empty())
         lastLook_ = grab().toImage();
 }
@@ -240,7 +329,11 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 void MainWindow::dropEvent(QDropEvent* event)
 {
     const QUrl url = event->mimeData()->urls().value(0);
-    studio_.open((url.isLocalFile() ? url.toLocalFile() : url.toString(QUrl::FullyEncoded)).toStdString());
+    if (url.isLocalFile() && url.fileName().endsWith(".toml", Qt::CaseInsensitive))
+        panel_->presets().use(url.toLocalFile().toStdString());
+    else
+        studio_.open(
+            (url.isLocalFile() ? url.toLocalFile() : url.toString(QUrl::FullyEncoded)).toStdString());
 }
 
 } // namespace kernelcam

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "desktop/keep_awake.h"
 #include "studio/studio.h"
 
 #include <QImage>
@@ -9,6 +10,11 @@
 namespace kernelcam {
 
 class Banner;
+class Inspector;
+class Presenting;
+class ProbeStrip;
+class TileTitles;
+class WorkspaceBar;
 class RecordBar;
 class SidePanel;
 class SourcePicker;
@@ -20,6 +26,7 @@ class ViewGrid;
 class MainWindow final : public QWidget {
 public:
     explicit MainWindow(Studio& studio);
+    ~MainWindow() override;
 
     // The window as it was when it closed, if --screenshot asked for that.
     const QImage& lastLook() const { return lastLook_; }
@@ -32,32 +39,43 @@ protected:
 private:
     QWidget* makeToolBar();
     void arrange();
+    void restoreGeometryOrChoose();
     void addViewKeys();
     void addInputKeys();
-    void showOnly(int viewIndex);
-    void showAllViews();
+    void togglePanels();
     void escape();
     void copyPicture();
-    void closeAfterDuration();
 
+    void noteShown();
+    void showProbe();
     void tick();
     void refresh();
+    void refreshVisibility(const SourceStatus& source);
     void showSourceState(const SourceStatus& source);
 
     Studio& studio_;
+    SavedLayout& layout_;
     ViewGrid* grid_;
+    std::unique_ptr<TileTitles> titles_;
+    Inspector* inspector_;
+    ProbeStrip* probeStrip_;
     Banner* stateBanner_;
     Banner* noticeBanner_;
     SourcePicker* picker_;
     TransportBar* transport_;
     RecordBar* recordBar_;
     SidePanel* panel_;
+    QAction* timing_;
+    WorkspaceBar* workspaces_;
     StatusBar* statusBar_;
+    Presenting* presenting_;
+    QAction* undo_;
+    QAction* redo_;
     QWidget* toolBar_ = nullptr;
 
+    KeepAwake awake_;
     QTimer ticker_;
-    Views allViews_; // Those to go back to, while one is shown alone.
-    bool panelsWanted_ = true;
+    bool hasShownAFrame_ = false;
     Clock::time_point lastSettled_ = Clock::now(); // When the source was last past opening.
     QImage lastLook_;
 };

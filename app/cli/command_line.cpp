@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "filters/flow/flow.h"
 #include "filters/registry.h"
 #include "settings/preset_file.h"
 
@@ -120,7 +121,7 @@ void addPipelineFlags(Flags& flags, CommandLine& line, Loose& loose)
                  [&](const std::string& text) { line.views = parseViews(text); });
     flags.option("--set", "KEY=VALUE", "Sets a parameter; repeatable. See `kernelcam params`",
                  [&](const std::string& text) { line.assignments.push_back(parseAssignment(text)); });
-    flags.option("--preset", "NAME|FILE", "Settings from a TOML file or a saved PNG",
+    flags.option("--preset", "NAME|FILE", "Settings: built in, your own, or from a TOML file or a saved PNG",
                  [&](const std::string& text) {
                      const Preset preset = loadPreset(text);
                      line.preset = preset.assignments;
@@ -142,11 +143,11 @@ void addOutputFlags(Flags& flags, const CommandLine& line, Loose& loose)
 {
     RecordingOptions& recording = loose.recording;
     const bool window = line.command == Command::Window;
-    flags.option(window ? "--record" : "-o,--output", "PATH",
-                 window
-                     ? "Records to .mp4 or .mkv; {view} asks for a file a view"
-                     : "Writes .mp4, .mkv, .png or .jpg; %04d numbers images; {view} asks for a file a view",
-                 [&](const std::string& text) { recording.path = text; });
+    flags.option(
+        window ? "--record" : "-o,--output", "PATH",
+        window ? "Records to .mp4 or .mkv; {view} asks for a file a view"
+               : "Writes .mp4, .mkv, .png, .jpg or .flo; %04d numbers images; {view} asks for a file a view",
+        [&](const std::string& text) { recording.path = text; });
     flags.option("--take", "PATH", "Records frames and settings to an .mkv that replays exactly",
                  [&](const std::string& text) { loose.take = text; });
     flags.choice("--quality", {qualityNames.begin(), qualityNames.end()}, "Of video (default standard)",
@@ -169,11 +170,16 @@ void addFlags(Flags& flags, CommandLine& line, Loose& loose)
     }
     if (line.command == Command::Window) {
         flags.flag("--fullscreen", line.fullscreen, "Starts in full screen");
+        flags.number("--history", 0, 1 << 20,
+                     "MiB of a live source to keep for rewinding (default 512); 0 is off", line.historyMib);
         flags.option("--screenshot", "FILE", "Saves a picture of the whole window on exit",
                      [&](const std::string& text) { line.screenshot = text; });
     } else if (line.command == Command::Bench) {
-        flags.option("--workload", "NAME", "What to time; repeatable (edges)",
+        flags.option("--workload", "NAME",
+                     "Repeatable: edges (the default), mog, mog2, gmg, fgd, flow, flow-fast, flow-accurate",
                      [&](const std::string& text) { line.workloads.push_back(lowerCase(text)); });
+        flags.option("--footage", "SOURCE", "Real frames, scaled to each size, instead of a built-in scene",
+                     [&](const std::string& text) { line.source = text; });
         flags.option("--size", "WxH", "The frame size; repeatable",
                      [&](const std::string& text) { line.sizes.push_back(parseSize(text)); });
         flags.number("--threads", 1, 1024, "CPU threads, for Kernelcam and OpenCV alike", line.threads);
@@ -191,6 +197,11 @@ void combine(Loose loose, CommandLine& line)
     recording.ifExists = loose.overwrite ? IfExists::Replace : IfExists::Refuse;
     if (loose.lossless)
         recording.quality = Quality::Lossless;
+    if (lowerCase(recording.path.extension().string()) == ".flo") {
+        recording.views = {&flowView};
+        if (line.views.empty())
+            line.views = recording.views;
+    }
     if (!recording.path.empty())
         line.outputs.push_back(recording);
     if (!loose.take.empty())

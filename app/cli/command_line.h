@@ -27,6 +27,7 @@ struct CommandLine {
     std::vector<RecordingOptions> outputs{}; // A video or images, a take, or both.
 
     bool fullscreen = false;
+    std::size_t historyMib = 512;
     Path screenshot{};
 
     std::vector<std::string> workloads{};

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/json_output.h"
+#include "engine/preset.h"
 #include "filters/registry.h"
 
 namespace kernelcam {
@@ -7,7 +8,7 @@ namespace {
 
 Json describe(const Param& param)
 {
-    constexpr std::array typeNames{"number", "switch", "choice"};
+    constexpr std::array typeNames{"number", "switch", "choice", "matrix"};
     Json json{{"key", param.key},
               {"label", param.label},
               {"type", typeNames.at(static_cast<std::size_t>(param.type))},
@@ -17,6 +18,7 @@ Json describe(const Param& param)
     if (param.type == ParamType::Number) {
         json["min"] = param.min;
         json["max"] = param.max;
+        json["allows_auto"] = param.canBeAutomatic();
     } else if (param.type == ParamType::Choice) {
         json["choices"] = std::vector(param.choices.begin(), param.choices.end());
     }
@@ -40,17 +42,22 @@ int runParams(const CommandLine& line)
                                      {"format", formatName(view->format)},
                                      {"help", view->help}});
         }
+        for (const Example& preset : builtInPresets())
+            json["presets"].push_back(preset.title);
         printJson(json);
         return exitDone;
     }
     fmt::print("Parameters, for --set KEY=VALUE and for presets\n");
     for (const Param* param : allParams()) {
-        fmt::print("\n  {:<16}{}; default {}\n  {:<16}{}\n", param->key, describeValues(*param),
+        fmt::print("\n  {:<24}{}; default {}\n  {:<24}{}\n", param->key, describeValues(*param),
                    formatValue(defaultValue(*param)), "", param->help);
     }
     fmt::print("\nViews, for --views A,B\n\n");
     for (const View* view : allViews())
-        fmt::print("  {:<16}{}\n", view->name, view->help);
+        fmt::print("  {:<24}{}\n", view->name, view->help);
+    fmt::print("\nBuilt-in presets, for --preset NAME\n\n");
+    for (const auto& [name, text] : builtInPresets())
+        fmt::print("  {:<24}{}\n", name, text.substr(2, text.find('\n') - 2)); // Its opening comment.
     return exitDone;
 }
 

@@ -101,7 +101,7 @@ int runProcess(const CommandLine& line)
     applySettings(line, pipeline);
     Recorders recorders;
     for (RecordingOptions output : line.outputs) {
-        if (!output.isTake)
+        if (!output.isTake && output.views.empty())
             output.views = line.views;
         if (source.kind == SourceKind::Video && std::filesystem::is_regular_file(source.location))
             output.audioFrom = source.location;
@@ -127,6 +127,8 @@ int runProcess(const CommandLine& line)
     rethrowFailure(pipeline);
     if (!failure.empty())
         throw Error(failure);
+    if (!pipeline.refusal().empty())
+        throw Error("The output is written, but some of its views are blank. " + pipeline.refusal());
     return cutShort ? exitInterrupted : exitDone;
 }
 

@@ -62,9 +62,11 @@ std::vector<Path> filesReadBy(const SourceSpec& source)
 void checkOutputsOf(const CommandLine& line, const std::optional<SourceSpec>& source)
 {
     const std::vector<Path> inputs = source ? filesReadBy(*source) : std::vector<Path>{};
+    const Views& views = line.views.empty() ? defaultViews() : line.views;
     for (const RecordingOptions& output : line.outputs)
-        checkOutputs(output, line.views.empty() ? defaultViews() : line.views, inputs);
-    if (!line.screenshot.empty() && isVideo(outputFormatOf(line.screenshot)))
+        checkOutputs(output, output.views.empty() ? views : output.views, inputs);
+    if (!line.screenshot.empty() &&
+        (isVideo(outputFormatOf(line.screenshot)) || outputFormatOf(line.screenshot) == OutputFormat::Flo))
         throw UsageError("A screenshot is a picture. End its name in .png or .jpg.");
     for (const Path& report : {Path(line.stats == "-" ? "" : line.stats), line.screenshot}) {
         std::error_code ignored;

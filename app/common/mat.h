@@ -10,6 +10,9 @@ namespace kernelcam {
 inline cv::Mat asMat(const ImageView& image, int plane = 0)
 {
     const PixelFormat format = image.layout.format;
+    if (format == PixelFormat::Vectors)
+        return {image.layout.height, image.layout.width, CV_32FC2, image.planes[0].data,
+                static_cast<std::size_t>(image.planes[0].pitch)};
     int channels = 1;
     if (format == PixelFormat::Bgr)
         channels = 3;

@@ -32,6 +32,16 @@ void Presenter::setArea(Size area, TileSpacing spacing)
     changed_.notify_all();
 }
 
+void Presenter::setViewport(Viewport viewport)
+{
+    {
+        const std::scoped_lock lock(mutex_);
+        viewport_ = viewport;
+        stale_ = newest_ != nullptr;
+    }
+    changed_.notify_all();
+}
+
 bool Presenter::swapNewest(Presentation& shown)
 {
     const std::scoped_lock lock(mutex_);
@@ -60,8 +70,9 @@ void Presenter::work(const std::stop_token& stop)
         drawing_ = true;
         const Size area = area_;
         const TileSpacing spacing = spacing_;
+        const Viewport viewport = viewport_;
         lock.unlock();
-        draw(next, area, spacing);
+        draw(next, area, spacing, viewport);
         lock.lock();
 
         drawing_ = false;
@@ -75,7 +86,7 @@ void Presenter::work(const std::stop_token& stop)
     }
 }
 
-void Presenter::draw(Presentation& presentation, Size area, TileSpacing spacing)
+void Presenter::draw(Presentation& presentation, Size area, TileSpacing spacing, Viewport viewport)
 {
     const Result& result = *presentation.result;
     const std::vector<Rect> places =
@@ -87,8 +98,9 @@ void Presenter::draw(Presentation& presentation, Size area, TileSpacing spacing)
         tile.view = result.visible[i];
         tile.place = places[i];
         tile.pixels.resize(static_cast<std::size_t>(size.width) * size.height);
-        scaler_.scale(*result.output.find(*tile.view),
-                      {reinterpret_cast<std::uint8_t*>(tile.pixels.data()), 4 * size.width}, size);
+        presentation.crop =
+            scaler_.scale(result.picture(*tile.view), viewport.of(result.size()),
+                          {reinterpret_cast<std::uint8_t*>(tile.pixels.data()), 4 * size.width}, size);
     }
 }
 

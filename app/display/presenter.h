@@ -18,6 +18,7 @@ struct Presentation {
 
     SharedResult result;
     std::vector<Tile> tiles;
+    Crop crop;                // What each tile shows.
     bool hasNewFrame = false; // One that has not been shown before.
 };
 
@@ -36,6 +37,8 @@ public:
     // In device pixels.
     void setArea(Size area, TileSpacing spacing);
 
+    void setViewport(Viewport viewport);
+
     // Exchanges `shown` for a newer presentation, if there is one, and reuses its memory.
     bool swapNewest(Presentation& shown);
 
@@ -44,7 +47,7 @@ public:
 
 private:
     void work(const std::stop_token& stop);
-    void draw(Presentation& presentation, Size area, TileSpacing spacing);
+    void draw(Presentation& presentation, Size area, TileSpacing spacing, Viewport viewport);
 
     Statistics& statistics_;
     std::function<void()> onReady_;
@@ -58,6 +61,7 @@ private:
     bool drawing_ = false;
     Size area_;
     TileSpacing spacing_;
+    Viewport viewport_;
     Presentation ready_;
     bool isReady_ = false;
 

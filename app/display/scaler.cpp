@@ -1,7 +1,9 @@
 #include "display/scaler.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace kernelcam {
 namespace {
@@ -58,7 +60,49 @@ template <bool Colour> auto blendAcrossFor(int count)
     return unrolled[count < std::ssize(unrolled) ? count : 0];
 }
 
+void enlarge(const ImageView& image, Crop part, Plane target, Size size)
+{
+    const auto nearest = [](int position, double start, double step, int length) {
+        return std::min(static_cast<int>(start + (position + 0.5) * step), length - 1);
+    };
+    std::vector<int> columns(size.width);
+    for (int x = 0; x < size.width; ++x)
+        columns[x] = nearest(x, part.x, part.width / size.width, image.layout.width);
+    for (int y = 0, last = -1; y < size.height; ++y) {
+        const int row = nearest(y, part.y, part.height / size.height, image.layout.height);
+        auto* out = target.rowOf<std::uint32_t>(y);
+        if (std::exchange(last, row) == row) {
+            std::copy_n(target.rowOf<std::uint32_t>(y - 1), size.width, out);
+        } else if (image.layout.format == PixelFormat::Bgr) {
+            const Colour* in = image.planes[0].rowOf<Colour>(row);
+            std::ranges::transform(columns, out,
+                                   [in](int x) { return opaque | in[x].r << 16 | in[x].g << 8 | in[x].b; });
+        } else {
+            const std::uint8_t* in = image.planes[0].row(row);
+            std::ranges::transform(columns, out, [in](int x) { return opaque | in[x] * 0x010101; });
+        }
+    }
+}
+
 } // namespace
+
+Crop Scaler::scale(const ImageView& image, Crop part, Plane target, Size size)
+{
+    if (part.width < size.width && part.width < image.layout.width) {
+        enlarge(image, part, target, size);
+        return part;
+    }
+    ImageView inner = image;
+    inner.layout.width = std::max(1, static_cast<int>(std::lround(part.width)));
+    inner.layout.height = std::max(1, static_cast<int>(std::lround(part.height)));
+    const int left = std::min(static_cast<int>(std::lround(part.x)), image.layout.width - inner.layout.width);
+    const int top =
+        std::min(static_cast<int>(std::lround(part.y)), image.layout.height - inner.layout.height);
+    inner.planes[0].data =
+        image.planes[0].row(top) + (image.layout.format == PixelFormat::Bgr ? 3 : 1) * left;
+    scale(inner, target, size);
+    return {1.0 * left, 1.0 * top, 1.0 * inner.layout.width, 1.0 * inner.layout.height};
+}
 
 void Scaler::Taps::prepare(int inputs, int outputs)
 {

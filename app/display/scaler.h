@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image_view.h"
+#include "display/viewport.h"
 
 #include <vector>
 
@@ -12,6 +12,10 @@ namespace kernelcam {
 class Scaler {
 public:
     void scale(const ImageView& image, Plane target, Size size);
+
+    // Shows a part. Enlarged, each pixel is the nearest, so every value on screen is one that the
+    // view has. Returns the part that it showed, which when shrunk is in whole pixels.
+    Crop scale(const ImageView& image, Crop part, Plane target, Size size);
 
     // For one axis: output i is the sum of `count` inputs from first[i], times weights in 256ths.
     struct Taps {

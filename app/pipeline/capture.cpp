@@ -59,11 +59,21 @@ void Capture::seek(double seconds)
     });
 }
 
-void Capture::step(int frames)
+void Capture::step(int frames, bool withPrevious)
 {
     channel_->command([&](PlaybackCommands& commands) {
         commands.paused = true;
         commands.steps += frames;
+        commands.withPrevious = withPrevious;
+    });
+}
+
+void Capture::rewind(int framesBack)
+{
+    channel_->command([&](PlaybackCommands& commands) {
+        commands.paused = true;
+        commands.rewind = framesBack;
+        commands.steps = 0;
     });
 }
 

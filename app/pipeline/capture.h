@@ -23,6 +23,12 @@ struct SourceStatus {
     int reconnects = 0;
     bool paused = false;
 
+    // Of a live source's history.
+    int framesKept = 0;
+    int framesBack = 0;
+    double secondsKept = 0;
+    double secondsBack = 0;
+
     bool canSeek() const
     {
         return !info.endless && info.kind != SourceKind::Still && state != SourceState::Opening;
@@ -33,6 +39,7 @@ struct CaptureOptions {
     bool paced = true; // By the source's timestamps; otherwise as fast as frames are taken.
     bool loop = false;
     bool waitAtStart = false; // Keep trying a source that is unavailable from the first.
+    std::size_t historyBytes = 0;
 };
 
 // Called on the capture thread, and never after the Capture is destroyed.
@@ -60,7 +67,11 @@ public:
     void setPaused(bool paused);
     void setLoop(bool loop);
     void seek(double seconds);
-    void step(int frames); // Pauses too.
+
+    // Both pause too. Stepping back in a file costs a second seek if it is to bring the frame before.
+    void step(int frames, bool withPrevious = false);
+    void rewind(int framesBack);
+
     void setControls(const ControlValues& values);
 
 private:

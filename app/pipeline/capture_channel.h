@@ -12,6 +12,8 @@ struct PlaybackCommands {
     std::optional<double> seek{};
     int steps = 0;
     ControlValues controls{};
+    std::optional<int> rewind{};
+    bool withPrevious = false;
 };
 
 // All that a Capture and its thread share. Either may outlive the other.

@@ -2,26 +2,24 @@
 
 #include "common/log.h"
 #include "common/stray_threads.h"
+#include "engine/relevance.h"
 #include "filters/registry.h"
-
-#include <fmt/core.h>
 
 namespace kernelcam {
 
 using namespace std::chrono_literals;
 
-struct Pipeline::Task {
-    Result result;
-    std::vector<std::shared_ptr<ResultSink>> sinks;
-};
-
 Pipeline::Pipeline(PipelineOptions options)
-    : options_(std::move(options)), views_(defaultViews()), engine_([this] {
-          EngineOptions engine = options_.engine;
-          if (options_.live)
-              engine.onGpuSettled = [this] { requestRepeat(); };
-          return engine;
-      }()),
+    : options_(std::move(options)),
+      wishes_{{options_.engine.backend != Backend::Cpu, options_.engine.memory}}, views_(defaultViews()),
+      processor_(
+          [this] {
+              EngineOptions engine = options_.engine;
+              if (options_.live)
+                  engine.onGpuSettled = [this] { requestRepeat(); };
+              return engine;
+          }(),
+          options_.live),
       worker_([this](const std::stop_token& stop) { work(stop); })
 {
 }
@@ -64,7 +62,8 @@ Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart)
         .statusChanged = options_.onChange,
     };
     capture_ = std::make_unique<Capture>(
-        std::move(opener), CaptureOptions{options_.live, loop, waitAtStart}, std::move(listener), framePool_,
+        std::move(opener), CaptureOptions{options_.live, loop, waitAtStart, options_.historyBytes},
+        std::move(listener), framePool_,
         captureThreads_.empty() ? std::shared_future<void>() : captureThreads_.back());
     captureThreads_.push_back(capture_->threadEnd());
     return *capture_;
@@ -105,9 +104,7 @@ void Pipeline::edit(const Assignments& edit)
         settings_ = std::move(settings);
         for (const Assignment& assignment : edit) {
             std::erase_if(overrides_, [&](const Assignment& earlier) {
-                return earlier.param == assignment.param ||
-                       (earlier.param == assignment.param->implies.param &&
-                        earlier.value != settings_->value(*earlier.param));
+                return earlier.param == assignment.param || earlier.value != settings_->value(*earlier.param);
             });
             overrides_.push_back(assignment);
         }
@@ -115,11 +112,12 @@ void Pipeline::edit(const Assignments& edit)
     requestRepeat();
 }
 
-void Pipeline::setViews(Views views)
+void Pipeline::setViews(Views views, Views hidden)
 {
     {
         const std::scoped_lock lock(mutex_);
         views_ = std::move(views);
+        wishes_.hidden = std::move(hidden);
         viewsOverridden_ = true;
     }
     requestRepeat();
@@ -142,6 +140,29 @@ Views Pipeline::views() const
 {
     const std::scoped_lock lock(mutex_);
     return views_;
+}
+
+void Pipeline::wish(const std::function<void(Wishes&)>& change)
+{
+    {
+        const std::scoped_lock lock(mutex_);
+        const Wishes before = wishes_;
+        change(wishes_);
+        if (wishes_ == before)
+            return;
+    }
+    requestRepeat();
+}
+
+Wishes Pipeline::wishes() const
+{
+    const std::scoped_lock lock(mutex_);
+    return wishes_;
+}
+
+void Pipeline::step(int frames)
+{
+    capture_->step(frames, anyLooksBack(settings(), views()));
 }
 
 void Pipeline::attach(std::shared_ptr<ResultSink> sink)
@@ -191,6 +212,12 @@ std::string Pipeline::engineFailure() const
     return engineFailure_;
 }
 
+std::string Pipeline::refusal() const
+{
+    const std::scoped_lock lock(mutex_);
+    return refusal_;
+}
+
 void Pipeline::work(const std::stop_token& stop)
 {
     try {
@@ -205,7 +232,7 @@ void Pipeline::work(const std::stop_token& stop)
     options_.onChange();
 }
 
-std::optional<Pipeline::Task> Pipeline::nextTask(const std::stop_token& stop)
+std::optional<Task> Pipeline::nextTask(const std::stop_token& stop)
 {
     std::unique_lock lock(mutex_);
     const bool wasBusy = std::exchange(busy_, false);
@@ -224,10 +251,14 @@ std::optional<Pipeline::Task> Pipeline::nextTask(const std::stop_token& stop)
         return std::nullopt;
     const Frame frame = isNew ? *waiting_ : *current_;
     Continuity continuity = isNew ? frame.continuity : Continuity::Repeat;
-    if (isNew && frame.recorded && continuity == Continuity::Next)
+    const bool isReplayed = isNew && frame.recorded && continuity == Continuity::Next;
+    if (isReplayed)
         continuity = frame.recorded->continuity;
-    if (std::exchange(restartWanted_, false) || !current_ ||
-        current_->image.layout.size() != frame.image.layout.size())
+    if (!current_ || current_->image.layout.size() != frame.image.layout.size())
+        continuity = Continuity::Fresh;
+    if (isNew && !(isReplayed && continuity == Continuity::Repeat))
+        notePrevious(frame, continuity);
+    if (std::exchange(restartWanted_, false))
         continuity = Continuity::Fresh;
 
     if (frame.recorded) {
@@ -237,41 +268,54 @@ std::optional<Pipeline::Task> Pipeline::nextTask(const std::stop_token& stop)
         if (!viewsOverridden_ && !frame.recorded->views.empty())
             views_ = frame.recorded->views;
     }
+    Wishes wishes = wishes_;
+    if (frame.recorded && !viewsOverridden_)
+        wishes.hidden = frame.recorded->hidden;
     current_ = frame;
     waiting_.reset();
     repeatWanted_ = false;
     busy_ = true;
     changed_.notify_all();
-    return Task{{frame, settings_, views_, continuity, isNew, isNew ? frame.arrivedAt : Clock::now(), {}},
+    return Task{{frame, settings_, views_, continuity, isNew, isNew ? frame.arrivedAt : Clock::now()},
+                continuity == Continuity::Fresh ? std::nullopt : previous_,
+                continuity == Continuity::Repeat && !isReplayed,
+                std::move(wishes),
                 sinks_};
+}
+
+void Pipeline::notePrevious(const Frame& frame, Continuity continuity)
+{
+    if (continuity == Continuity::LeadIn)
+        previous_ = frame;
+    else if (frame.previous)
+        previous_ = *frame.previous;
+    else if (continuity != Continuity::Fresh && current_ && current_->time < frame.time)
+        previous_ = current_;
+    else
+        previous_.reset();
+    if (previous_)
+        previous_->previous.reset();
 }
 
 void Pipeline::run(Task task)
 {
-    Result& result = task.result;
-    Views views = result.visible;
-    for (const auto& sink : task.sinks)
-        addMissing(views, sink->extraViews());
-    result.output = engine_.process(result.frame.image, *result.settings, views, result.continuity);
-    if (std::exchange(reportedEngine_, result.output.engine) != result.output.engine)
-        reportEngine(*result.output.engine);
-
-    statistics_.addOutput(result.output);
-    if (result.isNewFrame)
+    const SharedResult result = processor_.process(task);
+    if (task.result.isNewFrame)
         statistics_.countPassed(Stage::Pipeline);
-    const auto shared = std::make_shared<const Result>(std::move(result));
-    for (const auto& sink : task.sinks)
-        sink->consume(shared);
-}
+    if (!result)
+        return;
+    statistics_.addResult(*result);
 
-void Pipeline::reportEngine(const EngineStatus& status)
-{
-    if (!status.fallbackReason.empty())
-        logWarning(fmt::format("Running on the CPU. {}", status.fallbackReason));
-    else if (status.onGpu && status.memory != options_.engine.memory)
-        logWarning(fmt::format("{} cannot map host memory, so frames are copied to it.", status.device));
-    else if (!status.gpuStarting)
-        logInfo(fmt::format("Running on {}.", status.device));
+    const std::vector<Readout>& readouts = result->output.report.readouts;
+    const auto refused = std::ranges::find_if(readouts, &Readout::isRefusal);
+    if (const std::string text = refused == readouts.end() ? "" : refused->text; text != refusal()) {
+        if (!text.empty())
+            logWarning(text);
+        const std::scoped_lock lock(mutex_);
+        refusal_ = text;
+    }
+    for (const auto& sink : task.sinks)
+        sink->consume(result);
 }
 
 } // namespace kernelcam

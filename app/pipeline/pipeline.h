@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/capture.h"
+#include "pipeline/processor.h"
 #include "pipeline/statistics.h"
 
 #include <condition_variable>
@@ -16,6 +17,7 @@ struct PipelineOptions {
 
     std::optional<std::uint64_t> frameLimit{};
     std::optional<double> timeLimit{}; // In the source's seconds.
+    std::size_t historyBytes = 0;
 
     // Called on any thread when the source's status, or finished(), may have changed.
     std::function<void()> onChange = [] {};
@@ -38,10 +40,14 @@ public:
     // These act on the next frame, or at once on a picture that stands still. A take plays with
     // its own settings and views, except for those changed since forgetOverrides().
     void edit(const Assignments& edit);
-    void setViews(Views views);
+    void setViews(Views views, Views hidden = {});
     void forgetOverrides();
     Settings settings() const;
     Views views() const;
+
+    void wish(const std::function<void(Wishes&)>& change);
+    Wishes wishes() const;
+    void step(int frames);
 
     void attach(std::shared_ptr<ResultSink> sink);
     void detach(const std::shared_ptr<ResultSink>& sink); // It may still get the result in hand.
@@ -50,6 +56,7 @@ public:
     // The source is over, and all that it gave has reached the sinks.
     bool finished() const;
     std::string engineFailure() const;
+    std::string refusal() const; // Why some view of the last result is blank, if one is.
 
     // Ends both threads. Statistics and the source's last status remain.
     void stop();
@@ -57,14 +64,12 @@ public:
     Statistics& statistics() { return statistics_; }
 
 private:
-    struct Task;
-
     bool receive(Frame frame, const std::stop_token& stop);
     void requestRepeat();
     void work(const std::stop_token& stop);
     std::optional<Task> nextTask(const std::stop_token& stop);
     void run(Task task);
-    void reportEngine(const EngineStatus& status);
+    void notePrevious(const Frame& frame, Continuity continuity);
 
     PipelineOptions options_;
     Statistics statistics_;
@@ -74,6 +79,8 @@ private:
     std::condition_variable_any changed_;
     std::optional<Frame> waiting_;
     std::optional<Frame> current_;
+    std::optional<Frame> previous_; // The one before current_.
+    Wishes wishes_;
     std::shared_ptr<const Settings> settings_ = std::make_shared<Settings>();
     Views views_;
     Assignments overrides_;
@@ -86,9 +93,9 @@ private:
     bool busy_ = false;
     bool stopped_ = false;
     std::string engineFailure_;
+    std::string refusal_;
 
-    Engine engine_;
-    std::shared_ptr<const EngineStatus> reportedEngine_;
+    Processor processor_;
     std::unique_ptr<Capture> capture_;
     std::vector<std::shared_future<void>> captureThreads_;
     std::jthread worker_;

@@ -21,13 +21,15 @@ Clock::duration fromSeconds(double seconds)
 Playback::Playback(std::shared_ptr<CaptureChannel> channel, SourceOpener opener, CaptureOptions options,
                    ImagePool pool)
     : channel_(std::move(channel)), opener_(std::move(opener)), options_(options),
-      context_{std::move(pool), channel_->stop.get_token(), [this](const std::string& notice) {
+      context_{std::move(pool), channel_->stop.get_token(),
+               [this](const std::string& notice) {
                    bool isNew = false;
                    channel_->publish(
                        [&](SourceStatus& status) { isNew = std::exchange(status.notice, notice) != notice; });
                    if (isNew)
                        logWarning(notice);
-               }}
+               }},
+      history_(options.historyBytes)
 {
 }
 
@@ -115,10 +117,20 @@ void Playback::obey(const PlaybackCommands& commands)
     if (!commands.controls.empty())
         source_->setControls(commands.controls);
 
+    if (browseHistory(commands))
+        return;
+
     std::optional<double> target = commands.seek;
-    if (commands.steps < 0 && last_ && last_->time > 0)
+    const bool stepsBack = commands.steps < 0 && last_ && last_->time > 0;
+    if (stepsBack)
         target = last_->time - 2 * instant;
     if (target && !source_->info().endless) {
+        std::optional<Frame> before = stepsBack && commands.withPrevious ? readAt(*target) : std::nullopt;
+        if (before)
+            before = readAt(std::max(0.0, before->time - 2 * instant));
+        if (before)
+            before->source = published_;
+        beforeUpcoming_ = before ? std::make_shared<Frame>(*std::move(before)) : nullptr;
         source_->seek(*target);
         upcoming_.reset();
         origin_.reset();
@@ -128,6 +140,40 @@ void Playback::obey(const PlaybackCommands& commands)
             newestTime_.reset();
     }
     wanted_ = (wanted_ || commands.steps > 0) && !ended_;
+}
+
+// Returns whether the commands were for the history.
+bool Playback::browseHistory(const PlaybackCommands& commands)
+{
+    const int wanted = commands.rewind.value_or(framesBack_ - commands.steps);
+    if (!commands.paused || history_.count() == 0 || wanted < 0 || (!commands.rewind && commands.steps == 0))
+        return false;
+    framesBack_ = std::min(wanted, history_.count() - 1);
+    publishHistory();
+    channel_->tell([&](const CaptureListener& listener) {
+        listener.deliver(history_.revisit(framesBack_, context_.pool), context_.stop);
+    });
+    return true;
+}
+
+void Playback::publishHistory()
+{
+    const std::scoped_lock lock(channel_->mutex);
+    SourceStatus& status = channel_->status;
+    status.framesKept = history_.count();
+    status.framesBack = framesBack_;
+    status.secondsKept = history_.count() > 0 ? history_.secondsBack(history_.count() - 1) : 0;
+    status.secondsBack = history_.count() > 0 ? history_.secondsBack(framesBack_) : 0;
+}
+
+std::optional<Frame> Playback::readAt(double seconds)
+{
+    source_->seek(seconds);
+    try {
+        return source_->read();
+    } catch (const CorruptFrame&) {
+        return std::nullopt;
+    }
 }
 
 bool Playback::fetch(bool loop)
@@ -221,6 +267,7 @@ bool Playback::deliver()
     Frame frame = *std::move(upcoming_);
     upcoming_.reset();
     frame.source = published_;
+    frame.previous = std::move(beforeUpcoming_);
     const auto now = Clock::now();
     if (frame.arrivedAt == Clock::time_point{})
         frame.arrivedAt = now;
@@ -235,9 +282,13 @@ bool Playback::deliver()
     last_ = {frame.time, frame.time + frame.duration, now};
 
     bool wantsMore = false;
-    channel_->tell([&](const CaptureListener& listener) {
-        wantsMore = listener.deliver(std::move(frame), context_.stop);
-    });
+    channel_->tell(
+        [&](const CaptureListener& listener) { wantsMore = listener.deliver(frame, context_.stop); });
+    if (source_->info().endless && options_.historyBytes > 0) {
+        history_.keep(frame);
+        framesBack_ = 0;
+        publishHistory();
+    }
     if (!wantsMore)
         channel_->publish([](SourceStatus& status) { status.state = SourceState::Ended; });
     return wantsMore;
@@ -248,9 +299,14 @@ PlaybackCommands Playback::takeCommands()
 {
     const std::scoped_lock lock(channel_->mutex);
     PlaybackCommands& pending = channel_->commands;
-    PlaybackCommands taken{pending.paused, pending.loop, std::exchange(pending.seek, {}), 0,
-                           std::exchange(pending.controls, {})};
-    if (!wanted_ && !taken.seek)
+    PlaybackCommands taken{pending.paused,
+                           pending.loop,
+                           std::exchange(pending.seek, {}),
+                           0,
+                           std::exchange(pending.controls, {}),
+                           std::exchange(pending.rewind, {}),
+                           pending.withPrevious};
+    if (!wanted_ && !taken.seek && !taken.rewind)
         taken.steps = std::clamp(pending.steps, -1, 1);
     pending.steps -= taken.steps;
     channel_->hasNewCommands = pending.steps != 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/capture_channel.h"
+#include "pipeline/history.h"
 
 namespace kernelcam {
 
@@ -17,6 +18,9 @@ private:
     void open();
     bool advance();
     void obey(const PlaybackCommands& commands);
+    bool browseHistory(const PlaybackCommands& commands);
+    void publishHistory();
+    std::optional<Frame> readAt(double seconds);
     bool fetch(bool loop);
     void reachEnd(bool loop);
     void rebaseTime(Frame& frame);
@@ -44,6 +48,9 @@ private:
     std::optional<double> timeOffset_;        // From a live source's clock to ours.
     std::optional<double> newestTime_;        // Since the last jump; frames up to it are repeats.
     std::shared_ptr<const SourceInfo> published_;
+    History history_;
+    int framesBack_ = 0;
+    std::shared_ptr<const Frame> beforeUpcoming_;
     bool announced_ = false; // That it is playing.
     bool wanted_ = false;    // One frame is, even while paused.
     bool ended_ = false;

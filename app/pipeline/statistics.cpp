@@ -1,5 +1,7 @@
 #include "pipeline/statistics.h"
 
+#include "filters/registry.h"
+
 #include <cmath>
 
 namespace kernelcam {
@@ -53,6 +55,56 @@ double RateMeter::rate(Clock::time_point now) const
            std::chrono::duration<double>(back(0) - back(events - 1)).count();
 }
 
+void Breakdown::add(const Result& result)
+{
+    const Timings& timings = result.output.timings;
+    const EngineStatus& engine = *result.output.engine;
+    Work work{*result.settings, result.visible, result.size()};
+    std::string way(engine.onGpu ? engine.memoryName() : "cpu");
+    for (const Filter& filter : allFilters()) {
+        if (filter.standsIn == nullptr)
+            continue;
+        for (const Param* param : filter.params)
+            std::get<Settings>(work).set(*param, defaultValue(*param));
+        way += std::ranges::count(timings.passes, filter.title, &PassTime::name) > 0 ? ", fused" : ", staged";
+    }
+    if (work != work_) {
+        work_ = std::move(work);
+        ways_.clear();
+        way_.clear();
+    }
+    if (way != way_ ||
+        !std::ranges::equal(
+            passes_, timings.passes, {}, [](const auto& pass) { return pass.first; }, &PassTime::name)) {
+        way_ = std::move(way);
+        ways_.erase(way_);
+        passes_.clear();
+        for (const PassTime& pass : timings.passes)
+            passes_.emplace_back(pass.name, Distribution());
+    }
+    ways_[way_].add(timings.gpuMs.value_or(timings.wallMs));
+    for (std::size_t i = 0; i < passes_.size(); ++i)
+        passes_[i].second.add(timings.passes[i].ms);
+}
+
+std::vector<NamedTime> Breakdown::passes() const
+{
+    std::vector<NamedTime> times;
+    times.reserve(passes_.size());
+    for (const auto& [name, distribution] : passes_)
+        times.push_back({std::string(name), distribution.percentiles().value_or(Percentiles{})});
+    return times;
+}
+
+std::vector<NamedTime> Breakdown::ways() const
+{
+    std::vector<NamedTime> times;
+    times.reserve(ways_.size());
+    for (const auto& [name, distribution] : ways_)
+        times.push_back({name, distribution.percentiles().value_or(Percentiles{}), name == way_});
+    return times;
+}
+
 std::uint64_t StatisticsSnapshot::totalDropped() const
 {
     std::uint64_t total = 0;
@@ -83,12 +135,15 @@ void Statistics::addDecode(double ms)
     smooth(recent_.recentDecodeMs, ms);
 }
 
-void Statistics::addOutput(const Output& output)
+void Statistics::addResult(const Result& result)
 {
+    const Output& output = result.output;
     const std::scoped_lock lock(mutex_);
+    breakdown_.add(result);
     std::vector<double>& times = recent_.recentEngineMs;
     // One engine's times are never reported as another's.
-    if (recent_.engine && recent_.engine->onGpu != output.engine->onGpu) {
+    if (recent_.engine &&
+        (recent_.engine->onGpu != output.engine->onGpu || recent_.engine->memory != output.engine->memory)) {
         gpu_ = process_ = {};
         times.clear();
     }
@@ -118,6 +173,8 @@ StatisticsSnapshot Statistics::snapshot() const
         snapshot.stages[i] = {counters.totals.passed, counters.totals.dropped, counters.passing.rate(),
                               counters.dropping.rate()};
     }
+    snapshot.passes = breakdown_.passes();
+    snapshot.ways = breakdown_.ways();
     snapshot.gpuMs = gpu_.percentiles();
     snapshot.processMs = process_.percentiles();
     snapshot.paintMs = paint_.percentiles();

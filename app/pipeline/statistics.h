@@ -42,6 +42,30 @@ struct StageCounts {
     double droppedPerSecond = 0;
 };
 
+struct NamedTime {
+    std::string name;
+    Percentiles ms;
+    bool isCurrent = true;
+};
+
+// The engine's time for one piece of work: by pass, and for each way in which it has been done.
+// It starts again when the views, the size or the settings change, as times would not compare.
+class Breakdown {
+public:
+    void add(const Result& result);
+
+    std::vector<NamedTime> passes() const;
+    std::vector<NamedTime> ways() const;
+
+private:
+    using Work = std::tuple<Settings, Views, Size>;
+
+    Work work_;
+    std::string way_; // Such as "zero-copy, fused".
+    std::vector<std::pair<std::string_view, Distribution>> passes_;
+    std::map<std::string, Distribution> ways_;
+};
+
 struct StatisticsSnapshot {
     std::array<StageCounts, 4> stages{};
     std::optional<Percentiles> gpuMs{};
@@ -49,6 +73,8 @@ struct StatisticsSnapshot {
     std::optional<Percentiles> paintMs{};
     std::optional<Percentiles> latencyMs{};
     std::vector<double> recentEngineMs{}; // Oldest first: the GPU's times, or else the CPU's.
+    std::vector<NamedTime> passes{};
+    std::vector<NamedTime> ways{};
     double recentDecodeMs = 0;
     double recentLatencyMs = 0;
     std::shared_ptr<const EngineStatus> engine{}; // Null before the first frame.
@@ -65,7 +91,7 @@ public:
     void countPassed(Stage stage);
     void countDropped(Stage stage);
     void addDecode(double ms);
-    void addOutput(const Output& output);
+    void addResult(const Result& result);
     void addPaint(double paintMs, double latencyMs);
 
     StatisticsSnapshot snapshot() const;
@@ -83,6 +109,7 @@ private:
     Distribution process_;
     Distribution paint_;
     Distribution latency_;
+    Breakdown breakdown_;
     StatisticsSnapshot recent_;
 };
 

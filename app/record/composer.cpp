@@ -43,8 +43,8 @@ Composer::Composer(const Result& first, Views views, Size limit, BurnIn burnIn)
 cv::Mat Composer::compose(const Result& result)
 {
     const Views& views = views_.empty() ? result.visible : views_;
-    if (views.size() == 1 && result.size() == size_ && burnIn_ == BurnIn{})
-        return asMat(*result.output.find(*views.front()));
+    if (views.size() == 1 && result.size() == size_ && burnIn_ == BurnIn{} && !result.comparison)
+        return asMat(result.picture(*views.front()));
 
     if (const std::pair arrangement(result.size(), views.size());
         std::exchange(arrangedFor_, arrangement) != arrangement)
@@ -56,8 +56,8 @@ cv::Mat Composer::compose(const Result& result)
         if ((place & cv::Rect({}, canvas_.size())) != place) // A canvas with fewer pixels than views.
             continue;
         const cv::Mat tile = canvas_(place);
-        scaler_.scale(*result.output.find(*views[i]),
-                      {tile.data, static_cast<std::ptrdiff_t>(canvas_.step[0])}, size);
+        scaler_.scale(result.picture(*views[i]), {tile.data, static_cast<std::ptrdiff_t>(canvas_.step[0])},
+                      size);
         label(result, *views[i], tile, i == 0);
     }
     return canvas_;
@@ -65,6 +65,10 @@ cv::Mat Composer::compose(const Result& result)
 
 void Composer::label(const Result& result, const View& view, cv::Mat tile, bool isFirst) const
 {
+    if (result.comparison && contains(result.visible, view)) {
+        const int x = result.comparison->wipe * tile.cols / result.size().width;
+        cv::line(tile, {x, 0}, {x, tile.rows}, cv::Scalar::all(255), std::max(1, tile.cols / 500));
+    }
     if (burnIn_.titles)
         drawCaption(tile, std::string(view.title), true);
     if (burnIn_.timing && isFirst) {
@@ -82,8 +86,9 @@ cv::Mat composeStill(const Result& result, const Views& views, Size limit, BurnI
     Composer composer(result, views, limit, burnIn);
     cv::Mat picture = composer.compose(result);
     if (picture.channels() == 4) {
-        const bool grey =
-            std::ranges::all_of(views, [](const View* view) { return view->format == PixelFormat::Grey; });
+        const bool grey = std::ranges::all_of(views, [&](const View* view) {
+            return result.picture(*view).layout.format == PixelFormat::Grey;
+        });
         cv::cvtColor(picture, picture, grey ? cv::COLOR_BGRA2GRAY : cv::COLOR_BGRA2BGR);
     }
     return picture;

@@ -2,6 +2,7 @@
 #include "common/numbered_name.h"
 #include "core/text.h"
 #include "record/composer.h"
+#include "record/flo_writer.h"
 #include "record/output_names.h"
 #include "record/snapshot.h"
 #include "record/writer.h"
@@ -15,7 +16,7 @@ class ImageWriter final : public Writer {
 public:
     explicit ImageWriter(RecordingOptions options)
         : options_(std::move(options)), series_(NumberedName::parse(options_.path.filename().string())),
-          format_(outputFormatOf(options_.path) == OutputFormat::Png ? "png" : "jpeg")
+          format_(outputFormatOf(options_.path))
     {
     }
 
@@ -39,21 +40,33 @@ public:
     }
 
     std::uint64_t bytesWritten() const override { return bytes_; }
-    std::string encoderName() const override { return format_; }
+    std::string encoderName() const override
+    {
+        if (format_ == OutputFormat::Flo)
+            return "flo";
+        return format_ == OutputFormat::Png ? "png" : "jpeg";
+    }
 
 private:
-    void save(const Result& result, const Path& path)
+    std::string encode(const Result& result) const
     {
         const Views& views = options_.views.empty() ? result.visible : options_.views;
+        if (format_ == OutputFormat::Flo)
+            return encodeFlo(*result.output.find(*views.front()->numbers));
         const cv::Mat picture = composeStill(result, views, options_.canvasLimit, options_.burnIn);
-        const std::string bytes = encodeImage(imageWithPreset(picture, result, views), format_);
+        return encodeImage(imageWithPreset(picture, result, views), encoderName().c_str());
+    }
+
+    void save(const Result& result, const Path& path)
+    {
+        const std::string bytes = encode(result);
         writeFile(path, bytes, options_.ifExists);
         bytes_ += bytes.size();
     }
 
     RecordingOptions options_;
     std::optional<NumberedName> series_;
-    const char* format_;
+    OutputFormat format_;
     SharedResult last_;
     std::uint64_t count_ = 0;
     std::uint64_t bytes_ = 0;

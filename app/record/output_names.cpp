@@ -65,7 +65,9 @@ OutputFormat outputFormatOf(const Path& path)
         return OutputFormat::Png;
     if (ending == ".jpg" || ending == ".jpeg")
         return OutputFormat::Jpeg;
-    throw UsageError(fmt::format("Cannot write {}: its name must end in .mp4, .mkv, .png or .jpg.",
+    if (ending == ".flo")
+        return OutputFormat::Flo;
+    throw UsageError(fmt::format("Cannot write {}: its name must end in .mp4, .mkv, .png, .jpg or .flo.",
                                  inQuotes(path.string())));
 }
 
@@ -89,7 +91,7 @@ void checkOutputs(const RecordingOptions& options, const Views& views, const std
     if (options.isTake && (format != OutputFormat::Matroska || wantsFilePerView(options.path)))
         throw UsageError(fmt::format("A take is one .mkv file, and {} is not. Change its name.", name));
     if (options.quality == Quality::Lossless && format != OutputFormat::Matroska &&
-        format != OutputFormat::Png)
+        format != OutputFormat::Png && format != OutputFormat::Flo)
         throw UsageError(fmt::format("{} cannot be lossless. End its name in .mkv.", name));
     if (options.live && !isVideo(format))
         throw UsageError(fmt::format("Cannot record to {}: its name must end in .mp4 or .mkv.", name));

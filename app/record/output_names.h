@@ -4,7 +4,7 @@
 
 namespace kernelcam {
 
-enum class OutputFormat : std::uint8_t { Mp4, Matroska, Png, Jpeg };
+enum class OutputFormat : std::uint8_t { Mp4, Matroska, Png, Jpeg, Flo };
 
 // Throws UsageError for any other ending.
 OutputFormat outputFormatOf(const Path& path);

@@ -43,6 +43,14 @@ Recorder::~Recorder()
 
 Views Recorder::extraViews() const
 {
+    Views views = recordedViews();
+    if (!options_.live && outputFormatOf(options_.path) == OutputFormat::Flo)
+        views.push_back(views.front()->numbers);
+    return views;
+}
+
+Views Recorder::recordedViews() const
+{
     const std::scoped_lock lock(mutex_);
     return views_;
 }
@@ -212,10 +220,10 @@ std::optional<Recorder::Item> Recorder::nextItem()
 void Recorder::openWriters(const Result& first)
 {
     std::vector<RecordingOptions> files{options_};
-    files.front().views = extraViews();
+    files.front().views = recordedViews();
     if (wantsFilePerView(options_.path)) {
         files.clear();
-        for (const View* view : extraViews()) {
+        for (const View* view : recordedViews()) {
             files.push_back(options_);
             files.back().path = pathForView(options_.path, *view);
             files.back().views = {view};

@@ -30,6 +30,7 @@ public:
     ~Recorder() override;
 
     Views extraViews() const override;
+    bool takesLeadIns() const override { return options_.isTake; }
     void consume(const SharedResult& result) override;
 
     // A take resumes only at a restart of the filters, as it begins only at one.
@@ -47,6 +48,7 @@ private:
         double time;
     };
 
+    Views recordedViews() const;
     bool admits(const Result& result);
     bool makeRoom(std::unique_lock<std::mutex>& lock, const Result& result);
     double timeAt(Clock::time_point moment) const;

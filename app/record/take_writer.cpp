@@ -1,5 +1,6 @@
 #include "common/mat.h"
 #include "display/tiles.h"
+#include "engine/relevance.h"
 #include "record/muxer.h"
 #include "take/lossless_codec.h"
 
@@ -18,6 +19,17 @@ av::Codec describeJpegTrack(Size size)
     context->height = size.height;
     context->time_base = {1, 1000};
     return context;
+}
+
+// A replay must keep the same filters running, or they would forget what they know.
+Views hiddenViewsOf(const Result& result)
+{
+    Views hidden;
+    for (const auto& [view, image] : result.output.views) {
+        if (view->isPicture() && !contains(result.visible, *view) && anyLooksBack(*result.settings, {view}))
+            hidden.push_back(view);
+    }
+    return hidden;
 }
 
 // A track has one size and codec. A frame that has others travels whole beside its events, and
@@ -46,7 +58,8 @@ public:
 
         av::Packet packet = av::packetOf(fits ? coded_.data : standIn_);
         packet->pts = std::llround(time * 1000);
-        attachEntry(*packet, {*result->settings, result->visible, continuity}, coded_, fits);
+        attachEntry(*packet, {*result->settings, result->visible, continuity, hiddenViewsOf(*result)}, coded_,
+                    fits);
         muxer_.write(std::move(packet));
     }
 

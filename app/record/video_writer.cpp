@@ -11,18 +11,21 @@ Size canvasLimitOf(const RecordingOptions& options)
     return unbounded ? options.canvasLimit : Size{1920, 1080};
 }
 
-bool staysGrey(const Views& views)
+bool staysGrey(const WriterStart& start)
 {
-    return !views.empty() &&
-           std::ranges::all_of(views, [](const View* view) { return view->format == PixelFormat::Grey; });
+    const bool mayBeRetuned = start.options.live || start.first.frame.recorded;
+    const Views& views = start.options.views;
+    return !views.empty() && std::ranges::all_of(views, [&](const View* view) {
+        return (mayBeRetuned ? view->format : view->formatUnder(*start.first.settings)) == PixelFormat::Grey;
+    });
 }
 
 class VideoWriter final : public Writer {
 public:
     explicit VideoWriter(const WriterStart& start)
         : composer_(start.first, start.options.views, canvasLimitOf(start.options), start.options.burnIn),
-          encoder_({composer_.size(), staysGrey(start.options.views), start.nominalFps(),
-                    start.options.quality, start.options.live}),
+          encoder_({composer_.size(), staysGrey(start), start.nominalFps(), start.options.quality,
+                    start.options.live}),
           muxer_(start, encoder_.context())
     {
     }

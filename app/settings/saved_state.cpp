@@ -2,6 +2,8 @@
 
 #include "common/folders.h"
 #include "core/text.h"
+#include "engine/preset.h"
+#include "filters/registry.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -15,6 +17,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(RecordFormat, {{RecordFormat::Mp4, "mp4"},
 NLOHMANN_JSON_SERIALIZE_ENUM(Quality, {{Quality::Standard, "standard"},
                                        {Quality::Small, "small"},
                                        {Quality::High, "high"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(OverlayDetail, {{OverlayDetail::Brief, "brief"},
+                                             {OverlayDetail::Full, "full"},
+                                             {OverlayDetail::Hidden, "hidden"}})
 
 namespace {
 
@@ -24,6 +29,35 @@ constexpr int stateVersion = 1;
 constexpr std::size_t largestState = 1 << 20;
 constexpr std::size_t mostRecentFiles = 8;
 
+SavedLayout layoutFromJson(const json& saved)
+{
+    SavedLayout layout{saved.value("workspace", ""),
+                       {},
+                       saved.value("geometry", ""),
+                       saved.value("panel", true),
+                       saved.value("overlay", OverlayDetail::Brief)};
+    for (const auto& [workspace, names] :
+         saved.value("tiles", std::map<std::string, std::vector<std::string>>())) {
+        for (const std::string& name : names)
+            addMissing(layout.tiles[workspace], {&findView(name)});
+    }
+    return layout;
+}
+
+json toJson(const SavedLayout& layout)
+{
+    json tiles = json::object();
+    for (const auto& [workspace, views] : layout.tiles) {
+        for (const View* view : views)
+            tiles[workspace].push_back(view->name);
+    }
+    return {{"workspace", layout.workspace},
+            {"tiles", tiles},
+            {"geometry", layout.geometry},
+            {"panel", layout.showsPanel},
+            {"overlay", layout.overlay}};
+}
+
 SavedState fromJson(const json& saved)
 {
     if (saved.at("version") != stateVersion)
@@ -32,6 +66,8 @@ SavedState fromJson(const json& saved)
     state.lastSource = saved.value("last_source", "");
     state.recentFiles = saved.value("recent_files", std::vector<std::string>{});
     state.loop = saved.value("loop", true);
+    state.settings.apply(parsePreset(saved.value("settings", ""), "its settings").assignments);
+    state.layout = layoutFromJson(saved.value("layout", json::object()));
 
     const json cameras = saved.value("cameras", json::object());
     for (const auto& [id, camera] : cameras.items()) {
@@ -60,6 +96,8 @@ json toJson(const SavedState& state)
         {"last_source", state.lastSource},
         {"recent_files", state.recentFiles},
         {"loop", state.loop},
+        {"settings", formatPreset(state.settings, {})},
+        {"layout", toJson(state.layout)},
         {"cameras", cameras},
         {"recording",
          {{"format", recording.format},

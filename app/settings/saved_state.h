@@ -18,6 +18,18 @@ struct RecordingPreferences {
     bool operator==(const RecordingPreferences&) const = default;
 };
 
+enum class OverlayDetail : std::uint8_t { Brief, Full, Hidden };
+
+struct SavedLayout {
+    std::string workspace{};
+    std::map<std::string, Views> tiles{}; // For each workspace in which they have been chosen.
+    std::string geometry{};               // The toolkit's own, in base 64.
+    bool showsPanel = true;
+    OverlayDetail overlay = OverlayDetail::Brief;
+
+    bool operator==(const SavedLayout&) const = default;
+};
+
 // What the window remembers between runs.
 struct SavedState {
     std::string lastSource{}; // A camera by its id. Never anything with a password in it.
@@ -25,6 +37,8 @@ struct SavedState {
     CameraMemories cameras{};
     RecordingPreferences recording{};
     bool loop = true;
+    Settings settings{};
+    SavedLayout layout{};
 
     bool operator==(const SavedState&) const = default;
 

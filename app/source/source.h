@@ -31,6 +31,12 @@ struct SourceInfo {
     std::vector<CameraControl> controls{};
 };
 
+// A built-in scene's right answer for one view.
+struct Truth {
+    const View* view;
+    std::function<std::string(const ImageView& answer, double previousTime)> judge;
+};
+
 struct Frame {
     Image image{};
     double time = 0;     // In seconds, on the source's own clock.
@@ -38,11 +44,13 @@ struct Frame {
     double decodeMs = 0;
     std::shared_ptr<const std::vector<std::uint8_t>> jpeg{}; // As a camera sent it, for takes.
     std::shared_ptr<const RecordedCall> recorded{};          // Only from a take.
+    std::shared_ptr<const Truth> truth{};
 
     // Filled in by the capture thread.
     std::shared_ptr<const SourceInfo> source{};
     Clock::time_point arrivedAt{};
     Continuity continuity = Continuity::Next;
+    std::shared_ptr<const Frame> previous{}; // For one that is come back to, if it is to be had.
 };
 
 // The source is out of reach for now, and opening it again may work.

@@ -22,11 +22,19 @@ SavedState loadStateNoting(std::vector<Notice>& notices)
 
 Studio::Studio(CommandLine line)
     : line_(std::move(line)), state_(loadStateNoting(notices_)), stateOnDisk_(state_),
-      source_(chooseFirstSource()), pipeline_({.engine = line_.engine, .frameLimit = line_.frames}),
-      desk_(pipeline_)
+      source_(chooseFirstSource()),
+      pipeline_({.engine = line_.engine, .frameLimit = line_.frames, .historyBytes = line_.historyMib << 20}),
+      desk_(pipeline_), arrangement_(pipeline_, state_.layout), tuner_(pipeline_, arrangement_)
 {
-    checkOutputsOf(line_, source_);
+    pipeline_.edit(Settings().editTowards(state_.settings));
+    arrangement_.showAll();
+    pipeline_.forgetOverrides(); // A take's own settings win over those that were merely remembered.
     applySettings(line_, pipeline_);
+    arrangement_.followPipeline();
+
+    CommandLine withViews = line_;
+    withViews.views = pipeline_.views();
+    checkOutputsOf(withViews, source_);
 }
 
 SourceSpec Studio::chooseFirstSource()
@@ -73,7 +81,7 @@ void Studio::play(SourceSpec source, bool waitIfUnavailable)
 
 void Studio::open(const std::string& name)
 {
-    try {
+    attempt([&] {
         // A listed camera is found without waking the others, which would hold up the window.
         const std::vector<CameraInfo> listed = cameras();
         const auto camera = std::ranges::find(listed, name, &CameraInfo::id);
@@ -81,6 +89,13 @@ void Studio::open(const std::string& name)
         isFallback_ = false;
         pipeline_.forgetOverrides();
         play(std::move(source));
+    });
+}
+
+void Studio::attempt(const std::function<void()>& action)
+{
+    try {
+        action();
     } catch (const Error& error) {
         logError(error.what());
         notices_.push_back({error.what(), true});
@@ -142,6 +157,10 @@ void Studio::toggleRecording()
 std::vector<Notice> Studio::poll()
 {
     noteSource(pipeline_.sourceStatus());
+    arrangement_.followPipeline();
+    if (const std::string refusal = pipeline_.refusal();
+        std::exchange(notedRefusal_, refusal) != refusal && !refusal.empty())
+        notices_.push_back({refusal, true});
     if (Clock::now() - savedAt_ > std::chrono::seconds(2))
         saveIfChanged();
     std::ranges::move(desk_.takeNotices(), std::back_inserter(notices_));
@@ -164,6 +183,7 @@ void Studio::noteSource(const SourceStatus& status)
 
 void Studio::saveIfChanged()
 {
+    state_.settings = pipeline_.settings();
     if (state_ == stateOnDisk_)
         return;
     stateOnDisk_ = state_;

@@ -4,6 +4,7 @@
 #include "source/camera/camera_watcher.h"
 #include "source/source_spec.h"
 #include "studio/recording_desk.h"
+#include "studio/tuner.h"
 
 namespace kernelcam {
 
@@ -24,6 +25,8 @@ public:
     const CommandLine& commandLine() const { return line_; }
     Pipeline& pipeline() { return pipeline_; }
     RecordingDesk& desk() { return desk_; }
+    Arrangement& arrangement() { return arrangement_; }
+    Tuner& tuner() { return tuner_; }
     SavedState& state() { return state_; }
     std::vector<CameraInfo> cameras() const { return watcher_.cameras(); }
 
@@ -37,6 +40,10 @@ public:
     void setCameraControls(const ControlValues& values);
     void resetCameraControls();
     void toggleRecording();
+
+    // Runs `action`. If that throws Error, a notice says why.
+    void attempt(const std::function<void()>& action);
+    void tell(Notice notice) { notices_.push_back(std::move(notice)); }
 
     // To be called a few times a second. Gives what the user should be told.
     std::vector<Notice> poll();
@@ -62,6 +69,9 @@ private:
     SourceStatus noted_;
     Pipeline pipeline_;
     RecordingDesk desk_;
+    Arrangement arrangement_;
+    Tuner tuner_;
+    std::string notedRefusal_;
     CameraWatcher watcher_;
 };
 

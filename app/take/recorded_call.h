@@ -9,6 +9,7 @@ struct RecordedCall {
     Settings settings;
     Views views;
     Continuity continuity = Continuity::Next;
+    Views hidden{}; // Made too, by filters that remember.
 };
 
 } // namespace kernelcam

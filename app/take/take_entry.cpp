@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "engine/preset.h"
+#include "filters/registry.h"
 
 #include <nlohmann/json.hpp>
 
@@ -12,7 +13,7 @@ namespace {
 constexpr std::array<std::uint8_t, 8> blockAddId{0, 0, 0, 0, 0, 0, 0, 1};
 
 // Each in the order of its enumeration.
-constexpr std::array<std::string_view, 3> continuities{"next", "repeat", "fresh"};
+constexpr std::array<std::string_view, 4> continuities{"next", "repeat", "fresh", "lead-in"};
 constexpr std::array<std::string_view, 5> formats{"GREY", "BGR", "YUYV", "NV12", "I420"};
 constexpr std::array<std::string_view, 2> matrices{"bt601", "bt709"};
 constexpr std::array<std::string_view, 2> ranges{"limited", "full"};
@@ -36,6 +37,8 @@ TakeEntry parse(const nlohmann::json& facts, std::span<const std::uint8_t> binar
     const Preset preset = parsePreset(facts.at("preset").get<std::string>(), "its settings");
     entry.call.settings.apply(preset.assignments);
     entry.call.views = preset.views;
+    for (const std::string& name : facts.value("hidden", std::vector<std::string>()))
+        entry.call.hidden.push_back(&findView(name));
     entry.call.continuity = valueOf<Continuity>(facts.at("continuity"), continuities);
 
     const auto headerBytes = facts.at("header_bytes").get<std::size_t>();
@@ -56,10 +59,13 @@ TakeEntry parse(const nlohmann::json& facts, std::span<const std::uint8_t> binar
 
 void attachEntry(AVPacket& packet, const RecordedCall& call, const CodedFrame& frame, bool dataIsInPacket)
 {
+    std::vector<std::string_view> hidden(call.hidden.size());
+    std::ranges::transform(call.hidden, hidden.begin(), &View::name);
     const std::string facts =
         nlohmann::json{
             {"preset", formatPreset(call.settings, call.views)},
             {"continuity", nameOf(call.continuity, continuities)},
+            {"hidden", hidden},
             {"width", frame.layout.width},
             {"height", frame.layout.height},
             {"format", nameOf(frame.layout.format, formats)},

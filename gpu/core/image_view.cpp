@@ -33,6 +33,7 @@ int Layout::rowBytes(int plane) const
     case PixelFormat::Yuyv: return 4 * pairs;
     case PixelFormat::Nv12: return plane == 0 ? width : 2 * pairs;
     case PixelFormat::I420: return plane == 0 ? width : pairs;
+    case PixelFormat::Vectors: return 8 * width;
     case PixelFormat::Grey: break;
     }
     return width;
@@ -40,7 +41,7 @@ int Layout::rowBytes(int plane) const
 
 std::string_view formatName(PixelFormat format)
 {
-    constexpr std::array<std::string_view, 5> names{"GREY", "BGR", "YUYV", "NV12", "I420"};
+    constexpr std::array<std::string_view, 6> names{"GREY", "BGR", "YUYV", "NV12", "I420", "VECTORS"};
     return names.at(static_cast<std::size_t>(format));
 }
 

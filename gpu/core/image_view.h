@@ -11,7 +11,8 @@ namespace kernelcam {
 
 inline constexpr int maxFrameSide = 8192;
 
-enum class PixelFormat : std::uint8_t { Grey, Bgr, Yuyv, Nv12, I420 };
+// Vectors, two floats a pixel, come out of filters and never go in.
+enum class PixelFormat : std::uint8_t { Grey, Bgr, Yuyv, Nv12, I420, Vectors };
 enum class ColourMatrix : std::uint8_t { Bt601, Bt709 };
 enum class ColourRange : std::uint8_t { Limited, Full };
 
@@ -20,6 +21,35 @@ struct Size {
     int height = 0;
 
     bool operator==(const Size&) const = default;
+};
+
+struct Point {
+    int x = 0;
+    int y = 0;
+
+    bool operator==(const Point&) const = default;
+};
+
+// A pixel of a BGR plane.
+struct Colour {
+    std::uint8_t b;
+    std::uint8_t g;
+    std::uint8_t r;
+};
+
+// `share` is the second's, in 256ths.
+KERNELCAM_HOST_DEVICE Colour mixed(const Colour& one, const Colour& other, int share)
+{
+    const auto mix = [share](int from, int to) {
+        return static_cast<std::uint8_t>((from * (256 - share) + to * share) >> 8);
+    };
+    return {mix(one.b, other.b), mix(one.g, other.g), mix(one.r, other.r)};
+}
+
+// A pixel of a plane of vectors: so far to the right, and so far down.
+struct alignas(8) Vector {
+    float x;
+    float y;
 };
 
 // What the bytes of an image mean. Matrix and range matter to the YUV formats only.
@@ -45,6 +75,10 @@ struct Plane {
     std::ptrdiff_t pitch = 0; // In bytes, because rows may be padded.
 
     KERNELCAM_HOST_DEVICE std::uint8_t* row(int y) const { return data + y * pitch; }
+    template <typename Pixel> KERNELCAM_HOST_DEVICE Pixel* rowOf(int y) const
+    {
+        return reinterpret_cast<Pixel*>(row(y));
+    }
     KERNELCAM_HOST_DEVICE explicit operator bool() const { return data != nullptr; }
 };
 

@@ -24,6 +24,7 @@ struct Work {
     const Image& frame;
     const Plan& plan;
     const std::vector<ViewImage>& results; // To be filled.
+    Report& report;                        // Likewise.
     MemoryMode memory;
     Job job; // The lane adds its own addresses.
 };
@@ -51,7 +52,21 @@ protected:
                 passes_.emplace(filter, (filter->*factory)());
         }
     }
-    Pass& passOf(const Filter* filter) { return *passes_.at(filter); }
+
+    // Calls `visit(filter, pass)` for those that work on this frame.
+    template <typename Visit> void forEachPass(const Plan& plan, Visit visit)
+    {
+        for (const Filter* filter : plan.filters) {
+            if (!contains(plan.resting, *filter))
+                visit(*filter, *passes_.at(filter));
+        }
+    }
+
+    void gatherReport(const Work& work)
+    {
+        if (work.job.continuity != Continuity::LeadIn)
+            forEachPass(work.plan, [&](const Filter&, Pass& pass) { pass.report(work.job, work.report); });
+    }
 
 private:
     std::map<const Filter*, std::unique_ptr<Pass>> passes_;

@@ -1,6 +1,7 @@
 #include "core/param.h"
 
 #include "core/error.h"
+#include "core/matrix.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
@@ -15,6 +16,8 @@ namespace {
 
 std::optional<Value> readNumber(const Param& param, std::string_view text)
 {
+    if (param.canBeAutomatic() && lowerCase(text) == automaticValue)
+        return std::string(automaticValue);
     const std::optional<double> number = parseNumber(text);
     if (!number || *number < param.min || *number > param.max)
         return std::nullopt;
@@ -50,6 +53,7 @@ std::optional<Value> read(const Param& param, std::string_view text)
     switch (param.type) {
     case ParamType::Switch: return readSwitch(lowerCase(text));
     case ParamType::Choice: return readChoice(param, lowerCase(text));
+    case ParamType::Matrix: return formatMatrix(parseMatrix(text));
     case ParamType::Number: break;
     }
     return readNumber(param, text);
@@ -68,10 +72,15 @@ Value defaultValue(const Param& param)
 
 Value parseValue(const Param& param, std::string_view text)
 {
-    if (std::optional<Value> value = read(param, trimmed(text)))
-        return *std::move(value);
+    std::string cause;
+    try {
+        if (std::optional<Value> value = read(param, trimmed(text)))
+            return *std::move(value);
+    } catch (const UsageError& error) {
+        cause = fmt::format("{} ", error.what());
+    }
     throw UsageError(
-        fmt::format("{} cannot be {}. Give {}.", param.key, inQuotes(text), describeValues(param)));
+        fmt::format("{} cannot be {}. {}Give {}.", param.key, inQuotes(text), cause, describeValues(param)));
 }
 
 std::string formatValue(const Value& value)
@@ -84,11 +93,14 @@ std::string describeValues(const Param& param)
     switch (param.type) {
     case ParamType::Switch: return "true or false";
     case ParamType::Choice: return fmt::format("one of {}", fmt::join(param.choices, ", "));
+    case ParamType::Matrix:
+        return fmt::format("rows such as 1 2 1; 2 4 2; 1 2 1, with odd sides up to {}", maxMatrixSide);
     case ParamType::Number: break;
     }
     if (param.scale == NumberScale::OddOrZero)
         return fmt::format("0 or an odd number from 1 to {}", param.max);
-    return fmt::format("a {}number from {} to {}", param.decimals == 0 ? "whole " : "", param.min, param.max);
+    return fmt::format("{}a {}number from {} to {}", param.canBeAutomatic() ? "auto or " : "",
+                       param.decimals == 0 ? "whole " : "", param.min, param.max);
 }
 
 } // namespace kernelcam

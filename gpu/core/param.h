@@ -1,24 +1,38 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace kernelcam {
 
 struct Param;
+struct View;
+class Settings;
 
-enum class ParamType : std::uint8_t { Number, Switch, Choice };
+enum class ParamType : std::uint8_t { Number, Switch, Choice, Matrix };
 
 enum class NumberScale : std::uint8_t {
     Linear,
     Logarithmic, // The slider gives small values as much room as large ones.
-    OddOrZero,   // A window size, where 0 means automatic.
+    Quadratic,   // Much the same, for a range that starts at 0.
+    OddOrZero,   // A window's side.
 };
 
+// A matrix is held as the text that formatMatrix() writes.
 using Value = std::variant<bool, double, std::string>;
+
+inline constexpr std::string_view automaticValue = "auto";
+
+struct Assignment {
+    const Param* param;
+    Value value;
+};
+using Assignments = std::vector<Assignment>;
 
 // Holds while `param` has one of `values`, as formatValue() writes them.
 struct Condition {
@@ -26,11 +40,12 @@ struct Condition {
     std::span<const std::string_view> values{};
 };
 
-// Setting a parameter, without naming `param` as well, moves `param` from one choice to another.
-struct Implication {
-    const Param* param = nullptr;
-    std::string_view from{};
-    std::string_view to{};
+inline constexpr std::array<std::string_view, 1> switchedOn{"true"};
+inline constexpr std::array<std::string_view, 1> switchedOff{"false"};
+
+struct Example {
+    std::string_view title;
+    std::string_view text;
 };
 
 // The one declaration from which sliders, flags, presets, validation and help are all made.
@@ -39,15 +54,28 @@ struct Param {
     std::string_view label;
     std::string_view help;
     ParamType type = ParamType::Number;
-    std::variant<bool, double, std::string_view> initial{};
+    std::variant<bool, double, std::string_view> initial{}; // A number may start as automaticValue.
     double min = 0;
     double max = 0;
     int decimals = 0; // How many the window shows; with none, only whole numbers are valid.
     NumberScale scale = NumberScale::Linear;
     std::string_view unit{};
+    std::string_view zeroMeans{}; // Such as "off".
     std::span<const std::string_view> choices{};
+    std::span<const Example> gallery{};
     Condition appliesWhen{};
-    Implication implies{};
+    bool (*isIdle)(const Settings&) = nullptr; // For what a Condition cannot say.
+
+    // What else changes when this is set, unless the same edit names it.
+    Assignments (*implies)(const Settings&, const Value&) = nullptr;
+
+    // For a number that is a level of some view, and so can be dragged on that view's histogram.
+    const View* (*levelOf)(const Settings&) = nullptr;
+
+    bool canBeAutomatic() const
+    {
+        return type == ParamType::Number && std::holds_alternative<std::string_view>(initial);
+    }
 };
 
 Value defaultValue(const Param& param);

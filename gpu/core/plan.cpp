@@ -2,7 +2,8 @@
 
 namespace kernelcam {
 
-Plan makePlan(const std::vector<Filter>& filters, const Settings& settings, Views wanted, StandIns standIns)
+Plan makePlan(const std::vector<Filter>& filters, const Settings& settings, Views wanted, StandIns standIns,
+              const View* given)
 {
     Plan plan;
     for (std::size_t remaining = filters.size(); remaining > 0; --remaining) {
@@ -14,7 +15,8 @@ Plan makePlan(const std::vector<Filter>& filters, const Settings& settings, View
             continue;
         plan.filters.insert(plan.filters.begin(), filter);
         if (filter->inputs != nullptr) {
-            const Views inputs = filter->inputs(settings);
+            Views inputs = filter->inputs(settings);
+            std::erase(inputs, given);
             addMissing(plan.inputs, inputs);
             addMissing(wanted, inputs);
         }

@@ -1,10 +1,22 @@
 #pragma once
 
+#include <cstdint>
+
 // Marks arithmetic that both engines share, so that tests on a CPU exercise what the GPU runs.
 #ifdef __CUDACC__
 #define KERNELCAM_HOST_DEVICE __host__ __device__ __forceinline__
+#define KERNELCAM_SHARED __host__ __device__ // For a lambda.
 #else
 #define KERNELCAM_HOST_DEVICE inline
+#define KERNELCAM_SHARED
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define KERNELCAM_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define KERNELCAM_UNROLL
+#else
+#define KERNELCAM_UNROLL _Pragma("GCC unroll 32")
 #endif
 
 namespace kernelcam {
@@ -19,10 +31,36 @@ template <typename T> KERNELCAM_HOST_DEVICE constexpr T roundUp(T value, T multi
     return divideRoundingUp(value, multiple) * multiple;
 }
 
+// Unlike the standard library's, these take vectors too, and never stop a loop from being vectorised.
+template <typename T> KERNELCAM_HOST_DEVICE constexpr T lesser(T one, T other)
+{
+    return one < other ? one : other;
+}
+
+template <typename T> KERNELCAM_HOST_DEVICE constexpr T greater(T one, T other)
+{
+    return one > other ? one : other;
+}
+
+template <typename T> KERNELCAM_HOST_DEVICE constexpr T clamped(T value, T least, T most)
+{
+    return lesser(greater(value, least), most);
+}
+
+// Ties go to even: adding 2^23 leaves no room for a fraction.
+KERNELCAM_HOST_DEVICE constexpr std::uint8_t roundToByte(float value)
+{
+    return static_cast<std::uint8_t>(static_cast<int>(clamped(value, 0.0F, 255.0F) + 0x1p23F));
+}
+
+KERNELCAM_HOST_DEVICE constexpr std::uint8_t whiteIf(bool condition)
+{
+    return condition ? 255 : 0;
+}
+
 KERNELCAM_HOST_DEVICE constexpr int clampToByte(int value)
 {
-    const int positive = value < 0 ? 0 : value;
-    return positive > 255 ? 255 : positive;
+    return clamped(value, 0, 255);
 }
 
 // Reflects without repeating the edge pixel (c b | a b c d | c b), however far out the position is.

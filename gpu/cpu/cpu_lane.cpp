@@ -14,17 +14,19 @@ public:
         for (const View* view : work.plan.inputs) {
             if (job.output(*view))
                 continue;
-            intermediates.push_back(scratch_.acquire({job.size.width, job.size.height, view->format}));
+            intermediates.push_back(
+                scratch_.acquire({job.size.width, job.size.height, view->formatUnder(job.settings)}));
             job.slots.push_back({view, {intermediates.back().planes[0], {}}});
         }
 
         keepPassesFor(work.plan, &Filter::makeCpuPass);
         Timings timings;
-        for (const Filter* filter : work.plan.filters) {
+        forEachPass(work.plan, [&](const Filter& filter, Pass& pass) {
             const auto start = Clock::now();
-            passOf(filter).run(job);
-            timings.passes.push_back({filter->title, millisecondsSince(start)});
-        }
+            pass.run(job);
+            timings.passes.push_back({filter.title, millisecondsSince(start)});
+        });
+        gatherReport(work);
         return timings;
     }
 

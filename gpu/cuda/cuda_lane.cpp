@@ -15,6 +15,10 @@ public:
     {
         checkCuda(cudaSetDevice(gpu_.index), "starting");
         keepPassesFor(work.plan, &Filter::makeCudaPass);
+        if (work.plan.filters.empty()) {
+            planes_.clear();
+            return stream_.finish();
+        }
         // The caller's own memory may be neither whole pages nor padded, so it is never mapped.
         const Image frame = work.frame.buffer ? work.frame : staging_.copyOf(work.frame);
         address(work, frame);
@@ -28,17 +32,19 @@ public:
             transfer(frame, work.job.frame);
             stream_.endStep("Upload");
         }
-        for (const Filter* filter : work.plan.filters) {
-            passOf(filter).run(work.job);
-            stream_.endStep(filter->title);
-        }
+        forEachPass(work.plan, [&](const Filter& filter, Pass& pass) {
+            pass.run(work.job);
+            stream_.endStep(filter.title);
+        });
         if (work.memory != MemoryMode::ZeroCopy) {
             for (const auto& [view, image] : work.results)
                 transfer({image.layout, {work.job.input(*view)}}, image);
         }
         if (work.memory == MemoryMode::Copy)
             stream_.endStep("Download");
-        return stream_.finish();
+        Timings timings = stream_.finish();
+        gatherReport(work);
+        return timings;
     }
 
 private:
@@ -51,7 +57,9 @@ private:
         const ImageView mappedFrame = mapIfPossible(frame);
         job.frame = job.crossesBus ? mappedFrame : frame_.image(frame.layout);
 
-        const auto onDevice = [&](const View* view) { return planes_[view].plane(job.size, view->format); };
+        const auto onDevice = [&](const View* view) {
+            return planes_[view].plane(job.size, view->formatUnder(job.settings));
+        };
         for (const auto& [view, image] : work.results) {
             const Plane mapped = mapIfPossible(image).planes[0];
             const bool staysOnDevice = !job.crossesBus || contains(work.plan.inputs, *view);

@@ -6,19 +6,39 @@ namespace kernelcam {
 
 void DeviceBuffer::resize(std::size_t bytes)
 {
+    if (!tryResize(bytes))
+        checkCuda(cudaErrorMemoryAllocation, "allocating a picture");
+}
+
+bool DeviceBuffer::tryResize(std::size_t bytes)
+{
     if (bytes == bytes_)
-        return;
+        return true;
     memory_.reset();
     bytes_ = 0;
     void* memory = nullptr;
-    checkCuda(cudaMalloc(&memory, bytes), "allocating a picture");
+    const cudaError_t status = cudaMalloc(&memory, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+        cudaGetLastError();
+        return false;
+    }
+    checkCuda(status, "allocating a picture");
     memory_.reset(memory);
     bytes_ = bytes;
+    return true;
 }
 
 void DeviceBuffer::clear(cudaStream_t stream)
 {
     checkCuda(cudaMemsetAsync(memory_.get(), 0, bytes_, stream), "clearing memory");
+}
+
+std::size_t DeviceBuffer::spareBytes()
+{
+    std::size_t spare = 0;
+    std::size_t total = 0;
+    checkCuda(cudaMemGetInfo(&spare, &total), "measuring its memory");
+    return spare;
 }
 
 ImageView DeviceBuffer::image(const Layout& layout)

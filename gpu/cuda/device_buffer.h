@@ -12,6 +12,7 @@ namespace kernelcam {
 class DeviceBuffer {
 public:
     void resize(std::size_t bytes);
+    bool tryResize(std::size_t bytes); // False, rather than CudaError, if there is no room.
     void clear(cudaStream_t stream);
 
     // Resizes to hold a padded image.
@@ -19,6 +20,8 @@ public:
     Plane plane(Size size, PixelFormat format) { return image({size.width, size.height, format}).planes[0]; }
 
     template <typename T> T* as() const { return static_cast<T*>(memory_.get()); }
+
+    static std::size_t spareBytes();
 
 private:
     struct Free {

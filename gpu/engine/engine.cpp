@@ -10,6 +10,48 @@
 #include <fmt/core.h>
 
 namespace kernelcam {
+namespace {
+
+MemoryMode usableMemory(MemoryMode wanted, const GpuInfo& gpu)
+{
+    return wanted == MemoryMode::ZeroCopy && !gpu.mapsHostMemory ? MemoryMode::Copy : wanted;
+}
+
+GpuInfo findWorkingGpu(const EngineOptions& options)
+{
+    const std::vector<GpuInfo> gpus = options.findGpus();
+    if (options.gpu < 0 || options.gpu >= std::ssize(gpus)) {
+        throw CudaError(
+            fmt::format("There is no GPU {}: this computer has {}, numbered from 0. See `kernelcam devices`.",
+                        options.gpu, gpus.size()));
+    }
+    const GpuInfo& gpu = gpus[options.gpu];
+    selfTest(*options.makeGpuLane(gpu), usableMemory(options.memory, gpu));
+    return gpu;
+}
+
+void addVariant(Output& output, const View& view, const Output& part)
+{
+    double ms = 0;
+    for (const PassTime& pass : part.timings.passes)
+        ms += pass.ms;
+    output.timings.passes.push_back({view.title, ms});
+    if (output.timings.gpuMs)
+        *output.timings.gpuMs += ms;
+    output.views.push_back({&view, part.views.front().image});
+    output.report.readouts.push_back(
+        {&view, fmt::format("{} {:.{}f} ms", part.timings.gpuMs ? "GPU" : "CPU", ms, ms < 10 ? 2 : 0)});
+    for (Readout readout : part.report.readouts) {
+        readout.view = &view;
+        output.report.readouts.push_back(std::move(readout));
+    }
+    if (part.report.histogram) {
+        output.report.histogram = part.report.histogram;
+        output.report.histogram->view = &view;
+    }
+}
+
+} // namespace
 
 const Image* Output::find(const View& view) const
 {
@@ -19,12 +61,83 @@ const Image* Output::find(const View& view) const
 
 Engine::Engine(EngineOptions options) : options_(std::move(options))
 {
-    useCpu("", options_.backend != Backend::Cpu);
-    if (options_.backend == Backend::Cpu)
-        return;
-    std::packaged_task<StartedGpu()> start([this] { return startGpu(); });
+    choose({options_.backend != Backend::Cpu, options_.memory});
+}
+
+void Engine::choose(EngineChoice choice)
+{
+    choice_ = choice;
+    if (choice.onGpu && !gpu_ && gpuFailure_.empty() && !startingGpu_.valid())
+        startGpu();
+    settle();
+}
+
+Output Engine::process(const Request& request)
+{
+    const auto start = Clock::now();
+    checkFrameSize(request.frame.layout.size(), "The frame");
+    if (startingGpu_.valid() && startingGpu_.wait_for(Clock::duration::zero()) == std::future_status::ready)
+        adoptGpu();
+
+    Output output;
+    try {
+        output = runLanes(request);
+    } catch (const CudaError& error) {
+        giveUpGpu(error);
+        pool_ = ImagePool(); // The failed frame's buffers may have been written late.
+        output = runLanes(request);
+    }
+    output.engine = status_;
+    output.timings.wallMs = millisecondsSince(start);
+    return output;
+}
+
+void Engine::forget(int strand)
+{
+    std::erase_if(lanes_, [strand](const auto& lane) { return lane.first.first == strand; });
+}
+
+Output Engine::runLanes(const Request& request)
+{
+    std::erase_if(lanes_, [&](const auto& lane) {
+        const auto [strand, variant] = lane.first;
+        return strand == request.strand && variant != nullptr && !contains(request.views, *variant);
+    });
+    const auto run = [&](const View* variant, const Settings& settings, const Views& views,
+                         const View* histogramOf) {
+        std::unique_ptr<Lane>& lane = lanes_[{request.strand, variant}];
+        if (!lane)
+            lane = status_->onGpu && gpu_ ? options_.makeGpuLane(*gpu_) : makeCpuLane();
+        return runLane(
+            *lane, status_->onGpu ? status_->memory : MemoryMode::Resident, pool_,
+            {request.frame, settings, views, request.continuity, request.wantsReadouts, histogramOf});
+    };
+    const auto isVariant = [](const View* view) { return view != nullptr && view->variant.of != nullptr; };
+
+    Views plain = request.views;
+    const bool hasVariants = std::erase_if(plain, isVariant) > 0;
+    Output output =
+        run(nullptr, request.settings, plain, isVariant(request.histogramOf) ? nullptr : request.histogramOf);
+    if (!hasVariants)
+        return output;
+    for (const View* view : request.views) {
+        if (isVariant(view) && output.find(*view) == nullptr) {
+            const View* of = view->variant.of;
+            addVariant(output, *view,
+                       run(view, request.settings.variedFor(*view), {of},
+                           view == request.histogramOf ? of : nullptr));
+        }
+    }
+    std::ranges::sort(output.views, {},
+                      [&](const ViewImage& made) { return std::ranges::find(request.views, made.view); });
+    return output;
+}
+
+void Engine::startGpu()
+{
+    std::packaged_task<GpuInfo()> start([this] { return findWorkingGpu(options_); });
     startingGpu_ = start.get_future();
-    if (options_.backend == Backend::Auto && options_.onGpuSettled) {
+    if (options_.backend != Backend::Cuda && options_.onGpuSettled) {
         starter_ = std::jthread([this, start = std::move(start)]() mutable {
             start();
             options_.onGpuSettled();
@@ -35,68 +148,42 @@ Engine::Engine(EngineOptions options) : options_(std::move(options))
     }
 }
 
-Output Engine::process(const Image& frame, const Settings& settings, const Views& views,
-                       Continuity continuity)
-{
-    const auto start = Clock::now();
-    checkFrameSize(frame.layout.size(), "The frame");
-    if (startingGpu_.valid() && startingGpu_.wait_for(Clock::duration::zero()) == std::future_status::ready)
-        adoptGpu();
-
-    Output output;
-    try {
-        output = runLane(*lane_, pool_, {frame, settings, views, continuity, status_->memory});
-    } catch (const CudaError& error) {
-        if (options_.backend == Backend::Cuda)
-            throw;
-        useCpu(error.what());
-        pool_ = ImagePool(); // The failed frame's buffers may have been written late.
-        output = runLane(*lane_, pool_, {frame, settings, views, Continuity::Fresh, status_->memory});
-    }
-    output.engine = status_;
-    output.timings.wallMs = millisecondsSince(start);
-    return output;
-}
-
-Engine::StartedGpu Engine::startGpu() const
-{
-    const std::vector<GpuInfo> gpus = options_.findGpus();
-    if (options_.gpu < 0 || options_.gpu >= std::ssize(gpus)) {
-        throw CudaError(
-            fmt::format("There is no GPU {}: this computer has {}, numbered from 0. See `kernelcam devices`.",
-                        options_.gpu, gpus.size()));
-    }
-    const GpuInfo& info = gpus[options_.gpu];
-    const bool mustCopy = options_.memory == MemoryMode::ZeroCopy && !info.mapsHostMemory;
-    StartedGpu gpu{info, mustCopy ? MemoryMode::Copy : options_.memory, options_.makeGpuLane(info)};
-    selfTest(*gpu.lane, gpu.memory);
-    return gpu;
-}
-
 void Engine::adoptGpu()
 {
     try {
-        StartedGpu gpu = startingGpu_.get();
-        lane_ = std::move(gpu.lane);
-        status_ = std::make_shared<EngineStatus>(
-            EngineStatus{.onGpu = true, .memory = gpu.memory, .device = std::move(gpu.info.name)});
+        gpu_ = startingGpu_.get();
+        settle();
     } catch (const CudaError& error) {
-        if (options_.backend == Backend::Cuda)
-            throw;
-        useCpu(error.what());
+        giveUpGpu(error);
     }
 }
 
-void Engine::useCpu(std::string reason, bool gpuStarting)
+void Engine::giveUpGpu(const CudaError& error)
 {
-    if (!lane_ || status_->onGpu)
-        lane_ = makeCpuLane();
-    const int threads = cpuThreadCount();
-    status_ = std::make_shared<EngineStatus>(EngineStatus{
-        .gpuStarting = gpuStarting,
-        .device = fmt::format("CPU ({}, {} thread{})", simdTargetName(), threads, threads == 1 ? "" : "s"),
-        .fallbackReason = std::move(reason),
-    });
+    if (options_.backend == Backend::Cuda)
+        throw error;
+    gpu_.reset();
+    gpuFailure_ = error.what();
+    settle();
+}
+
+void Engine::settle()
+{
+    EngineStatus status;
+    if (choice_.onGpu && gpu_) {
+        status = {.onGpu = true, .memory = usableMemory(choice_.memory, *gpu_), .device = gpu_->name};
+    } else {
+        const int threads = cpuThreadCount();
+        status = {
+            .gpuStarting = choice_.onGpu && startingGpu_.valid(),
+            .device =
+                fmt::format("CPU ({}, {} thread{})", simdTargetName(), threads, threads == 1 ? "" : "s"),
+            .fallbackReason = choice_.onGpu ? gpuFailure_ : "",
+        };
+    }
+    if (status_ && status_->onGpu != status.onGpu)
+        lanes_.clear();
+    status_ = std::make_shared<EngineStatus>(std::move(status));
 }
 
 } // namespace kernelcam

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/error.h"
 #include "core/lane.h"
 #include "cuda/device.h"
 
@@ -20,13 +21,30 @@ struct EngineOptions {
     MemoryMode memory = MemoryMode::ZeroCopy;
     int gpu = 0;
 
-    // With Auto: if set, the CPU serves while the GPU starts, and this is called, on another
+    // Unless the backend is Cuda: if set, the CPU serves while the GPU starts, and this is called, on another
     // thread, once the next frame would find the matter settled.
     std::function<void()> onGpuSettled{};
 
     // Replaced by tests, to have a GPU that misbehaves.
     std::function<std::vector<GpuInfo>()> findGpus = listGpus;
     std::function<std::unique_ptr<Lane>(const GpuInfo&)> makeGpuLane = makeCudaLane;
+};
+
+struct EngineChoice {
+    bool onGpu = true;
+    MemoryMode memory = MemoryMode::ZeroCopy;
+
+    bool operator==(const EngineChoice&) const = default;
+};
+
+struct Request {
+    const Image& frame; // A pooled one is read in place, and may itself be returned as the source view.
+    const Settings& settings;
+    const Views& views;
+    Continuity continuity = Continuity::Next;
+    bool wantsReadouts = false;
+    const View* histogramOf = nullptr;
+    int strand = 0; // Each has filters' memory of its own, so two settings can run on one source.
 };
 
 struct EngineStatus {
@@ -43,6 +61,7 @@ struct EngineStatus {
 struct Output {
     std::vector<ViewImage> views; // In the order that they were asked for.
     Timings timings;
+    Report report;
     std::shared_ptr<const EngineStatus> engine; // The same object for as long as nothing changes.
 
     // Null if the view was not asked for.
@@ -56,28 +75,36 @@ public:
     // With Backend::Cuda, throws CudaError unless the GPU passes its self-test.
     explicit Engine(EngineOptions options = {});
 
-    // A pooled frame is read in place, and may itself be returned as the source view.
+    Output process(const Request& request);
     Output process(const Image& frame, const Settings& settings, const Views& views,
-                   Continuity continuity = Continuity::Next);
+                   Continuity continuity = Continuity::Next)
+    {
+        return process({frame, settings, views, continuity});
+    }
+
+    // What filters have learnt survives a change of transfers, but not one between CPU and GPU.
+    void choose(EngineChoice choice);
+
+    // Releases a strand's memory.
+    void forget(int strand);
 
     const EngineStatus& status() const { return *status_; }
 
 private:
-    struct StartedGpu {
-        GpuInfo info;
-        MemoryMode memory;
-        std::unique_ptr<Lane> lane;
-    };
-
-    StartedGpu startGpu() const;
+    Output runLanes(const Request& request);
+    void startGpu();
     void adoptGpu();
-    void useCpu(std::string reason, bool gpuStarting = false);
+    void giveUpGpu(const CudaError& error);
+    void settle();
 
-    EngineOptions options_;
+    const EngineOptions options_;
+    EngineChoice choice_;
+    std::optional<GpuInfo> gpu_; // Once it has passed its self-test, and until it fails.
+    std::string gpuFailure_;
     ImagePool pool_;
-    std::unique_ptr<Lane> lane_;
+    std::map<std::pair<int, const View*>, std::unique_ptr<Lane>> lanes_; // By strand and variant.
     std::shared_ptr<const EngineStatus> status_;
-    std::future<StartedGpu> startingGpu_;
+    std::future<GpuInfo> startingGpu_;
     std::jthread starter_; // Declared last, so it is joined first.
 };
 

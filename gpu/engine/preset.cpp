@@ -23,6 +23,26 @@ std::string textOf(const toml::node& node)
     return node.is_array() ? "[...]" : "(neither a number, a word nor a switch)";
 }
 
+// A matrix may also be a list of rows, or a single row.
+std::string matrixText(const toml::node& node)
+{
+    const toml::array* rows = node.as_array();
+    if (rows == nullptr)
+        return textOf(node);
+    std::string text;
+    for (const toml::node& row : *rows) {
+        if (const toml::array* cells = row.as_array()) {
+            for (const toml::node& cell : *cells)
+                text += textOf(cell) + " ";
+        } else {
+            text += textOf(row);
+        }
+        const bool isWholeRow = row.is_array() || textOf(row).find(' ') != std::string::npos;
+        text += isWholeRow ? "; " : " ";
+    }
+    return text;
+}
+
 Views readViews(const toml::node& node)
 {
     const toml::array* names = node.as_array();
@@ -46,7 +66,8 @@ void readEntry(const std::string& key, const toml::node& node, Preset& preset)
         preset.views = readViews(node);
     } else {
         const Param& param = findParam(key);
-        preset.assignments.push_back({&param, parseValue(param, textOf(node))});
+        preset.assignments.push_back(
+            {&param, parseValue(param, param.type == ParamType::Matrix ? matrixText(node) : textOf(node))});
     }
 }
 
@@ -95,6 +116,14 @@ Preset parsePreset(std::string_view text, std::string_view origin)
     return preset;
 }
 
+std::span<const Example> builtInPresets()
+{
+    static constexpr std::array presets{
+#include "built_in_presets.inc"
+    };
+    return presets;
+}
+
 std::string formatPreset(const Settings& settings, const Views& views)
 {
     std::string text = fmt::format("version = {}\nviews = [", presetVersion);
@@ -102,7 +131,8 @@ std::string formatPreset(const Settings& settings, const Views& views)
         text += fmt::format("{}\"{}\"", view == views.front() ? "" : ", ", view->name);
     text += "]\n";
     for (const Param* param : allParams()) {
-        const std::string_view quote = param->type == ParamType::Choice ? "\"" : "";
+        const std::string_view quote =
+            std::holds_alternative<std::string>(settings.value(*param)) ? "\"" : "";
         text += fmt::format("{0} = {1}{2}{1}\n", param->key, quote, settings.text(*param));
     }
     return text;

@@ -15,6 +15,9 @@ struct Preset {
 // Reads TOML. Throws UsageError, which names `origin` and the line.
 Preset parsePreset(std::string_view text, std::string_view origin);
 
+// The names and the text of those in resources/presets.
+std::span<const Example> builtInPresets();
+
 // Writes every parameter, so that a later change of a default cannot alter the result.
 std::string formatPreset(const Settings& settings, const Views& views);
 

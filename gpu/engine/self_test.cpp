@@ -22,10 +22,10 @@ void selfTest(Lane& gpuLane, MemoryMode memory)
     for (const bool fuse : {false, true}) {
         Settings settings;
         settings.apply(Assignments{{&engineFuse, fuse}});
-        const Request request{frame, settings, defaultViews(), Continuity::Fresh, memory};
+        const Request request{frame, settings, defaultViews(), Continuity::Fresh};
         // Fresh pages, so that a lane that writes nothing cannot pass on an earlier answer.
-        const Output actual = runLane(gpuLane, ImagePool(), request);
-        for (const auto& [view, expected] : runLane(*cpuLane, pool, request).views) {
+        const Output actual = runLane(gpuLane, memory, ImagePool(), request);
+        for (const auto& [view, expected] : runLane(*cpuLane, memory, pool, request).views) {
             if (!samePixels(expected, *actual.find(*view))) {
                 throw CudaError(fmt::format(
                     "The GPU failed its self-test: its {} view is wrong. Update the driver.", view->name));

@@ -2,8 +2,15 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "filters/canny/canny.h"
+#include "filters/convolve/convolve.h"
 #include "filters/edges/edges.h"
+#include "filters/flow/flow.h"
+#include "filters/gradients/gradients.h"
 #include "filters/ingest/ingest.h"
+#include "filters/motion/motion.h"
+#include "filters/swap/swap.h"
+#include "filters/threshold/threshold.h"
 
 #include <fmt/core.h>
 
@@ -34,10 +41,10 @@ const Declaration& findByName(const std::vector<const Declaration*>& declaration
 const std::vector<Filter>& allFilters()
 {
     static const std::vector<Filter> filters{
-        ingestFilter(),
-        blurFilter(),
-        sobelFilter(),
-        fusedEdgesFilter(),
+        ingestFilter(),      blurFilter(),       sobelFilter(),      fusedEdgesFilter(), gradientXFilter(),
+        gradientYFilter(),   directionFilter(),  thresholdFilter(),  cannyFilter(),      convolveFilter(),
+        swapFilter(),        motionFilter(),     foregroundFilter(), overlayFilter(),    flowFilter(),
+        flowColoursFilter(), flowArrowsFilter(),
     };
     return filters;
 }
@@ -47,7 +54,7 @@ const std::vector<const Param*>& allParams()
     static const auto params = [] {
         std::vector<const Param*> all;
         for (const Filter& filter : allFilters())
-            all.insert(all.end(), filter.params.begin(), filter.params.end());
+            addMissing(all, filter.params);
         return all;
     }();
     return params;
@@ -57,17 +64,30 @@ const Views& allViews()
 {
     static const auto views = [] {
         Views all;
-        for (const Filter& filter : allFilters())
+        for (const Filter& filter : allFilters()) {
             addMissing(all, filter.views);
+            addMissing(all, filter.variants);
+        }
+        std::erase_if(all, [](const View* view) { return !view->isPicture(); });
         return all;
     }();
     return views;
 }
 
+const std::vector<Workspace>& allWorkspaces()
+{
+    static const auto workspaces = [] {
+        std::vector<Workspace> all;
+        for (const Filter& filter : allFilters())
+            all.insert(all.end(), filter.workspaces.begin(), filter.workspaces.end());
+        return all;
+    }();
+    return workspaces;
+}
+
 const Views& defaultViews()
 {
-    static const Views views{&sourceView, &greyView, &blurredView, &sobelView};
-    return views;
+    return allWorkspaces().front().views;
 }
 
 const Param& findParam(std::string_view key)

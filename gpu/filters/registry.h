@@ -7,7 +7,8 @@ namespace kernelcam {
 // Every filter, each after those whose views it reads.
 const std::vector<Filter>& allFilters();
 const std::vector<const Param*>& allParams();
-const Views& allViews();
+const Views& allViews(); // That are pictures.
+const std::vector<Workspace>& allWorkspaces();
 const Views& defaultViews();
 
 // Names ignore letter case. An unknown one throws UsageError, which suggests the nearest.

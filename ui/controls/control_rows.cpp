@@ -8,7 +8,6 @@
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QSlider>
-#include <QStyledItemDelegate>
 #include <QWheelEvent>
 
 #include <cmath>
@@ -39,7 +38,8 @@ QGridLayout* layOut(QWidget& row, QWidget& control, const RowCaption& caption)
     control.setAccessibleDescription(caption.help);
     auto* grid = new QGridLayout(&row);
     grid->setContentsMargins(0, 0, 0, 0);
-    grid->setSpacing(4);
+    grid->setHorizontalSpacing(4);
+    grid->setVerticalSpacing(1);
     grid->setColumnStretch(0, 1);
     QLabel* label = makeLabel(caption.label);
     label->setWordWrap(true);
@@ -58,16 +58,23 @@ public:
         box_->setAccessibleName(caption.label);
         box_->setDecimals(range_.decimals);
         box_->setRange(range_.min, range_.max);
-        box_->setSingleStep(range_.decimals > 0 ? 0.1 : range_.step);
+        box_->setSingleStep(range_.decimals > 0
+                                ? std::max(range_.step, std::min(0.1, 10 * range_.step * range_.max))
+                                : range_.step);
         box_->setSuffix(range_.unit.isEmpty() ? QString() : " " + range_.unit);
-        box_->setSpecialValueText(range_.oddOrZero ? "auto" : "");
+        box_->setSpecialValueText(range_.leastMeans);
         box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
         box_->setAlignment(Qt::AlignRight);
+        const QString widest =
+            QString::number(range_.min < 0 ? -range_.max : range_.max, 'f', range_.decimals) + box_->suffix();
+        box_->setFixedWidth(
+            std::max(fontMetrics().horizontalAdvance("10.00 px"), fontMetrics().horizontalAdvance(widest)) +
+            16);
         box_->setKeyboardTracking(false);
-        box_->setFixedWidth(fontMetrics().horizontalAdvance("10.00 px") + 22);
         reset_ = makeButton(makeAction(*this, "reset", "Reset", {}, [this] { edit(range_.initial); }),
                             makeIcon(Icon::Reset, colours::muted));
         reset_->setObjectName("reset");
+        reset_->setAccessibleName("Reset " + caption.label);
         reset_->setIconSize({14, 14});
         QSizePolicy keepsItsPlace = reset_->sizePolicy();
         keepsItsPlace.setRetainSizeWhenHidden(true);
@@ -79,8 +86,11 @@ public:
         grid->addWidget(slider_, 1, 0, 1, 3);
         display(range_.initial);
         connect(slider_, &QSlider::valueChanged, this, [this](int position) { edit(valueAt(position)); });
+        connect(slider_, &QSlider::sliderPressed, this, [this] { onDrag(true); });
+        connect(slider_, &QSlider::sliderReleased, this, [this] { onDrag(false); });
         connect(box_, &QDoubleSpinBox::valueChanged, this, [this](double typed) {
-            const bool even = range_.oddOrZero && typed != 0 && std::fmod(typed, 2) == 0;
+            const bool even =
+                range_.scale == NumberScale::OddOrZero && typed != 0 && std::fmod(typed, 2) == 0;
             const double towards = typed < value_ ? -1 : 1;
             edit(even ? typed + towards : typed);
         });
@@ -94,7 +104,7 @@ public:
 
 private:
     static constexpr int mostPositions = 100000;
-    static constexpr int logarithmicPositions = 200;
+    static constexpr int curvedPositions = 200;
 
     double stride() const
     {
@@ -104,19 +114,34 @@ private:
 
     int positionOf(double value) const
     {
-        if (range_.logarithmic)
-            return qRound(logarithmicPositions * std::log(value / range_.min) /
-                          std::log(range_.max / range_.min));
-        return range_.oddOrZero ? static_cast<int>(value + 1) / 2 : qRound((value - range_.min) / stride());
+        switch (range_.scale) {
+        case NumberScale::Logarithmic:
+            return qRound(curvedPositions * std::log(value / range_.min) / std::log(range_.max / range_.min));
+        case NumberScale::Quadratic:
+            return qRound(curvedPositions * std::sqrt((value - range_.min) / (range_.max - range_.min)));
+        case NumberScale::OddOrZero: return static_cast<int>(value + 1) / 2;
+        case NumberScale::Linear: break;
+        }
+        return qRound((value - range_.min) / stride());
+    }
+
+    double unroundedValueAt(int position) const
+    {
+        const double share = 1.0 * position / curvedPositions;
+        switch (range_.scale) {
+        case NumberScale::Logarithmic: return range_.min * std::pow(range_.max / range_.min, share);
+        case NumberScale::Quadratic: return range_.min + (range_.max - range_.min) * share * share;
+        case NumberScale::OddOrZero: return 2 * position - 1;
+        case NumberScale::Linear: break;
+        }
+        return range_.min + position * stride();
     }
 
     double valueAt(int position) const
     {
-        double value = range_.oddOrZero ? 2 * position - 1 : range_.min + position * stride();
-        if (range_.logarithmic)
-            value = range_.min * std::pow(range_.max / range_.min, 1.0 * position / logarithmicPositions);
         const double scale = std::pow(10, range_.decimals);
-        return std::clamp(std::round(value * scale) / scale, range_.min, range_.max);
+        return std::clamp(std::round(unroundedValueAt(position) * scale) / scale + 0.0, range_.min,
+                          range_.max);
     }
 
     void display(double value)
@@ -165,8 +190,7 @@ public:
     {
         for (const auto& [key, text] : choices)
             box_->addItem(text, key);
-        box_->setFixedWidth(fontMetrics().horizontalAdvance('x') * 18);
-        box_->setItemDelegate(new QStyledItemDelegate(box_)); // The built-in one ignores the theme.
+        box_->setFixedWidth(fontMetrics().horizontalAdvance('x') * 19);
         layOut(*this, *box_, caption)->addWidget(box_, 0, 1);
         connect(box_, &QComboBox::activated, this, [this, onEdit] { onEdit(box_->currentData().toInt()); });
     }
@@ -178,7 +202,7 @@ public:
     }
 
 private:
-    QComboBox* box_ = new WheelWhenFocused<QComboBox>;
+    QComboBox* box_ = makeList("", {}, 0);
 };
 
 } // namespace

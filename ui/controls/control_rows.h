@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/param.h"
+
 #include <QWidget>
 
 #include <functional>
@@ -17,11 +19,11 @@ struct NumberRange {
     double min;
     double max;
     double initial;
-    double step = 1; // Of the slider, unless it is logarithmic.
+    double step = 1; // Of the slider, if it is linear.
     int decimals = 0;
-    bool logarithmic = false;
-    bool oddOrZero = false;
+    NumberScale scale = NumberScale::Linear;
     QString unit{};
+    QString leastMeans{}; // Such as "auto".
 };
 
 // Every value is a number: a switch's is 0 or 1, and a choice's is its key.
@@ -31,6 +33,9 @@ public:
 
     // Does not call OnEdit, and leaves alone a control that is being dragged or typed in.
     virtual void showValue(double value) = 0;
+
+    // Told when a slider is taken hold of, and when it is let go.
+    std::function<void(bool)> onDrag = [](bool) {};
 };
 
 ControlRow* makeNumberRow(const RowCaption& caption, const NumberRange& range,

@@ -52,10 +52,6 @@ RecordBar::RecordBar(Studio& studio, QWidget& window)
                         })),
       pauseButton_(makeButton(pause_, {})), progress_(makeLabel()), menu_(new QMenu(this))
 {
-    QToolButton* options =
-        makeButton(makeAction(*this, "recordOptions", "Recording options", {}, [] {}), makeIcon(Icon::More));
-    options->setMenu(menu_);
-    options->setPopupMode(QToolButton::InstantPopup);
     menu_->setObjectName("recordMenu");
     connect(menu_, &QMenu::aboutToShow, this, [this] { fillMenu(); });
     progress_->setObjectName("recordProgress");
@@ -69,7 +65,7 @@ RecordBar::RecordBar(Studio& studio, QWidget& window)
     row->addSpacing(6);
     row->addWidget(pauseButton_);
     row->addWidget(makeButton(record_, {}));
-    row->addWidget(options);
+    row->addWidget(makeMenuButton(*this, "recordOptions", "Recording options", menu_));
 }
 
 void RecordBar::refresh()
@@ -95,8 +91,7 @@ void RecordBar::refresh()
 
 void RecordBar::fillMenu()
 {
-    qDeleteAll(menu_->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
-    menu_->clear();
+    emptyMenu(*menu_);
     RecordingPreferences& preferences = studio_.state().recording;
     const bool take = preferences.format == RecordFormat::Take;
 

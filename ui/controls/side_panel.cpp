@@ -1,9 +1,17 @@
 #include "controls/side_panel.h"
 
+#include "controls/camera_section.h"
+#include "controls/engine_switch.h"
+#include "controls/histogram_panel.h"
+#include "controls/matrix_editor.h"
+#include "controls/preset_bar.h"
+#include "engine/relevance.h"
 #include "filters/registry.h"
 #include "look/widgets.h"
 
+#include <QAction>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QVBoxLayout>
 
 #include <cmath>
@@ -11,13 +19,31 @@
 namespace kernelcam {
 namespace {
 
-QWidget* makeColumn()
+QWidget* makeSection(const QString& title)
 {
-    auto* column = new QWidget;
-    auto* layout = new QVBoxLayout(column);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(8);
-    return column;
+    auto* section = new QWidget;
+    makeColumn(*section).addWidget(makeLabel(title, "heading"));
+    return section;
+}
+
+std::string_view groupOf(const Param& param)
+{
+    return param.key.substr(0, param.key.find('.'));
+}
+
+// One step below its range, a number that can be automatic is.
+double automaticPlaceOf(const Param& param)
+{
+    return param.min - std::pow(10, -param.decimals);
+}
+
+double rowValueOf(const Settings& settings, const Param& param)
+{
+    if (param.type == ParamType::Switch)
+        return settings.isOn(param) ? 1 : 0;
+    return param.type == ParamType::Choice
+               ? settings.choice<int>(param)
+               : settings.unlessAutomatic(param).value_or(automaticPlaceOf(param));
 }
 
 ControlRow* makeRow(const Param& param, const std::function<void(Value)>& set)
@@ -32,48 +58,58 @@ ControlRow* makeRow(const Param& param, const std::function<void(Value)>& set)
         return makeChoiceRow(caption, choices,
                              [set, &param](double index) { set(std::string(param.choices[qRound(index)])); });
     }
-    return makeNumberRow(
-        caption,
-        {param.min, param.max, std::get<double>(param.initial), std::pow(10, -param.decimals), param.decimals,
-         param.scale == NumberScale::Logarithmic, param.scale == NumberScale::OddOrZero, qt(param.unit)},
-        set);
+    const bool automatic = param.canBeAutomatic();
+    return makeNumberRow(caption,
+                         {automatic ? automaticPlaceOf(param) : param.min, param.max, rowValueOf({}, param),
+                          std::pow(10, -param.decimals), param.decimals, param.scale, qt(param.unit),
+                          qt(automatic ? automaticValue : param.zeroMeans)},
+                         [set, &param](double value) {
+                             set(value < param.min ? Value(std::string(automaticValue)) : Value(value));
+                         });
 }
 
-ControlRow* makeRow(const CameraControl& control, const ControlRow::OnEdit& set)
+// What a workspace is about comes first, then the edge chain that it builds on, and last the input.
+std::vector<const Filter*> inPanelOrder()
 {
-    const RowCaption caption{"camera." + qt(control.name), qt(control.name)};
-    if (control.type == CameraControl::Type::Switch)
-        return makeSwitchRow(caption, set);
-    if (control.type == CameraControl::Type::Menu) {
-        std::map<int, QString> choices;
-        for (const auto& [key, text] : control.menu)
-            choices[key] = qt(text);
-        return makeChoiceRow(caption, choices, set);
+    const std::vector<const Filter*> chain = stagesOf({}, defaultViews());
+    std::vector<const Filter*> filters;
+    for (const Filter& filter : allFilters()) {
+        const auto isInChain = [&](const Param* param) {
+            return std::ranges::any_of(chain,
+                                       [&](const Filter* stage) { return contains(stage->params, *param); });
+        };
+        if (filter.standsIn == nullptr && !std::ranges::all_of(filter.params, isInChain))
+            filters.push_back(&filter);
     }
-    return makeNumberRow(
-        caption, {1.0 * control.min, 1.0 * control.max, 1.0 * control.defaultValue, 1.0 * control.step}, set);
-}
-
-double rowValueOf(const Settings& settings, const Param& param)
-{
-    if (param.type == ParamType::Switch)
-        return settings.isOn(param) ? 1 : 0;
-    return param.type == ParamType::Choice ? settings.choice<int>(param) : settings.number(param);
+    filters.insert(filters.end(), chain.begin() + 1, chain.end());
+    filters.push_back(chain.front());
+    return filters;
 }
 
 } // namespace
 
-SidePanel::SidePanel(Studio& studio) : studio_(studio), cameraSection_(makeColumn())
+SidePanel::SidePanel(Studio& studio, QWidget& window)
+    : studio_(studio), presets_(new PresetBar(studio, window)),
+      histogram_(new HistogramPanel(studio, window)), engine_(new EngineSwitch(studio, window)),
+      camera_(new CameraSection(studio))
 {
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
-    column->setContentsMargins(14, 4, 14, 14);
-    column->setSpacing(10);
+    column->setContentsMargins(14, 0, 12, 14);
+    column->setSpacing(6);
+    column->addWidget(presets_);
+    column->addWidget(histogram_);
+    for (const Filter* filter : inPanelOrder())
+        addSections(*column, *filter, window);
+
+    QWidget* engineSection = makeSection("Engine");
+    engineSection->layout()->addWidget(engine_);
     for (const Filter& filter : allFilters()) {
-        if (!filter.params.empty())
-            column->addWidget(makeSection(filter));
+        for (const Param* param : filter.standsIn != nullptr ? filter.params : std::vector<const Param*>())
+            engineSection->layout()->addWidget(makeControl(*param, window));
     }
-    column->addWidget(cameraSection_);
+    column->addWidget(engineSection);
+    column->addWidget(camera_);
     column->addStretch();
 
     setObjectName("panel");
@@ -82,84 +118,76 @@ SidePanel::SidePanel(Studio& studio) : studio_(studio), cameraSection_(makeColum
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setFixedWidth(fontMetrics().horizontalAdvance('x') * 38);
+    setFixedWidth(fontMetrics().horizontalAdvance('x') * 41);
 }
 
-QWidget* SidePanel::makeSection(const Filter& filter)
+// A filter whose keys fall into several groups gets a heading for each.
+void SidePanel::addSections(QVBoxLayout& column, const Filter& filter, QWidget& window)
 {
-    QWidget* section = sections_[&filter] = makeColumn();
-    section->layout()->addWidget(makeLabel(qt(filter.title), "heading"));
+    std::string_view group;
     for (const Param* param : filter.params) {
-        paramRows_[param] = makeRow(*param, [this, param](Value value) {
-            studio_.pipeline().edit({{param, std::move(value)}});
-            refreshFilters();
-        });
-        section->layout()->addWidget(paramRows_[param]);
+        const bool isFirst = group.empty();
+        if (std::exchange(group, groupOf(*param)) != groupOf(*param)) {
+            sections_.push_back({makeSection(isFirst ? qt(filter.title) : qt(group).toUpper()), {}});
+            column.addWidget(sections_.back().widget);
+        }
+        QLayout& layout = *sections_.back().widget->layout();
+        if (isFirst && !filter.restartLabel.empty()) {
+            const QAction* restart = makeAction(window, "restart", qt(filter.restartLabel), Qt::Key_N,
+                                                [this] { studio_.pipeline().restartFilters(); });
+            QPushButton* button = makePushButton("restartButton", restart->text(),
+                                                 [this] { studio_.pipeline().restartFilters(); });
+            button->setToolTip(restart->toolTip());
+            layout.addWidget(button);
+        }
+        sections_.back().params.push_back(param);
+        layout.addWidget(makeControl(*param, window));
     }
-    return section;
 }
 
-void SidePanel::refresh(const SourceStatus& source)
+QWidget* SidePanel::makeControl(const Param& param, QWidget& window)
 {
+    if (param.type == ParamType::Matrix)
+        return matrices_[&param] = new MatrixEditor(param, studio_, window);
+    ControlRow* row = rows_[&param] = makeRow(param, [this, &param](Value value) {
+        studio_.tuner().edit({{&param, std::move(value)}});
+        refreshFilters();
+    });
+    row->onDrag = [this](bool dragging) { studio_.tuner().setDragging(dragging); };
+    return row;
+}
+
+void SidePanel::refresh(const SourceStatus& source, const StatisticsSnapshot& statistics)
+{
+    presets_->refresh();
     refreshFilters();
-    refreshCamera(source);
+    if (statistics.engine)
+        engine_->refresh(*statistics.engine);
+    camera_->refresh(source);
 }
 
 void SidePanel::refreshFilters()
 {
     const Settings settings = studio_.pipeline().settings();
     const Views views = studio_.pipeline().views();
-    const Plan stages = makePlan(allFilters(), settings, views, StandIns::Ignored);
-    for (const auto& entry : sections_) {
-        const Filter* filter = entry.first;
-        const bool couldStandIn =
-            filter->standsIn != nullptr && stages.filters.size() > 1 &&
-            std::ranges::any_of(views, [&](const View* view) { return contains(filter->views, *view); });
-        entry.second->setVisible(couldStandIn || std::ranges::count(stages.filters, filter) > 0);
+    if (settings != shownFor_.first || views != shownFor_.second) {
+        if (views != shownFor_.second)
+            verticalScrollBar()->setValue(0);
+        shownFor_ = {settings, views};
+        relevant_ = paramsBehind(settings, views);
+        const auto isRelevant = [this](const Param* param) { return contains(relevant_, *param); };
+        for (const auto& [param, row] : rows_)
+            row->setVisible(isRelevant(param));
+        for (const Section& section : sections_)
+            section.widget->setVisible(std::ranges::any_of(section.params, isRelevant));
     }
-    for (const auto& [param, row] : paramRows_) {
-        row->setVisible(settings.applies(*param));
-        row->showValue(rowValueOf(settings, *param));
+    for (const Param* param : relevant_) {
+        if (param->type == ParamType::Matrix)
+            matrices_.at(param)->showValue(settings.text(*param));
+        else
+            rows_.at(param)->showValue(rowValueOf(settings, *param));
     }
-}
-
-void SidePanel::refreshCamera(const SourceStatus& source)
-{
-    const std::vector<CameraControl>& controls = source.info.controls;
-    cameraSection_->setVisible(!controls.empty());
-    cameraSection_->setEnabled(source.state == SourceState::Playing);
-    if (source.info.cameraId != cameraId_ || controls.size() != cameraControls_.size()) {
-        cameraId_ = source.info.cameraId;
-        buildCameraRows(controls);
-    } else if (controls == cameraControls_) {
-        return; // An edit may be on its way to the camera, and must not be drawn back.
-    }
-    cameraControls_ = controls;
-    for (const CameraControl& control : controls) {
-        if (const auto row = cameraRows_.find(control.id); row != cameraRows_.end()) {
-            row->second->setEnabled(control.active);
-            row->second->showValue(control.value);
-        }
-    }
-}
-
-void SidePanel::buildCameraRows(const std::vector<CameraControl>& controls)
-{
-    QLayout& layout = *cameraSection_->layout();
-    clearLayout(layout);
-    cameraRows_.clear();
-    layout.addWidget(makeLabel("Camera", "heading"));
-    for (const CameraControl& control : controls) {
-        cameraRows_[control.id] = makeRow(control, [this, id = control.id](double value) {
-            studio_.setCameraControls({{id, static_cast<int>(value)}});
-        });
-        layout.addWidget(cameraRows_[control.id]);
-    }
-    auto* reset = new QPushButton("Reset the camera");
-    reset->setObjectName("resetCamera");
-    reset->setFocusPolicy(Qt::TabFocus);
-    connect(reset, &QPushButton::clicked, this, [this] { studio_.resetCameraControls(); });
-    layout.addWidget(reset);
+    histogram_->refresh(views, settings);
 }
 
 } // namespace kernelcam

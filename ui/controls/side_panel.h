@@ -5,28 +5,46 @@
 
 #include <QScrollArea>
 
+class QVBoxLayout;
+
 namespace kernelcam {
 
-// The controls of the views on screen, made from their declarations, and then the camera's own.
+class CameraSection;
+class EngineSwitch;
+class HistogramPanel;
+class MatrixEditor;
+class PresetBar;
+
+// The controls of the views on screen, made from their declarations, with the presets above them.
 class SidePanel final : public QScrollArea {
 public:
-    explicit SidePanel(Studio& studio);
+    SidePanel(Studio& studio, QWidget& window);
 
-    void refresh(const SourceStatus& source);
+    PresetBar& presets() const { return *presets_; }
+    HistogramPanel& histogram() const { return *histogram_; }
+
+    void refresh(const SourceStatus& source, const StatisticsSnapshot& statistics);
 
 private:
-    QWidget* makeSection(const Filter& filter);
+    struct Section {
+        QWidget* widget;
+        std::vector<const Param*> params;
+    };
+
+    void addSections(QVBoxLayout& column, const Filter& filter, QWidget& window);
+    QWidget* makeControl(const Param& param, QWidget& window);
     void refreshFilters();
-    void refreshCamera(const SourceStatus& source);
-    void buildCameraRows(const std::vector<CameraControl>& controls);
 
     Studio& studio_;
-    std::map<const Filter*, QWidget*> sections_;
-    std::map<const Param*, ControlRow*> paramRows_;
-    QWidget* cameraSection_;
-    std::string cameraId_;
-    std::vector<CameraControl> cameraControls_;
-    std::map<std::uint32_t, ControlRow*> cameraRows_;
+    PresetBar* presets_;
+    HistogramPanel* histogram_;
+    EngineSwitch* engine_;
+    CameraSection* camera_;
+    std::vector<Section> sections_;
+    std::map<const Param*, ControlRow*> rows_;
+    std::map<const Param*, MatrixEditor*> matrices_;
+    std::pair<Settings, Views> shownFor_;
+    std::vector<const Param*> relevant_;
 };
 
 } // namespace kernelcam

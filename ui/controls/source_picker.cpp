@@ -8,23 +8,9 @@
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QInputDialog>
-#include <QStyledItemDelegate>
 
 namespace kernelcam {
 namespace {
-
-QComboBox* makeList(const char* name, const QString& accessibleName, int letters)
-{
-    auto* list = new QComboBox;
-    list->setObjectName(name);
-    list->setAccessibleName(accessibleName);
-    list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    list->setMinimumContentsLength(letters);
-    list->setMaxVisibleItems(20);
-    list->setItemDelegate(new QStyledItemDelegate(list)); // The built-in one ignores the theme.
-    list->setFocusPolicy(Qt::TabFocus);
-    return list;
-}
 
 void fitPopup(QComboBox& list)
 {
@@ -68,7 +54,8 @@ void SourcePicker::refreshSources(const SourceStatus& source)
             {qt(hasTwin ? camera.name + " (" + camera.path.filename().string() + ")" : camera.name),
              camera.id});
     }
-    entries.push_back({"Demo scene", std::string(demoSceneName)});
+    for (const SceneEntry& scene : allScenes())
+        entries.push_back({qt(scene.title), std::string(scene.name)});
     for (const std::string& file : studio_.state().recentFiles)
         entries.push_back({qt(Path(file).has_filename() ? Path(file).filename().string() : file), file});
 

@@ -7,7 +7,8 @@
 
 namespace kernelcam {
 
-StatusBar::StatusBar() : facts_(makeLabel({}, "muted")), slowness_(makeLabel({}, "caution"))
+StatusBar::StatusBar()
+    : facts_(makeLabel({}, "muted")), slowness_(makeLabel({}, "caution")), probe_(makeLabel({}, "muted"))
 {
     slowness_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     slowness_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -16,6 +17,12 @@ StatusBar::StatusBar() : facts_(makeLabel({}, "muted")), slowness_(makeLabel({},
     row->setSpacing(20);
     row->addWidget(facts_);
     row->addWidget(slowness_, 1);
+    row->addWidget(probe_);
+}
+
+void StatusBar::showProbe(std::optional<Point> probe)
+{
+    probe_->setText(probe ? QString("x %1, y %2").arg(probe->x).arg(probe->y) : QString());
 }
 
 void StatusBar::refresh(const SourceStatus& source, const StatisticsSnapshot& statistics)

@@ -41,13 +41,14 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, QWidget& pictures)
     : studio_(studio),
       pause_(makeAction(window, "pause", "Freeze", Qt::Key_Space, [this] { togglePause(); })),
       loop_(makeAction(window, "loop", "Loop", Qt::Key_L, [this] { studio_.setLoop(loop_->isChecked()); })),
-      position_(new SeekSlider), time_(makeLabel({}, "muted"))
+      loopButton_(makeButton(loop_, makeIcon(Icon::Loop))), position_(new SeekSlider),
+      time_(makeLabel({}, "muted"))
 {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 4, 10, 0);
     for (const int direction : {-1, 1}) {
         const bool back = direction < 0;
-        const auto step = [this, direction] { studio_.pipeline().capture().step(direction); };
+        const auto step = [this, direction] { studio_.pipeline().step(direction); };
         const QString text = back ? "Previous frame" : "Next frame";
         QAction* action = makeAction(window, back ? "stepBack" : "stepForward", text,
                                      back ? Qt::Key_Comma : Qt::Key_Period, step);
@@ -62,15 +63,20 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, QWidget& pictures)
     position_->setAccessibleName("Position");
     position_->setOrientation(Qt::Horizontal);
     position_->setFocusPolicy(Qt::TabFocus);
-    position_->setSingleStep(1000);
-    position_->setPageStep(10000);
-    connect(position_, &QSlider::valueChanged, this, [this](int ms) {
+    connect(position_, &QSlider::valueChanged, this, [this](int position) {
         soughtAt_ = Clock::now();
-        studio_.pipeline().capture().seek(ms / 1000.0);
+        Capture& capture = studio_.pipeline().capture();
+        if (capture.status().info.endless)
+            capture.rewind(-position);
+        else
+            capture.seek(position / 1000.0);
     });
+    time_->setObjectName("time");
+    time_->setMinimumWidth(fontMetrics().horizontalAdvance("Live · 00 s to rewind"));
+    time_->setAlignment(Qt::AlignCenter);
     row->addWidget(position_, 1);
     row->addWidget(time_);
-    row->addWidget(makeButton(loop_, makeIcon(Icon::Loop)));
+    row->addWidget(loopButton_);
 }
 
 void TransportBar::togglePause()
@@ -85,8 +91,35 @@ void TransportBar::refresh(const SourceStatus& source, const Frame* frame)
     else
         setLook(*pause_, Icon::Pause, "Freeze");
     pause_->setEnabled(source.info.kind != SourceKind::Still);
-    const double duration = source.info.duration;
+    loopButton_->setVisible(!source.info.endless);
     const QSignalBlocker quiet(position_);
+    if (source.info.endless)
+        showHistory(source);
+    else
+        showFile(source, frame);
+}
+
+// Its positions are frames, up to the newest at 0.
+void TransportBar::showHistory(const SourceStatus& source)
+{
+    position_->setRange(-std::max(1, source.framesKept - 1), 0);
+    position_->setSingleStep(1);
+    position_->setPageStep(30);
+    position_->setEnabled(source.framesKept > 1);
+    if (!source.paused)
+        time_->setText(QString("Live · %1 s to rewind").arg(qRound(source.secondsKept)));
+    else
+        time_->setText(source.framesBack == 0 ? "Frozen"
+                                              : QString("%1 s back").arg(source.secondsBack, 0, 'f', 2));
+    if (!position_->isSliderDown() && millisecondsSince(soughtAt_) > 300)
+        position_->setValue(-source.framesBack);
+}
+
+void TransportBar::showFile(const SourceStatus& source, const Frame* frame)
+{
+    const double duration = source.info.duration;
+    position_->setSingleStep(1000);
+    position_->setPageStep(10000);
     position_->setRange(0, toMilliseconds(duration));
     position_->setEnabled(duration > 0);
     if (frame == nullptr)

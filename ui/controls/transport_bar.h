@@ -6,10 +6,11 @@
 
 class QLabel;
 class QSlider;
+class QToolButton;
 
 namespace kernelcam {
 
-// Steps, the seek bar and looping, for sources that have an end.
+// Steps and a scrub bar: through a file, which can also loop, or back through a live source's history.
 class TransportBar final : public QWidget {
 public:
     TransportBar(Studio& studio, QWidget& window, QWidget& pictures);
@@ -21,10 +22,13 @@ public:
 
 private:
     void togglePause();
+    void showHistory(const SourceStatus& source);
+    void showFile(const SourceStatus& source, const Frame* frame);
 
     Studio& studio_;
     QAction* pause_;
     QAction* loop_;
+    QToolButton* loopButton_;
     QSlider* position_;
     QLabel* time_;
     Clock::time_point soughtAt_;

@@ -60,6 +60,40 @@ void drawOutline(QPainter& painter, Icon icon)
         painter.drawLine(7, 7, 17, 17);
         painter.drawLine(17, 7, 7, 17);
         break;
+    case Icon::Redo: painter.setTransform(QTransform(-1, 0, 0, 1, 24, 0), true); [[fallthrough]];
+    case Icon::Undo:
+        painter.drawPolyline(QPolygonF({{8, 5}, {4, 9}, {8, 13}}));
+        painter.drawLine(4, 9, 15, 9);
+        painter.drawArc(10, 9, 10, 10, -90 * degree, 180 * degree);
+        painter.drawLine(15, 19, 10, 19);
+        break;
+    case Icon::Probe:
+        painter.drawRect(8, 8, 8, 8);
+        painter.drawLines(QList<QLine>{{12, 3, 12, 8}, {12, 16, 12, 21}, {3, 12, 8, 12}, {16, 12, 21, 12}});
+        break;
+    case Icon::Compare:
+        painter.drawRoundedRect(3, 6, 18, 12, 2, 2);
+        painter.drawLine(12, 3, 12, 21);
+        painter.fillRect(4, 7, 8, 10, painter.pen().color());
+        break;
+    case Icon::Histogram:
+        painter.drawLines(
+            QList<QLine>{{4, 19, 4, 15}, {8, 19, 8, 8}, {12, 19, 12, 5}, {16, 19, 16, 11}, {20, 19, 20, 16}});
+        break;
+    case Icon::Timer:
+        painter.drawEllipse(QPointF(12, 13.5), 7, 7);
+        painter.drawLines(QList<QLine>{{10, 3, 14, 3}, {12, 13, 15, 10}});
+        break;
+    case Icon::Paste:
+        painter.drawRoundedRect(5, 5, 14, 16, 2, 2);
+        painter.drawRect(9, 3, 6, 4);
+        break;
+    case Icon::FullScreen:
+        for (int corner = 0; corner < 4; ++corner) {
+            painter.drawPolyline(QPolygonF({{4, 9}, {4, 4}, {9, 4}}));
+            painter.setTransform(QTransform(0, 1, -1, 0, 24, 0), true);
+        }
+        break;
     case Icon::Help:
         painter.drawArc(8, 4, 8, 8, -90 * degree, 260 * degree);
         painter.drawLine(12, 12, 12, 15);

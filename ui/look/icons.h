@@ -20,7 +20,15 @@ enum class Icon : std::uint8_t {
     Reset,
     More,
     Close,
-    Help
+    Help,
+    Undo,
+    Redo,
+    Probe,
+    Compare,
+    Histogram,
+    Timer,
+    Paste,
+    FullScreen
 };
 
 // Drawn rather than loaded, so that they need no icon theme and no SVG plugin.

@@ -7,6 +7,16 @@
 
 namespace kernelcam {
 
+QColor colourOfWeight(double share)
+{
+    const QColor full = share < 0 ? QColor(40, 96, 176) : QColor(168, 92, 28);
+    const auto mix = [amount = std::sqrt(std::abs(share))](int from, int to) {
+        return qRound(from + amount * (to - from));
+    };
+    using colours::field;
+    return {mix(field.red(), full.red()), mix(field.green(), full.green()), mix(field.blue(), full.blue())};
+}
+
 void applyTheme()
 {
     using namespace colours;
@@ -33,6 +43,18 @@ void applyTheme()
         QToolButton:focus { border-color: %4; }
         QToolButton::menu-indicator { image: none; }
         QToolButton#reset { padding: 1px; }
+        QToolButton:checked { border-color: %2; }
+        QToolButton:checked:focus { border-color: %4; }
+        QToolButton#tab { color: %3; padding: 5px 7px; }
+        QToolButton#tab:checked { color: %4; }
+        QToolButton#tileTitle { color: %3; padding: 0; }
+        QToolButton#tileTitle:hover { color: %6; }
+        QTableView { gridline-color: %2; background: transparent; }
+        QTableView::item:focus { border: 2px solid %4; }
+        QScrollBar { background: transparent; width: 8px; height: 8px; }
+        QScrollBar::handle { background: %2; border-radius: 4px; min-width: 24px; min-height: 24px; }
+        QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+        QScrollBar::add-page, QScrollBar::sub-page { background: none; }
         QToolTip { background: %1; color: %6; border: 1px solid %2; padding: 5px; }
         QComboBox { padding: 4px 8px; combobox-popup: 0; }
         QComboBox QAbstractItemView::item { padding: 5px 8px; border: none; }
@@ -47,7 +69,7 @@ void applyTheme()
         QCheckBox::indicator { width: 8px; height: 8px; border: 4px solid %2; border-radius: 5px; background: %2; }
         QCheckBox::indicator:checked { background: %6; border-color: %4; }
         QCheckBox::indicator:focus { border-color: %3; }
-        QLabel#muted { color: %3; }
+        QLabel#muted, QLabel#time, QLabel#histogramFigures { color: %3; }
         QLabel#caution { color: %5; }
         QFrame#banner { background: %1; border: 1px solid %2; border-radius: 8px; }
         QFrame#banner[trouble="true"] { border-color: %5; }

@@ -20,4 +20,7 @@ inline constexpr QColor recording{255, 92, 92};
 
 void applyTheme();
 
+// For a share of the largest weight, from -1 to 1: blue, through the field's colour, to orange.
+QColor colourOfWeight(double share);
+
 } // namespace kernelcam

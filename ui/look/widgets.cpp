@@ -1,10 +1,21 @@
 #include "look/widgets.h"
 
 #include <QAction>
+#include <QComboBox>
 #include <QLayout>
+#include <QMenu>
+#include <QPushButton>
+#include <QStyledItemDelegate>
+#include <QWheelEvent>
 
 namespace kernelcam {
 namespace {
+
+// Scrolling the panel must not choose from a list that passes under the pointer.
+class List final : public QComboBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
 
 void caption(QAction& action, const QString& text)
 {
@@ -36,6 +47,15 @@ QAction* makeAction(QWidget& window, const char* name, const QString& text, cons
     return action;
 }
 
+QAction* makeToggle(QWidget& window, const char* name, const QString& text, const QKeySequence& keys,
+                    const std::function<void(bool)>& trigger)
+{
+    QAction* action = makeAction(window, name, text, keys, [] {});
+    action->setCheckable(true);
+    QObject::connect(action, &QAction::triggered, &window, trigger);
+    return action;
+}
+
 QToolButton* makeButton(QAction* action, const QIcon& icon)
 {
     action->setIcon(icon);
@@ -44,6 +64,58 @@ QToolButton* makeButton(QAction* action, const QIcon& icon)
     button->setIconSize({20, 20});
     button->setFocusPolicy(Qt::TabFocus);
     return button;
+}
+
+QComboBox* makeList(const char* name, const QString& accessibleName, int letters)
+{
+    auto* list = new List;
+    list->setObjectName(name);
+    list->setAccessibleName(accessibleName);
+    list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    list->setMinimumContentsLength(letters);
+    list->setMaxVisibleItems(20);
+    list->setItemDelegate(new QStyledItemDelegate(list)); // The built-in one ignores the theme.
+    list->setFocusPolicy(Qt::TabFocus);
+    return list;
+}
+
+QToolButton* makeMenuButton(QWidget& owner, const char* name, const QString& text, QMenu* menu)
+{
+    QToolButton* button = makeButton(makeAction(owner, name, text, {}, [] {}), makeIcon(Icon::More));
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
+}
+
+QPushButton* makePushButton(const char* name, const QString& text, const std::function<void()>& trigger)
+{
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(button, &QPushButton::clicked, button, trigger);
+    return button;
+}
+
+QLayout& makeColumn(QWidget& owner)
+{
+    auto* column = new QVBoxLayout(&owner);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(6);
+    return *column;
+}
+
+QFont fontOfHeight(int pixels, bool bold)
+{
+    QFont font;
+    font.setPixelSize(pixels);
+    font.setBold(bold);
+    return font;
+}
+
+void emptyMenu(QMenu& menu)
+{
+    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    menu.clear();
 }
 
 void setLook(QAction& action, Icon icon, const QString& text, QColor colour)

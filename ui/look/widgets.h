@@ -5,6 +5,9 @@
 #include <QLabel>
 #include <QToolButton>
 
+class QComboBox;
+class QPushButton;
+
 // Small pieces that every part of the window makes the same way.
 namespace kernelcam {
 
@@ -31,7 +34,18 @@ QLabel* makeLabel(const QString& text = {}, const char* role = "");
 // The action also works from the keyboard while the button is hidden.
 QAction* makeAction(QWidget& window, const char* name, const QString& text, const QKeySequence& keys,
                     const std::function<void()>& trigger);
+QAction* makeToggle(QWidget& window, const char* name, const QString& text, const QKeySequence& keys,
+                    const std::function<void(bool)>& trigger);
+
+// None of these takes the focus from a click, so that Space still freezes the picture.
 QToolButton* makeButton(QAction* action, const QIcon& icon);
+QToolButton* makeMenuButton(QWidget& owner, const char* name, const QString& text, QMenu* menu);
+QPushButton* makePushButton(const char* name, const QString& text, const std::function<void()>& trigger);
+QComboBox* makeList(const char* name, const QString& accessibleName, int letters);
+
+QLayout& makeColumn(QWidget& owner);
+QFont fontOfHeight(int pixels, bool bold = false);
+void emptyMenu(QMenu& menu);
 
 // Changes a control's look only when that changes, since each costs a repaint.
 void setLook(QAction& action, Icon icon, const QString& text, QColor colour = colours::text);

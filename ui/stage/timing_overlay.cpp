@@ -15,21 +15,57 @@ double recentMedian(const std::vector<double>& times)
     return recent[recent.size() / 2];
 }
 
-QStringList linesFor(const StatisticsSnapshot& statistics)
+const QString headingMark = "#";
+const QString currentMark = "*";
+
+QString timeRow(const QString& name, Percentiles ms)
+{
+    const auto text = [](double value) {
+        return QString::number(value, 'f', value < 1 ? 3 : value < 100 ? 2 : 0);
+    };
+    return name + '\t' + text(ms.p50) + '\t' + text(ms.p99);
+}
+
+QStringList breakdownOf(const StatisticsSnapshot& statistics)
+{
+    QStringList lines{headingMark + "Passes, ms\tmedian\t99%"};
+    for (const NamedTime& pass : statistics.passes)
+        lines << timeRow(qt(pass.name), pass.ms);
+    if (statistics.latencyMs && statistics.paintMs)
+        lines << headingMark + "Since the start, ms\t\t" << timeRow("Painting", *statistics.paintMs)
+              << timeRow("Latency", *statistics.latencyMs);
+    lines << headingMark + "Frames dropped\t\t";
+    constexpr std::array causes{"Damaged", "Filters too slow", "Screen too slow", "Recorder too slow"};
+    for (std::size_t i = 0; i < causes.size(); ++i)
+        lines << QString("%1\t\t%2").arg(causes.at(i)).arg(statistics.stages.at(i).dropped);
+    return lines;
+}
+
+QStringList linesFor(const StatisticsSnapshot& statistics, const OverlayStyle& style)
 {
     const EngineStatus& engine = *statistics.engine;
-    const double ms = recentMedian(statistics.recentEngineMs);
+    const auto current = std::ranges::find_if(statistics.ways, &NamedTime::isCurrent);
+    const bool standsStill = !style.state.isEmpty() && current != statistics.ways.end();
+    const double ms = standsStill ? current->ms.p50 : recentMedian(statistics.recentEngineMs);
     QStringList lines{
         QString("%1 %2 ms").arg(engine.onGpu ? "GPU" : "CPU").arg(ms, 0, 'f', engine.onGpu && ms < 1 ? 3 : 2),
-        QString("%1 · %2 fps · %3 dropped")
-            .arg(engine.onGpu ? "cuda " + qt(engine.memoryName()) : "cpu")
-            .arg(statistics[Stage::Display].fps, 0, 'f', 1)
+        QString("%1 · %2 · %3 dropped")
+            .arg(engine.onGpu ? "cuda " + qt(engine.memoryName()) : "cpu",
+                 style.state.isEmpty() ? QString("%1 fps").arg(statistics[Stage::Display].fps, 0, 'f', 1)
+                                       : style.state)
             .arg(statistics.totalDropped()),
     };
     if (engine.gpuStarting)
         lines << "The GPU is starting";
     else if (!engine.fallbackReason.empty())
         lines << qt(engine.fallbackReason).section(". ", 0, 0); // The status bar's tip has the remedy.
+    if (style.detail == OverlayDetail::Full)
+        lines << breakdownOf(statistics);
+    if (statistics.ways.size() > 1) {
+        lines << headingMark + "Each way, ms\tmedian\t99%";
+        for (const NamedTime& way : statistics.ways)
+            lines << timeRow((way.isCurrent ? currentMark : "") + qt(way.name), way.ms);
+    }
     return lines;
 }
 
@@ -53,11 +89,14 @@ void drawGraph(QPainter& painter, const QRectF& box, const std::vector<double>& 
 
 } // namespace
 
-bool TimingOverlay::update(const StatisticsSnapshot& statistics, int unit, double pixelRatio)
+bool TimingOverlay::update(const StatisticsSnapshot& statistics, const OverlayStyle& style, int unit,
+                           double pixelRatio)
 {
     if (!statistics.engine)
         return false;
-    const QStringList lines = linesFor(statistics);
+    if (style.isLarge)
+        unit = unit * (style.detail == OverlayDetail::Full ? 5 : 6) / 4;
+    const QStringList lines = linesFor(statistics, style);
     if (lines == lines_ && statistics.recentEngineMs == times_ && unit == unit_ &&
         card_.devicePixelRatio() == pixelRatio)
         return false;
@@ -68,39 +107,54 @@ bool TimingOverlay::update(const StatisticsSnapshot& statistics, int unit, doubl
     return true;
 }
 
+// Returns where they end.
+int TimingOverlay::drawDetails(QPainter& painter, QRect room, QColor colour) const
+{
+    painter.setFont(fontOfHeight(unit_));
+    for (const QString& line : lines_.mid(1)) {
+        QStringList cells = line.split('\t');
+        const bool isHeading = line.startsWith(headingMark);
+        const bool isCurrent = line.startsWith(currentMark);
+        if (isHeading || isCurrent)
+            cells[0].remove(0, 1);
+        room.translate(0, isHeading ? unit_ / 2 : 0);
+        painter.setPen(isHeading ? colours::muted : isCurrent ? colour : colours::text);
+        QRect used;
+        painter.drawText(room, Qt::TextWordWrap, cells[0], &used);
+        for (qsizetype i = 1; i < cells.size(); ++i)
+            painter.drawText(room.adjusted(0, 0, i + 1 < cells.size() ? -9 * unit_ / 2 : 0, 0),
+                             Qt::AlignRight, cells[i]);
+        room.translate(0, used.height() + unit_ / 8);
+    }
+    return room.top();
+}
+
 void TimingOverlay::draw(bool onGpu, double pixelRatio)
 {
-    QFont small;
-    small.setPixelSize(unit_);
-    QFont large;
-    large.setPixelSize(unit_ * 8 / 5);
-    large.setBold(true);
-
+    const QColor colour = onGpu ? colours::accent : colours::caution;
     const int margin = unit_ * 3 / 4;
-    const int width = std::max(21 * unit_, QFontMetrics(small).horizontalAdvance(lines_[1]) + unit_);
+    const int width = std::max(
+        18 * unit_, roundUp(QFontMetrics(fontOfHeight(unit_)).horizontalAdvance(lines_[1]) + 2, 2 * unit_));
     const QRect headline(margin, margin / 2, width, 2 * unit_);
-    const QString details = lines_.mid(1).join('\n');
-    const QRect detailBox = QFontMetrics(small).boundingRect(QRect(margin, headline.bottom() + 3, width, 0),
-                                                             Qt::TextWordWrap, details);
-    const QSize size(width + 2 * margin, detailBox.bottom() + margin);
+    const QRect details(margin, headline.bottom() + 3, width, 8 * unit_);
+    QPixmap nowhere(1, 1);
+    QPainter measuring(&nowhere);
+    const QSize size(width + 2 * margin, drawDetails(measuring, details, colour) + margin - unit_ / 8);
 
     card_ = QPixmap(size * pixelRatio);
     card_.setDevicePixelRatio(pixelRatio);
     card_.fill(Qt::transparent);
     QPainter painter(&card_);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
+    painter.setPen(colours::field);
     painter.setBrush(QColor(10, 12, 16, 235));
-    painter.drawRoundedRect(QRect({}, size), 8, 8);
+    painter.drawRoundedRect(QRectF({}, size).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
 
-    const QColor colour = onGpu ? colours::accent : colours::caution;
     painter.setPen(colour);
-    painter.setFont(large);
+    painter.setFont(fontOfHeight(unit_ * 3 / 2, true));
     painter.drawText(headline, Qt::AlignVCenter, lines_[0]);
-    painter.setPen(colours::text);
-    painter.setFont(small);
-    painter.drawText(detailBox.adjusted(0, 0, width - detailBox.width(), 0), Qt::TextWordWrap, details);
-    drawGraph(painter, headline.adjusted(width - 7 * unit_, unit_ / 4, 0, -unit_ / 4), times_, colour);
+    drawDetails(painter, details, colour);
+    drawGraph(painter, headline.adjusted(12 * unit_, unit_ / 4, 0, -unit_ / 4), times_, colour);
 }
 
 } // namespace kernelcam

@@ -11,8 +11,8 @@ constexpr int margin = 10;
 
 } // namespace
 
-ViewGrid::ViewGrid(Pipeline& pipeline, std::function<void()> onFirstFrame)
-    : pipeline_(pipeline), onFirstFrame_(std::move(onFirstFrame)),
+ViewGrid::ViewGrid(Pipeline& pipeline, std::function<void()> onShown)
+    : pipeline_(pipeline), onShown_(std::move(onShown)),
       presenter_(std::make_shared<Presenter>(pipeline.statistics(), [this] {
           QMetaObject::invokeMethod(this, [this] { showNewest(); }, Qt::QueuedConnection);
       }))
@@ -21,7 +21,7 @@ ViewGrid::ViewGrid(Pipeline& pipeline, std::function<void()> onFirstFrame)
     setAccessibleName("Pictures");
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::StrongFocus);
-    setMinimumSize(320, 240);
+    setMinimumSize(320, 200);
     pipeline_.attach(presenter_);
 }
 
@@ -38,26 +38,40 @@ void ViewGrid::showNewest()
         return;
     Statistics& statistics = pipeline_.statistics();
     if (overlay_.card().isNull())
-        overlay_.update(statistics.snapshot(), textUnit(), pixelRatio_);
+        overlay_.update(statistics.snapshot(), style_, textUnit(), pixelRatio_);
+    onShown_();
     repaint(); // Not update(), so that the time includes handing the pixels to the window system.
     if (!shown_.hasNewFrame)
         return;
     statistics.countPassed(Stage::Display);
     statistics.addPaint(millisecondsSince(start), millisecondsSince(shown_.result->frame.arrivedAt));
-    if (onFirstFrame_)
-        std::exchange(onFirstFrame_, nullptr)();
 }
 
-void ViewGrid::refresh(const StatisticsSnapshot& statistics)
+void ViewGrid::refresh(const StatisticsSnapshot& statistics, OverlayStyle style)
 {
     if (pixelRatio_ != devicePixelRatioF()) // It has moved to another screen.
         announceArea();
-    const QSizeF before = overlay_.card().deviceIndependentSize();
-    if (overlayVisible_ && overlay_.update(statistics, textUnit(), pixelRatio_) && !shown_.tiles.empty()) {
-        const QSizeF size = before.expandedTo(overlay_.card().deviceIndependentSize());
-        update(QRectF(placeOf(shown_.tiles.front()).topLeft(), size + QSizeF(2 * margin, 2 * margin))
-                   .toAlignedRect());
-    }
+    if (style.detail != style_.detail)
+        update();
+    style_ = std::move(style);
+    const QRect before = overlayPlace();
+    if (style_.detail != OverlayDetail::Hidden &&
+        overlay_.update(statistics, style_, textUnit(), pixelRatio_))
+        update(before | overlayPlace());
+}
+
+// Over the first picture, unless there is room for it above them or beside them.
+QRect ViewGrid::overlayPlace() const
+{
+    if (shown_.tiles.empty())
+        return {};
+    const QPoint first = frameOf(shown_.tiles.front()).place.topLeft().toPoint();
+    const QSize size = QRectF({}, overlay_.card().deviceIndependentSize()).toAlignedRect().size();
+    if (const int top = first.y() - 2 * textUnit() - size.height(); top >= 0)
+        return {{first.x(), top}, size};
+    if (const int left = first.x() - margin - size.width(); left >= 0)
+        return {{left, first.y()}, size};
+    return {{first.x() + 8, std::max(0, std::min(first.y() + 8, height() - size.height()))}, size};
 }
 
 void ViewGrid::setDimmed(bool dimmed)
@@ -66,13 +80,12 @@ void ViewGrid::setDimmed(bool dimmed)
         update();
 }
 
-void ViewGrid::toggleOverlay()
+void ViewGrid::setProbe(std::optional<Point> probe)
 {
-    overlayVisible_ = !overlayVisible_;
-    update();
+    if (std::exchange(probe_, probe) != probe)
+        update();
 }
 
-// Text grows with the window, so that it reads from the back of a room.
 int ViewGrid::textUnit() const
 {
     return std::clamp(std::min(width() / 90, height() / 50), 12, 36);
@@ -91,12 +104,14 @@ void ViewGrid::announceArea()
                         {pixels(margin), pixels(2 * textUnit())});
 }
 
-QRectF ViewGrid::placeOf(const Presentation::Tile& tile) const
+TileFrame ViewGrid::frameOf(const Presentation::Tile& tile) const
 {
     // On whole device pixels, so that drawing is a plain copy.
     const int inset = qRound(margin * pixelRatio_);
-    return {QPointF(tile.place.x + inset, tile.place.y + inset) / pixelRatio_,
-            QSizeF(tile.place.size.width, tile.place.size.height) / pixelRatio_};
+    return {{QPointF(tile.place.x + inset, tile.place.y + inset) / pixelRatio_,
+             QSizeF(tile.place.size.width, tile.place.size.height) / pixelRatio_},
+            shown_.crop,
+            textUnit()};
 }
 
 void ViewGrid::paintEvent(QPaintEvent* /*event*/)
@@ -104,25 +119,22 @@ void ViewGrid::paintEvent(QPaintEvent* /*event*/)
     QPainter painter(this);
     QRegion background(rect());
     for (const Presentation::Tile& tile : shown_.tiles)
-        background -= placeOf(tile).toAlignedRect().adjusted(1, 1, -1, -1);
+        background -= frameOf(tile).place.toAlignedRect().adjusted(1, 1, -1, -1);
     for (const QRect& gap : background)
         painter.fillRect(gap, colours::stage);
 
-    QFont titleFont = font();
-    titleFont.setPixelSize(textUnit() + 1);
-    titleFont.setBold(true);
-    painter.setFont(titleFont);
-    painter.setPen(colours::muted);
     for (const Presentation::Tile& tile : shown_.tiles) {
-        const QRectF place = placeOf(tile);
-        painter.drawImage(place, QImage(reinterpret_cast<const uchar*>(tile.pixels.data()),
-                                        tile.place.size.width, tile.place.size.height, QImage::Format_RGB32));
+        const TileFrame frame = frameOf(tile);
+        painter.drawImage(frame.place,
+                          QImage(reinterpret_cast<const uchar*>(tile.pixels.data()), tile.place.size.width,
+                                 tile.place.size.height, QImage::Format_RGB32));
         if (dimmed_)
-            painter.fillRect(place, QColor(0, 0, 0, 170));
-        painter.drawText(place.topLeft() + QPointF(1, -0.55 * textUnit()), qt(tile.view->title));
+            painter.fillRect(frame.place, QColor(0, 0, 0, 170));
+        else
+            marks_.draw(painter, frame, *shown_.result, *tile.view, probe_);
     }
-    if (overlayVisible_ && !dimmed_ && !shown_.tiles.empty())
-        painter.drawPixmap(placeOf(shown_.tiles.front()).topLeft().toPoint() + QPoint(8, 8), overlay_.card());
+    if (style_.detail != OverlayDetail::Hidden && !dimmed_ && !shown_.tiles.empty())
+        painter.drawPixmap(overlayPlace().topLeft(), overlay_.card());
 }
 
 } // namespace kernelcam

@@ -2,25 +2,32 @@
 
 #include "display/presenter.h"
 #include "pipeline/pipeline.h"
+#include "stage/tile_marks.h"
 #include "stage/timing_overlay.h"
 
 #include <QWidget>
 
 namespace kernelcam {
 
-// The views side by side. They arrive scaled, so this only copies them to the screen.
+// The views side by side. They arrive scaled, so this only copies them to the screen, and marks them.
 class ViewGrid final : public QWidget {
 public:
-    ViewGrid(Pipeline& pipeline, std::function<void()> onFirstFrame);
+    ViewGrid(Pipeline& pipeline, std::function<void()> onShown);
     ~ViewGrid() override;
 
     const Presentation& shown() const { return shown_; }
     const TimingOverlay& overlay() const { return overlay_; }
     bool hasCaughtUp() const { return presenter_->idle(); }
 
-    void refresh(const StatisticsSnapshot& statistics);
+    TileFrame frameOf(const Presentation::Tile& tile) const;
+
+    // The height of small text. It grows with the window, so that it reads from the back of a room.
+    int textUnit() const;
+
+    void refresh(const StatisticsSnapshot& statistics, OverlayStyle style);
     void setDimmed(bool dimmed);
-    void toggleOverlay();
+    void setViewport(Viewport viewport) { presenter_->setViewport(viewport); }
+    void setProbe(std::optional<Point> probe);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -29,17 +36,18 @@ protected:
 private:
     void showNewest();
     void announceArea();
-    int textUnit() const;
-    QRectF placeOf(const Presentation::Tile& tile) const;
+    QRect overlayPlace() const;
 
     Pipeline& pipeline_;
-    std::function<void()> onFirstFrame_;
+    std::function<void()> onShown_;
     std::shared_ptr<Presenter> presenter_;
     Presentation shown_;
     TimingOverlay overlay_;
+    OverlayStyle style_;
+    TileMarks marks_;
+    std::optional<Point> probe_;
     double pixelRatio_ = 1;
     bool dimmed_ = false;
-    bool overlayVisible_ = true;
 };
 
 } // namespace kernelcam

@@ -4,6 +4,16 @@
 
 namespace kernelcam {
 
+class Scene;
+
+struct SceneEntry {
+    std::string_view name;
+    std::string_view title;
+    std::shared_ptr<Scene> (*make)(Size);
+};
+
+std::span<const SceneEntry> allScenes();
+
 inline constexpr std::string_view demoSceneName = "scene:demo";
 
 // The proper spelling of "scene:NAME". Throws UsageError if there is no such scene.

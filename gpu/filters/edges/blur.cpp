@@ -40,11 +40,16 @@ SeparableBlur box(int radius)
 
 } // namespace
 
+int blurRadiusOf(const Settings& settings)
+{
+    const double size = settings.number(blurSize);
+    return static_cast<int>(std::lrint(size > 0 ? size : 6 * settings.number(blurSigma) + 1)) / 2;
+}
+
 SeparableBlur SeparableBlur::from(const Settings& settings)
 {
     const double sigma = settings.number(blurSigma);
-    const double size = settings.number(blurSize);
-    const int radius = static_cast<int>(std::lrint(size > 0 ? size : 6 * sigma + 1)) / 2;
+    const int radius = blurRadiusOf(settings);
     switch (settings.choice<BlurKind>(blurKind)) {
     case BlurKind::Gaussian: return gaussian(radius, sigma);
     case BlurKind::Box: return box(radius);

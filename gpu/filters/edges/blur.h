@@ -26,6 +26,9 @@ KERNELCAM_HOST_DEVICE constexpr int normaliseClassic(unsigned sum)
     return static_cast<int>(((sum + classicHalf) * classicReciprocal) >> classicShift);
 }
 
+// Of a Gaussian or a box, before taps that round to nothing are dropped.
+int blurRadiusOf(const Settings& settings);
+
 // A blur with the same taps down and across. They sum to at most 256, so the first pass fits 16
 // bits unrounded, and the result is rounded once.
 struct SeparableBlur {

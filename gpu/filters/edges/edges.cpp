@@ -1,7 +1,7 @@
 #include "filters/edges/edges.h"
 
 #include "filters/edges/blur.h"
-#include "filters/edges/gradient.h"
+#include "filters/edges/edge_lessons.h"
 #include "filters/ingest/ingest.h"
 
 namespace kernelcam {
@@ -17,6 +17,18 @@ bool fusedPassCovers(const Settings& settings, const Views& needed)
 
 } // namespace
 
+Assignments leavesClassicBlur(const Settings& settings, const Value& /*value*/)
+{
+    if (settings.choice<BlurKind>(blurKind) != BlurKind::Classic)
+        return {};
+    return {{&blurKind, std::string("gaussian")}};
+}
+
+bool boxHasItsOwnSize(const Settings& settings)
+{
+    return settings.choice<BlurKind>(blurKind) == BlurKind::Box && settings.number(blurSize) > 0;
+}
+
 Filter blurFilter()
 {
     return {
@@ -24,6 +36,8 @@ Filter blurFilter()
         .params = {&blurKind, &blurSigma, &blurSize},
         .views = {&blurredView},
         .inputs = [](const Settings&) { return Views{&greyView}; },
+        .explain = explainBlur,
+        .python = blurInPython,
         .makeCpuPass = makeCpuBlur,
         .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaBlur),
     };
@@ -35,7 +49,10 @@ Filter sobelFilter()
         .title = "Sobel",
         .params = {&sobelOperator, &sobelNorm, &sobelGain},
         .views = {&sobelView},
+        .workspaces = {{"Edges", {&sourceView, &greyView, &blurredView, &sobelView}}},
         .inputs = [](const Settings&) { return Views{&blurredView}; },
+        .explain = explainSobel,
+        .python = [](const Settings& settings) { return magnitudeInPython(settings, "sobel"); },
         .makeCpuPass = makeCpuSobel,
         .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaSobel),
     };

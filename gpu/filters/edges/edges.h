@@ -32,7 +32,8 @@ inline constexpr Param blurKind{
 };
 
 inline constexpr Condition whileBlurring{&blurKind, std::span(blurKinds).first(3)};
-inline constexpr Implication leavesClassicBlur{&blurKind, "classic", "gaussian"};
+Assignments leavesClassicBlur(const Settings& settings, const Value& value);
+bool boxHasItsOwnSize(const Settings& settings);
 
 inline constexpr Param blurSigma{
     .key = "blur.sigma",
@@ -45,6 +46,7 @@ inline constexpr Param blurSigma{
     .scale = NumberScale::Logarithmic,
     .unit = "px",
     .appliesWhen = whileBlurring,
+    .isIdle = boxHasItsOwnSize,
     .implies = leavesClassicBlur,
 };
 
@@ -57,6 +59,7 @@ inline constexpr Param blurSize{
     .max = maxBlurSize,
     .scale = NumberScale::OddOrZero,
     .unit = "px",
+    .zeroMeans = "auto",
     .appliesWhen = whileBlurring,
     .implies = leavesClassicBlur,
 };

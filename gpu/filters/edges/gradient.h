@@ -48,7 +48,9 @@ template <GradientOperator Kind, typename Pixel> KERNELCAM_HOST_DEVICE Gradient 
 {
     constexpr GradientTaps taps = tapsOf(Kind);
     Gradient gradient{0, 0};
+    KERNELCAM_UNROLL
     for (int along = 1; along <= taps.radius; ++along) {
+        KERNELCAM_UNROLL
         for (int across = -taps.radius; across <= taps.radius; ++across) {
             const int weight = taps.derivative[along] * taps.smoothing[across < 0 ? -across : across];
             gradient.x += weight * (pixel(along, across) - pixel(-along, across));
@@ -68,12 +70,24 @@ struct Magnitude {
     }
 
     // Each step is one IEEE operation, so every engine gives the same byte. Ties go to even.
-    KERNELCAM_HOST_DEVICE int operator()(Gradient gradient) const
+    KERNELCAM_HOST_DEVICE std::uint8_t operator()(Gradient gradient) const
     {
         const auto [x, y] = gradient;
         const float length = norm == GradientNorm::L2 ? sqrtf(static_cast<float>(x * x + y * y))
                                                       : static_cast<float>(abs(x) + abs(y));
-        return static_cast<int>(rintf(fminf(length * gain, 255.0F)));
+        return roundToByte(length * gain);
+    }
+};
+
+// A Stencil's formula, whose pixels are `shade(gradient)`.
+template <GradientOperator Kind, typename Shade> struct ShadedGradient {
+    static constexpr int radius = tapsOf(Kind).radius;
+
+    Shade shade;
+
+    template <typename Pixel> KERNELCAM_HOST_DEVICE auto operator()(Pixel pixel) const
+    {
+        return shade(gradientOf<Kind>(pixel));
     }
 };
 

@@ -1,5 +1,5 @@
-#include "cuda/device_buffer.h"
-#include "cuda/paint.cuh"
+#include "core/stencil.h"
+#include "cuda/cuda_runner.cuh"
 #include "filters/edges/blur.h"
 #include "filters/edges/gradient.h"
 #include "filters/ingest/ingest.h"
@@ -9,29 +9,19 @@
 namespace kernelcam {
 namespace {
 
-struct Reflected {
-    Plane plane;
-    Size size;
+struct ClassicBlur {
+    static constexpr int radius = classicRadius;
 
-    __device__ int operator()(int x, int y) const
-    {
-        return __ldg(plane.row(reflect101(y, size.height)) + reflect101(x, size.width));
-    }
-};
-
-struct ClassicBlurPixel {
-    Reflected grey;
-
-    __device__ int operator()(int x, int y, int /*channel*/) const
+    template <typename Pixel> KERNELCAM_HOST_DEVICE std::uint8_t operator()(Pixel grey) const
     {
         unsigned sum = 0;
-#pragma unroll
-        for (int dy = -classicRadius; dy <= classicRadius; ++dy) {
-#pragma unroll
-            for (int dx = -classicRadius; dx <= classicRadius; ++dx)
-                sum += classicWeight(abs(dy), abs(dx)) * grey(x + dx, y + dy);
+        KERNELCAM_UNROLL
+        for (int dy = -radius; dy <= radius; ++dy) {
+            KERNELCAM_UNROLL
+            for (int dx = -radius; dx <= radius; ++dx)
+                sum += classicWeight(abs(dy), abs(dx)) * grey(dx, dy);
         }
-        return normaliseClassic(sum);
+        return static_cast<std::uint8_t>(normaliseClassic(sum));
     }
 };
 
@@ -89,16 +79,6 @@ __global__ void __launch_bounds__(segmentThreads)
     store(blurred, x, y, four);
 }
 
-template <GradientOperator Kind> struct MagnitudePixel {
-    Reflected blurred;
-    Magnitude magnitude;
-
-    __device__ int operator()(int x, int y, int /*channel*/) const
-    {
-        return magnitude(gradientOf<Kind>([&](int dx, int dy) { return blurred(x + dx, y + dy); }));
-    }
-};
-
 class CudaBlur final : public Pass {
 public:
     void run(const Job& job) override
@@ -106,7 +86,7 @@ public:
         const Plane grey = job.input(greyView);
         const Target blurred = job.output(blurredView);
         if (job.settings.choice<BlurKind>(blurKind) == BlurKind::Classic) {
-            paint<1>(job, blurred, ClassicBlurPixel{{grey, job.size}});
+            CudaRunner(job).paint(job.size, blurred, Stencil<ClassicBlur>{grey, job.size, {}});
             return;
         }
         const dim3 blocks(divideRoundingUp(job.size.width, segmentWidth), job.size.height);
@@ -120,10 +100,11 @@ class CudaSobel final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const Reflected blurred{job.input(blurredView), job.size};
         withOperator(job.settings.choice<GradientOperator>(sobelOperator), [&](auto kind) {
-            paint<1>(job, job.output(sobelView),
-                     MagnitudePixel<decltype(kind)::value>{blurred, Magnitude::from(job.settings)});
+            using Formula = ShadedGradient<decltype(kind)::value, Magnitude>;
+            CudaRunner(job).paint(
+                job.size, job.output(sobelView),
+                Stencil<Formula>{job.input(blurredView), job.size, {Magnitude::from(job.settings)}});
         });
     }
 };

@@ -39,11 +39,6 @@ inline constexpr Param inputRotate{
     .choices = rotations,
 };
 
-struct Point {
-    int x;
-    int y;
-};
-
 struct Orientation {
     int quarterTurns = 0; // Clockwise.
     bool mirrored = false;
@@ -53,6 +48,7 @@ struct Orientation {
         return {settings.choice<int>(inputRotate), settings.isOn(inputMirror)};
     }
 
+    bool operator==(const Orientation&) const = default;
     bool changesNothing() const { return quarterTurns == 0 && !mirrored; }
     Size turn(Size frame) const { return quarterTurns % 2 == 0 ? frame : Size{frame.height, frame.width}; }
 

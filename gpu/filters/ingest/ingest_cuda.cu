@@ -1,5 +1,4 @@
-#include "cuda/device_buffer.h"
-#include "cuda/paint.cuh"
+#include "cuda/cuda_runner.cuh"
 #include "filters/ingest/ingest.h"
 #include "filters/ingest/ingest_tile.cuh"
 
@@ -30,15 +29,15 @@ void convert(const Job& job, Target source, Target grey)
     checkLaunch("converting the frame");
 }
 
-template <int Channels> struct TurnedPixel {
+template <typename Pixel> struct TurnedPixel {
     Plane unturned;
     Size size;
     Orientation orientation;
 
-    __device__ int operator()(int x, int y, int channel) const
+    KERNELCAM_HOST_DEVICE Pixel operator()(int x, int y) const
     {
         const Point origin = orientation.origin(x, y, size);
-        return unturned.row(origin.y)[Channels * origin.x + channel];
+        return unturned.rowOf<Pixel>(origin.y)[origin.x];
     }
 };
 
@@ -58,9 +57,10 @@ public:
         const Plane unturnedGrey = grey ? grey_.plane(frame, PixelFormat::Grey) : Plane{};
         convert(job, {unturnedBgr, {}}, {unturnedGrey, {}});
         if (source)
-            paint<3>(job, source, TurnedPixel<3>{unturnedBgr, job.size, orientation});
+            CudaRunner(job).paint(job.size, source, TurnedPixel<Colour>{unturnedBgr, job.size, orientation});
         if (grey)
-            paint<1>(job, grey, TurnedPixel<1>{unturnedGrey, job.size, orientation});
+            CudaRunner(job).paint(job.size, grey,
+                                  TurnedPixel<std::uint8_t>{unturnedGrey, job.size, orientation});
     }
 
 private:

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/image_view.h"
+
+#include <algorithm>
+
+namespace kernelcam {
+
+// A part of a picture, in its pixels.
+struct Crop {
+    double x = 0;
+    double y = 0;
+    double width = 0;
+    double height = 0;
+
+    bool operator==(const Crop&) const = default;
+};
+
+// The part that every tile shows. It is kept in shares of the picture, so it outlives a change of size.
+struct Viewport {
+    double zoom = 1;
+    double left = 0;
+    double top = 0;
+
+    bool operator==(const Viewport&) const = default;
+
+    Crop of(Size picture) const
+    {
+        return {left * picture.width, top * picture.height, picture.width / zoom, picture.height / zoom};
+    }
+
+    // By shares of a tile.
+    Viewport panned(double right, double down) const
+    {
+        const double most = 1 - 1 / zoom;
+        return {zoom, std::clamp(left + right / zoom, 0.0, most), std::clamp(top + down / zoom, 0.0, most)};
+    }
+
+    // What is at (x, y) of a tile, in shares of it, stays there.
+    Viewport zoomed(double factor, double x, double y, Size picture) const
+    {
+        constexpr double fewestPixels = 5;
+        const double next = std::clamp(zoom * factor, 1.0,
+                                       std::max(1.0, std::min(picture.width, picture.height) / fewestPixels));
+        return Viewport{next, left + x / zoom, top + y / zoom}.panned(-x, -y);
+    }
+};
+
+} // namespace kernelcam

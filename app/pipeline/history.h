@@ -1,0 +1,31 @@
+#pragma once
+
+#include "source/source.h"
+
+#include <deque>
+
+namespace kernelcam {
+
+// Copies of a live source's last frames, in memory that is never mapped for a GPU.
+class History {
+public:
+    explicit History(std::size_t mostBytes) : mostBytes_(mostBytes) {}
+
+    void keep(const Frame& frame);
+
+    int count() const { return static_cast<int>(frames_.size()); }
+    double secondsBack(int framesBack) const { return frames_.back().time - at(framesBack).time; }
+
+    // With the frame before it, both in `pool`.
+    Frame revisit(int framesBack, const ImagePool& pool) const;
+
+private:
+    const Frame& at(int framesBack) const { return frames_[frames_.size() - 1 - framesBack]; }
+
+    std::size_t mostBytes_;
+    std::size_t bytes_ = 0;
+    ImagePool pool_;
+    std::deque<Frame> frames_;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "source/scene/scene.h"
+
+namespace kernelcam {
+
+// Balloons drift over a harbour that stands still under a camera's noise. The true mask is known.
+class Balloons final : public Scene {
+public:
+    explicit Balloons(cv::Size size);
+
+    void draw(std::int64_t frameNumber, cv::Mat canvas) const override;
+    const View* knownView() const override;
+    std::string judge(const ImageView& answer, std::int64_t previousNumber,
+                      std::int64_t frameNumber) const override;
+
+private:
+    std::array<cv::Mat, 7> backdrops_; // Alike but for their noise.
+};
+
+} // namespace kernelcam

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/view.h"
+
+#include <opencv2/core/mat.hpp>
+
+namespace kernelcam {
+
+// Pictures that depend on nothing but their size and their number.
+// Threads: any.
+class Scene {
+public:
+    Scene() = default;
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+    virtual ~Scene() = default;
+
+    virtual void draw(std::int64_t frameNumber, cv::Mat canvas) const = 0;
+
+    // The view whose right answer it knows, if any, and a verdict on a filter's answer.
+    virtual const View* knownView() const { return nullptr; }
+    virtual std::string judge(const ImageView& /*answer*/, std::int64_t /*previousNumber*/,
+                              std::int64_t /*frameNumber*/) const
+    {
+        return {};
+    }
+};
+
+} // namespace kernelcam

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/image_view.h"
+
+namespace kernelcam {
+
+enum class Border : std::uint8_t { Reflect, Replicate, Zero };
+
+// A painter whose pixels are `formula(pixel)`, where `pixel(dx, dy)` gives the neighbours in a
+// plane of T, out to Formula::radius.
+template <typename Formula, Border Outside = Border::Reflect, typename T = std::uint8_t> struct Stencil {
+    static constexpr int radius = Formula::radius;
+
+    Plane plane;
+    Size size;
+    Formula formula;
+
+    // Where no neighbour is outside. It has no branch, so that loops over it are vectorised.
+    KERNELCAM_HOST_DEVICE auto inner(int x, int y) const
+    {
+        return formula([&](int dx, int dy) { return plane.rowOf<T>(y + dy)[x + dx]; });
+    }
+
+    KERNELCAM_HOST_DEVICE auto operator()(int x, int y) const
+    {
+        if (x >= radius && y >= radius && x < size.width - radius && y < size.height - radius)
+            return inner(x, y);
+        return formula([&](int dx, int dy) {
+            const int column = inside(x + dx, size.width);
+            const int row = inside(y + dy, size.height);
+            return Outside == Border::Zero && (column != x + dx || row != y + dy)
+                       ? T{}
+                       : plane.rowOf<T>(row)[column];
+        });
+    }
+
+    KERNELCAM_HOST_DEVICE static int inside(int position, int length)
+    {
+        return Outside == Border::Reflect ? reflect101(position, length) : clamped(position, 0, length - 1);
+    }
+};
+
+} // namespace kernelcam

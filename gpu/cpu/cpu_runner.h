@@ -1,0 +1,118 @@
+#pragma once
+
+#include "core/atomics.h"
+#include "core/filter.h"
+#include "cpu/cpu_buffer.h"
+#include "cpu/simd.h"
+#include "cpu/threads.h"
+
+#include <cstring>
+
+// Rows that are written never overlap those that are read.
+#if defined(__GNUC__) && !defined(__clang__)
+#define KERNELCAM_INDEPENDENT _Pragma("GCC ivdep")
+#else
+#define KERNELCAM_INDEPENDENT
+#endif
+
+namespace kernelcam {
+
+// The steps from which a pass is written once for both engines. CudaRunner has the same ones.
+// Functions are copied, run in any order and in parallel, and see all that earlier steps wrote.
+class CpuRunner {
+public:
+    using Buffer = CpuBuffer;
+
+    explicit CpuRunner(const Job& /*job*/) {}
+
+    // Calls `work(top, bottom, floatsInAVector)`.
+    template <typename Work> void forEachWideBand(Size size, const Work& work) const
+    {
+        forEachBand(size, [&](int top, int bottom) {
+            withWidestVectors([&](auto width) { work(top, bottom, width); });
+        });
+    }
+
+    // Calls `step(x, y)`; or, if it has one, `step.inner(x, y)` where that is Step::radius from the border.
+    template <typename Step> void forEach(Size size, const Step& step) const
+    {
+        forEachWideBand(size, [&](int top, int bottom, auto) {
+            for (int y = top; y < bottom; ++y)
+                walkRow(step, size, y, [](int, auto call) { call(); });
+        });
+    }
+
+    // Fills a padded plane with `painter(x, y)`, of whatever type that is. It too may have an inner().
+    template <typename Painter> void paint(Size size, const Target& target, const Painter& painter) const
+    {
+        forEachWideBand(size, [&](int top, int bottom, auto) {
+            for (int y = top; y < bottom; ++y) {
+                auto* out = target.work.rowOf<decltype(painter(0, 0))>(y);
+                walkRow(painter, size, y, [out](int x, auto call) { put(out[x], call()); });
+            }
+        });
+    }
+
+    // Sets each of some histograms from `levels(x, y)`, an array with a level for each.
+    template <typename Levels> void countLevels(Size size, LevelCounts* tables, const Levels& levels) const
+    {
+        constexpr int count = std::tuple_size_v<decltype(levels(0, 0))>;
+        clear(tables, count * sizeof(LevelCounts));
+        forEachWideBand(size, [&](int top, int bottom, auto) {
+            // Neighbours are often equal, and would wait for each other at one counter.
+            constexpr int copies = 4;
+            std::array<std::array<LevelCounts, count>, copies> partial{};
+            const Levels local = levels;
+            for (int y = top; y < bottom; ++y) {
+                for (int x = 0, width = size.width; x < width; ++x) {
+                    const auto pixel = local(x, y);
+                    for (int table = 0; table < count; ++table)
+                        ++partial[x & (copies - 1)][table][pixel[table]];
+                }
+            }
+            for (int i = 0; i < count * levelCount; ++i) {
+                std::uint32_t sum = 0;
+                for (const auto& copy : partial)
+                    sum += copy[i / levelCount][i % levelCount];
+                sharedAdd(tables[i / levelCount][i % levelCount], sum);
+            }
+        });
+    }
+
+    void clear(void* memory, std::size_t bytes) const { std::memset(memory, 0, bytes); }
+
+    // For Pass::report().
+    template <typename T> T read(const T* memory) const { return *memory; }
+
+private:
+    // Field by field, which the compiler vectorises, as it does not a copy of the whole.
+    static void put(Colour& to, Colour from)
+    {
+        to.b = from.b;
+        to.g = from.g;
+        to.r = from.r;
+    }
+    template <typename Pixel> static void put(Pixel& to, Pixel from) { to = from; }
+
+    template <typename Step, typename Use>
+    static void walkRow(const Step& original, Size size, int y, Use use)
+    {
+        const Step step = original; // A copy, which no store can be suspected of changing.
+        int x = 0;
+        if constexpr (requires { step.inner(0, 0); }) {
+            constexpr int radius = Step::radius;
+            if (y >= radius && y < size.height - radius && size.width > radius) {
+                for (; x < radius; ++x)
+                    use(x, [&] { return step(x, y); });
+                KERNELCAM_INDEPENDENT
+                for (; x < size.width - radius; ++x)
+                    use(x, [&] { return step.inner(x, y); });
+            }
+        }
+        KERNELCAM_INDEPENDENT
+        for (; x < size.width; ++x)
+            use(x, [&] { return step(x, y); });
+    }
+};
+
+} // namespace kernelcam

@@ -1,0 +1,150 @@
+#pragma once
+
+#include "cuda/check.h"
+#include "cuda/device_buffer.h"
+#include "cuda/vectors.cuh"
+
+namespace kernelcam {
+
+inline constexpr int stripWidth = 256;
+
+// Rows of a block's pixels in shared memory, from which they leave in whole vectors, as the bus wants.
+template <typename Pixel, int Rows> struct Strip {
+    static constexpr int vectorsPerRow = stripWidth * sizeof(Pixel) / vectorBytes;
+
+    uint4 vectors[Rows][vectorsPerRow];
+
+    __device__ Pixel& at(int x, int row) { return reinterpret_cast<Pixel*>(vectors[row])[x]; }
+
+    // Calls `visit(vector, offset, y)` for this thread's share of those that the picture has.
+    template <typename Visit> __device__ void forEachVector(Size size, Visit visit)
+    {
+        for (int i = threadIdx.x; i < Rows * vectorsPerRow; i += stripWidth) {
+            const int offset = (blockIdx.x * vectorsPerRow + i % vectorsPerRow) * vectorBytes;
+            const int y = blockIdx.y * Rows + i / vectorsPerRow;
+            if (offset < size.width * static_cast<int>(sizeof(Pixel)) && y < size.height)
+                visit(vectors[i / vectorsPerRow][i % vectorsPerRow], offset, y);
+        }
+    }
+
+    __device__ void send(const Target& target, Size size)
+    {
+        __syncthreads();
+        forEachVector(size, [&](uint4 vector, int offset, int y) { store(target, offset, y, vector); });
+    }
+
+    static dim3 blocksFor(Size size)
+    {
+        return dim3(divideRoundingUp(size.width, stripWidth), divideRoundingUp(size.height, Rows));
+    }
+};
+
+template <typename Step>
+__global__ void forEachKernel(const Size size, const KERNELCAM_GRID_CONSTANT Step step)
+{
+    const int x = blockIdx.x * blockDim.x + threadIdx.x;
+    const int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < size.width && y < size.height)
+        step(x, y);
+}
+
+inline constexpr int paintedRows = 4;
+
+template <typename Pixel, typename Painter>
+__global__ void __launch_bounds__(stripWidth)
+    paintKernel(const Size size, const Target target, const KERNELCAM_GRID_CONSTANT Painter painter)
+{
+    __shared__ Strip<Pixel, paintedRows> strip;
+    const int x = blockIdx.x * stripWidth + threadIdx.x;
+#pragma unroll
+    for (int row = 0; row < paintedRows; ++row) {
+        const int y = blockIdx.y * paintedRows + row;
+        strip.at(threadIdx.x, row) = x < size.width && y < size.height ? painter(x, y) : Pixel{};
+    }
+    strip.send(target, size);
+}
+
+inline constexpr int countedRows = 16;
+
+// Each block counts a patch in shared memory, and the blocks' counts are then added up.
+template <int Count, typename Levels>
+__global__ void __launch_bounds__(levelCount)
+    countKernel(const Size size, LevelCounts* tables, const Levels levels)
+{
+    __shared__ unsigned partial[Count][levelCount];
+    for (int table = 0; table < Count; ++table)
+        partial[table][threadIdx.x] = 0;
+    __syncthreads();
+    const int x = blockIdx.x * levelCount + threadIdx.x;
+#pragma unroll 4
+    for (int row = 0; row < countedRows; ++row) {
+        const int y = blockIdx.y * countedRows + row;
+        if (x < size.width && y < size.height) {
+            const auto pixel = levels(x, y);
+#pragma unroll
+            for (int table = 0; table < Count; ++table)
+                atomicAdd(&partial[table][pixel[table]], 1);
+        }
+    }
+    __syncthreads();
+    for (int table = 0; table < Count; ++table) {
+        if (const unsigned count = partial[table][threadIdx.x])
+            atomicAdd(&tables[table][threadIdx.x], count);
+    }
+}
+
+// CpuRunner's steps, each queued as one launch. Their functions should read device memory only.
+class CudaRunner {
+public:
+    using Buffer = DeviceBuffer;
+
+    explicit CudaRunner(const Job& job) : stream_(job.stream) {}
+
+    cudaStream_t stream() const { return stream_; }
+
+    template <typename Step> void forEach(Size size, const Step& step) const
+    {
+        constexpr int across = 32;
+        constexpr int down = 4;
+        const dim3 blocks(divideRoundingUp(size.width, across), divideRoundingUp(size.height, down));
+        forEachKernel<<<blocks, dim3(across, down), 0, stream_>>>(size, step);
+        checkLaunch("filtering");
+    }
+
+    template <typename Painter> void paint(Size size, const Target& target, const Painter& painter) const
+    {
+        using Pixel = decltype(painter(0, 0));
+        paintKernel<Pixel>
+            <<<Strip<Pixel, paintedRows>::blocksFor(size), stripWidth, 0, stream_>>>(size, target, painter);
+        checkLaunch("filtering");
+    }
+
+    template <typename Levels> void countLevels(Size size, LevelCounts* tables, const Levels& levels) const
+    {
+        constexpr int count = std::tuple_size_v<decltype(levels(0, 0))>;
+        clear(tables, count * sizeof(LevelCounts));
+        const dim3 blocks(divideRoundingUp(size.width, levelCount),
+                          divideRoundingUp(size.height, countedRows));
+        countKernel<count><<<blocks, levelCount, 0, stream_>>>(size, tables, levels);
+        checkLaunch("counting levels");
+    }
+
+    void clear(void* memory, std::size_t bytes) const
+    {
+        checkCuda(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");
+    }
+
+    template <typename T> T read(const T* memory) const
+    {
+        T value;
+        checkCuda(cudaMemcpyAsync(&value, memory, sizeof value, cudaMemcpyDeviceToHost, stream_),
+                  "reading a result");
+        checkCuda(cudaStreamSynchronize(stream_), "reading a result");
+        return value;
+    }
+
+private:
+    cudaStream_t stream_;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,127 @@
+#pragma once
+
+#include "core/atomics.h"
+#include "core/filter.h"
+
+#include <bit>
+#include <cstring>
+
+// Masks at one bit a pixel, so that each thread, on either engine, works on 32 pixels at once.
+namespace kernelcam {
+
+using Word = std::uint32_t;
+inline constexpr int wordBits = 32;
+
+template <typename Bits> KERNELCAM_HOST_DEVICE int bitCount(Bits bits)
+{
+#ifdef __CUDA_ARCH__
+    return sizeof(Bits) > 4 ? __popcll(bits) : __popc(static_cast<Word>(bits));
+#else
+    return std::popcount(bits);
+#endif
+}
+
+KERNELCAM_HOST_DEVICE Word lowestBit(Word bits)
+{
+    return bits & (0 - bits);
+}
+
+// Borrows its words. Bit 0 is the leftmost pixel, and bits past the right edge are always clear.
+struct BitMask {
+    Word* words = nullptr;
+    Size size{};
+
+    template <typename Buffer> static BitMask in(Buffer& buffer, Size size)
+    {
+        buffer.resize(BitMask{nullptr, size}.byteCount());
+        return {buffer.template as<Word>(), size};
+    }
+
+    KERNELCAM_HOST_DEVICE int columns() const { return divideRoundingUp(size.width, wordBits); }
+    KERNELCAM_HOST_DEVICE Size grid() const { return {columns(), size.height}; }
+    std::size_t byteCount() const { return sizeof(Word) * columns() * size.height; }
+
+    KERNELCAM_HOST_DEVICE Word& at(int column, int y) const { return words[y * columns() + column]; }
+    KERNELCAM_HOST_DEVICE bool test(int x, int y) const
+    {
+        return (at(x / wordBits, y) >> (x % wordBits) & 1) != 0;
+    }
+
+    // Those of a word that are in the picture.
+    KERNELCAM_HOST_DEVICE Word pixelsOf(int column) const
+    {
+        const int count = size.width - column * wordBits;
+        return count >= wordBits ? ~Word{0} : (Word{1} << count) - 1;
+    }
+
+    // The set pixels, or the clear ones. There are neither outside the picture.
+    KERNELCAM_HOST_DEVICE Word select(int column, int y, bool set = true) const
+    {
+        if (column < 0 || column >= columns() || y < 0 || y >= size.height)
+            return 0;
+        return set ? at(column, y) : ~at(column, y) & pixelsOf(column);
+    }
+
+    // Sets what the picture has of a rectangle, given by its first and last pixels. Threads: any.
+    KERNELCAM_HOST_DEVICE void fill(Point first, Point last) const
+    {
+        const int left = greater(first.x, 0);
+        const int right = lesser(last.x, size.width - 1);
+        for (int y = greater(first.y, 0); y <= lesser(last.y, size.height - 1) && left <= right; ++y) {
+            for (int column = left / wordBits; column <= right / wordBits; ++column) {
+                const int start = column * wordBits;
+                sharedOr(at(column, y), ~Word{0} << greater(left - start, 0) &
+                                            ~Word{0} >> greater(start + wordBits - 1 - right, 0));
+            }
+        }
+    }
+};
+
+// For lines that must still show when the picture is shrunk to a tile.
+inline int penWidth(Size size)
+{
+    return std::max(1, (std::max(size.width, size.height) + 200) / 480);
+}
+
+// Takes bit `bit` of each byte of a padded plane.
+template <typename Runner> void packBits(const Runner& runner, Plane bytes, int bit, BitMask mask)
+{
+    runner.forEach(mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
+        Word word = 0;
+        for (int i = 0; i < 4; ++i) {
+            const std::uint64_t eight =
+                bytes.rowOf<std::uint64_t>(y)[4 * column + i] >> bit & 0x0101010101010101;
+            word |= static_cast<Word>(eight * 0x0102040810204080 >> 56) << (8 * i);
+        }
+        mask.at(column, y) = word & mask.pixelsOf(column);
+    });
+}
+
+// Paints set pixels 255. The others are 0, or 127 where an optional plane of `shadows` has that.
+template <typename Runner>
+void unpackBits(const Runner& runner, BitMask mask, const Target& target, Plane shadows = {})
+{
+    runner.paint({divideRoundingUp(mask.size.width, 4), mask.size.height}, target,
+                 [=] KERNELCAM_SHARED(int quad, int y) {
+                     constexpr Word ones = 0x01010101;
+                     const Word set = (mask.at(quad / 8, y) >> (quad % 8 * 4) & 15) * 0x00204081 & ones;
+                     const Word levels = shadows ? shadows.rowOf<Word>(y)[quad] : 0;
+                     return set * 255 | (levels & ~(levels >> 7) & ones) * 127;
+                 });
+}
+
+// Adds the number of set pixels to `*total`.
+template <typename Runner> void countBits(const Runner& runner, BitMask mask, int* total)
+{
+    constexpr int rowsEach = 8;
+    runner.forEach({mask.columns(), divideRoundingUp(mask.size.height, rowsEach)},
+                   [=] KERNELCAM_SHARED(int column, int group) {
+                       int count = 0;
+                       for (int row = 0; row < rowsEach; ++row)
+                           count += bitCount(mask.select(column, group * rowsEach + row));
+                       if (count > 0)
+                           sharedAdd(*total, count);
+                   });
+}
+
+} // namespace kernelcam

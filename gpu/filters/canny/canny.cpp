@@ -1,0 +1,65 @@
+#include "filters/canny/canny.h"
+
+#include "core/explanation.h"
+#include "filters/canny/ridges.h"
+
+#include <fmt/core.h>
+
+namespace kernelcam {
+namespace {
+
+Explanation explain(const Probe& probe)
+{
+    const Slopes slopes{probe.image(blurredView).planes[0], probe.size, {}};
+    const auto slope = [&](int dx, int dy) {
+        const Point at{probe.at.x + dx, probe.at.y + dy};
+        return at.x < 0 || at.y < 0 || at.x >= probe.size.width || at.y >= probe.size.height
+                   ? 0
+                   : slopes(at.x, at.y);
+    };
+    const auto ridge = Ridge::from(probe.settings);
+    const int size = slope(0, 0) >> 2;
+    constexpr std::array directions{"↔", "↕", "⤡", "⤢"};
+    const char* direction = directions.at(slope(0, 0) & 3);
+
+    std::vector<std::string> lines;
+    if (size <= ridge.low) {
+        lines = {fmt::format("{} ≤ {} (low)", size, ridge.low), "→ 0"};
+    } else if (ridge(slope) == 0) {
+        lines = {fmt::format("{} is no peak {}", size, direction), "→ 0"};
+    } else if (ridge(slope) == Ridge::strong) {
+        lines = {fmt::format("{} is a peak {}", size, direction),
+                 fmt::format("{} > {} (high)", size, ridge.high), "→ 255"};
+    } else {
+        const int level = probe.level(cannyView);
+        lines = {fmt::format("{} is a weak peak {}", size, direction),
+                 level != 0 ? "joined to a strong one" : "joined to no strong one",
+                 fmt::format("→ {}", level)};
+    }
+    return {&cannyView,
+            {NumberGrid::of(
+                "|gx| + |gy|", {3, 3}, [&](int dx, int dy) { return slope(dx, dy) >> 2; }, true)},
+            lines};
+}
+
+} // namespace
+
+Filter cannyFilter()
+{
+    return {
+        .title = "Canny",
+        .params = {&cannyLow, &cannyHigh},
+        .views = {&cannyView},
+        .inputs = [](const Settings&) { return Views{&blurredView}; },
+        .explain = explain,
+        .python =
+            [](const Settings& settings) {
+                return fmt::format("canny = cv2.Canny(blurred, {}, {})", settings.whole(cannyLow),
+                                   settings.whole(cannyHigh));
+            },
+        .makeCpuPass = makeCpuCanny,
+        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaCanny),
+    };
+}
+
+} // namespace kernelcam

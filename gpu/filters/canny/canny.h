@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/filter.h"
+
+// Canny's thin edges: ridges of the gradient that are strong, or joined to one that is.
+namespace kernelcam {
+
+inline constexpr View cannyView{
+    .name = "canny",
+    .title = "Canny",
+    .help = "Edges of the blurred view, one pixel wide.",
+    .workspace = "Edges",
+};
+
+inline constexpr double steepestGradient = 2040;
+
+inline constexpr Param cannyLow{
+    .key = "canny.low",
+    .label = "Low",
+    .help = "An edge goes on for as long as |gx| + |gy| stays above this. The smaller of the two is taken as "
+            "low.",
+    .initial = 50.0,
+    .min = 0,
+    .max = steepestGradient,
+    .scale = NumberScale::Quadratic,
+    .unit = "|G|",
+};
+
+inline constexpr Param cannyHigh{
+    .key = "canny.high",
+    .label = "High",
+    .help = "An edge is kept only if |gx| + |gy| is above this somewhere along it.",
+    .initial = 150.0,
+    .min = 0,
+    .max = steepestGradient,
+    .scale = NumberScale::Quadratic,
+    .unit = "|G|",
+};
+
+Filter cannyFilter();
+std::unique_ptr<Pass> makeCpuCanny();
+std::unique_ptr<Pass> makeCudaCanny();
+
+} // namespace kernelcam

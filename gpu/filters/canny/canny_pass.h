@@ -1,0 +1,37 @@
+#pragma once
+
+#include "filters/blobs/components.h"
+#include "filters/canny/ridges.h"
+
+namespace kernelcam {
+
+template <typename Runner> class CannyPass final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Runner runner(job);
+        const Size size = job.size;
+        const Plane slopes = slopes_.plane({2 * size.width, size.height}, PixelFormat::Grey);
+        const Plane ridges = ridges_.plane(size, PixelFormat::Grey);
+        runner.paint(size, {slopes}, Slopes{job.input(blurredView), size, {}});
+        runner.paint(size, {ridges}, Ridges{slopes, size, Ridge::from(job.settings)});
+
+        const auto edges = BitMask::in(edges_, size);
+        const auto strong = BitMask::in(strong_, size);
+        packBits(runner, ridges, 0, edges);
+        packBits(runner, ridges, 7, strong);
+        const Components chains = labeller_.label(runner, edges, true);
+        markSeeded(runner, chains, WordsOf{strong});
+        flipComponents(runner, chains, IsUnmarked{chains.marks});
+        unpackBits(runner, edges, job.output(cannyView));
+    }
+
+private:
+    typename Runner::Buffer slopes_;
+    typename Runner::Buffer ridges_;
+    typename Runner::Buffer edges_;
+    typename Runner::Buffer strong_;
+    Labeller<Runner> labeller_;
+};
+
+} // namespace kernelcam

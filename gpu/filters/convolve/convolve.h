@@ -1,0 +1,99 @@
+#pragma once
+
+#include "core/filter.h"
+#include "core/matrix.h"
+
+// The user's own convolution.
+namespace kernelcam {
+
+const View& convolvedView(const Settings& settings);
+
+inline PixelFormat convolvedFormat(const Settings& settings)
+{
+    return convolvedView(settings).format;
+}
+
+inline constexpr View kernelView{
+    .name = "kernel",
+    .title = "Kernel",
+    .help = "The grey or the source view, filtered with your own weights.",
+    .workspace = "Kernel",
+    .format = PixelFormat::Bgr,
+    .formatFollows = convolvedFormat,
+};
+
+inline constexpr std::array<Example, 11> kernelGallery{{
+    {"Sharpen", "0 -1 0; -1 5 -1; 0 -1 0"},
+    {"Identity", "0 0 0; 0 1 0; 0 0 0"},
+    {"Box blur", "1 1 1 1 1; 1 1 1 1 1; 1 1 1 1 1; 1 1 1 1 1; 1 1 1 1 1"},
+    {"Gaussian blur", "1 4 6 4 1; 4 16 24 16 4; 6 24 36 24 6; 4 16 24 16 4; 1 4 6 4 1"},
+    {"Motion blur", "1 1 1 1 1 1 1 1 1 1 1 1 1 1 1"},
+    {"Unsharp mask",
+     "-1 -4 -6 -4 -1; -4 -16 -24 -16 -4; -6 -24 476 -24 -6; -4 -16 -24 -16 -4; -1 -4 -6 -4 -1"},
+    {"Emboss", "-2 -1 0; -1 1 1; 0 1 2"},
+    {"Laplacian", "0 1 0; 1 -4 1; 0 1 0"},
+    {"Outline", "-1 -1 -1; -1 8 -1; -1 -1 -1"},
+    {"Sobel x", "-1 0 1; -2 0 2; -1 0 1"},
+    {"Sobel y", "-1 -2 -1; 0 0 0; 1 2 1"},
+}};
+
+inline constexpr Param kernelWeights{
+    .key = "kernel.weights",
+    .label = "Weights",
+    .help = "Each pixel becomes the sum of its neighbours times these. As in OpenCV, they are not flipped.",
+    .type = ParamType::Matrix,
+    .initial = kernelGallery[0].text,
+    .gallery = kernelGallery,
+};
+
+inline constexpr std::array<std::string_view, 2> kernelInputs{"grey", "source"};
+inline constexpr Param kernelInput{
+    .key = "kernel.input",
+    .label = "Input",
+    .help = "The view that is filtered. The source's three colours are filtered apart.",
+    .type = ParamType::Choice,
+    .initial = "grey",
+    .choices = kernelInputs,
+};
+
+inline constexpr Param kernelNormalize{
+    .key = "kernel.normalize",
+    .label = "Divide by the sum",
+    .help = "Keeps the brightness, by dividing the weights by their sum unless that is zero.",
+    .type = ParamType::Switch,
+    .initial = true,
+};
+
+inline constexpr Param kernelOffset{
+    .key = "kernel.offset",
+    .label = "Offset",
+    .help = "Is added to every result. At 128, negative results show too.",
+    .initial = 0.0,
+    .min = -255,
+    .max = 255,
+    .decimals = 1,
+    .unit = "of 255",
+};
+
+// The weights that are not zero, row by row. Every engine adds them up in this order.
+struct Convolution {
+    struct Tap {
+        std::int16_t dx;
+        std::int16_t dy;
+        float weight;
+    };
+
+    Size reach; // How far the weights go from the centre.
+    int channels;
+    float offset;
+    int count;
+    std::array<Tap, maxMatrixSide * maxMatrixSide> taps;
+
+    static Convolution from(const Settings& settings);
+};
+
+Filter convolveFilter();
+std::unique_ptr<Pass> makeCpuConvolve();
+std::unique_ptr<Pass> makeCudaConvolve();
+
+} // namespace kernelcam

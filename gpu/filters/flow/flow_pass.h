@@ -1,0 +1,181 @@
+#pragma once
+
+#include "filters/flow/flow_plan.h"
+#include "filters/flow/flow_steps.h"
+#include "filters/ingest/ingest.h"
+
+#include <utility>
+
+namespace kernelcam {
+
+// `Solver` is each engine's own: relax(runner, relaxation), iterationsAtOnce(level), and
+// replay(runner, slot, work), which may do again what it recorded for that slot until forget().
+template <typename Runner, typename Solver> class FlowPass final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Runner runner(job);
+        const auto orientation = Orientation::from(job.settings);
+        if (job.continuity == Continuity::Fresh || job.size != size_ || orientation != orientation_)
+            frames_[0].isKnown = frames_[1].isKnown = false;
+        size_ = job.size;
+        orientation_ = orientation;
+        adopt(FlowPlan::from(job.settings, job.size));
+
+        if (job.continuity == Continuity::Next)
+            newest_ = 1 - newest_;
+        Frame& before = frames_[1 - newest_];
+        Frame& after = frames_[newest_];
+        remember(runner, job.input(greyView), job.continuity == Continuity::LeadIn ? before : after);
+        if (job.continuity == Continuity::LeadIn)
+            return;
+
+        const Target target = job.output(flowVectorsView);
+        if (!before.isKnown) {
+            runner.paint(job.size, target, [] KERNELCAM_SHARED(int, int) { return Vector{0, 0}; });
+            return;
+        }
+        if (!std::exchange(before.hasPyramid, true))
+            buildPyramid(runner, before);
+        after.hasPyramid = true;
+        solver_.replay(runner, newest_, [&] {
+            buildPyramid(runner, after);
+            result_ = solve(runner, before.pyramid.template as<float>(), after.pyramid.template as<float>());
+        });
+        const FlowPlanes flow = result_;
+        const Level finest = plan_.levels.front();
+        const Resampler enlarge(finest, job.size);
+        if (finest.size == job.size)
+            runner.paint(job.size, target, [=] KERNELCAM_SHARED(int x, int y) {
+                return Vector{flow[0][finest.at(x, y)], flow[1][finest.at(x, y)]};
+            });
+        else
+            runner.paint(job.size, target,
+                         [=] KERNELCAM_SHARED(int x, int y) { return enlarge.flowAt(flow, x, y); });
+    }
+
+    // Its grey is kept too, so that other settings can be tried on the same pair.
+    struct Frame {
+        typename Runner::Buffer grey;
+        typename Runner::Buffer pyramid;
+        bool isKnown = false;
+        bool hasPyramid = false;
+    };
+
+    void remember(const Runner& runner, Plane grey, Frame& frame) const
+    {
+        runner.paint({divideRoundingUp(size_.width, 4), size_.height},
+                     {frame.grey.plane(size_, PixelFormat::Grey)},
+                     [=] KERNELCAM_SHARED(int quad, int y) { return grey.rowOf<std::uint32_t>(y)[quad]; });
+        frame.isKnown = true;
+        frame.hasPyramid = false;
+    }
+
+    void buildPyramid(const Runner& runner, Frame& frame) const
+    {
+        const std::vector<Level>& levels = plan_.levels;
+        auto* pyramid = frame.pyramid.template as<float>();
+        runner.forEach(levels[0].size,
+                       Shrinker{frame.grey.plane(size_, PixelFormat::Grey), size_, levels[0], pyramid});
+        for (std::size_t i = 1; i < levels.size(); ++i) {
+            const Level level = levels[i];
+            const Resampler shrink(levels[i - 1], level.size);
+            const float* from = pyramid + plan_.startOf(i - 1);
+            float* to = pyramid + plan_.startOf(i);
+            runner.forEach(level.size,
+                           [=] KERNELCAM_SHARED(int x, int y) { to[level.at(x, y)] = shrink(from, x, y); });
+        }
+    }
+
+    // Coarse to fine. Returns where the flow ends up, which is the same for as long as the plan is.
+    FlowPlanes solve(const Runner& runner, const float* before, const float* after)
+    {
+        const auto plane = [&](int index) { return planes_.template as<float>() + index * planeStep(); };
+        float* warped = plane(0);
+        Relaxation work{{},
+                        {plane(1), plane(2), plane(3)},
+                        {plane(4), plane(5)},
+                        {plane(6), plane(7)},
+                        {plane(8), plane(9), plane(10), plane(11)},
+                        {plane(12), plane(13), plane(14), plane(15)},
+                        true,
+                        plan_.reach,
+                        0};
+        for (float* component : work.flowIn)
+            runner.clear(component, plan_.levels.back().count() * sizeof(float));
+
+        for (std::size_t i = plan_.levels.size(); i-- > 0;) {
+            const Level level = plan_.levels[i];
+            if (i + 1 < plan_.levels.size()) {
+                const Resampler enlarge(work.level, level.size);
+                const FlowPlanes from = work.flowIn;
+                const FlowPlanes to = work.flowOut;
+                runner.forEach(level.size, [=] KERNELCAM_SHARED(int x, int y) {
+                    const Vector flow = enlarge.flowAt(from, x, y);
+                    to[0][level.at(x, y)] = flow.x;
+                    to[1][level.at(x, y)] = flow.y;
+                });
+                std::swap(work.flowIn, work.flowOut);
+            }
+            work.level = level;
+            work.dualsAreZero = true;
+            const std::size_t start = plan_.startOf(i);
+            for (int warp = 0; warp < plan_.warps; ++warp) {
+                runner.forEach(level.size, Warp{level, after + start, work.flowIn, warped});
+                runner.forEach(level.size,
+                               Neighbourly<Linearise>{
+                                   level, {level.size, before + start, warped, work.flowIn, work.terms}});
+                relax(runner, work);
+                runner.forEach(level.size, Neighbourly<LineMedian<1, 0>>{level, {work.flowIn, work.flowOut}});
+                runner.forEach(level.size, Neighbourly<LineMedian<0, 1>>{level, {work.flowOut, work.flowIn}});
+            }
+        }
+        return work.flowIn;
+    }
+
+private:
+    static constexpr int planeCount = 16;
+
+    // The odd extra keeps the planes from competing for the same cache sets.
+    std::size_t planeStep() const { return plan_.levels.front().count() + 11 * 32; }
+
+    void adopt(FlowPlan plan)
+    {
+        if (plan == plan_ && planned_ == size_)
+            return;
+        plan_ = std::move(plan);
+        planned_ = size_;
+        solver_.forget();
+        planes_.resize(planeCount * planeStep() * sizeof(float));
+        for (Frame& frame : frames_) {
+            frame.pyramid.resize(plan_.startOf(plan_.levels.size()) * sizeof(float));
+            frame.hasPyramid = false;
+        }
+    }
+
+    void relax(const Runner& runner, Relaxation& work)
+    {
+        int left = plan_.iterations;
+        for (int rounds = divideRoundingUp(left, solver_.iterationsAtOnce(work.level)); rounds > 0;
+             --rounds) {
+            work.iterations = left / rounds;
+            left -= work.iterations;
+            solver_.relax(runner, work);
+            work.dualsAreZero = false;
+            std::swap(work.flowIn, work.flowOut);
+            std::swap(work.dualIn, work.dualOut);
+        }
+    }
+
+    Size size_;
+    Orientation orientation_;
+    FlowPlan plan_;
+    Size planned_;
+    std::array<Frame, 2> frames_;
+    int newest_ = 0;
+    typename Runner::Buffer planes_;
+    FlowPlanes result_{};
+    Solver solver_;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "filters/blobs/morphology.h"
+#include "filters/ingest/ingest.h"
+#include "filters/motion/motion.h"
+
+// The views that lay the mask over the source.
+namespace kernelcam {
+
+template <typename Runner> class ForegroundPass final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Plane source = job.input(sourceView);
+        const Plane mask = job.input(maskView);
+        Runner(job).paint(job.size, job.output(foregroundView), [=] KERNELCAM_SHARED(int x, int y) {
+            const Colour& colour = source.rowOf<Colour>(y)[x];
+            return mixed({0, 0, 0}, colour, mask.row(y)[x] > shadowLevel ? 256 : 0);
+        });
+    }
+};
+
+template <typename Runner> class OverlayPass final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Runner runner(job);
+        const Plane source = job.input(sourceView);
+        const Plane mask = job.input(maskView);
+        editor_.load(runner, mask, job.size);
+        const Components parts = editor_.label(runner, true);
+        const auto boxes = BitMask::in(boxes_, job.size);
+        runner.clear(boxes.words, boxes.byteCount());
+
+        const int leastArea = job.settings.whole(overlayArea);
+        const int pen = penWidth(job.size);
+        runner.forEach(boxes.grid(), [=] KERNELCAM_SHARED(int column, int y) {
+            parts.forEachRun(column, y, [&](int node, Word) {
+                if (parts.parents[node] != node || parts.blobs[node].area < leastArea)
+                    return;
+                const auto [left, top] = parts.blobs[node].first;
+                const auto [right, bottom] = parts.blobs[node].last;
+                boxes.fill({left - pen, top - pen}, {right + pen, top - 1});
+                boxes.fill({left - pen, bottom + 1}, {right + pen, bottom + pen});
+                boxes.fill({left - pen, top}, {left - 1, bottom});
+                boxes.fill({right + 1, top}, {right + pen, bottom});
+            });
+        });
+        const Plane ink = ink_.plane(job.size, PixelFormat::Grey);
+        unpackBits(runner, boxes, {ink});
+        runner.paint(job.size, job.output(overlayView), [=] KERNELCAM_SHARED(int x, int y) {
+            const Colour tinted =
+                mixed(source.rowOf<Colour>(y)[x], {96, 32, 255}, mask.row(y)[x] > shadowLevel ? 128 : 0);
+            return mixed(tinted, {64, 255, 96}, ink.row(y)[x] != 0 ? 256 : 0);
+        });
+    }
+
+private:
+    MaskEditor<Runner> editor_;
+    typename Runner::Buffer boxes_;
+    typename Runner::Buffer ink_;
+};
+
+} // namespace kernelcam

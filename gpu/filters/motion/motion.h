@@ -1,0 +1,52 @@
+#pragma once
+
+#include "filters/motion/motion_params.h"
+
+// Background subtraction: what moves in front of a fixed camera.
+namespace kernelcam {
+
+inline constexpr int shadowLevel = 127;
+
+inline constexpr View maskView{
+    .name = "mask",
+    .title = "Mask",
+    .help = "255 where something moves, 127 in its shadow, and 0 in the background.",
+    .workspace = "Motion",
+};
+
+inline constexpr View foregroundView{
+    .name = "foreground",
+    .title = "Foreground",
+    .help = "The source where something moves, and black elsewhere.",
+    .workspace = "Motion",
+    .format = PixelFormat::Bgr,
+};
+
+inline constexpr View backgroundView{
+    .name = "background",
+    .title = "Background",
+    .help = "The scene as the model has learnt it; for GMG, the likeliest colour.",
+    .workspace = "Motion",
+    .format = PixelFormat::Bgr,
+};
+
+inline constexpr View overlayView{
+    .name = "overlay",
+    .title = "Overlay",
+    .help = "The mask tinted over the source, with a box around each blob.",
+    .workspace = "Motion",
+    .format = PixelFormat::Bgr,
+};
+
+Filter motionFilter();
+Filter foregroundFilter();
+Filter overlayFilter();
+
+std::unique_ptr<Pass> makeCpuMotion();
+std::unique_ptr<Pass> makeCpuForeground();
+std::unique_ptr<Pass> makeCpuOverlay();
+std::unique_ptr<Pass> makeCudaMotion();
+std::unique_ptr<Pass> makeCudaForeground();
+std::unique_ptr<Pass> makeCudaOverlay();
+
+} // namespace kernelcam

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/atomics.h"
+#include "filters/stats/stats_pass.h"
+#include "filters/threshold/threshold.h"
+
+namespace kernelcam {
+
+// The variance between the pixels up to `level` and the rest, times a constant.
+KERNELCAM_HOST_DEVICE double otsuScore(const LevelCounts& counts, int level)
+{
+    std::int64_t all = 0;
+    std::int64_t allSum = 0;
+    std::int64_t dark = 0;
+    std::int64_t darkSum = 0;
+    for (int i = 0; i < levelCount; ++i) {
+        all += counts[i];
+        allSum += std::int64_t{i} * counts[i];
+        dark = i == level ? all : dark;
+        darkSum = i == level ? allSum : darkSum;
+    }
+    const auto difference = static_cast<double>(allSum * dark - all * darkSum);
+    return dark == 0 || dark == all ? 0 : difference * difference / static_cast<double>(dark * (all - dark));
+}
+
+struct OtsuState {
+    LevelCounts counts;
+    std::array<double, levelCount> scores;
+    int level;
+};
+
+template <typename Runner> void findOtsuLevel(const Runner& runner, Size size, Plane plane, OtsuState* state)
+{
+    countBytes(runner, size, plane, &state->counts);
+    runner.forEach({levelCount, 1}, [=] KERNELCAM_SHARED(int level, int) {
+        state->scores[level] = otsuScore(state->counts, level);
+    });
+    runner.forEach({1, 1}, [=] KERNELCAM_SHARED(int, int) {
+        int best = 0;
+        double bestScore = 0;
+        for (int level = 0; level < levelCount; ++level) {
+            best = state->scores[level] > bestScore ? level : best;
+            bestScore = greater(bestScore, state->scores[level]);
+        }
+        state->level = best;
+    });
+}
+
+template <typename Runner> class ThresholdPass final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Runner runner(job);
+        const Plane input = job.input(*thresholdedView(job.settings));
+        const Target output = job.output(thresholdView);
+        if (!job.settings.isOn(thresholdAuto)) {
+            const int level = job.settings.whole(thresholdLevel);
+            runner.paint(job.size, output,
+                         [=] KERNELCAM_SHARED(int x, int y) { return whiteIf(input.row(y)[x] > level); });
+            return;
+        }
+        otsu_.resize(sizeof(OtsuState));
+        auto* otsu = otsu_.template as<OtsuState>();
+        findOtsuLevel(runner, job.size, input, otsu);
+        runner.paint(job.size, output,
+                     [=] KERNELCAM_SHARED(int x, int y) { return whiteIf(input.row(y)[x] > otsu->level); });
+    }
+
+    void report(const Job& job, Report& report) override
+    {
+        if (!job.wantsReadouts || !job.settings.isOn(thresholdAuto))
+            return;
+        const int level = Runner(job).read(&otsu_.template as<OtsuState>()->level);
+        report.readouts.push_back({.view = &thresholdView,
+                                   .text = "Otsu's level: " + std::to_string(level),
+                                   .param = &thresholdLevel,
+                                   .value = 1.0 * level});
+    }
+
+private:
+    typename Runner::Buffer otsu_;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/matrix.h"
+#include "studio/studio.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QTableWidget;
+
+namespace kernelcam {
+
+// A matrix parameter as a grid of cells, with its gallery, its size, and pasting.
+class MatrixEditor final : public QWidget {
+public:
+    MatrixEditor(const Param& param, Studio& studio, QWidget& window);
+
+    void showValue(const std::string& text);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void set(const std::string& text);
+    void editCell(int row, int column);
+    void resizeMatrix();
+    void fitCells();
+
+    const Param& param_;
+    Studio& studio_;
+    Matrix matrix_;
+    std::string shown_;
+    QComboBox* gallery_;
+    QComboBox* rows_;
+    QComboBox* columns_;
+    QTableWidget* table_;
+    QLabel* sum_;
+};
+
+} // namespace kernelcam

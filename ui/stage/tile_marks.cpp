@@ -1,0 +1,196 @@
+#include "stage/tile_marks.h"
+
+#include "display/probing.h"
+#include "engine/relevance.h"
+#include "filters/ingest/colour.h"
+#include "look/widgets.h"
+
+#include <QPainter>
+
+namespace kernelcam {
+namespace {
+
+constexpr QColor shade{10, 12, 16, 200};
+
+// A readout whose own view is not on screen goes to the first that is made from it.
+const View* homeOf(const Readout& readout, const Result& result)
+{
+    if (contains(result.visible, *readout.view))
+        return readout.view;
+    for (const View* view : result.visible) {
+        const auto makesIt = [&](const Filter* filter) { return contains(filter->views, *readout.view); };
+        if (view->variant.of == nullptr && std::ranges::any_of(stagesOf(*result.settings, {view}), makesIt))
+            return view;
+    }
+    return nullptr;
+}
+
+void drawHeader(QPainter& painter, const TileFrame& frame, const View& view, const QString& readouts,
+                const QString& value)
+{
+    const int unit = frame.textUnit;
+    const double title = QFontMetricsF(frame.titleFont()).horizontalAdvance(qt(view.title)) + 2.5 * unit;
+    QRectF room(frame.place.left() + title, frame.place.top() - 2 * unit, frame.place.width() - title,
+                2 * unit);
+    const auto write = [&](const QString& text, QColor colour, bool bold) {
+        painter.setFont(fontOfHeight(unit, bold));
+        painter.setPen(colour);
+        const QString fitted =
+            painter.fontMetrics().elidedText(text, Qt::ElideRight, std::max(0, qRound(room.width())));
+        painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, fitted);
+        room.setRight(room.right() - painter.fontMetrics().horizontalAdvance(fitted) - unit);
+    };
+    if (!value.isEmpty())
+        write(value, colours::accent, true);
+    if (!readouts.isEmpty())
+        write(readouts, colours::text, false);
+}
+
+void drawPixelValues(QPainter& painter, const QRectF& cell, const Image& image, Point at)
+{
+    const auto inkOn = [](int level) {
+        return level > 128 ? QColor(0, 0, 0, 220) : QColor(255, 255, 255, 220);
+    };
+    if (image.layout.format == PixelFormat::Grey) {
+        const int level = image.planes[0].row(at.y)[at.x];
+        painter.setPen(inkOn(level));
+        painter.drawText(cell, Qt::AlignCenter, QString::number(level));
+        return;
+    }
+    const auto [b, g, r] = image.planes[0].rowOf<Colour>(at.y)[at.x];
+    painter.setPen(inkOn(greyOf({b, g, r})));
+    painter.drawText(cell, Qt::AlignCenter, QString("%1\n%2\n%3").arg(r).arg(g).arg(b));
+}
+
+void drawPixelGrid(QPainter& painter, const TileFrame& frame, const Image& image)
+{
+    const double side = frame.pixelSide();
+    const Crop crop = frame.crop;
+    if (side < 10 || (crop.width == image.layout.width && side < 26))
+        return;
+    const Point first{static_cast<int>(crop.x), static_cast<int>(crop.y)};
+    const Point end{std::min(static_cast<int>(std::ceil(crop.x + crop.width)), image.layout.width),
+                    std::min(static_cast<int>(std::ceil(crop.y + crop.height)), image.layout.height)};
+    painter.setPen(QPen(QColor(128, 128, 128, side < 20 ? 50 : 110), 0));
+    for (int x = first.x + 1; x < end.x; ++x)
+        painter.drawLine(frame.toScreen(x, first.y), frame.toScreen(x, end.y));
+    for (int y = first.y + 1; y < end.y; ++y)
+        painter.drawLine(frame.toScreen(first.x, y), frame.toScreen(end.x, y));
+
+    const int height = qRound(side * (image.layout.format == PixelFormat::Grey ? 0.36 : 0.24));
+    if (height < std::max(9, frame.textUnit * 2 / 3))
+        return;
+    painter.setFont(fontOfHeight(height));
+    for (int y = first.y; y < end.y; ++y) {
+        for (int x = first.x; x < end.x; ++x)
+            drawPixelValues(painter, {frame.toScreen(x, y), frame.toScreen(x + 1, y + 1)}, image, {x, y});
+    }
+}
+
+void drawWipe(QPainter& painter, const TileFrame& frame, int column)
+{
+    const double x = frame.wipeOnScreen(column);
+    const double unit = frame.textUnit;
+    painter.fillRect(QRectF(x - 2, frame.place.top(), 4, frame.place.height()), shade);
+    painter.fillRect(QRectF(x - 1, frame.place.top(), 2, frame.place.height()), colours::caution);
+    const QRectF grip(x - 1.6 * unit, frame.place.bottom() - 2.2 * unit, 3.2 * unit, 1.6 * unit);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colours::caution);
+    painter.drawRoundedRect(grip, 0.8 * unit, 0.8 * unit);
+    painter.setPen(colours::stage);
+    painter.setFont(fontOfHeight(frame.textUnit, true));
+    painter.drawText(grip, Qt::AlignCenter, "A  B");
+}
+
+void drawProbe(QPainter& painter, const TileFrame& frame, Point at)
+{
+    const double half = std::max(frame.pixelSide() / 2, 0.35 * frame.textUnit);
+    const QPointF middle = frame.toScreen(at.x + 0.5, at.y + 0.5);
+    painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {QPen(shade, 4), QPen(colours::accent, 2)}) {
+        painter.setPen(pen);
+        painter.drawRect(QRectF(middle - QPointF(half, half), middle + QPointF(half, half)));
+    }
+}
+
+void drawRefusal(QPainter& painter, const TileFrame& frame, const Result& result, const View& view)
+{
+    for (const Readout& readout : result.output.report.readouts) {
+        if (!readout.isRefusal || homeOf(readout, result) != &view)
+            continue;
+        const int unit = frame.textUnit;
+        painter.setFont(fontOfHeight(unit + 1));
+        painter.setPen(colours::caution);
+        painter.drawText(frame.place.adjusted(unit, unit, -unit, -unit), Qt::AlignCenter | Qt::TextWordWrap,
+                         qt(readout.text));
+    }
+}
+
+} // namespace
+
+QFont TileFrame::titleFont() const
+{
+    return fontOfHeight(textUnit + 1, true);
+}
+
+QString readoutsOf(const Result& result, const View& view)
+{
+    QStringList parts;
+    for (const Readout& readout : result.output.report.readouts) {
+        if (!readout.isRefusal && homeOf(readout, result) == &view)
+            parts << qt(readout.text);
+    }
+    return parts.join(" · ");
+}
+
+void TileMarks::draw(QPainter& painter, const TileFrame& frame, const Result& result, const View& view,
+                     std::optional<Point> probe)
+{
+    drawHeader(painter, frame, view, readoutsOf(result, view),
+               probe ? qt(valueAt(result, view, *probe)) : QString());
+    painter.save();
+    painter.setClipRect(frame.place);
+    drawPixelGrid(painter, frame, result.picture(view));
+    drawRefusal(painter, frame, result, view);
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (view.legend != nullptr)
+        drawLegend(painter, frame, view, *result.settings);
+    if (result.comparison)
+        drawWipe(painter, frame, result.comparison->wipe);
+    if (probe)
+        drawProbe(painter, frame, *probe);
+    painter.restore();
+}
+
+void TileMarks::drawLegend(QPainter& painter, const TileFrame& frame, const View& view,
+                           const Settings& settings)
+{
+    const Legend legend = view.legend(settings);
+    const double unit = frame.textUnit;
+    const int pixels = qRound(3.6 * unit * painter.device()->devicePixelRatioF());
+    QPixmap& wheel = wheels_[&view];
+    if (wheel.width() != pixels) {
+        QImage image(pixels, pixels, QImage::Format_ARGB32);
+        const float radius = static_cast<float>(pixels) / 2;
+        for (int i = 0; i < pixels * pixels; ++i) {
+            const QPoint at(i % pixels, i / pixels);
+            const float x = (static_cast<float>(at.x()) + 0.5F) / radius - 1;
+            const float y = (static_cast<float>(at.y()) + 0.5F) / radius - 1;
+            const auto [b, g, r] = legend.colourAt(x, y);
+            image.setPixel(at, qRgba(r, g, b, roundToByte(255 * radius * (1 - std::hypot(x, y)))));
+        }
+        wheel = QPixmap::fromImage(image);
+    }
+    const QRectF card(frame.place.right() - 5.3 * unit, frame.place.bottom() - 6.1 * unit, 4.8 * unit,
+                      5.6 * unit);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(shade);
+    painter.drawRoundedRect(card, 6, 6);
+    painter.drawPixmap(QRectF(card.topLeft() + QPointF(0.6, 0.4) * unit, QSizeF(3.6, 3.6) * unit), wheel,
+                       wheel.rect());
+    painter.setPen(colours::text);
+    painter.setFont(fontOfHeight(frame.textUnit - 1));
+    painter.drawText(card.adjusted(0, 4 * unit, 0, 0), Qt::AlignCenter, qt(legend.caption));
+}
+
+} // namespace kernelcam
