@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs)
+find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs video videoio bgsegm)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
 # Tests spend their time in the product's code, so theirs is compiled for a quick build.
@@ -22,11 +22,13 @@ add_test_code(SHARED fake_camera fake_camera ${CMAKE_DL_LIBS})
 add_test_code(STATIC test_support support kernelcam_app GTest::gmock opencv_imgproc opencv_imgcodecs)
 add_test_code(STATIC window_support window_support test_support kernelcam_ui Qt6::Test)
 
-add_test_code(PROGRAM gpu_tests gpu kernelcam_gpu PkgConfig::Highway GTest::gmock_main opencv_imgproc)
+add_test_code(PROGRAM gpu_tests gpu kernelcam_gpu PkgConfig::Highway GTest::gmock_main opencv_imgproc opencv_imgcodecs
+              opencv_video opencv_videoio opencv_bgsegm)
 add_test_code(PROGRAM app_tests app fake_camera test_support GTest::gmock_main)
 add_test_code(PROGRAM ui_tests ui fake_camera window_support)
-add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json GTest::gmock_main)
+add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json opencv_video GTest::gmock_main)
 add_dependencies(end_to_end_tests kernelcam)
+add_dependencies(ui_tests kernelcam)
 
 # It needs the kernel's vivid cameras, so `./dev test camera` runs it, and CTest does not.
 add_test_code(PROGRAM camera_tests camera window_support)

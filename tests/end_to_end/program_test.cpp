@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+#include <opencv2/video/tracking.hpp>
 
 #include <csignal>
 
@@ -138,6 +139,51 @@ TEST_F(Program, APictureCarriesItsSettingsAndSetWinsOverThem)
     EXPECT_TRUE(sameImage(cv::imread("b.png"), cv::imread("a.png")));
     EXPECT_TRUE(sameImage(cv::imread("c.png"), cv::imread("d.png")));
     EXPECT_FALSE(sameImage(cv::imread("c.png"), cv::imread("a.png")));
+}
+
+TEST_F(Program, ProcessWritesTheFlowAtFullResolutionAndFrameZerosIsZero)
+{
+    succeed("process scene:flow --mode 641x361 --frames 2 -o flow/%04d.flo");
+    EXPECT_EQ(cv::norm(cv::readOpticalFlow("flow/0000.flo")), 0);
+    const cv::Mat flow = cv::readOpticalFlow("flow/0001.flo");
+    ASSERT_EQ(flow.size(), cv::Size(641, 361));
+    EXPECT_LT(cv::norm(cv::mean(flow.colRange(10, 150)) - cv::Scalar(-2, 1)), 0.1);
+    EXPECT_EQ(run("scene:flow --screenshot window.flo").status, 2);
+}
+
+TEST_F(Program, TheKernelViewHasTheChannelsOfItsInputAndPresetsNeedNoFiles)
+{
+    fs::create_directory("emboss");
+    succeed("process scene:demo --mode 64x36 --frames 1 --preset Emboss -o {view}.png");
+    succeed(
+        "process scene:demo --mode 64x36 --frames 1 --views kernel --set kernel.input=source -o colour.png");
+    EXPECT_EQ(cv::imread("kernel.png", cv::IMREAD_UNCHANGED).channels(), 1);
+    EXPECT_EQ(cv::imread("colour.png", cv::IMREAD_UNCHANGED).channels(), 3);
+}
+
+TEST_F(Program, ARefusedModelFailsTheRunButTheOtherViewsAreWritten)
+{
+    Arguments arguments = command("process scene:motion --frames 2 --views grey,mask -o {view}.png");
+    arguments.insert(arguments.begin(), {"env", "KERNELCAM_MODEL_MIB=10"});
+    const Outcome outcome = Child(arguments).wait();
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err,
+                HasSubstr("The mog2 model of a 1280x720 picture needs 89 MiB, and there is room for 10"));
+    EXPECT_GT(cv::mean(cv::imread("grey.png"))[0], 20);
+}
+
+TEST_F(Program, EveryWorkloadIsCheckedAndTimed)
+{
+    ffmpeg("-f lavfi -i testsrc2=s=80x60:r=25:d=1 clip.mp4");
+    const json bench = json::parse(succeed("bench --json --size 48x32 --footage clip.mp4 --workload mog "
+                                           "--workload mog2 --workload gmg --workload fgd --workload flow"));
+    std::string rows;
+    for (const json& row : bench["results"]) {
+        EXPECT_GT(row["median_us"], 0);
+        if (row["engine"] == "cpu" || row["engine"] == "opencv")
+            rows += row["workload"].get<std::string>() + " ";
+    }
+    EXPECT_EQ(rows, "mog mog mog2 mog2 gmg gmg fgd flow flow ");
 }
 
 TEST_F(Program, ProcessKeepsUnevenTimesAndCopiesTheSound)

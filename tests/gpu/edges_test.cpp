@@ -14,20 +14,6 @@ namespace {
 constexpr std::array allFormats{PixelFormat::Bgr, PixelFormat::Grey, PixelFormat::Yuyv, PixelFormat::Nv12,
                                 PixelFormat::I420};
 
-// Around the edges of vectors, tiles and bands.
-constexpr std::array<Size, 12> awkwardSizes{{{1, 1},
-                                             {2, 3},
-                                             {1, 70},
-                                             {70, 1},
-                                             {33, 17},
-                                             {255, 15},
-                                             {256, 16},
-                                             {257, 17},
-                                             {258, 18},
-                                             {259, 35},
-                                             {897, 33},
-                                             {1031, 203}}};
-
 class Edges : public EveryEngine {
 protected:
     static void expectChain(const Output& output, const cv::Mat& source)

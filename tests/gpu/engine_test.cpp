@@ -92,6 +92,22 @@ TEST(Engine, TheCpuServesWhileTheGpuStarts)
     EXPECT_EQ(engine.process(frame, {}, {&greyView}).engine->device, "Pretend");
 }
 
+TEST(Engine, SwitchesBetweenTransfersAndTheCpuWhileItRuns)
+{
+    EngineOptions options = withPretendGpu();
+    options.backend = Backend::Cpu;
+    Engine engine(options);
+    const Image frame = TestFrame({8, 8}, 1).pooled();
+    for (const EngineChoice choice :
+         {EngineChoice{true, MemoryMode::Copy}, {true, MemoryMode::ZeroCopy}, {false}, {true}}) {
+        engine.choose(choice);
+        const Output output = engine.process(frame, {}, {&greyView});
+        EXPECT_EQ(output.timings.gpuMs.has_value(), choice.onGpu);
+        EXPECT_EQ(output.engine->memory, choice.memory);
+        EXPECT_EQ(output.engine->fallbackReason, "");
+    }
+}
+
 TEST(Engine, ACardThatCannotMapMemoryCopies)
 {
     EngineOptions options = withPretendGpu();

@@ -16,6 +16,33 @@ std::vector<EngineCase> everyEngine()
     return cases;
 }
 
+std::vector<EngineCase> everyVectorWidth()
+{
+    std::vector<EngineCase> cases = everyEngine();
+    if (cases.size() > 4)
+        cases.erase(cases.begin() + 3, cases.end() - 1);
+    return cases;
+}
+
+Image pooled(const cv::Mat& greyOrBgr)
+{
+    return ImagePool().copyOf(
+        {{greyOrBgr.cols, greyOrBgr.rows, greyOrBgr.channels() == 1 ? PixelFormat::Grey : PixelFormat::Bgr},
+         {Plane{greyOrBgr.data, static_cast<std::ptrdiff_t>(greyOrBgr.step[0])}}});
+}
+
+std::string dataFile(const std::string& name)
+{
+    const char* folder = std::getenv("KERNELCAM_TEST_DATA");
+    return folder == nullptr || *folder == '\0' ? "" : std::string(folder) + "/" + name;
+}
+
+Output EveryEngine::feed(const cv::Mat& frame, const Settings& settings, const Views& views,
+                         Continuity continuity)
+{
+    return engine_->process(pooled(frame), settings, views, continuity);
+}
+
 Settings settingsOf(const std::vector<std::string>& assignments)
 {
     Assignments edit;

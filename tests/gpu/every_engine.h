@@ -4,6 +4,7 @@
 #include "filters/registry.h"
 
 #include <gtest/gtest.h>
+#include <opencv2/core/mat.hpp>
 
 namespace kernelcam::test {
 
@@ -17,7 +18,19 @@ struct EngineCase {
 // Each SIMD target that this processor has, and each way of reaching the GPU.
 std::vector<EngineCase> everyEngine();
 
+// The same with only the widest and the narrowest target, for what is compiled for just two widths.
+std::vector<EngineCase> everyVectorWidth();
+
 Settings settingsOf(const std::vector<std::string>& assignments);
+
+Image pooled(const cv::Mat& greyOrBgr);
+
+// A file of the shared test data; empty without KERNELCAM_TEST_DATA.
+std::string dataFile(const std::string& name);
+
+#define SKIP_WITHOUT_DATA()                                                                                  \
+    if (dataFile("").empty())                                                                                \
+    GTEST_SKIP() << "KERNELCAM_TEST_DATA is not set."
 
 // Runs a test once for each of everyEngine(), and skips openly where there is no GPU.
 class EveryEngine : public testing::TestWithParam<EngineCase> {
@@ -29,6 +42,11 @@ protected:
     void TearDown() override;
 
     Output process(const Image& frame, const Settings& settings = {}, const Views& views = defaultViews());
+
+    // One call, for filters that remember.
+    Output feed(const cv::Mat& frame, const Settings& settings, const Views& views,
+                Continuity continuity = Continuity::Next);
+    Engine& engine() { return *engine_; }
 
 private:
     std::unique_ptr<Engine> engine_;

@@ -7,6 +7,20 @@
 // What the engines must give, worked out by OpenCV and by formulas that share no code with them.
 namespace kernelcam::test {
 
+// Around the edges of vectors, tiles and bands.
+inline constexpr std::array<Size, 12> awkwardSizes{{{1, 1},
+                                                    {2, 3},
+                                                    {1, 70},
+                                                    {70, 1},
+                                                    {33, 17},
+                                                    {255, 15},
+                                                    {256, 16},
+                                                    {257, 17},
+                                                    {258, 18},
+                                                    {259, 35},
+                                                    {897, 33},
+                                                    {1031, 203}}};
+
 // A frame of seeded noise and soft shapes, in the test's own memory, with unaligned rows.
 class TestFrame {
 public:

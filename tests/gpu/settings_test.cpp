@@ -1,5 +1,7 @@
 #include "core/error.h"
+#include "core/matrix.h"
 #include "engine/preset.h"
+#include "engine/relevance.h"
 #include "every_engine.h"
 #include "filters/edges/edges.h"
 #include "filters/ingest/ingest.h"
@@ -61,10 +63,108 @@ TEST(Settings, ErrorsNameTheKeyAndWhatItTakes)
     }
 }
 
+TEST(Settings, AnEditTowardsOthersReachesThemWhateverItImplies)
+{
+    const std::array all{Settings(),
+                         settingsOf({"blur.sigma=3", "blur.kind=classic"}),
+                         settingsOf({"blur.size=9"}),
+                         settingsOf({"flow.quality=accurate"}),
+                         settingsOf({"flow.quality=fast", "flow.iterations=20"}),
+                         settingsOf({"flow.warps=9", "motion.learning_rate=0"})};
+    for (const Settings& from : all) {
+        for (const Settings& to : all) {
+            Settings reached = from;
+            reached.apply(from.editTowards(to));
+            EXPECT_EQ(reached, to);
+        }
+    }
+}
+
+TEST(Settings, OnlyControlsThatDoSomethingAreBehindAView)
+{
+    const auto keys = [](const std::vector<std::string>& assignments, std::string_view views) {
+        std::string joined;
+        for (const Param* param : paramsBehind(settingsOf(assignments), parseViews(views)))
+            joined += param->key.starts_with("input.") ? "" : std::string(param->key) + " ";
+        return joined;
+    };
+    EXPECT_EQ(keys({"engine.fuse=off"}, "blurred"), "blur.kind blur.sigma blur.size engine.fuse ");
+    EXPECT_EQ(keys({"blur.kind=box", "blur.size=5"}, "blurred"), "blur.kind blur.size ");
+    EXPECT_EQ(keys({"threshold.auto=on"}, "threshold"), "threshold.input threshold.auto ");
+    EXPECT_EQ(keys({"blur.kind=none"}, "gradient-x"), "blur.kind sobel.operator sobel.gain ");
+    EXPECT_THAT(keys({}, "mask-gmg"), testing::AllOf(HasSubstr("gmg.levels"), Not(HasSubstr("mog2.")),
+                                                     Not(HasSubstr("motion.method"))));
+}
+
+TEST(Weights, AreReadAsPeoplePasteThem)
+{
+    for (const char* text :
+         {"1 -2 0.5; 0 4 0; 1 1 1", "K = [1 -2 .5; 0 4 0; 1 1 1];",
+          "[1, −2, 0.5\n 0, 4, 0 % middle\n 1, ...\n 1, 1]",
+          "ans =\n\n    1.0000   -2.0000    0.5000\n         0    4.0000         0\n    1.0000    1.0000    "
+          "1.0000\n",
+          "array([[ 1. , -2. ,  0.5],\n       [ 0. ,  4. ,  0. ],\n       [ 1. ,  1. ,  1. ]], "
+          "dtype=float32)",
+          "[[ 1.0e+00 -2.0e+00\n   5.0e-01]\n [0 4 0]\n [1 1 1]]",
+          "k2 = np.array([[2,-4,1],[0,8,0],[2,2,2]], np.float64) / 2", "1/2 * [2 -4 1; 0 8 0; 2 2 2]",
+          "(1/2) .* [2 -4 1; 0 8 0; 2 2 2]", "[2 -4 1; 0 8 0; 2 2 2] ./ 2", "-[-1 2 -.5; 0 -4 0; -1 -1 -1]",
+          "\xEF\xBB\xBF"
+          "1\t–2\t0,5\r\n0\t4\t0\r\n1\t1\t1\r\n",
+          "1,-2,0.5\n0,4,0\n1,1,1", "1;-2;0,5\n0;4;0\n1;1;1\n", "1\u00A0-2 ½; 0 +4 -0; 1 1 1",
+          "1 -2 1 / 2; 0 4 0; 1 1 1", "float k[3][3] = {{1.f, -2.f, .5f}, {0, 4, 0}, {1, 1, 1}};"}) {
+        const Matrix matrix = parseMatrix(text);
+        EXPECT_EQ(matrix.rows, 3) << text;
+        EXPECT_THAT(matrix.values(), testing::ElementsAre(1, -2, 0.5, 0, 4, 0, 1, 1, 1)) << text;
+        EXPECT_EQ(parseMatrix(formatMatrix(matrix)).cells, matrix.cells) << text;
+    }
+    EXPECT_EQ(formatMatrix(parseMatrix("[1;2;1]/4")), "1/4; 2/4; 1/4");
+}
+
+TEST(Weights, MistakesAreNamed)
+{
+    std::string tooWide;
+    for (int i = 0; i < 17; ++i)
+        tooWide += "1 ";
+    for (const auto& mistake :
+         std::vector<std::pair<std::string, std::string>>{{"1 2; 3 4", "It has 2 rows of 2"},
+                                                          {tooWide, "odd sides up to 15"},
+                                                          {"1 2 3; 4 5; 6 7 8", "Row 2 has 2 weights"},
+                                                          {"1 x 3", "'x' is not a number"},
+                                                          {"1 1/0 1", "'1/0' is not"},
+                                                          {"1 nan 1", "'nan' is not"},
+                                                          {"1e300", "outside the range"},
+                                                          {" ", "no weights"},
+                                                          {"[1 2 3", "bracket"},
+                                                          {"[1 2 3]'", "not a factor"},
+                                                          {"][", "kernel.weights"},
+                                                          {"2 + [1 2 3]", "not a factor"},
+                                                          {std::string(1 << 20, '1'), "too long"}}) {
+        EXPECT_THAT([&] { parseAssignment("kernel.weights=" + mistake.first); },
+                    ThrowsMessage<UsageError>(HasSubstr(mistake.second)));
+    }
+}
+
+TEST(Preset, TakesWeightsAsTextOrAsLists)
+{
+    for (const char* weights : {"'1 0,5 1; 0 0 0; 1 2 1'", "[[1, 0.5, 1], [0, 0, 0], [1, '2', 1]]",
+                                "['1 0.5 1', '0 0 0', '1 2 1']", "\'\'\'\n1 .5 1\n0 0 0\n1 2 1\n\'\'\'"})
+        EXPECT_EQ(presetSettings(std::string("kernel.weights = ") + weights),
+                  settingsOf({"kernel.weights=1 0.5 1; 0 0 0; 1 2 1"}))
+            << weights;
+}
+
+TEST(Preset, EveryBuiltInOneReadsAndShowsSomething)
+{
+    EXPECT_EQ(builtInPresets().front().title, "classic");
+    for (const auto& [name, text] : builtInPresets())
+        EXPECT_FALSE(parsePreset(text, name).views.empty()) << name;
+}
+
 TEST(Preset, RoundTrips)
 {
     const Settings settings =
-        settingsOf({"blur.kind=classic", "blur.sigma=2.345678", "input.rotate=90", "engine.fuse=off"});
+        settingsOf({"blur.kind=classic", "blur.sigma=2.345678", "input.rotate=90", "engine.fuse=off",
+                    "kernel.weights=1/3 1/3 1/3", "flow.quality=fast"});
     const std::string text = formatPreset(settings, {&sobelView, &greyView});
     EXPECT_EQ(presetSettings(text), settings);
     EXPECT_EQ(parsePreset(text, "p.toml").views, (Views{&sobelView, &greyView}));

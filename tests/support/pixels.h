@@ -7,10 +7,11 @@
 
 namespace kernelcam::test {
 
-// A copy of a grey or BGR image.
+// A copy of a grey or BGR image, or of vectors.
 inline cv::Mat pixelsOf(const ImageView& image)
 {
-    const int type = image.layout.format == PixelFormat::Bgr ? CV_8UC3 : CV_8UC1;
+    const PixelFormat format = image.layout.format;
+    const int type = format == PixelFormat::Vectors ? CV_32FC2 : CV_8UC(format == PixelFormat::Bgr ? 3 : 1);
     return cv::Mat(image.layout.height, image.layout.width, type, image.planes[0].data, image.planes[0].pitch)
         .clone();
 }

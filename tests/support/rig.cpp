@@ -15,9 +15,11 @@ struct Rig::Collector final : ResultSink {
     std::vector<SharedResult> results;
 };
 
-Rig::Rig(Pace pace, std::optional<std::uint64_t> frameLimit)
-    : collector_(std::make_shared<Collector>()),
-      pipeline_({.engine = {.backend = Backend::Cpu}, .live = pace == Live, .frameLimit = frameLimit})
+Rig::Rig(Pace pace, std::optional<std::uint64_t> frameLimit, std::size_t historyBytes)
+    : collector_(std::make_shared<Collector>()), pipeline_({.engine = {.backend = Backend::Cpu},
+                                                            .live = pace == Live,
+                                                            .frameLimit = frameLimit,
+                                                            .historyBytes = historyBytes})
 {
     pipeline_.attach(collector_);
 }

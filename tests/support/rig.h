@@ -12,7 +12,7 @@ class Rig {
 public:
     enum Pace : std::uint8_t { Live, Batch };
 
-    explicit Rig(Pace pace, std::optional<std::uint64_t> frameLimit = {});
+    explicit Rig(Pace pace, std::optional<std::uint64_t> frameLimit = {}, std::size_t historyBytes = 0);
 
     Pipeline& pipeline() { return pipeline_; }
     Capture& open(const std::string& name, const std::string& mode = "");

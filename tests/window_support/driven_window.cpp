@@ -61,10 +61,25 @@ cv::Mat DrivenWindow::tileOnScreen(std::size_t index)
     return cv::Mat(pixels.height(), pixels.width(), CV_8UC3, pixels.bits(), pixels.bytesPerLine()).clone();
 }
 
+QPoint DrivenWindow::pointOf(std::size_t tile, cv::Point pixel)
+{
+    return grid().frameOf(grid().shown().tiles.at(tile)).toScreen(pixel.x + 0.5, pixel.y + 0.5).toPoint();
+}
+
+void DrivenWindow::dragPicture(QPoint from, QPoint to)
+{
+    QTest::mousePress(&grid(), Qt::LeftButton, {}, from);
+    QTest::mouseMove(&grid(), to);
+    QTest::mouseRelease(&grid(), Qt::LeftButton, {}, to);
+}
+
 void DrivenWindow::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 {
-    window_.activateWindow();
-    EXPECT_TRUE(QTest::qWaitForWindowActive(&window_));
+    // Offscreen, nothing hands the keyboard back from a popup or a dialog.
+    EXPECT_TRUE(until([this] {
+        window_.activateWindow();
+        return QGuiApplication::focusWindow() == window_.windowHandle();
+    }));
     QTest::keyClick(window_.focusWidget(), key, modifiers);
 }
 
@@ -81,12 +96,15 @@ void DrivenWindow::drag(const QString& slider, double share)
 {
     ASSERT_TRUE(until(
         [&] { return window_.findChild<QSlider*>(slider) != nullptr && find<QSlider>(slider).isVisible(); }));
+    QApplication::processEvents();
     auto& control = find<QSlider>(slider);
     constexpr int handle = 14;
     const int span = control.width() - handle;
     const auto at = [&](int position) { return QPoint(handle / 2 + position, control.height() / 2); };
-    QTest::mousePress(&control, Qt::LeftButton, {},
-                      at(QStyle::sliderPositionFromValue(0, control.maximum(), control.value(), span)));
+    QTest::mousePress(
+        &control, Qt::LeftButton, {},
+        at(QStyle::sliderPositionFromValue(control.minimum(), control.maximum(), control.value(), span)));
+    QTest::mouseMove(&control, at(span / 3));
     QTest::mouseMove(&control, at(qRound(share * span)));
     QTest::mouseRelease(&control, Qt::LeftButton, {}, at(qRound(share * span)));
 }

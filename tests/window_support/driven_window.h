@@ -43,6 +43,9 @@ public:
     SharedResult shownFrom(const std::string& source);
     cv::Mat tileOnScreen(std::size_t index);
 
+    QPoint pointOf(std::size_t tile, cv::Point pixel);
+    void dragPicture(QPoint from, QPoint to);
+
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void choose(const QString& list, const QString& item);
     void drag(const QString& slider, double share);

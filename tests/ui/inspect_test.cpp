@@ -1,0 +1,337 @@
+#include "display/probing.h"
+#include "fake_camera/fake_camera.h"
+#include "filters/edges/edges.h"
+#include "filters/flow/flow.h"
+#include "filters/ingest/ingest.h"
+#include "filters/registry.h"
+#include "filters/threshold/threshold.h"
+#include "source/scene/harbour.h"
+#include "stage/probe_strip.h"
+#include "window_support/driven_window.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QPushButton>
+#include <fmt/core.h>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace kernelcam::test {
+namespace {
+
+using testing::ContainsRegex;
+
+class Inspecting : public Sandbox {
+protected:
+    Inspecting()
+    {
+        const cv::Mat still(240, 320, CV_8UC3);
+        Harbour(still.size()).draw(0, still);
+        cv::imwrite("still.png", still);
+    }
+};
+
+std::string overlayOf(DrivenWindow& driven)
+{
+    return driven.grid().overlay().lines().join('\n').toStdString();
+}
+
+std::string readouts(const Result& result, std::string_view view)
+{
+    return readoutsOf(result, findView(view)).toStdString();
+}
+
+TEST_F(Inspecting, ALiveCameraIsRewoundAndRetunedWithinItsHistorysCap)
+{
+    const FakeCamera camera(folder() / "dev/video0",
+                            {{{V4L2_PIX_FMT_GREY, 512, 128, 30, 512}},
+                             [](unsigned number) { return FakeCamera::Bytes(65536, number % 256); },
+                             "Cam"});
+    DrivenWindow driven("0 --history 1");
+    const auto numberOf = [](const Result& result) { return result.frame.image.planes[0].row(0)[0]; };
+    driven.shown([](const Result& shown) { return shown.frame.time > 1; });
+    driven.press(Qt::Key_Space);
+    ASSERT_TRUE(driven.comesToSay("time", "Frozen"));
+    driven.idle(0.3);
+    EXPECT_EQ(driven.studio().pipeline().sourceStatus().framesKept, 16);
+    const SharedResult frozen = driven.shown();
+
+    driven.press(Qt::Key_Left);
+    const SharedResult earlier =
+        driven.shown([&](const Result& shown) { return shown.frame.time < frozen->frame.time; });
+    EXPECT_LT(numberOf(*earlier), numberOf(*frozen));
+    EXPECT_EQ(earlier->continuity, Continuity::Repeat);
+    driven.drag("sobel.gain", 1);
+    EXPECT_EQ(
+        numberOf(*driven.shown([](const Result& shown) { return shown.settings->number(sobelGain) == 16; })),
+        numberOf(*earlier));
+
+    driven.drag("position", 0);
+    driven.shown([&](const Result& shown) { return numberOf(shown) <= numberOf(*frozen) - 15; });
+    EXPECT_TRUE(driven.comesToSay("time", "s back"));
+    driven.drag("position", 1);
+    driven.shown([&](const Result& shown) { return numberOf(shown) == numberOf(*frozen); });
+    driven.press(Qt::Key_Space);
+    driven.shown([&](const Result& shown) {
+        return shown.frame.time > frozen->frame.time && shown.continuity == Continuity::Next;
+    });
+}
+
+TEST_F(Inspecting, ZoomAndPanAreLinkedAndGoDownToPixelsWithValues)
+{
+    DrivenWindow driven("still.png");
+    driven.press(Qt::Key_H);
+    const SharedResult result = driven.shown();
+    const QPoint pointer = driven.pointOf(1, {200, 60});
+    QWheelEvent wheel(pointer, {}, {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&driven.grid(), &wheel);
+    const Crop& crop = driven.grid().shown().crop;
+    ASSERT_TRUE(driven.until([&] { return crop.width == 160; }));
+    EXPECT_LT((driven.pointOf(1, {200, 60}) - pointer).manhattanLength(), 4);
+
+    driven.dragPicture(pointer, driven.pointOf(1, {180, 70}));
+    EXPECT_TRUE(driven.until([&] { return std::abs(crop.x - 120) < 1 && std::abs(crop.y - 20) < 1; }))
+        << crop.x << " " << crop.y;
+    for (int i = 0; i < 4; ++i)
+        driven.press(Qt::Key_Plus);
+    ASSERT_TRUE(driven.until([&] { return crop.width == 10; }));
+    const double left = crop.x;
+    driven.press(Qt::Key_Right, Qt::ShiftModifier);
+    ASSERT_TRUE(driven.until([&] { return crop.x > left + 1; }));
+
+    for (std::size_t tile = 1; tile < 4; ++tile) {
+        const cv::Mat screen = driven.tileOnScreen(tile);
+        const cv::Point pixel(static_cast<int>(crop.x) + 2, static_cast<int>(crop.y) + 2);
+        const double side = screen.cols / crop.width;
+        const cv::Mat cell = screen(cv::Rect2d((pixel.x - crop.x + 0.1) * side,
+                                               (pixel.y - crop.y + 0.1) * side, 0.8 * side, 0.8 * side));
+        const int level = viewOf(result, result->visible[tile]->name).at<std::uint8_t>(pixel);
+        EXPECT_EQ(cell.at<cv::Vec3b>(0, 0)[0], level);
+        EXPECT_GT(cv::norm(cell, cv::Mat(cell.size(), CV_8UC3, cv::Scalar::all(level)), cv::NORM_INF), 60)
+            << "It has no number.";
+    }
+    driven.press(Qt::Key_Z);
+    EXPECT_TRUE(driven.until([&] { return crop.width == 320; }));
+}
+
+TEST_F(Inspecting, TheProbeShowsArithmeticThatAgreesWithThePicture)
+{
+    DrivenWindow driven("still.png --views sobel");
+    cv::Mat grey;
+    cv::cvtColor(cv::imread("still.png"), grey, cv::COLOR_BGR2GRAY);
+    const cv::Mat sobel = viewOf(driven.shown(), "sobel");
+    cv::Point at;
+    cv::minMaxLoc(sobel({20, 20, 200, 200}), nullptr, nullptr, nullptr, &at);
+    at += cv::Point(20, 20);
+    QTest::mouseClick(&driven.grid(), Qt::LeftButton, {}, driven.pointOf(0, at - cv::Point(1, 0)));
+    driven.press(Qt::Key_Right, Qt::ControlModifier);
+    auto& strip = static_cast<ProbeStrip&>(driven.find<QWidget>("probe"));
+    ASSERT_TRUE(driven.until([&] { return strip.isVisible() && strip.steps().size() == 3; }));
+    EXPECT_THAT(strip.accessibleDescription().toStdString(),
+                HasSubstr(fmt::format("x {}, y {}", at.x, at.y)));
+
+    const Explanation& blur = strip.steps()[1];
+    EXPECT_THAT(blur.grids[0].values, testing::ElementsAreArray(std::vector<double>(
+                                          grey({at.x - 2, at.y - 2, 5, 5}).clone().reshape(1, 1))));
+    EXPECT_EQ(blur.grids[1].values[12], 15);
+    cv::Mat gx;
+    cv::Sobel(viewOf(driven.shown(), "blurred"), gx, CV_32F, 1, 0);
+    EXPECT_EQ(strip.steps()[2].lines.front(), fmt::format("gx = {}", gx.at<float>(at)));
+    EXPECT_EQ(strip.steps()[2].lines.back(), fmt::format("→ {}", sobel.at<std::uint8_t>(at)));
+    EXPECT_EQ(valueAt(*driven.shown(), sobelView, {at.x, at.y}), std::to_string(sobel.at<std::uint8_t>(at)));
+
+    driven.press(Qt::Key_Escape);
+    driven.shown([](const Result& shown) { return shown.output.views.size() == 1; });
+    EXPECT_FALSE(strip.isVisible());
+}
+
+TEST_F(Inspecting, PinnedSettingsShowLeftOfAWipeOnScreenAndInASnapshot)
+{
+    DrivenWindow driven("still.png --views blurred");
+    const cv::Mat sharp = viewOf(driven.shown(), "blurred");
+    driven.press(Qt::Key_A);
+    driven.drag("blur.sigma", 1);
+    driven.shown(
+        [](const Result& shown) { return shown.comparison && shown.settings->number(blurSigma) == 10; });
+    driven.dragPicture(driven.pointOf(0, {160, 100}), driven.pointOf(0, {80, 100}));
+    const SharedResult result = driven.shown(
+        [](const Result& shown) { return shown.comparison && std::abs(shown.comparison->wipe - 80) <= 1; });
+    const int wipe = result->comparison ? result->comparison->wipe : 0;
+    cv::Mat expected = viewOf(result, "blurred");
+    sharp.colRange(0, wipe).copyTo(expected.colRange(0, wipe));
+    EXPECT_TRUE(sameImage(pixelsOf(result->picture(blurredView)), expected));
+    EXPECT_EQ(valueAt(*result, blurredView, {53, 100}), std::to_string(sharp.at<std::uint8_t>(100, 53)));
+
+    driven.press(Qt::Key_S, Qt::ControlModifier);
+    ASSERT_TRUE(driven.comesToSay("notice", "Saved the picture"));
+    expected.col(wipe) = 255;
+    EXPECT_TRUE(sameImage(
+        cv::imread(std::filesystem::directory_iterator("Pictures")->path(), cv::IMREAD_GRAYSCALE), expected));
+    driven.press(Qt::Key_R);
+    driven.press(Qt::Key_BracketRight);
+    driven.shown([](const Result& shown) {
+        return shown.comparison && shown.size().width == 240 && shown.comparison->wipe > 65;
+    });
+    driven.press(Qt::Key_A);
+    driven.shown([](const Result& shown) { return !shown.comparison; });
+}
+
+TEST_F(Inspecting, TheThresholdIsDraggedOnItsHistogram)
+{
+    DrivenWindow driven("still.png --set threshold.auto=true");
+    driven.press(Qt::Key_3, Qt::ControlModifier);
+    const SharedResult result =
+        driven.shown([](const Result& shown) { return shown.output.report.histogram.has_value(); });
+    cv::Mat grey;
+    cv::cvtColor(viewOf(result), grey, cv::COLOR_BGR2GRAY);
+    EXPECT_TRUE(driven.comesToSay("histogramFigures", fmt::format("mean {:.1f}", cv::mean(grey)[0])));
+    cv::Mat binary;
+    EXPECT_EQ(readouts(*result, "threshold"),
+              fmt::format("Otsu's level: {}", cv::threshold(grey, binary, 0, 255, cv::THRESH_OTSU)));
+
+    auto& plot = driven.find<QWidget>("histogramPlot");
+    QTest::mousePress(&plot, Qt::LeftButton, {}, {plot.width() / 2, 9});
+    QTest::mouseMove(&plot, {plot.width() / 4, 9});
+    QTest::mouseRelease(&plot, Qt::LeftButton, {}, {plot.width() / 4, 9});
+    const SharedResult dragged = driven.shown(
+        [](const Result& shown) { return std::abs(shown.settings->number(thresholdLevel) - 64) <= 1; });
+    EXPECT_TRUE(sameImage(viewOf(dragged, "threshold"), grey > dragged->settings->number(thresholdLevel)));
+    driven.idle(0.2);
+    driven.press(Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_TRUE(
+        *driven.shown([](const Result& shown) { return shown.settings->isOn(thresholdAuto); })->settings ==
+        *result->settings);
+
+    driven.choose("histogramView", "Canny");
+    EXPECT_TRUE(driven.comesToSay("histogramFigures", "min 0 · max 255"));
+    driven.press(Qt::Key_G);
+    driven.shown([](const Result& shown) { return !shown.output.report.histogram; });
+}
+
+TEST_F(Inspecting, TheOverlayTimesEachPassAndKeepsEachWaysTime)
+{
+    DrivenWindow driven("still.png");
+    const cv::Mat fused = viewOf(driven.shown(), "sobel");
+    driven.press(Qt::Key_T);
+    ASSERT_TRUE(driven.until([&] { return overlayOf(driven).find("Latency") != std::string::npos; }));
+    EXPECT_THAT(overlayOf(driven), ContainsRegex("Edge chain\t[0-9.]+\t[0-9.]+.*Filters too slow\t\t0"));
+    driven.press(Qt::Key_F);
+    EXPECT_TRUE(sameImage(
+        viewOf(driven.shown([](const Result& shown) { return !shown.settings->isOn(engineFuse); }), "sobel"),
+        fused));
+    ASSERT_TRUE(driven.until([&] { return overlayOf(driven).find("Each way") != std::string::npos; }));
+    EXPECT_THAT(overlayOf(driven),
+                ContainsRegex("Input\t.*Blur\t.*Sobel\t.*\ncpu, fused\t[0-9.]+.*\\*cpu, staged\t[0-9.]+"));
+
+    if (!Engine().status().onGpu) {
+        driven.choose("engine", "GPU copy");
+        EXPECT_TRUE(driven.comesToSay("notice", "The GPU cannot be used"));
+        EXPECT_EQ(driven.find<QComboBox>("engine").currentText(), "CPU");
+    }
+}
+
+TEST_F(Inspecting, TheEngineIsSwitchedWhileItRunsAndThePictureStays)
+{
+    if (const EngineStatus status = Engine().status(); !status.onGpu)
+        GTEST_SKIP() << status.fallbackReason;
+    DrivenWindow driven("still.png");
+    const cv::Mat expected = viewOf(driven.shown(), "sobel");
+    for (const std::string way : {"zero-copy", "copy", "cpu"}) {
+        driven.idle(0.2);
+        driven.press(Qt::Key_E);
+        const SharedResult result = driven.shown([&](const Result& shown) {
+            return (shown.output.engine->onGpu ? shown.output.engine->memoryName() : "cpu") == way;
+        });
+        EXPECT_TRUE(sameImage(viewOf(result, "sobel"), expected));
+    }
+    driven.idle(0.3);
+    EXPECT_THAT(overlayOf(driven), ContainsRegex("\ncopy, fused\t.*\\*cpu, fused\t.*\nzero-copy, fused\t"));
+}
+
+TEST_F(Inspecting, AModelCountsItsTrainingWhichNeitherFreezingNorOneViewAloneDisturbs)
+{
+    DrivenWindow driven("scene:motion --mode 160x90@60 --preset motion --set motion.method=gmg --set "
+                        "gmg.training_frames=1000");
+    const auto learnt = [](const Result& result) {
+        for (const Readout& readout : result.output.report.readouts) {
+            if (readout.text.starts_with("learning, "))
+                return std::stoi(readout.text.substr(10));
+        }
+        return 0;
+    };
+    driven.shown([&](const Result& shown) { return learnt(shown) > 10; });
+    driven.press(Qt::Key_1);
+    driven.shown([&](const Result& shown) { return shown.visible.size() == 1 && learnt(shown) > 20; });
+    driven.press(Qt::Key_0);
+    driven.press(Qt::Key_Space);
+    driven.idle(0.4);
+    const int frozenAt = learnt(*driven.shown());
+    EXPECT_THAT(readouts(*driven.shown(), "mask"), HasSubstr(" of 1000 · 0.0% moving"));
+    driven.press(Qt::Key_Left);
+    driven.drag("gmg.threshold", 0);
+    EXPECT_EQ(learnt(*driven.shown([](const Result& shown) {
+                  return shown.settings->number(findParam("gmg.threshold")) < 0.1;
+              })),
+              frozenAt);
+    driven.find<QPushButton>("restartButton").click();
+    driven.shown([&](const Result& shown) { return learnt(shown) == 1; });
+}
+
+TEST_F(Inspecting, FourMethodsStandSideBySideWithTheirTimesAndScores)
+{
+    DrivenWindow driven("scene:motion --mode 160x90@120 --set gmg.training_frames=30");
+    driven.press(Qt::Key_6, Qt::ControlModifier);
+    const SharedResult result =
+        driven.shown([](const Result& shown) { return shown.visible.size() == 5 && shown.frame.time > 1; });
+    for (const char* view : {"mask-mog", "mask-mog2", "mask-gmg", "mask-fgd"})
+        EXPECT_THAT(readouts(*result, view),
+                    ContainsRegex("^CPU [0-9.]+ ms · .*% moving · F [01]\\.[0-9]+$"));
+    EXPECT_TRUE(driven.until([&] { return driven.find<QSlider>("fgd.tolerance").isVisible(); }));
+    EXPECT_FALSE(driven.find<QComboBox>("motion.method").isVisible());
+}
+
+TEST_F(Inspecting, FlowRunsForwardsOnAFrozenOrRewoundFrameAndIsProbed)
+{
+    ffmpeg("-f lavfi -i "
+           "color=gray:s=800x96,noise=alls=90,gblur=sigma=1.5,trim=end_frame=1,loop=99:1,setpts=N/25/"
+           "TB,crop=128:96:2*n:0 -c:v ffv1 pan.mkv");
+    for (const auto& [source, truth] :
+         {std::pair{"scene:flow --mode 320x180", cv::Vec2f(-2, 1)}, {"pan.mkv", cv::Vec2f(-2, 0)}}) {
+        std::filesystem::remove(savedStatePath());
+        DrivenWindow driven(source);
+        driven.shown([](const Result& shown) { return shown.frame.time > 0.3; });
+        driven.press(Qt::Key_Space);
+        driven.idle(0.3);
+        driven.press(Qt::Key_7, Qt::ControlModifier);
+        driven.press(Qt::Key_P);
+        double time = 1e9;
+        for (int step = 0; step < 3; ++step) {
+            const SharedResult result = driven.shown([&](const Result& shown) {
+                return shown.frame.time < time && shown.output.find(flowVectorsView) != nullptr;
+            });
+            const auto flow = pixelsOf(*result->output.find(flowVectorsView)).at<cv::Vec2f>(20, 30);
+            if (step > 0) { // The first pair may have had a frame dropped between them.
+                EXPECT_LT(cv::norm(flow - truth), 0.2) << source << " " << flow;
+            }
+            EXPECT_LT(flow[0], -1.5);
+            EXPECT_EQ(valueAt(*result, flowView, {30, 20}),
+                      fmt::format("u {:+.2f}  v {:+.2f}", flow[0], flow[1]));
+            EXPECT_EQ(readouts(*result, "flow").starts_with("error "), result->frame.truth != nullptr);
+            time = result->frame.time;
+            driven.press(Qt::Key_Left);
+        }
+    }
+}
+
+TEST_F(Inspecting, FlowThatIsTooSlowLiveIsLoweredAndSaysSo)
+{
+    DrivenWindow driven("scene:flow --mode 640x360 --views flow --set flow.iterations=100 --set "
+                        "flow.warps=10 --set flow.step=0.8");
+    const SharedResult result =
+        driven.shown([](const Result& shown) { return shown.settings->number(flowResolution) < 100; });
+    EXPECT_THAT(readouts(*result, "flow"), HasSubstr("% resolution, to keep up"));
+    EXPECT_EQ(driven.studio().pipeline().settings().number(flowResolution), 100);
+}
+
+} // namespace
+} // namespace kernelcam::test
