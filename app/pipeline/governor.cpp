@@ -53,12 +53,12 @@ void Governor::observe(Result& result, const Settings& wanted)
         return;
 
     // The rest of a frame's time is for the source, the other passes and the screen.
-    const double budget = 0.45 * 1000 * std::max(result.frame.duration, 1.0 / 30);
+    const double budget = 0.6 * 1000 * std::max(result.frame.duration, 1.0 / 30);
     const double ms =
         timeOf(*filter, result.output) + (result.comparison ? timeOf(*filter, result.comparison->output) : 0);
     const double step = param.min;
     slowFrames_ = ms > budget ? slowFrames_ + 1 : 0;
-    quickFrames_ = ms * std::pow((size + step) / size, 2) < 0.8 * budget ? quickFrames_ + 1 : 0;
+    quickFrames_ = ms * std::pow((size + step) / size, 2) < 0.9 * budget ? quickFrames_ + 1 : 0;
     if (slowFrames_ >= 5 || ms > 4 * budget) {
         most_ = std::max(step, step * std::floor(size * std::sqrt(budget / ms) / step));
         slowFrames_ = 0;

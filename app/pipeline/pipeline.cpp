@@ -256,7 +256,7 @@ std::optional<Task> Pipeline::nextTask(const std::stop_token& stop)
         continuity = frame.recorded->continuity;
     if (!current_ || current_->image.layout.size() != frame.image.layout.size())
         continuity = Continuity::Fresh;
-    if (isNew && !(isReplayed && continuity == Continuity::Repeat))
+    if (isNew && (!isReplayed || continuity != Continuity::Repeat))
         notePrevious(frame, continuity);
     if (std::exchange(restartWanted_, false))
         continuity = Continuity::Fresh;

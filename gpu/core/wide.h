@@ -19,7 +19,7 @@ template <> struct WideTypes<8> {
 };
 template <int Width> using Floats = typename WideTypes<Width>::Floats;
 
-template <typename F> inline constexpr int widthOf = sizeof(F) / sizeof(float);
+template <typename F> inline constexpr int widthOf = sizeof(F) / 4;
 
 template <typename F> KERNELCAM_HOST_DEVICE F everywhere(float value)
 {

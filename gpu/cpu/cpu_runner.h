@@ -92,6 +92,11 @@ private:
         to.g = from.g;
         to.r = from.r;
     }
+    static void put(Vector& to, Vector from)
+    {
+        to.x = from.x;
+        to.y = from.y;
+    }
     template <typename Pixel> static void put(Pixel& to, Pixel from) { to = from; }
 
     template <typename Step, typename Use>

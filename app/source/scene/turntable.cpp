@@ -38,6 +38,12 @@ cv::Mat texture(cv::Size size, const cv::Scalar& dark, const cv::Scalar& light, 
                       divideRoundingUp(size.width, period))(cv::Rect({}, size));
 }
 
+cv::Point2d rotated(cv::Point2d arm, double angle)
+{
+    return {arm.x * std::cos(angle) - arm.y * std::sin(angle),
+            arm.x * std::sin(angle) + arm.y * std::cos(angle)};
+}
+
 cv::Point2d middleOf(cv::Size size)
 {
     return {(size.width - 1) / 2.0, (size.height - 1) / 2.0};
@@ -69,10 +75,13 @@ void Turntable::draw(std::int64_t frameNumber, cv::Mat canvas) const
 {
     const cv::Point shift = -groundStep() * static_cast<int>(frameNumber % period);
     ground_({{shift.x & (period - 1), shift.y & (period - 1)}, size_}).copyTo(canvas);
-    const double degrees = std::fmod(-radiansAFrame * static_cast<double>(frameNumber) * 180 / CV_PI, 360);
+    const double angle = radiansAFrame * static_cast<double>(frameNumber);
+    const cv::Point2d middle = middleOf(disc_.size());
+    const cv::Point2d offset = middle - rotated(middle, angle);
+    const cv::Matx23d turn(std::cos(angle), -std::sin(angle), offset.x, std::sin(angle), std::cos(angle),
+                           offset.y);
     cv::Mat turned;
-    cv::warpAffine(disc_, turned, cv::getRotationMatrix2D(middleOf(disc_.size()), degrees, 1), disc_.size(),
-                   cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+    cv::warpAffine(disc_, turned, turn, disc_.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
     turned.copyTo(canvas(discBox_), discShape_);
     card_.copyTo(canvas(cardAt(frameNumber)));
 }
@@ -85,10 +94,7 @@ cv::Point2d Turntable::flowAt(cv::Point pixel, std::int64_t from, std::int64_t t
     if (!discBox_.contains(pixel) || discShape_.at<std::uint8_t>(pixel - discBox_.tl()) == 0)
         return cv::Point2d(groundStep()) * frames;
     const cv::Point2d arm = cv::Point2d(pixel - discBox_.tl()) - middleOf(disc_.size());
-    const double angle = radiansAFrame * frames;
-    return cv::Point2d(arm.x * std::cos(angle) - arm.y * std::sin(angle),
-                       arm.x * std::sin(angle) + arm.y * std::cos(angle)) -
-           arm;
+    return rotated(arm, radiansAFrame * frames) - arm;
 }
 
 const View* Turntable::knownView() const

@@ -42,16 +42,22 @@ public:
             buildPyramid(runner, after);
             result_ = solve(runner, before.pyramid.template as<float>(), after.pyramid.template as<float>());
         });
-        const FlowPlanes flow = result_;
+        deliver(runner, target);
+    }
+
+    void deliver(const Runner& runner, const Target& target)
+    {
         const Level finest = plan_.levels.front();
-        const Resampler enlarge(finest, job.size);
-        if (finest.size == job.size)
-            runner.paint(job.size, target, [=] KERNELCAM_SHARED(int x, int y) {
-                return Vector{flow[0][finest.at(x, y)], flow[1][finest.at(x, y)]};
-            });
-        else
-            runner.paint(job.size, target,
-                         [=] KERNELCAM_SHARED(int x, int y) { return enlarge.flowAt(flow, x, y); });
+        const Level wide(Size{size_.width, finest.size.height});
+        const Resampler enlarge(finest, size_);
+        FlowPlanes flow = result_;
+        if (wide != finest) {
+            widened_.resize(2 * wide.count() * sizeof(float));
+            flow = {widened_.template as<float>(), widened_.template as<float>() + wide.count()};
+            runner.forEach(wide.size, WidenFlow{enlarge, wide, result_, flow});
+        }
+        runner.paint(size_, target,
+                     HeightenFlow{wide, flow, enlarge.stepY, {1 / enlarge.stepX, 1 / enlarge.stepY}});
     }
 
     // Its grey is kept too, so that other settings can be tried on the same pair.
@@ -111,9 +117,8 @@ public:
                 const FlowPlanes from = work.flowIn;
                 const FlowPlanes to = work.flowOut;
                 runner.forEach(level.size, [=] KERNELCAM_SHARED(int x, int y) {
-                    const Vector flow = enlarge.flowAt(from, x, y);
-                    to[0][level.at(x, y)] = flow.x;
-                    to[1][level.at(x, y)] = flow.y;
+                    to[0][level.at(x, y)] = enlarge(from[0], x, y) / enlarge.stepX;
+                    to[1][level.at(x, y)] = enlarge(from[1], x, y) / enlarge.stepY;
                 });
                 std::swap(work.flowIn, work.flowOut);
             }
@@ -174,6 +179,7 @@ private:
     std::array<Frame, 2> frames_;
     int newest_ = 0;
     typename Runner::Buffer planes_;
+    typename Runner::Buffer widened_;
     FlowPlanes result_{};
     Solver solver_;
 };

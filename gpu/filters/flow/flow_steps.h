@@ -30,6 +30,26 @@ template <typename Formula> struct Neighbourly {
     }
 };
 
+// The two pixels of a line on either side of the centre of another line's pixel.
+struct Between {
+    int before;
+    int after;
+    float share;
+
+    KERNELCAM_HOST_DEVICE Between(int pixel, float step, int length)
+    {
+        const float position = greater((static_cast<float>(pixel) + 0.5F) * step - 0.5F, 0.0F);
+        before = static_cast<int>(position);
+        after = lesser(before + 1, length - 1);
+        share = position - static_cast<float>(before);
+    }
+
+    KERNELCAM_HOST_DEVICE float blend(float first, float second) const
+    {
+        return first + share * (second - first);
+    }
+};
+
 // Bilinear sampling of one level at the centres of another size's pixels.
 struct Resampler {
     Level from;
@@ -42,26 +62,74 @@ struct Resampler {
     {
     }
 
-    KERNELCAM_HOST_DEVICE float operator()(const float* plane, int x, int y) const
+    KERNELCAM_HOST_DEVICE float along(const float* plane, int x, int row) const
     {
-        const float column = greater((static_cast<float>(x) + 0.5F) * stepX - 0.5F, 0.0F);
-        const float row = greater((static_cast<float>(y) + 0.5F) * stepY - 0.5F, 0.0F);
-        const auto left = static_cast<int>(column);
-        const auto top = static_cast<int>(row);
-        const int right = lesser(left + 1, from.size.width - 1);
-        const auto along = [&](int line) {
-            const float* values = plane + from.at(0, line);
-            return values[left] + (column - static_cast<float>(left)) * (values[right] - values[left]);
-        };
-        const float upper = along(top);
-        return upper +
-               (row - static_cast<float>(top)) * (along(lesser(top + 1, from.size.height - 1)) - upper);
+        const Between columns(x, stepX, from.size.width);
+        return columns.blend(plane[from.at(columns.before, row)], plane[from.at(columns.after, row)]);
     }
 
-    // In the other size's pixels.
-    KERNELCAM_HOST_DEVICE Vector flowAt(const FlowPlanes& flow, int x, int y) const
+    KERNELCAM_HOST_DEVICE float operator()(const float* plane, int x, int y) const
     {
-        return {(*this)(flow[0], x, y) / stepX, (*this)(flow[1], x, y) / stepY};
+        const Between rows(y, stepY, from.size.height);
+        return rows.blend(along(plane, x, rows.before), along(plane, x, rows.after));
+    }
+};
+
+// Enlarging across and then down leaves the larger step with no scattered reads, so it is vectorised.
+// Vectors grow with the picture.
+struct WidenFlow {
+    Resampler across;
+    Level wide;
+    FlowPlanes from;
+    FlowPlanes to;
+
+    KERNELCAM_HOST_DEVICE void operator()(int x, int y) const
+    {
+        to[0][wide.at(x, y)] = across.along(from[0], x, y);
+        to[1][wide.at(x, y)] = across.along(from[1], x, y);
+    }
+};
+
+struct HeightenFlow {
+    Level wide;
+    FlowPlanes from;
+    float stepY;
+    Vector growth;
+
+    KERNELCAM_HOST_DEVICE Vector operator()(int x, int y) const
+    {
+        const Between rows(y, stepY, wide.size.height);
+        const auto at = [&](const float* plane) {
+            return rows.blend((plane + wide.at(0, rows.before))[x], (plane + wide.at(0, rows.after))[x]);
+        };
+        return {growth.x * at(from[0]), growth.y * at(from[1])};
+    }
+};
+
+// The pixels of a longer line that one of a shorter line covers. The first and the last may be cut.
+struct Cover {
+    int first;
+    int last;
+    float firstCut;
+    float lastCut;
+
+    KERNELCAM_HOST_DEVICE Cover(int pixel, float step, int length)
+    {
+        const float start = static_cast<float>(pixel) * step;
+        const float end = lesser(start + step, static_cast<float>(length));
+        first = static_cast<int>(start);
+        last = lesser(static_cast<int>(end), length - 1);
+        firstCut = start - static_cast<float>(first);
+        lastCut = static_cast<float>(last + 1) - end;
+    }
+
+    template <typename At> KERNELCAM_HOST_DEVICE float sum(At at) const
+    {
+        decltype(at(0)) whole = 0;
+        for (int i = first; i <= last; ++i)
+            whole += at(i);
+        return static_cast<float>(whole) - firstCut * static_cast<float>(at(first)) -
+               lastCut * static_cast<float>(at(last));
     }
 };
 
@@ -71,29 +139,20 @@ struct Shrinker {
     Size size;
     Level level;
     float* out;
+    float stepX = static_cast<float>(size.width) / static_cast<float>(level.size.width);
+    float stepY = static_cast<float>(size.height) / static_cast<float>(level.size.height);
 
     KERNELCAM_HOST_DEVICE void operator()(int x, int y) const
     {
-        if (level.size.width == size.width && level.size.height == size.height) {
+        if (stepX == 1 && stepY == 1) {
             out[level.at(x, y)] = grey.row(y)[x];
             return;
         }
-        // In these units a grey pixel is as wide as the level, and a level's pixel as wide as the grey.
-        const auto overlap = [](int pixel, int span, int greyPixel, int greySpan) {
-            return static_cast<float>(lesser((pixel + 1) * span, (greyPixel + 1) * greySpan) -
-                                      greater(pixel * span, greyPixel * greySpan));
+        const Cover across(x, stepX, size.width);
+        const auto alongRow = [&](int row) {
+            return across.sum([&](int column) { return int{grey.row(row)[column]}; });
         };
-        const int left = x * size.width / level.size.width;
-        float sum = 0;
-        for (int row = y * size.height / level.size.height; row * level.size.height < (y + 1) * size.height;
-             ++row) {
-            float line = 0;
-            for (int column = left; column * level.size.width < (x + 1) * size.width; ++column)
-                line += overlap(x, size.width, column, level.size.width) *
-                        static_cast<float>(grey.row(row)[column]);
-            sum += overlap(y, size.height, row, level.size.height) * line;
-        }
-        out[level.at(x, y)] = sum / static_cast<float>(size.width * size.height);
+        out[level.at(x, y)] = Cover(y, stepY, size.height).sum(alongRow) / (stepX * stepY);
     }
 };
 
