@@ -9,12 +9,17 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+include(GNUInstallDirs)
 include(cmake/compilers.cmake)
+
+# An installed copy still finds libraries that are not the system's, such as conda's.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Each target shows only its own folder and those before it, so a wrong include fails to compile.
 add_subdirectory(gpu)
 add_subdirectory(app)
 add_subdirectory(ui)
+add_subdirectory(resources)
 
 if(BUILD_TESTING)
     enable_testing()

@@ -1,6 +1,10 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs video videoio OPTIONAL_COMPONENTS bgsegm optflow)
+# OpenCV 5 refuses a request for 4.6 or newer, so the version is checked here.
+find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video videoio OPTIONAL_COMPONENTS bgsegm optflow)
+if(OpenCV_VERSION VERSION_LESS 4.6)
+    message(FATAL_ERROR "This is OpenCV ${OpenCV_VERSION}, and Kernelcam needs 4.6 or newer.")
+endif()
 find_package(Qt6 6.4 REQUIRED COMPONENTS Gui GLOBAL)
 find_package(spdlog REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -44,7 +44,7 @@ if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     # Machine code for each generation that this nvcc knows, and PTX for those to come.
     set(architectures 75-real 80-real 86-real 90)
     if(nvcc_version VERSION_LESS 13.0)
-        list(PREPEND architectures 61-real)
+        list(PREPEND architectures 60-real 70-real)
     endif()
     if(nvcc_version VERSION_GREATER_EQUAL 12.8)
         list(APPEND architectures 120-real)
@@ -60,4 +60,4 @@ if(CMAKE_VERSION VERSION_LESS 3.25.2) # Debian 12's CMake does not know that nvc
 endif()
 find_package(CUDAToolkit REQUIRED)
 add_compile_options(
-    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda;-fmad=false;-lineinfo;-Xcompiler=-Wall,-Wextra>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda;-fmad=false;-Wno-deprecated-gpu-targets;-lineinfo;-Xcompiler=-Wall,-Wextra>")

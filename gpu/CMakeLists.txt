@@ -37,3 +37,5 @@ if(KERNELCAM_HAS_CUDA)
 else()
     target_sources(kernelcam_gpu PRIVATE cuda/absent.cpp)
 endif()
+
+add_subdirectory(bindings)

@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs video videoio bgsegm)
+find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video videoio bgsegm)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
 # Tests spend their time in the product's code, so theirs is compiled for a quick build.
@@ -27,13 +27,15 @@ add_test_code(PROGRAM gpu_tests gpu kernelcam_gpu PkgConfig::Highway GTest::gmoc
 add_test_code(PROGRAM app_tests app fake_camera test_support GTest::gmock_main)
 add_test_code(PROGRAM ui_tests ui fake_camera window_support)
 add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json opencv_video GTest::gmock_main)
-add_dependencies(end_to_end_tests kernelcam)
+add_test_code(PROGRAM library_tests library kernelcam_c GTest::gmock_main opencv_imgproc)
+target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(end_to_end_tests kernelcam kernelcam_c)
 add_dependencies(ui_tests kernelcam)
 
 # It needs the kernel's vivid cameras, so `./dev test camera` runs it, and CTest does not.
 add_test_code(PROGRAM camera_tests camera window_support)
 
 include(GoogleTest)
-foreach(program gpu_tests app_tests ui_tests end_to_end_tests)
+foreach(program gpu_tests library_tests app_tests ui_tests end_to_end_tests)
     gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 endforeach()

@@ -9,3 +9,4 @@ target_compile_definitions(kernelcam_ui PUBLIC QT_NO_KEYWORDS)
 
 add_executable(kernelcam main.cpp)
 target_link_libraries(kernelcam PRIVATE kernelcam_ui)
+install(TARGETS kernelcam)

@@ -43,6 +43,7 @@ int runWindow(const CommandLine& line)
     std::array<char*, 2> arguments{name.data(), nullptr};
     int count = 1;
     const QApplication application(count, arguments.data());
+    QGuiApplication::setDesktopFileName("kernelcam");
     applyTheme();
 
     MainWindow window(studio);

@@ -14,11 +14,6 @@ std::filesystem::path standard(QStandardPaths::StandardLocation location)
 
 } // namespace
 
-std::filesystem::path configFolder()
-{
-    return standard(QStandardPaths::GenericConfigLocation) / "kernelcam";
-}
-
 std::filesystem::path logFile()
 {
     const char* chosen = std::getenv("XDG_STATE_HOME"); // Qt knows this one only from 6.7.

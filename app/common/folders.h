@@ -5,7 +5,6 @@
 // Where the user's things go, by the XDG conventions. None of them need exist yet.
 namespace kernelcam {
 
-std::filesystem::path configFolder();
 std::filesystem::path logFile();
 std::filesystem::path videosFolder();
 std::filesystem::path picturesFolder();

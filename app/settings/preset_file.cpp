@@ -1,88 +1,35 @@
 #include "settings/preset_file.h"
 
-#include "common/folders.h"
 #include "core/text.h"
 #include "record/snapshot.h"
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 namespace kernelcam {
 namespace {
 
-std::optional<Path> userPresetNamed(std::string_view name)
+bool isPng(const Path& path)
 {
-    for (const Path& file : userPresetFiles()) {
-        if (lowerCase(file.stem().string()) == lowerCase(name))
-            return file;
-    }
-    return std::nullopt;
-}
-
-Preset builtInPreset(const std::string& name)
-{
-    std::string names;
-    for (const auto& [title, text] : builtInPresets()) {
-        if (title == lowerCase(name))
-            return parsePreset(text, inQuotes(title));
-        names += fmt::format("{}{}", names.empty() ? "" : ", ", title);
-    }
-    throw UsageError(fmt::format(
-        "There is no preset {}: it is not a file, nor the name of one in {}. The built-in ones are {}.",
-        inQuotes(name), presetFolder().string(), names));
-}
-
-std::string presetTextOf(const Path& path)
-{
-    std::string bytes = readFile(path, maxPresetBytes + 1);
-    if (!bytes.starts_with("\x89PNG"))
-        return bytes;
-    std::string text = presetInPng(path);
-    if (text.empty())
-        throw Error(fmt::format("{} holds no settings. Give a picture that Kernelcam saved.",
-                                inQuotes(path.string())));
-    return text;
-}
-
-Preset presetIn(const Path& path)
-{
-    try {
-        return parsePreset(presetTextOf(path), inQuotes(path.string()));
-    } catch (const Error& error) {
-        throw UsageError(error.what());
-    }
+    std::error_code ignored; // A pipe can be read only once.
+    std::array<char, 4> start{};
+    return std::filesystem::is_regular_file(path, ignored) &&
+           std::ifstream(path, std::ios::binary).read(start.data(), start.size()) &&
+           std::string_view(start.data(), start.size()) == "\x89PNG";
 }
 
 } // namespace
 
 Preset loadPreset(const std::string& nameOrPath)
 {
-    std::error_code ignored;
-    const bool isFile =
-        std::filesystem::exists(nameOrPath, ignored) && !std::filesystem::is_directory(nameOrPath, ignored);
-    return isFile ? presetIn(nameOrPath) : namedPreset(nameOrPath);
-}
-
-Preset namedPreset(const std::string& name)
-{
-    const std::optional<Path> path = userPresetNamed(name);
-    return path ? presetIn(*path) : builtInPreset(name);
-}
-
-Path presetFolder()
-{
-    return configFolder() / "presets";
-}
-
-std::vector<Path> userPresetFiles()
-{
-    std::vector<Path> files;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(presetFolder(), ignored)) {
-        if (lowerCase(entry.path().extension().string()) == ".toml" && entry.is_regular_file(ignored))
-            files.push_back(entry.path());
-    }
-    std::ranges::sort(files, {}, [](const Path& file) { return lowerCase(file.stem().string()); });
-    return files;
+    if (!isPng(nameOrPath))
+        return presetFromFileOrName(nameOrPath);
+    const std::string text = presetInPng(nameOrPath);
+    if (text.empty())
+        throw UsageError(
+            fmt::format("{} holds no settings. Give a picture that Kernelcam saved.", inQuotes(nameOrPath)));
+    return parsePreset(text, inQuotes(nameOrPath));
 }
 
 Path saveUserPreset(std::string_view name, const Settings& settings, const Views& views, IfExists ifExists)

@@ -1,8 +1,7 @@
 #include "settings/saved_state.h"
 
-#include "common/folders.h"
 #include "core/text.h"
-#include "engine/preset.h"
+#include "engine/preset_store.h"
 #include "filters/registry.h"
 
 #include <fmt/core.h>

@@ -18,8 +18,7 @@ using nlohmann::json;
 
 class Program : public Sandbox {
 protected:
-    // The program is built beside its tests.
-    static std::string path() { return fs::read_symlink("/proc/self/exe").parent_path() / "kernelcam"; }
+    static std::string path() { return buildFolder() / "kernelcam"; }
 
     static Arguments command(std::string_view text)
     {

@@ -52,7 +52,7 @@ double errorOf(const Field& flow, const Field& truth)
     return sum / count;
 }
 
-double errorOf(const Field& flow, cv::Vec2f truth)
+double errorOf(const Field& flow, const cv::Vec2f& truth)
 {
     return errorOf(flow, Field(flow.size(), truth));
 }
@@ -220,7 +220,7 @@ TEST_P(Flow, MeetsItsTargetsOnMiddleburyAndAgreesWithTheCpu)
     }
 }
 
-cv::Vec3b middleburyColour(cv::Vec2f flow)
+cv::Vec3b middleburyColour(const cv::Vec2f& flow)
 {
     const std::array<cv::Vec3i, 7> corners{
         {{0, 0, 1}, {0, 1, 1}, {0, 1, 0}, {1, 1, 0}, {1, 0, 0}, {1, 0, 1}, {0, 0, 1}}};
@@ -242,7 +242,7 @@ TEST_P(Flow, IsShownInTheMiddleburyColoursAndAsArrows)
 {
     const cv::Mat before = texture({200, 150}, 7);
     cv::Mat after;
-    cv::warpAffine(before, after, cv::getRotationMatrix2D({100, 75}, 3, 1), before.size(), cv::INTER_CUBIC,
+    cv::warpAffine(before, after, cv::Matx23d(1, 0.052, -3.9, -0.052, 1, 5.2), before.size(), cv::INTER_CUBIC,
                    cv::BORDER_REFLECT);
     const Settings settings = settingsOf({"flow.scale=4", "flow.arrow_spacing=10", "flow.arrow_gain=2"});
     const Views views{&flowVectorsView, &flowView, &flowArrowsView};
@@ -251,7 +251,7 @@ TEST_P(Flow, IsShownInTheMiddleburyColoursAndAsArrows)
     const Field flow = pixelsOf(output.views[0].image);
     cv::Mat_<cv::Vec3b> expected(flow.size());
     std::transform(flow.begin(), flow.end(), expected.begin(),
-                   [](cv::Vec2f vector) { return middleburyColour(vector / 4); });
+                   [](const cv::Vec2f& vector) { return middleburyColour(vector / 4); });
     EXPECT_TRUE(sameImage(pixelsOf(output.views[1].image), expected, 1));
 
     cv::Mat ink;

@@ -222,7 +222,8 @@ TEST_P(Motion, PatienceKeepsAThingButNotTheGapThatOneLeaves)
     cv::Mat mask;
     for (int number = 0; number < 600; ++number)
         mask = maskOf(number < 300 ? before : after, settings);
-    EXPECT_EQ(cv::boundingRect(mask), cv::Rect(40, 10, 12, 12));
+    EXPECT_EQ(cv::countNonZero(mask({40, 10, 12, 12})), 144);
+    EXPECT_EQ(cv::countNonZero(mask), 144);
     for (int number = 0; number < 300; ++number)
         mask = maskOf(after, settings);
     EXPECT_EQ(cv::countNonZero(mask), 0);

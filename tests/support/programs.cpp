@@ -62,6 +62,20 @@ Outcome Child::wait()
     return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), textOf(out_), textOf(err_)};
 }
 
+Path buildFolder()
+{
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
+std::string python()
+{
+    for (const char* candidate : {"python3", "/usr/bin/python3"}) {
+        if (Child({"env", candidate, "-c", "import cv2, numpy"}).wait().status == 0)
+            return candidate;
+    }
+    throw std::runtime_error("No python3 can import cv2. Install python3-opencv.");
+}
+
 Arguments words(std::string_view text)
 {
     const std::vector<std::string_view> parts = split(trimmed(text), ' ');

@@ -33,6 +33,12 @@ private:
     pid_t id_ = 0;
 };
 
+// Where the program is built, beside its tests.
+Path buildFolder();
+
+// One that has OpenCV and NumPy. Throws if there is none.
+std::string python();
+
 // Splits at spaces.
 Arguments words(std::string_view text);
 

@@ -156,7 +156,7 @@ TEST_F(Inspecting, PinnedSettingsShowLeftOfAWipeOnScreenAndInASnapshot)
     driven.dragPicture(driven.pointOf(0, {160, 100}), driven.pointOf(0, {80, 100}));
     const SharedResult result = driven.shown(
         [](const Result& shown) { return shown.comparison && std::abs(shown.comparison->wipe - 80) <= 1; });
-    const int wipe = result->comparison ? result->comparison->wipe : 0;
+    const int wipe = result->comparison.value_or(Comparison{}).wipe;
     cv::Mat expected = viewOf(result, "blurred");
     sharp.colRange(0, wipe).copyTo(expected.colRange(0, wipe));
     EXPECT_TRUE(sameImage(pixelsOf(result->picture(blurredView)), expected));

@@ -167,7 +167,7 @@ TEST_F(Tuning, TheCopiedCommandLineMakesTheSamePicture)
     driven.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
     const std::string command = QApplication::clipboard()->text().toStdString();
     EXPECT_THAT(command, Not(HasSubstr("canny")));
-    const std::string path = "PATH=" + QApplication::applicationDirPath().toStdString();
+    const std::string path = "PATH=" + buildFolder().string();
     ASSERT_EQ(Child({"env", path, "/bin/sh", "-c", command}).wait().status, 0) << command;
     EXPECT_TRUE(sameImage(cv::imread("kernelcam.png", cv::IMREAD_UNCHANGED), expected));
 }
@@ -190,7 +190,7 @@ TEST_F(Tuning, TheCopiedPythonMakesTheSamePictures)
         driven.press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
         writeText("copied.py", QApplication::clipboard()->text().toStdString());
         EXPECT_THAT(textOf("copied.py"), HasSubstr("Left out: mask"));
-        const Outcome outcome = Child({"/usr/bin/python3", "copied.py", "still.png"}).wait();
+        const Outcome outcome = Child({python(), "copied.py", "still.png"}).wait();
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         for (const View* view : std::span(result->visible).first(11)) {
             EXPECT_TRUE(

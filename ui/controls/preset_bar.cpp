@@ -18,7 +18,7 @@
 namespace kernelcam {
 
 PresetBar::PresetBar(Studio& studio, QWidget& window)
-    : studio_(studio), presets_(makeList("preset", "Preset", 8)), chosenName_(builtInPresets().front().title)
+    : studio_(studio), presets_(makeList("preset", "Preset", 8))
 {
     Pipeline& pipeline = studio.pipeline();
     auto* menu = new QMenu(this);
@@ -78,17 +78,37 @@ void PresetBar::list()
     presets_->clear();
     for (const std::string& name : names_)
         presets_->addItem(qt(name));
+    lookedFor_.reset();
+}
+
+bool PresetBar::isInUse(const std::string& name) const
+{
+    try {
+        return studio_.tuner().isUsing(namedPreset(name));
+    } catch (const UsageError&) {
+        return false; // It is reported if it is chosen.
+    }
 }
 
 void PresetBar::refresh()
 {
     if (millisecondsSince(listedAt_) > 2000)
         list();
-    const auto index = static_cast<std::size_t>(std::ranges::find(names_, chosenName_) - names_.begin());
-    const int current =
-        index < names_.size() && studio_.tuner().isUsing(chosen_) ? static_cast<int>(index) : -1;
-    if (presets_->currentIndex() != current)
+    if (const Settings settings = studio_.pipeline().settings();
+        std::exchange(lookedFor_, settings) != settings) {
+        constexpr std::size_t mostToRead = 30;
+        const auto candidates = std::span(names_).first(std::min(names_.size(), mostToRead));
+        const auto found =
+            std::ranges::find_if(candidates, [this](const std::string& name) { return isInUse(name); });
+        inUse_ = isInUse(chosenName_) ? chosenName_ : found != candidates.end() ? *found : "";
+    }
+    const auto indexOf = [this](const std::string& name) {
+        return static_cast<std::size_t>(std::ranges::find(names_, name) - names_.begin());
+    };
+    if (const int current = indexOf(inUse_) < names_.size() ? static_cast<int>(indexOf(inUse_)) : -1;
+        presets_->currentIndex() != current)
         presets_->setCurrentIndex(current);
+    const std::size_t index = indexOf(chosenName_);
     update_->setVisible(index >= builtInCount_ && index < names_.size());
     update_->setText(literalCaption("Save over " + inQuotes(chosenName_)));
 }
@@ -96,10 +116,10 @@ void PresetBar::refresh()
 void PresetBar::use(const std::string& nameOrPath)
 {
     studio_.attempt([&] {
-        chosen_ =
-            std::ranges::count(names_, nameOrPath) > 0 ? namedPreset(nameOrPath) : loadPreset(nameOrPath);
+        studio_.tuner().usePreset(std::ranges::count(names_, nameOrPath) > 0 ? namedPreset(nameOrPath)
+                                                                             : loadPreset(nameOrPath));
         chosenName_ = nameOrPath;
-        studio_.tuner().usePreset(chosen_);
+        lookedFor_.reset();
     });
     refresh();
 }
@@ -120,7 +140,7 @@ void PresetBar::save(const std::string& name, IfExists ifExists)
     studio_.attempt([&] {
         const Path file =
             saveUserPreset(name, studio_.pipeline().settings(), studio_.arrangement().tiles(), ifExists);
-        chosen_ = loadPreset(file.string());
+        lookedFor_.reset();
         chosenName_ = file.stem().string();
         studio_.tell({"Saved the preset.", false, file});
     });

@@ -20,6 +20,7 @@ public:
 
 private:
     void list();
+    bool isInUse(const std::string& name) const;
     void askForName();
     void save(const std::string& name, IfExists ifExists);
     void copy(const std::string& what, const std::function<std::string()>& text);
@@ -31,7 +32,8 @@ private:
     std::size_t builtInCount_ = 0;
     Clock::time_point listedAt_;
     std::string chosenName_; // The last that was used or saved.
-    Preset chosen_;
+    std::string inUse_;
+    std::optional<Settings> lookedFor_;
 };
 
 } // namespace kernelcam

@@ -1,0 +1,221 @@
+"""Kernelcam's filters for NumPy arrays, on an NVIDIA GPU or on the CPU.
+
+    engine = kernelcam.Engine()
+    engine.set("blur.sigma", 2.0)
+    planes = engine.process(bgr, views=["grey", "sobel"])
+"""
+
+import ctypes
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _c_api
+from ._c_api import Error, UsageError
+
+__all__ = ["Engine", "Error", "Timings", "UsageError"]
+__version__: str = _c_api.version().decode()
+
+
+@dataclass(frozen=True)
+class Timings:
+    """Of one call, in milliseconds."""
+
+    wall_ms: float
+    gpu_ms: float | None  # By cudaEvent, so None on the CPU.
+    passes: dict[str, float]
+
+
+class _Handle(ctypes.c_void_p):
+    """Something of the library's, which is released with the last reference to this."""
+
+    def own(self, release: Callable[[int], None]) -> Callable[[], None]:
+        assert self.value is not None
+        finalizer = weakref.finalize(self, release, self.value)
+        finalizer.atexit = False  # Arrays may still be read while the interpreter ends.
+        return finalizer
+
+
+class _Pixels:
+    """Lets NumPy view the library's memory, and keeps its owner alive meanwhile."""
+
+    def __init__(self, image: _c_api.Image, owner: _Handle) -> None:
+        channels, size = {_c_api.GREY: (1, 1), _c_api.BGR: (3, 1), _c_api.VECTORS: (2, 4)}[image.format]
+        axes = 2 if channels == 1 else 3
+        self._owner = owner
+        self.__array_interface__ = {
+            "version": 3,
+            "data": (image.planes[0], False),
+            "typestr": np.dtype(np.uint8 if size == 1 else np.float32).str,
+            "shape": (image.height, image.width, channels)[:axes],
+            "strides": (image.strides[0], channels * size, size)[:axes],
+        }
+
+
+def _encode(text: str | os.PathLike[str]) -> bytes:
+    encoded = os.fsencode(text)
+    if b"\0" in encoded:
+        raise UsageError(f"{text!r} has a zero byte in it.")
+    return encoded
+
+
+def _as_text(value: ArrayLike) -> str:
+    weights = np.asarray(value)
+    if weights.ndim == 0:
+        return str(value)
+    if weights.ndim > 2:
+        raise UsageError(f"Weights have one or two axes, and these have {weights.ndim}.")
+    return "; ".join(" ".join(map(repr, row)) for row in np.atleast_2d(weights).astype(float).tolist())
+
+
+def _c_int(number: int) -> int:
+    """ctypes would wrap a large number round to a small one, which might be valid."""
+    return max(-1, min(number, 2**31 - 1))
+
+
+def _with_whole_rows(frame: ArrayLike) -> NDArray[np.uint8]:
+    """The frame as height x width x channels, copied only if its rows are not whole in memory."""
+    pixels = np.asarray(frame)
+    if pixels.dtype != np.uint8:
+        raise UsageError(f"A frame must be of uint8, and this is of {pixels.dtype}. Convert it to 0..255.")
+    if pixels.ndim != 2 and (pixels.ndim != 3 or pixels.shape[2] not in (1, 3)):
+        raise UsageError(f"A frame's shape must be (height, width) or (height, width, 3), not {pixels.shape}.")
+    pixels = np.atleast_3d(pixels)
+    is_whole = pixels[:1].flags.c_contiguous and abs(pixels.strides[0]) >= pixels[:1].size
+    return pixels if is_whole else np.ascontiguousarray(pixels)
+
+
+class Engine:
+    """Settings, and what the filters have learnt. Calls from several threads take turns."""
+
+    def __init__(
+        self,
+        backend: Literal["auto", "cuda", "cpu"] = "auto",
+        memory: Literal["zero-copy", "copy"] = "zero-copy",
+        gpu: int = 0,
+    ) -> None:
+        self._lock = threading.Lock()
+        self._handle: _Handle | None = _Handle()
+        _c_api.create(_encode(backend), _encode(memory), _c_int(gpu), self._handle)
+        self._destroy = self._handle.own(_c_api.destroy)
+        self.timings: Timings | None = None  # Of the last frame.
+
+    def close(self) -> None:
+        """Frees its memory now. Arrays that it gave stay valid."""
+        with self._lock:
+            self._destroy()
+            self._handle = None
+
+    def __enter__(self) -> "Engine":
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    @property
+    def backend(self) -> str:
+        """What runs now: "cuda" or "cpu"."""
+        return self._read(_c_api.backend)
+
+    @property
+    def device(self) -> str:
+        return self._read(_c_api.device)
+
+    @property
+    def fallback_reason(self) -> str | None:
+        """Why the CPU runs although it was not asked for."""
+        return self._read(_c_api.fallback_reason) or None
+
+    def set(self, key: str, value: ArrayLike) -> None:
+        """Sets one of `kernelcam params` to a number, a switch, a word, or an array of weights."""
+        with self._lock:
+            _c_api.set_value(self._open(), _encode(key), _encode(_as_text(value)))
+
+    def get(self, key: str) -> str:
+        """A value as a preset would have it."""
+        value = ctypes.c_char_p()
+        with self._lock:
+            _c_api.get_value(self._open(), _encode(key), value)
+            return (value.value or b"").decode()
+
+    def load_preset(self, name_or_path: str | os.PathLike[str]) -> None:
+        """Takes a TOML file, or the name of a preset that was saved in the window or is built in."""
+        with self._lock:
+            _c_api.load_preset(self._open(), _encode(name_or_path))
+
+    def lend_frame(self, height: int, width: int, grey: bool = False) -> NDArray[np.uint8]:
+        """An array to fill and process, which the GPU reads in place."""
+        frame, image = _Handle(), _c_api.Image()
+        with self._lock:
+            kind = _c_api.GREY if grey else _c_api.BGR
+            _c_api.lend_frame(self._open(), _c_int(width), _c_int(height), kind, frame, image)
+        frame.own(_c_api.release_frame)
+        return np.asarray(_Pixels(image, frame))
+
+    def process(
+        self,
+        frame: ArrayLike,
+        views: Iterable[str] | None = None,
+        continuity: Literal["next", "repeat", "fresh"] = "next",
+    ) -> dict[str, NDArray[Any]]:
+        """Filters a BGR or grey frame, and gives each view by the name that it was asked for.
+
+        With no views named, they are the last preset's, or else the edge chain's. "flow-vectors" is
+        the flow itself, as float32. The arrays are the caller's for as long as it keeps them.
+        """
+        pixels = _with_whole_rows(frame)
+        height, width, channels = pixels.shape
+        image = _c_api.Image(_c_int(width), _c_int(height), _c_api.BGR if channels == 3 else _c_api.GREY)
+        image.planes[0] = pixels.ctypes.data
+        image.strides[0] = pixels.strides[0]
+        if continuity not in _c_api.CONTINUITIES:
+            raise UsageError(f"The continuity cannot be {continuity!r}. Give next, repeat or fresh.")
+        names = None if views is None else views.split(",") if isinstance(views, str) else list(views)
+
+        result = _Handle()
+        with self._lock:
+            wanted = None if names is None else _encode(",".join(names))
+            _c_api.process(self._open(), image, wanted, _c_api.CONTINUITIES.index(continuity), result)
+            result.own(_c_api.release_result)
+            self.timings = _timings_of(result)
+        return {name: _view_of(result, name) for name in names or _names_in(result)}
+
+    def _open(self) -> _Handle:
+        if self._handle is None:
+            raise UsageError("The engine is closed.")
+        return self._handle
+
+    def _read(self, text_of: Callable[[_Handle], bytes]) -> str:
+        with self._lock:
+            return text_of(self._open()).decode(errors="replace")
+
+
+def _names_in(result: _Handle) -> list[str]:
+    names: list[str] = []
+    while name := _c_api.view_name(result, len(names)):
+        names.append(name.decode())
+    return names
+
+
+def _view_of(result: _Handle, name: str) -> NDArray[Any]:
+    image = _c_api.Image()
+    _c_api.view(result, _encode(name), image)
+    return np.asarray(_Pixels(image, result))
+
+
+def _timings_of(result: _Handle) -> Timings:
+    passes: dict[str, float] = {}
+    ms = ctypes.c_double()
+    for index in count():
+        if not (name := _c_api.timed_pass(result, index, ms)):
+            break
+        passes[name.decode()] = ms.value
+    gpu_ms = _c_api.gpu_ms(result)
+    return Timings(_c_api.wall_ms(result), gpu_ms if gpu_ms >= 0 else None, passes)

@@ -1,0 +1,34 @@
+# Builds and tests Kernelcam with conda-forge alone: for other distributions, for cards that CUDA 13
+# has dropped, and for getting nvcc without root. docs/installing.md has the commands.
+name: kernelcam
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - c-compiler
+  - cuda-nvcc 12.*
+  - cuda-cudart-static
+  - cmake
+  - ninja
+  - pkg-config
+  - ccache
+  - qt6-main
+  - libgl-devel
+  - libopencv
+  - ffmpeg
+  - libjpeg-turbo
+  - libhwy
+  - tbb-devel
+  - fmt
+  - spdlog
+  - cli11
+  - tomlplusplus
+  - nlohmann_json
+  # For the tests and the Python binding
+  - gtest
+  - gmock
+  - dbus
+  - python
+  - numpy
+  - py-opencv

@@ -1,0 +1,8 @@
+set(data ${CMAKE_INSTALL_DATADIR})
+install(FILES desktop/kernelcam.desktop DESTINATION ${data}/applications)
+install(FILES desktop/kernelcam.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+install(FILES desktop/app.kernelcam.kernelcam.metainfo.xml DESTINATION ${data}/metainfo)
+install(FILES desktop/kernelcam.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES desktop/kernelcam.bash DESTINATION ${data}/bash-completion/completions RENAME kernelcam)
+install(FILES ../README.md DESTINATION ${data}/doc/kernelcam)
+install(DIRECTORY ../docs ../examples DESTINATION ${data}/doc/kernelcam PATTERN __pycache__ EXCLUDE)

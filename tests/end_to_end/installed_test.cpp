@@ -1,0 +1,185 @@
+#include "support/pixels.h"
+#include "support/programs.h"
+#include "support/sandbox.h"
+
+#include <opencv2/imgcodecs.hpp>
+
+// What `cmake --install` gives, used from outside the checkout.
+namespace kernelcam::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Installed : public Sandbox {
+protected:
+    Installed()
+    {
+        succeed({"cmake", "--install", buildFolder(), "--prefix", "staged"});
+        fs::rename("staged", prefix_); // It can be moved.
+        ffmpeg("-f lavfi -i testsrc2=s=322x200 -vf format=rgb24,crop=321:199 -frames:v 1 in.png");
+        succeed({prefix_ / "bin/kernelcam", "process", "in.png", "--set", "blur.sigma=2", "--views",
+                 "sobel,swap-rb", "-o", "{view}.png"});
+    }
+
+    static std::string succeed(const Arguments& arguments)
+    {
+        const Outcome outcome = Child(arguments).wait();
+        EXPECT_EQ(outcome.status, 0) << arguments.front() << ": " << outcome.out << outcome.err;
+        return outcome.out;
+    }
+
+    static void expectSameEdges(const char* file)
+    {
+        EXPECT_TRUE(
+            sameImage(cv::imread(file, cv::IMREAD_UNCHANGED), cv::imread("sobel.png", cv::IMREAD_UNCHANGED)));
+    }
+
+    Path find(const std::string& name) const
+    {
+        for (const auto& entry : fs::recursive_directory_iterator(prefix_)) {
+            if (entry.path().filename() == name)
+                return entry.path();
+        }
+        throw std::runtime_error(name + " is not installed.");
+    }
+
+    const Path prefix_ = folder() / "prefix";
+    const Path examples_ = prefix_ / "share/doc/kernelcam/examples";
+};
+
+TEST_F(Installed, TheLibraryExportsOnlyItsApiAndNeedsNothingHeavy)
+{
+    const std::string symbols =
+        succeed({"nm", "--dynamic", "--defined-only", "--just-symbols", find("libkernelcam.so")});
+    EXPECT_THAT(symbols, testing::MatchesRegex("((kernelcam_[a-z_]+@@)?KERNELCAM_1\n){20,}"));
+    EXPECT_THAT(succeed({"ldd", find("libkernelcam.so")}),
+                testing::AllOf(HasSubstr("libc.so"),
+                               Not(testing::ContainsRegex("libQt|libopencv|libav|libcuda|not found"))));
+}
+
+TEST_F(Installed, CFindsItThroughPkgConfig)
+{
+    writeText("main.c", "#include <kernelcam.h>\nint main(void) { return kernelcam_api_version() != "
+                        "KERNELCAM_API_VERSION; }\n");
+    const std::string flags =
+        succeed({"env", "PKG_CONFIG_PATH=" + find("kernelcam.pc").parent_path().string(), "pkg-config",
+                 "--cflags", "--libs", "kernelcam"});
+    succeed(words("cc -std=c99 -pedantic -Wall -Werror main.c -o main " +
+                  flags.substr(0, flags.find_last_not_of(" \n") + 1)));
+    succeed({"env", "LD_LIBRARY_PATH=" + find("libkernelcam.so").parent_path().string(), "./main"});
+}
+
+TEST_F(Installed, TheCppExampleBuildsAndGivesTheProgramsBytes)
+{
+    succeed({"cmake", "-G", "Ninja", "-S", examples_ / "cpp", "-B", "example",
+             "-DCMAKE_PREFIX_PATH=" + prefix_.string()});
+    succeed({"cmake", "--build", "example"});
+    succeed({"example/edges", "in.png", "cpp.png"});
+    expectSameEdges("cpp.png");
+}
+
+TEST_F(Installed, ThePythonExampleGivesTheProgramsBytes)
+{
+    succeed({"env", "PYTHONPATH=" + find("py.typed").parent_path().parent_path().string(), python(),
+             examples_ / "python/edges.py", "in.png", "python.png"});
+    expectSameEdges("python.png");
+}
+
+TEST_F(Installed, TheOctaveExampleGivesTheProgramsBytes)
+{
+    const std::string libraries = find("libkernelcam.so").parent_path();
+    succeed({"mkoctfile", "--mex", "-Wall", "-Wextra", "-Werror", find("kernelcam.c"),
+             "-I" + (prefix_ / "include").string(), "-L" + libraries, "-Wl,-rpath," + libraries,
+             "-lkernelcam"});
+    writeText("checks.m", R"octave(
+        edges('in.png', 'octave.png');
+        picture = imread('in.png');
+        engine = kernelcam('create', 'cpu');
+        kernelcam('set', engine, 'kernel.weights', int8([0 0 1; 0 0 0; 0 0 0]));
+        kernelcam('set', engine, 'input.mirror', false);
+        views = kernelcam('process', engine, picture, 'source,swap-rb,grey,kernel');
+        assert(views.source, picture);
+        assert(views.swap_rb, imread('swap-rb.png'));
+        assert(views.kernel(2:end, 1:end-1), views.grey(1:end-1, 2:end));
+
+        rand('seed', 1);
+        texture = uint8(conv2(255 * rand(90, 120), ones(5) / 25, 'valid'));
+        kernelcam('process', engine, texture(:, 3:end), 'flow-vectors');
+        flow = kernelcam('process', engine, texture(:, 1:end-2), 'flow-vectors').flow_vectors;
+        assert(median(reshape(flow, [], 2)), single([2 0]), 0.05);
+
+        kernelcam('preset', engine, 'silhouette');
+        assert(fieldnames(kernelcam('process', engine, texture)), {'source'; 'threshold'});
+        fail("kernelcam('set', engine, 'blur.sigma', 99)", 'from 0.1 to 10');
+        fail("kernelcam('process', engine, rand(3))", 'uint8');
+        fail("kernelcam('process', engine, uint8([]))", 'no pixels');
+        kernelcam('destroy', engine);
+        fail("kernelcam('process', engine, picture)", 'destroyed');
+        kernelcam('create');
+        clear all;
+    )octave");
+    succeed({"octave-cli", "--norc", "--no-history", "--path", examples_ / "matlab", "checks.m"});
+    expectSameEdges("octave.png");
+}
+
+TEST_F(Installed, TheShellCompletesCommandsFlagsKeysAndViews)
+{
+    const auto completions = [&](const std::string& line) {
+        const char* script = R"bash(
+            source "$0"
+            COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+            _kernelcam "$1" "${@: -1}" "${@: -2:1}"
+            echo "${COMPREPLY[@]}")bash";
+        Arguments arguments{"bash", "-c", script, prefix_ / "share/bash-completion/completions/kernelcam",
+                            prefix_ / "bin/kernelcam"};
+        std::ranges::copy(words(line), std::back_inserter(arguments));
+        return succeed(arguments);
+    };
+    EXPECT_EQ(completions("proc"), "process\n");
+    EXPECT_EQ(completions("process --ov"), "--overwrite\n");
+    EXPECT_EQ(completions("process in"), "in.png\n");
+    EXPECT_EQ(completions("--set canny"), "canny.low= canny.high=\n");
+    EXPECT_EQ(completions("--views grey,sob"), "grey,sobel\n");
+    EXPECT_EQ(completions("--preset mo"), "motion\n");
+}
+
+class Checkout : public Sandbox {};
+
+TEST_F(Checkout, ThePythonBindingPassesItsOwnTests)
+{
+    const Outcome outcome = Child({"env", "PYTHONPATH=" + (buildFolder() / "python").string(), python(), "-B",
+                                   KERNELCAM_SOURCE_DIR "/tests/python/test_binding.py"})
+                                .wait();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("Ran [1-9][0-9]+ tests"));
+}
+
+TEST_F(Checkout, CudaTwelveIsFetchedOnlyForACardThatNoNvccHereSuits)
+{
+    const auto script = [](const Path& name, const std::string& body) {
+        writeText(name, "#!/bin/sh\n" + body + "\n");
+        fs::permissions(name, fs::perms::owner_all);
+    };
+    fs::create_directory("bin");
+    script("bin/micromamba", "mkdir -p \"$5\"");
+    for (const auto& [card, release, chosen] : {std::tuple{"580.65.06, 8.6", "13.0", "bin/nvcc"},
+                                                {"535.183.01, 8.6", "12.4", "bin/nvcc"},
+                                                {"535.183.01, 8.6", "13.0", "cuda-12/bin/nvcc"},
+                                                {"580.65.06, 6.1", "13.0", "cuda-12/bin/nvcc"},
+                                                {"580.65.06, 12.0", "11.8", "cuda-12/bin/nvcc"},
+                                                {"470.82.00, 8.6", "11.8", "bin/nvcc"},
+                                                {"NVIDIA-SMI has failed", "11.8", "bin/nvcc"}}) {
+        script("bin/nvidia-smi", std::string("echo '") + card + "'");
+        script("bin/nvcc", std::string("echo 'Cuda compilation tools, release ") + release + ", V1'");
+        const Outcome outcome =
+            Child({"bash", "-euo", "pipefail", "-c",
+                   R"(PATH=$PWD/bin:$PATH build=$PWD; say() { :; }; source "$0"; choose_nvcc)",
+                   KERNELCAM_SOURCE_DIR "/packaging/cuda.sh"})
+                .wait();
+        EXPECT_EQ(outcome.out, (folder() / chosen).string() + "\n")
+            << card << " with " << release << outcome.err;
+    }
+}
+
+} // namespace
+} // namespace kernelcam::test

@@ -1,0 +1,151 @@
+"""Needs only NumPy. KERNELCAM_TEST_BACKEND=cuda insists on the GPU."""
+
+import gc
+import os
+import sys
+import tempfile
+import threading
+import tracemalloc
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+
+import kernelcam
+
+BACKEND = os.environ.get("KERNELCAM_TEST_BACKEND", "auto")
+
+
+def noise(*shape, seed=1):
+    return np.random.default_rng(seed).integers(0, 256, shape, dtype=np.uint8)
+
+
+def grey_of(bgr):
+    return (bgr.astype(int) @ [3735, 19235, 9798] + 16384) >> 15
+
+
+def correlated(grey, weights):
+    rows, columns = weights.shape
+    padded = np.pad(grey.astype(float), ((rows // 2,), (columns // 2,)), mode="reflect")
+    return np.einsum("yxij,ij->yx", np.lib.stride_tricks.sliding_window_view(padded, weights.shape), weights)
+
+
+class BindingTest(unittest.TestCase):
+    def setUp(self):
+        self.engine = kernelcam.Engine(backend=BACKEND)
+
+    def test_any_strides_are_accepted(self):
+        big = noise(90, 140, 4)
+        bgr = big[..., :3].copy()
+        repeated = np.broadcast_to(bgr[0], bgr.shape)
+        for frame in bgr, bgr[7:50, 9:77], bgr[::-2], bgr[:, ::3], bgr[..., ::-1], big[..., 1:], repeated:
+            for turned in frame, frame.transpose(1, 0, 2), np.asfortranarray(frame), frame[:1], frame[:, :1]:
+                planes = self.engine.process(turned, views=["source", "gray"])
+                np.testing.assert_array_equal(planes["source"], turned)
+                np.testing.assert_array_equal(planes["gray"], grey_of(turned))
+        for grey in big[..., 2], big[..., :1]:
+            np.testing.assert_array_equal(self.engine.process(grey, "grey")["grey"], grey.reshape(90, 140))
+
+    def test_whole_rows_and_results_are_not_copied(self):
+        frame = noise(600, 800, 3)[::-1, 100:700]
+        tracemalloc.start()
+        planes = self.engine.process(frame)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        self.assertEqual(list(planes), ["source", "grey", "blurred", "sobel"])
+        self.assertLess(peak, 600 * 600 // 2)
+
+    def test_results_outlive_later_calls_the_lent_frame_and_the_engine(self):
+        first = noise(50, 70, 3)
+        frame = self.engine.lend_frame(50, 70)
+        frame[:] = first
+        planes = self.engine.process(frame, ["source", "grey"])
+        source, corner = planes["source"], planes["grey"][10:, 5:]
+        del planes
+        gc.collect()
+        for seed in range(2, 9):
+            frame[:] = noise(50, 70, 3, seed=seed)
+            np.testing.assert_array_equal(self.engine.process(frame, ["source", "grey"])["grey"], grey_of(frame))
+        self.engine.close()
+        np.testing.assert_array_equal(source, first)
+        np.testing.assert_array_equal(corner, grey_of(first)[10:, 5:])
+        self.assertRaisesRegex(kernelcam.UsageError, "closed", self.engine.process, frame)
+
+    def test_results_that_are_dropped_are_reused(self):
+        addresses = {self.engine.process(noise(9, 9), ["sobel"])["sobel"].ctypes.data for _ in range(50)}
+        self.assertLessEqual(len(addresses), 2)
+
+    def test_values_may_be_numbers_switches_words_or_arrays(self):
+        weights = np.array([[1, 0, -2, 0.5, 0], [0, 3, 0, 0, 1], [-1, 0, 0, 0, -1]])
+        self.engine.set("kernel.weights", weights)
+        self.engine.set("kernel.normalize", False)
+        self.engine.set("kernel.offset", np.float32(7))
+        grey = noise(33, 17)
+        expected = np.rint(correlated(grey, weights) + 7).clip(0, 255)
+        np.testing.assert_array_equal(self.engine.process(grey, ["kernel"])["kernel"], expected)
+        self.engine.set("blur.sigma", 2.0)
+        self.assertEqual(self.engine.get("blur.kind"), "gaussian")
+
+    def test_presets_come_by_name_or_path_with_their_views(self):
+        with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, XDG_CONFIG_HOME=home):
+            path = Path(home, "kernelcam", "presets", "My tüning.toml")
+            path.parent.mkdir(parents=True)
+            path.write_text("views = ['threshold']\nthreshold.level = 40\n")
+            grey = noise(8, 8)
+            for preset in "my tüning", path:
+                self.engine.load_preset("silhouette")
+                self.engine.set("threshold.auto", False)
+                self.engine.set("threshold.input", "grey")
+                self.engine.load_preset(preset)
+                (plane,) = self.engine.process(grey).values()
+                np.testing.assert_array_equal(plane, (grey > 40) * 255)
+
+    def test_the_flow_is_given_as_floats(self):
+        smooth = correlated(noise(120, 160), np.ones((5, 5)) / 25).astype(np.uint8)
+        self.engine.process(smooth[:, 3:], ["flow-vectors"])
+        flow = self.engine.process(smooth[:, :-3], ["flow-vectors"])["flow-vectors"]
+        self.assertEqual((flow.shape, flow.dtype), ((120, 157, 2), np.float32))
+        np.testing.assert_allclose(np.median(flow, axis=(0, 1)), [3, 0], atol=0.05)
+        self.assertFalse(self.engine.process(smooth[:, 3:], ["flow-vectors"], "fresh")["flow-vectors"].any())
+
+    def test_errors_carry_their_message(self):
+        for message, call, arguments in [
+            ("Did you mean blur.sigma", self.engine.set, ("blur.sigam", 2)),
+            ("from 0.1 to 10", self.engine.set, ("blur.sigma", 11)),
+            ("zero byte", self.engine.set, ("blur.sigma", "2\0x")),
+            ("2 rows of 2", self.engine.set, ("kernel.weights", np.eye(2))),
+            ("float64", self.engine.process, (np.eye(3),)),
+            (r"\(3, 3, 4\)", self.engine.process, (noise(3, 3, 4),)),
+            ("no pixels", self.engine.process, (noise(0, 3),)),
+            ("no view 'edges'", self.engine.process, (noise(3, 3), ["edges"])),
+            ("limit is 8192", self.engine.lend_frame, (2**32 + 5, 5)),
+            ("auto, cuda, cpu", kernelcam.Engine, ("gpu",)),
+        ]:
+            self.assertRaisesRegex(ValueError, message, call, *arguments)
+        self.assertRaises(kernelcam.Error, kernelcam.Engine, "cuda", gpu=200)
+
+    def test_a_gpu_time_comes_only_from_a_gpu(self):
+        self.engine.process(noise(64, 64, 3))
+        timings = self.engine.timings
+        self.assertEqual(timings.gpu_ms is not None, self.engine.backend == "cuda")
+        self.assertEqual(self.engine.fallback_reason is None, self.engine.backend == "cuda" or BACKEND == "cpu")
+        self.assertEqual(list(timings.passes), ["Edge chain"])
+
+    def test_other_threads_run_during_a_call(self):
+        # With so long an interval, a thread loses the interpreter only by giving it up.
+        self.addCleanup(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(1000)
+        frame, may_run, ran = noise(300, 400), threading.Event(), []
+        thread = threading.Thread(target=lambda: may_run.wait() and ran.append(True))
+        thread.start()
+        may_run.set()
+        for _ in range(500):
+            if not ran:
+                self.engine.process(frame, ["flow"])
+        self.assertTrue(ran)
+        thread.join()
+
+
+if __name__ == "__main__":
+    unittest.main()
