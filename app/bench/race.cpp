@@ -5,7 +5,7 @@
 #include "filters/ingest/ingest.h"
 #include "source/source_spec.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam {

@@ -5,7 +5,7 @@
 #include "filters/flow/flow.h"
 #include "filters/registry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/video/background_segm.hpp>
 

@@ -4,7 +4,7 @@
 #include "filters/registry.h"
 #include "settings/saved_state.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

@@ -6,7 +6,7 @@ extern "C" {
 #include <libavutil/opt.h>
 }
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

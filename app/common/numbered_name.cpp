@@ -1,6 +1,6 @@
 #include "common/numbered_name.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

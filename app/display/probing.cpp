@@ -2,7 +2,7 @@
 
 #include "engine/relevance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

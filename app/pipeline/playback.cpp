@@ -2,7 +2,7 @@
 
 #include "common/log.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

@@ -5,7 +5,7 @@
 #include "engine/relevance.h"
 #include "filters/ingest/ingest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam {

@@ -1,6 +1,6 @@
 #include "pipeline/slow_rate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

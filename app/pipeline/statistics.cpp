@@ -59,6 +59,8 @@ void Breakdown::add(const Result& result)
 {
     const Timings& timings = result.output.timings;
     const EngineStatus& engine = *result.output.engine;
+    if (engine.gpuStarting) // Nobody chose the CPU, so its time is not one to compare.
+        return;
     Work work{*result.settings, result.visible, result.size()};
     std::string way(engine.onGpu ? engine.memoryName() : "cpu");
     for (const Filter& filter : allFilters()) {

@@ -7,7 +7,7 @@
 #include "record/snapshot.h"
 #include "record/writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

@@ -5,7 +5,7 @@
 #include "record/output_names.h"
 #include "take/take_entry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "record/output_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

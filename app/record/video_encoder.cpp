@@ -3,7 +3,7 @@
 #include "common/mat.h"
 #include "core/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 #include <thread>

@@ -4,7 +4,7 @@
 #include "engine/preset_store.h"
 #include "filters/registry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace kernelcam {

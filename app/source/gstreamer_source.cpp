@@ -5,7 +5,7 @@
 #include "common/stray_threads.h"
 #include "core/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/videoio.hpp>
 
 #include <future>

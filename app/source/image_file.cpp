@@ -4,7 +4,7 @@
 #include "core/text.h"
 
 #include <QImageReader>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>
 #include <turbojpeg.h>
 

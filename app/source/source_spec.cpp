@@ -11,7 +11,7 @@
 #include "source/stills_source.h"
 #include "source/video/video_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

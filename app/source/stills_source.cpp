@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "source/image_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

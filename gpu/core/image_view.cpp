@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cassert>
 #include <cstring>

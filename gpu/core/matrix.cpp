@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "core/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "cuda/device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

@@ -1,7 +1,7 @@
 #include "cuda/check.h"
 #include "cuda/device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

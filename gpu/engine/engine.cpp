@@ -7,7 +7,7 @@
 #include "engine/run_lane.h"
 #include "engine/self_test.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "filters/registry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 namespace kernelcam {

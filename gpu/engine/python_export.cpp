@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "engine/relevance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

@@ -6,7 +6,7 @@
 #include "filters/edges/edges.h"
 #include "filters/registry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 

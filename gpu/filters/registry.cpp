@@ -12,7 +12,7 @@
 #include "filters/swap/swap.h"
 #include "filters/threshold/threshold.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

@@ -1,7 +1,7 @@
 #include "support/programs.h"
 #include "support/rig.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 

@@ -57,9 +57,9 @@ TEST_F(Remembering, ATakeReplaysRewindingAndHiddenModelsExactly)
     playFor(0.2);
     pipeline.setViews(both);
     capture.rewind(5);
-    sleepFor(0.2);
+    ASSERT_TRUE(eventually([&] { return live.results().back()->frame.previous != nullptr; }));
     pipeline.edit({{&flowWarps, 1.0}});
-    sleepFor(0.2);
+    ASSERT_TRUE(eventually([&] { return live.results().back()->settings->number(flowWarps) == 1; }));
     capture.setPaused(false);
     playFor(0.2);
     pipeline.stop();

@@ -4,7 +4,7 @@
 #include "support/programs.h"
 #include "support/rig.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam::test {
 namespace {

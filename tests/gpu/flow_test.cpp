@@ -4,7 +4,7 @@
 #include "oracle.h"
 #include "support/pixels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/video/tracking.hpp>

@@ -5,7 +5,7 @@
 #include "oracle.h"
 #include "support/pixels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <opencv2/bgsegm.hpp>
 #include <opencv2/imgproc.hpp>

@@ -5,7 +5,7 @@
 #include "oracle.h"
 #include "support/pixels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam::test {

@@ -12,7 +12,7 @@
 #include <QApplication>
 #include <QCheckBox>
 #include <QPushButton>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -49,7 +49,8 @@ TEST_F(Inspecting, ALiveCameraIsRewoundAndRetunedWithinItsHistorysCap)
                              "Cam"});
     DrivenWindow driven("0 --history 1");
     const auto numberOf = [](const Result& result) { return result.frame.image.planes[0].row(0)[0]; };
-    driven.shown([](const Result& shown) { return shown.frame.time > 1; });
+    ASSERT_TRUE(driven.until(
+        [&] { return driven.studio().pipeline().statistics().snapshot()[Stage::Source].passed > 25; }));
     driven.press(Qt::Key_Space);
     ASSERT_TRUE(driven.comesToSay("time", "Frozen"));
     driven.idle(0.3);

@@ -17,7 +17,12 @@ QDBusPendingCall callScreenSaver(const QString& method, const QVariantList& argu
     QDBusMessage call =
         QDBusMessage::createMethodCall(service, "/org/freedesktop/ScreenSaver", service, method);
     call.setArguments(arguments);
-    return QDBusConnection::sessionBus().asyncCall(call);
+
+    // A connection of its own, which unlike Qt's shared one can be tried again if there was no bus.
+    const QDBusConnection bus = QDBusConnection::connectToBus(QDBusConnection::SessionBus, service);
+    if (!bus.isConnected())
+        QDBusConnection::disconnectFromBus(service);
+    return bus.asyncCall(call);
 }
 
 } // namespace

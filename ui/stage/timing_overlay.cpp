@@ -134,7 +134,7 @@ void TimingOverlay::draw(bool onGpu, double pixelRatio)
     const QColor colour = onGpu ? colours::accent : colours::caution;
     const int margin = unit_ * 3 / 4;
     const int width = std::max(
-        18 * unit_, roundUp(QFontMetrics(fontOfHeight(unit_)).horizontalAdvance(lines_[1]) + 2, 2 * unit_));
+        19 * unit_, roundUp(QFontMetrics(fontOfHeight(unit_)).horizontalAdvance(lines_[1]) + 2, 2 * unit_));
     const QRect headline(margin, margin / 2, width, 2 * unit_);
     const QRect details(margin, headline.bottom() + 3, width, 8 * unit_);
     QPixmap nowhere(1, 1);
@@ -154,7 +154,7 @@ void TimingOverlay::draw(bool onGpu, double pixelRatio)
     painter.setFont(fontOfHeight(unit_ * 3 / 2, true));
     painter.drawText(headline, Qt::AlignVCenter, lines_[0]);
     drawDetails(painter, details, colour);
-    drawGraph(painter, headline.adjusted(12 * unit_, unit_ / 4, 0, -unit_ / 4), times_, colour);
+    drawGraph(painter, headline.adjusted(13 * unit_, unit_ / 4, 0, -unit_ / 4), times_, colour);
 }
 
 } // namespace kernelcam

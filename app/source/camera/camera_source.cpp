@@ -3,7 +3,7 @@
 #include "source/camera/camera_list.h"
 #include "source/camera/grabber.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

@@ -4,7 +4,7 @@
 #include "source/camera/v4l2_formats.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 
 #include <cmath>

@@ -4,7 +4,7 @@
 #include "filters/motion/motion.h"
 #include "source/scene/harbour.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam {

@@ -6,7 +6,7 @@
 #include "source/scene/harbour.h"
 #include "source/scene/turntable.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

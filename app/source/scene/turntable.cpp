@@ -2,7 +2,7 @@
 
 #include "filters/flow/flow.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam {

@@ -4,7 +4,7 @@
 #include "common/secrets.h"
 #include "core/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

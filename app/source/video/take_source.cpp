@@ -4,7 +4,7 @@
 #include "source/image_file.h"
 #include "take/lossless_codec.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <deque>

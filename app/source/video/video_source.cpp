@@ -3,7 +3,7 @@
 #include "source/video/demuxer.h"
 #include "source/video/take_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <deque>

@@ -4,7 +4,7 @@
 #include "filters/ingest/ingest.h"
 #include "filters/swap/swap.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include "filters/edges/blur.h"
 #include "filters/ingest/ingest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

@@ -4,7 +4,7 @@
 #include "filters/flow/flow_plan.h"
 #include "filters/flow/pictures_pass.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

@@ -3,7 +3,7 @@
 #include "filters/edges/edge_lessons.h"
 #include "filters/gradients/gradients_pass.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

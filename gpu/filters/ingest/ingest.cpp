@@ -3,7 +3,7 @@
 #include "core/explanation.h"
 #include "filters/ingest/colour.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {

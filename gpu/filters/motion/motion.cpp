@@ -5,7 +5,7 @@
 #include "filters/ingest/ingest.h"
 #include "filters/motion/model.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -5,7 +5,7 @@
 #include "filters/edges/edges.h"
 #include "filters/ingest/ingest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {
