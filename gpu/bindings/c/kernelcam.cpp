@@ -66,9 +66,9 @@ template <typename T> T* required(T* pointer, std::string_view name)
 }
 
 template <typename Enum>
-Enum chosen(const char* word, std::string_view what, std::initializer_list<std::string_view> words)
+Enum chosen(const char* word, std::string_view what, const std::vector<std::string_view>& words)
 {
-    const auto* found = word == nullptr ? words.begin() : std::ranges::find(words, lowerCase(word));
+    const auto found = word == nullptr ? words.begin() : std::ranges::find(words, lowerCase(word));
     if (found == words.end())
         throw UsageError(fmt::format("The {} cannot be {}. Give one of {}.", what, inQuotes(word),
                                      fmt::join(words, ", ")));
