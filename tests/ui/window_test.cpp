@@ -184,7 +184,7 @@ TEST_F(Window, FilesComeByDialogByDropAndFromTheRecentList)
     const auto drop = [&](const char* name) {
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(QString::fromStdString(folder() / name))});
-        QDragEnterEvent enter({50, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDragEnterEvent enter(QPoint(50, 200), Qt::CopyAction, &data, Qt::LeftButton, {});
         QDropEvent event({50, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QApplication::sendEvent(&driven.window(), &enter);
         QApplication::sendEvent(&driven.window(), &event);
