@@ -221,8 +221,9 @@ void MainWindow::noteShown()
     titles_->refresh();
     panel_->histogram().showResult(*grid_->shown().result);
     showProbe();
-    if (const auto seconds = studio_.commandLine().duration;
-        !std::exchange(hasShownAFrame_, true) && seconds) {
+    if (std::exchange(hasShownAFrame_, true))
+        return;
+    if (const auto seconds = studio_.commandLine().duration) {
         const double left = *seconds * 1000 - millisecondsSince(grid_->shown().result->frame.arrivedAt);
         QTimer::singleShot(std::max(0, qRound(left)), Qt::PreciseTimer, this, [this] { close(); });
     }

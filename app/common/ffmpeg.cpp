@@ -117,7 +117,9 @@ void Converter::convert(const AVFrame& from, AVFrame& to)
                                   to.width,   to.height,   to.format,   to.colorspace,   toFull};
     if (!context_ || job != madeFor_) {
         // Ranges are set before initialising, which is when libswscale picks its shortcuts.
-        const int accuracy = SWS_ACCURATE_RND | (isYuv(to.format) ? 0 : SWS_FULL_CHR_H_INT);
+        // FFmpeg 8 garbles 16-bit colour when it interpolates chroma.
+        const bool interpolates = !isYuv(to.format) && to.format != AV_PIX_FMT_BGR48;
+        const int accuracy = SWS_ACCURATE_RND | (interpolates ? SWS_FULL_CHR_H_INT : 0);
         Options options{{"srcw", std::to_string(from.width)},
                         {"srch", std::to_string(from.height)},
                         {"src_format", std::to_string(from.format)},

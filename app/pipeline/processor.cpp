@@ -98,7 +98,9 @@ SharedResult Processor::process(Task& task)
     Result result = task.result;
     const std::shared_ptr<const Settings> wanted = result.settings;
     const Views views = viewsFor(task, *wanted);
-    const bool isGoverned = live_ && result.isNewFrame && !result.frame.recorded && !engine_.status().onGpu;
+    // A frame that is stepped back to is in no hurry, and a take must replay as it was.
+    const bool isGoverned = live_ && result.isNewFrame && !result.frame.previous && !result.frame.recorded &&
+                            !engine_.status().onGpu;
     if (std::optional<Settings> lowered = isGoverned ? governor_.lower(*wanted, views) : std::nullopt)
         result.settings = std::make_shared<Settings>(*std::move(lowered));
 

@@ -64,8 +64,8 @@ void describeLossless(AVCodecContext& context, const VideoEncoder::Request& requ
         context.pix_fmt = AV_PIX_FMT_GRAY8;
     context.color_range = AVCOL_RANGE_JPEG;
     context.gop_size = 1;
-    if (ffv1 && std::min(context.width, context.height) >= 64)
-        options.set("level", "3"); // It has slices, and so threads.
+    if (ffv1) // Version 3 has slices, and so threads, but a tiny picture has no room for them.
+        options.set("level", std::min(context.width, context.height) >= 64 ? "3" : "1");
     context.thread_type = FF_THREAD_SLICE;
 }
 

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 #include <opencv2/videoio.hpp>
+#include <opencv2/videoio/registry.hpp>
 
 #include <future>
 #include <thread>
@@ -47,6 +48,9 @@ public:
                  .name = withoutSecrets(name),
                  .title = "GStreamer",
                  .endless = true};
+        if (!cv::videoio_registry::hasBackend(cv::CAP_GSTREAMER))
+            throw Error("This OpenCV was built without GStreamer. Open the source by its URL, or use "
+                        "Debian's OpenCV.");
         std::string pipeline = name.substr(name.find(':') + 1);
         if (pipeline.find("appsink") == std::string::npos)
             pipeline += " ! videoconvert ! video/x-raw,format=BGR ! appsink sync=false";

@@ -98,6 +98,8 @@ LosslessEncoder::LosslessEncoder(const Layout& layout) : layout_(layout)
     context_->pix_fmt = storedFormat(layout, ffvhuff);
     context_->time_base = {1, 1000};
     context_->gop_size = 1;
+    if (std::min(layout.width, layout.height) < 16)
+        context_->level = 1; // FFV1's later versions cut a picture into slices, and this has no room.
     context_->field_order = AV_FIELD_PROGRESSIVE;
     if (layout.format != PixelFormat::Bgr && layout.format != PixelFormat::Grey) {
         const av::Picture described = av::borrow({layout});

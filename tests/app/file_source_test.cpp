@@ -44,10 +44,11 @@ TEST_F(Files, HdrIsBroughtToOrdinaryColour)
 {
     // Each curve's signal for 26 nits, the grey that ordinary video shows near level 108.
     for (const auto& [curve, signal] : {std::pair{"smpte2084", "0x616161"}, {"arib-std-b67", "0x616161"}}) {
-        ffmpeg(fmt::format(
-            "-f lavfi -i color={}:s=64x48:d=0.04 -pix_fmt yuv420p10le -color_trc {} -color_primaries bt2020 "
-            "-colorspace bt2020nc -c:v ffv1 hdr.mkv",
-            signal, curve));
+        ffmpeg(fmt::format("-f lavfi -i "
+                           "color={0}:s=64x48:d=0.04,format=yuv420p10le,setparams=color_trc={1}:color_"
+                           "primaries=bt2020:colorspace=bt2020nc "
+                           "-color_trc {1} -color_primaries bt2020 -colorspace bt2020nc -c:v ffv1 hdr.mkv",
+                           signal, curve));
         EXPECT_TRUE(sameImage(firstFrame("hdr.mkv"), cv::Mat(48, 64, CV_8UC3, cv::Scalar::all(108)), 3))
             << curve;
     }

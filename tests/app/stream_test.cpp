@@ -130,8 +130,11 @@ TEST_F(Streams, ALocalPlaylistCannotReachTheNetwork)
 
 TEST_F(Streams, GstreamerPipelinesPlayOrSayWhyNot)
 {
+    Rig playing(Rig::Batch);
     const auto results =
-        Rig(Rig::Batch).play("gst:videotestsrc pattern=red num-buffers=5 ! video/x-raw,width=64,height=48");
+        playing.play("gst:videotestsrc pattern=red num-buffers=5 ! video/x-raw,width=64,height=48");
+    if (playing.status().problem.find("built without GStreamer") != std::string::npos)
+        GTEST_SKIP() << playing.status().problem;
     ASSERT_EQ(results.size(), 5U);
     EXPECT_TRUE(sameImage(viewOf(results[0]), cv::Mat(48, 64, CV_8UC3, cv::Scalar(0, 0, 255)), 2));
     Rig rig(Rig::Batch);

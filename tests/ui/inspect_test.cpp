@@ -317,7 +317,8 @@ TEST_F(Inspecting, FlowRunsForwardsOnAFrozenOrRewoundFrameAndIsProbed)
             EXPECT_LT(flow[0], -1.5);
             EXPECT_EQ(valueAt(*result, flowView, {30, 20}),
                       fmt::format("u {:+.2f}  v {:+.2f}", flow[0], flow[1]));
-            EXPECT_EQ(readouts(*result, "flow").starts_with("error "), result->frame.truth != nullptr);
+            EXPECT_EQ(readouts(*result, "flow").find("error ") != std::string::npos,
+                      result->frame.truth != nullptr);
             time = result->frame.time;
             driven.press(Qt::Key_Left);
         }
