@@ -143,12 +143,15 @@ TEST_F(Installed, TheShellCompletesCommandsFlagsKeysAndViews)
     EXPECT_EQ(completions("--preset mo"), "motion\n");
 }
 
-class Checkout : public Sandbox {};
+class Checkout : public Sandbox {
+protected:
+    const Path checkout_ = KERNELCAM_SOURCE_DIR;
+};
 
 TEST_F(Checkout, ThePythonBindingPassesItsOwnTests)
 {
     const Outcome outcome = Child({"env", "PYTHONPATH=" + (buildFolder() / "python").string(), python(), "-B",
-                                   KERNELCAM_SOURCE_DIR "/tests/python/test_binding.py"})
+                                   checkout_ / "tests/python/test_binding.py"})
                                 .wait();
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(outcome.err, testing::ContainsRegex("Ran [1-9][0-9]+ tests"));
@@ -174,7 +177,7 @@ TEST_F(Checkout, CudaTwelveIsFetchedOnlyForACardThatNoNvccHereSuits)
         const Outcome outcome =
             Child({"bash", "-euo", "pipefail", "-c",
                    R"(PATH=$PWD/bin:$PATH build=$PWD; say() { :; }; source "$0"; choose_nvcc)",
-                   KERNELCAM_SOURCE_DIR "/packaging/cuda.sh"})
+                   checkout_ / "packaging/cuda.sh"})
                 .wait();
         EXPECT_EQ(outcome.out, (folder() / chosen).string() + "\n")
             << card << " with " << release << outcome.err;
