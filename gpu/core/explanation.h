@@ -45,12 +45,7 @@ struct NumberGrid {
 
     static NumberGrid around(const Probe& probe, const View& view, Size size, int channel = 0)
     {
-        const Plane plane = probe.image(view).planes[0];
-        const int channels = view.formatUnder(probe.settings) == PixelFormat::Bgr ? 3 : 1;
-        const auto level = [&](int dx, int dy) {
-            const int x = reflect101(probe.at.x + dx, probe.size.width);
-            return plane.row(reflect101(probe.at.y + dy, probe.size.height))[channels * x + channel];
-        };
+        const auto level = [&](int dx, int dy) { return probe.level(view, dx, dy, channel); };
         return of(std::string(view.name), size, level, true);
     }
 

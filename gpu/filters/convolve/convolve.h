@@ -92,6 +92,23 @@ struct Convolution {
     static Convolution from(const Settings& settings);
 };
 
+// Reads the weights again only when the settings have changed.
+class LatestConvolution {
+public:
+    const Convolution& under(const Settings& settings)
+    {
+        if (settings_ != settings) {
+            convolution_ = Convolution::from(settings);
+            settings_ = settings;
+        }
+        return convolution_;
+    }
+
+private:
+    std::optional<Settings> settings_;
+    Convolution convolution_{};
+};
+
 Filter convolveFilter();
 std::unique_ptr<Pass> makeCpuConvolve();
 std::unique_ptr<Pass> makeCudaConvolve();

@@ -77,7 +77,7 @@ class CpuConvolve final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const auto convolution = Convolution::from(job.settings);
+        const Convolution& convolution = latest_.under(job.settings);
         const Plane input = job.input(convolvedView(job.settings));
         const Plane output = job.output(kernelView).work;
         const int reach = convolution.reach.height;
@@ -92,6 +92,9 @@ public:
             }
         });
     }
+
+private:
+    LatestConvolution latest_;
 };
 
 } // namespace

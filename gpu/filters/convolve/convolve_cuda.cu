@@ -51,7 +51,7 @@ class CudaConvolve final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const auto convolution = Convolution::from(job.settings);
+        const Convolution& convolution = latest_.under(job.settings);
         const dim3 blocks = Strip<std::uint8_t, rowsEach>::blocksFor(
             {convolution.channels * job.size.width, job.size.height});
         const auto kernel = convolution.channels == 1 ? convolveKernel<1> : convolveKernel<3>;
@@ -59,6 +59,9 @@ public:
                                                       convolution, job.output(kernelView));
         checkLaunch("convolving");
     }
+
+private:
+    LatestConvolution latest_;
 };
 
 } // namespace

@@ -32,9 +32,9 @@ public:
             paintBlack<Colour>(runner, job.size, background);
             return;
         }
-        if (model_->refines() || job.settings.isOn(motionCleanup) || isPatient(job.settings) ||
-            job.wantsReadouts)
-            classifyAndEdit(runner, sight, mask);
+        const bool counts = isPatient(job.settings) || job.wantsReadouts;
+        if (model_->refines() || job.settings.isOn(motionCleanup) || counts)
+            classifyAndEdit(runner, sight, mask, counts);
         else
             model_->classify(runner, sight, mask);
         if (background)
@@ -115,7 +115,7 @@ private:
         model_->takeMemory(shelf);
     }
 
-    void classifyAndEdit(const Runner& runner, const Sight& sight, const Target& mask)
+    void classifyAndEdit(const Runner& runner, const Sight& sight, const Target& mask, bool counts)
     {
         const Settings& settings = sight.settings;
         const Plane levels = levels_.plane(sight.size, PixelFormat::Grey);
@@ -132,6 +132,8 @@ private:
         if (mask)
             unpackBits(runner, editor_.mask(), mask, model_->refines() ? Plane{} : levels);
 
+        if (!counts)
+            return;
         moving_.resize(sizeof(int));
         auto* moving = moving_.template as<int>();
         runner.clear(moving, sizeof(int));
