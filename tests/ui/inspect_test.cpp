@@ -209,6 +209,21 @@ TEST_F(Inspecting, TheThresholdIsDraggedOnItsHistogram)
     driven.shown([](const Result& shown) { return !shown.output.report.histogram; });
 }
 
+TEST_F(Inspecting, TheOverlayCoversNoPictureWhenTheLastRowHasAGap)
+{
+    DrivenWindow driven("still.png --views source,grey,blurred,sobel,canny");
+    driven.shown();
+    driven.window().resize(1280, 720);
+    DrivenWindow::idle(0.1);
+    ViewGrid& grid = driven.grid();
+    ASSERT_TRUE(driven.until([&] { return grid.hasCaughtUp(); }));
+    DrivenWindow::idle(0.1);
+    ASSERT_EQ(grid.shown().tiles.size(), 5U);
+    EXPECT_TRUE(grid.rect().contains(grid.overlayPlace()));
+    for (const Presentation::Tile& tile : grid.shown().tiles)
+        EXPECT_FALSE(grid.frameOf(tile).place.intersects(grid.overlayPlace())) << tile.view->name;
+}
+
 TEST_F(Inspecting, TheOverlayTimesEachPassAndKeepsEachWaysTime)
 {
     DrivenWindow driven("still.png");

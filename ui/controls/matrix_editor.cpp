@@ -83,6 +83,7 @@ MatrixEditor::MatrixEditor(const Param& param, Studio& studio, QWidget& window)
     below->addWidget(makeButton(paste, makeIcon(Icon::Paste)));
     sum_->setAlignment(Qt::AlignCenter);
     sum_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->addWidget(gallery_);

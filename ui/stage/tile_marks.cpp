@@ -30,11 +30,15 @@ void drawHeader(QPainter& painter, const TileFrame& frame, const View& view, con
 {
     const int unit = frame.textUnit;
     const double title = QFontMetricsF(frame.titleFont()).horizontalAdvance(qt(view.title)) + 2.5 * unit;
-    QRectF room(frame.place.left() + title, frame.place.top() - 2 * unit, frame.place.width() - title,
+    // It stops short of the edge, so as not to read as part of the next title.
+    QRectF room(frame.place.left() + title, frame.place.top() - 2 * unit, frame.place.width() - title - unit,
                 2 * unit);
-    const auto write = [&](const QString& text, QColor colour, bool bold) {
+    const auto write = [&](QString text, QColor colour, bool bold) {
         painter.setFont(fontOfHeight(unit, bold));
         painter.setPen(colour);
+        // A readout that does not fit goes whole: half a number would mislead.
+        while (text.contains(" · ") && painter.fontMetrics().horizontalAdvance(text) > room.width())
+            text.truncate(text.lastIndexOf(" · "));
         const QString fitted =
             painter.fontMetrics().elidedText(text, Qt::ElideRight, std::max(0, qRound(room.width())));
         painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, fitted);

@@ -60,7 +60,8 @@ void ViewGrid::refresh(const StatisticsSnapshot& statistics, OverlayStyle style)
         update(before | overlayPlace());
 }
 
-// Over the first picture, unless there is room for it above them or beside them.
+// Above the pictures, beside them or in a gap of their last row. Failing that, over as little of the first
+// as the margin allows.
 QRect ViewGrid::overlayPlace() const
 {
     if (shown_.tiles.empty())
@@ -71,7 +72,10 @@ QRect ViewGrid::overlayPlace() const
         return {{first.x(), top}, size};
     if (const int left = first.x() - margin - size.width(); left >= 0)
         return {{left, first.y()}, size};
-    return {{first.x() + 8, std::max(0, std::min(first.y() + 8, height() - size.height()))}, size};
+    const QRect last = frameOf(shown_.tiles.back()).place.toAlignedRect();
+    if (const QRect gap({last.right() + 1 + margin, last.top()}, size); rect().contains(gap))
+        return gap;
+    return {{margin + 8, std::max(0, std::min(first.y() + 8, height() - size.height()))}, size};
 }
 
 void ViewGrid::setDimmed(bool dimmed)

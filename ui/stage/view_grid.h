@@ -17,6 +17,7 @@ public:
 
     const Presentation& shown() const { return shown_; }
     const TimingOverlay& overlay() const { return overlay_; }
+    QRect overlayPlace() const;
     bool hasCaughtUp() const { return presenter_->idle(); }
 
     TileFrame frameOf(const Presentation::Tile& tile) const;
@@ -36,7 +37,6 @@ protected:
 private:
     void showNewest();
     void announceArea();
-    QRect overlayPlace() const;
 
     Pipeline& pipeline_;
     std::function<void()> onShown_;
