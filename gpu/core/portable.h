@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 // Marks arithmetic that both engines share, so that tests on a CPU exercise what the GPU runs.
@@ -50,7 +51,7 @@ template <typename T> KERNELCAM_HOST_DEVICE constexpr T clamped(T value, T least
 // Ties go to even: adding 2^23 leaves no room for a fraction.
 KERNELCAM_HOST_DEVICE constexpr std::uint8_t roundToByte(float value)
 {
-    return static_cast<std::uint8_t>(static_cast<int>(clamped(value, 0.0F, 255.0F) + 0x1p23F));
+    return static_cast<std::uint8_t>(std::bit_cast<std::uint32_t>(clamped(value, 0.0F, 255.0F) + 0x1p23F));
 }
 
 KERNELCAM_HOST_DEVICE constexpr std::uint8_t whiteIf(bool condition)
@@ -61,6 +62,16 @@ KERNELCAM_HOST_DEVICE constexpr std::uint8_t whiteIf(bool condition)
 KERNELCAM_HOST_DEVICE constexpr int clampToByte(int value)
 {
     return clamped(value, 0, 255);
+}
+
+// Starts to bring memory into the cache, without waiting for it.
+KERNELCAM_HOST_DEVICE void prefetch(const void* address)
+{
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.L2 [%0];" : : "l"(address));
+#else
+    __builtin_prefetch(address);
+#endif
 }
 
 // Reflects without repeating the edge pixel (c b | a b c d | c b), however far out the position is.

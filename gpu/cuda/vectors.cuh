@@ -23,12 +23,6 @@ template <int Vectors> struct Packed {
         return static_cast<int>(__byte_perm(words[index / 4], 0, 0x4440 + index % 4));
     }
 
-    // Sets a byte that is still zero.
-    __device__ void fill(int index, int level)
-    {
-        words[index / 4] |= static_cast<unsigned>(level) << (index % 4 * 8);
-    }
-
     __device__ uint4 vector(int i) const
     {
         return {words[4 * i], words[4 * i + 1], words[4 * i + 2], words[4 * i + 3]};
@@ -52,6 +46,35 @@ __device__ __forceinline__ unsigned evenBytes(unsigned word)
 __device__ __forceinline__ unsigned oddBytes(unsigned word)
 {
     return __byte_perm(word, 0, 0x4341);
+}
+
+// Byte `Index` of each of four numbers, as one word; and of sixteen, as one vector.
+template <int Index> __device__ __forceinline__ unsigned gatherByte(const unsigned* from)
+{
+    constexpr unsigned ofBoth = 0x11 * Index + 0x40;
+    return __byte_perm(__byte_perm(from[0], from[1], ofBoth), __byte_perm(from[2], from[3], ofBoth), 0x5410);
+}
+
+template <int Index> __device__ __forceinline__ uint4 gatherVector(const unsigned* from)
+{
+    return {gatherByte<Index>(from), gatherByte<Index>(from + 4), gatherByte<Index>(from + 8),
+            gatherByte<Index>(from + 12)};
+}
+
+// Four numbers as one word, each clamped to a byte.
+__device__ __forceinline__ unsigned packClamped(const int* from)
+{
+    unsigned word = 0;
+#if __CUDA_ARCH__ >= 750
+    for (int i = 2; i >= 0; i -= 2)
+        asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %3;"
+            : "=r"(word)
+            : "r"(from[i + 1]), "r"(from[i]), "r"(word));
+#else
+    for (int i = 0; i < 4; ++i)
+        word |= clampToByte(from[i]) << (8 * i);
+#endif
+    return word;
 }
 
 __device__ __forceinline__ uint4 loadVector(const std::uint8_t* address)

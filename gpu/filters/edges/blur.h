@@ -21,9 +21,9 @@ inline constexpr int classicHalf = 79;
 inline constexpr int classicReciprocal = 52759;
 inline constexpr int classicShift = 23;
 
-KERNELCAM_HOST_DEVICE constexpr int normaliseClassic(unsigned sum)
+KERNELCAM_HOST_DEVICE constexpr std::uint32_t classicInTopByte(std::uint32_t sum)
 {
-    return static_cast<int>(((sum + classicHalf) * classicReciprocal) >> classicShift);
+    return (sum + classicHalf) * (classicReciprocal << (24 - classicShift));
 }
 
 // Of a Gaussian or a box, before taps that round to nothing are dropped.

@@ -62,8 +62,10 @@ void classicBlur(const RowWindow& window, int width, std::uint8_t* out)
 {
     const UnsignedShorts d;
     const std::array rows{window[-2], window[-1], window[0], window[1], window[2]};
+    const RowWindow::Upcoming upcoming = window.upcoming;
     std::array<ColumnSums<std::uint16_t>, 3> sums; // What a column adds to pixels 0, 1 and 2 away.
     for (int x = 0; x < width; x += laneCount(d)) {
+        prefetch(upcoming[0] + x);
         const auto centre = loadWidened(d, rows[2] + x);
         const auto inner = loadWidened(d, rows[1] + x) + loadWidened(d, rows[3] + x);
         const auto outer = loadWidened(d, rows[0] + x) + loadWidened(d, rows[4] + x);
@@ -78,6 +80,8 @@ void classicBlur(const RowWindow& window, int width, std::uint8_t* out)
     sums[1].reflectBorders(width, classicRadius);
     sums[2].reflectBorders(width, classicRadius);
     for (int x = 0; x < width; x += laneCount(d)) {
+        prefetch(upcoming[1] + x);
+        prefetch(upcoming[2] + x);
         const auto sum = hn::LoadU(d, sums[2].at(x - 2)) + hn::LoadU(d, sums[1].at(x - 1)) +
                          hn::LoadU(d, sums[0].at(x)) + hn::LoadU(d, sums[1].at(x + 1)) +
                          hn::LoadU(d, sums[2].at(x + 2));
@@ -174,6 +178,8 @@ void gradientMagnitudeOf(const RowWindow window, int width, Magnitude magnitude,
     differenced.reflectBorders(width, taps.radius);
 
     for (int x = 0; x < width; x += laneCount(d)) {
+        for (const std::uint8_t* row : window.upcoming)
+            prefetch(row + x);
         auto across = hn::Zero(d);
         auto down = times(d, hn::LoadU(d, differenced.at(x)), taps.smoothing[0]);
         for (int distance = 1; distance <= taps.radius; ++distance) {

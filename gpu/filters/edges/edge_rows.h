@@ -14,8 +14,14 @@ public:
     {
         for (int offset = -radius; offset <= radius; ++offset)
             rows_[centre + offset] = rowAt(reflect101(y + offset, height));
+        upcoming.fill(rows_[centre]);
     }
     const std::uint8_t* operator[](int offset) const { return rows_[centre + offset]; }
+
+    // Rows that will soon be needed. A kernel prefetches them as it goes, so that memory and arithmetic
+    // overlap.
+    using Upcoming = std::array<const std::uint8_t*, 3>;
+    Upcoming upcoming;
 
 private:
     static constexpr int centre = maxBlurSize / 2;

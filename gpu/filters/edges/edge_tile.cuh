@@ -9,11 +9,17 @@ namespace kernelcam {
 
 inline constexpr int greyHalo = classicRadius + 1;
 
-// A tile with `Halo` more rows above and below, and one more vector to each side.
-template <int Halo> struct SharedTile {
-    static constexpr int rows = tileHeight + 2 * Halo;
-    static constexpr int vectorsPerRow = threadsPerTileRow + 2;
+struct EdgeArguments {
+    Target grey;
+    Target blurred;
+    Target sobel;
+    Magnitude magnitude;
+};
 
+// A tile's bytes, with `Halo` more rows above and below, and one more vector to each side.
+template <int Height, int Halo> struct SharedRows {
+    static constexpr int rows = Height + 2 * Halo;
+    static constexpr int vectorsPerRow = threadsPerTileRow + 2;
     uint4 vectors[rows][vectorsPerRow];
 
     // Positions are relative to the tile's corner, and aligned for T.
@@ -23,94 +29,124 @@ template <int Halo> struct SharedTile {
     }
 };
 
-// Both stencils are symmetric, so reflecting the grey once reflects the blurred view too.
-__device__ __forceinline__ void loadGreyTile(Plane plane, Size size, const TileRun& run,
-                                             SharedTile<greyHalo>& grey)
-{
-    using Tile = SharedTile<greyHalo>;
-    for (int i = threadIdx.x; i < Tile::rows * Tile::vectorsPerRow; i += tileThreads) {
-        const int x = run.left + (i % Tile::vectorsPerRow - 1) * vectorBytes;
-        const int y = min(run.top + i / Tile::vectorsPerRow - greyHalo, size.height - 1 + greyHalo);
-        uint4 pixels{};
-        if (x >= 0 && x < size.width) // Past L1, because other blocks wrote this during the launch.
-            pixels = __ldcg(reinterpret_cast<const uint4*>(plane.row(reflect101(y, size.height)) + x));
-        grey.vectors[i / Tile::vectorsPerRow][i % Tile::vectorsPerRow] = pixels;
+template <int Height> class EdgeTile {
+public:
+    // `runAt(x, y, isOwn)` gives the grey of 16 pixels of the picture. Those of the halo are not its own.
+    // Both stencils are symmetric, so reflecting the grey once reflects the blurred view too.
+    template <typename RunAt> __device__ void load(Point corner, Size size, RunAt runAt)
+    {
+        for (int i = threadIdx.x; i < Grey::rows * Grey::vectorsPerRow; i += tileThreads) {
+            const int column = i % Grey::vectorsPerRow - 1;
+            const int row = i / Grey::vectorsPerRow - greyHalo;
+            const int x = corner.x + column * vectorBytes;
+            const int y = min(corner.y + row, size.height - 1 + greyHalo);
+            const bool isOwn =
+                column >= 0 && column < threadsPerTileRow && row >= 0 && row < Height && y < size.height;
+            grey_.template at<uint4>(column * vectorBytes, row) =
+                x >= 0 && x < size.width ? runAt(x, reflect101(y, size.height), isOwn) : uint4{};
+        }
+        __syncthreads();
+        if (corner.x == 0 || corner.x + tileWidth + greyHalo > size.width)
+            reflectColumns(corner.x, size.width);
     }
-    __syncthreads();
 
-    if (run.left > 0 && run.left + tileWidth + greyHalo <= size.width)
-        return;
-    if (threadIdx.x < Tile::rows * 2 * greyHalo) {
-        const int y = static_cast<int>(threadIdx.x) / (2 * greyHalo) - greyHalo;
-        const int distance = static_cast<int>(threadIdx.x) % (2 * greyHalo) - greyHalo;
-        const int x = distance < 0 ? distance : size.width + distance;
-        if (x >= run.left - greyHalo && x < run.left + tileWidth + greyHalo)
-            grey.at<std::uint8_t>(x - run.left, y) =
-                grey.at<std::uint8_t>(reflect101(x, size.width) - run.left, y);
+    __device__ void filter(Point corner, Size size, const EdgeArguments& edges)
+    {
+        const auto forEachRun = [&](auto visit) {
+            const int x = static_cast<int>(threadIdx.x) % threadsPerTileRow * vectorBytes;
+            for (int y = threadIdx.x / threadsPerTileRow; y < Height; y += tileHeight) {
+                if (corner.x + x < size.width && corner.y + y < size.height)
+                    visit(x, y);
+            }
+        };
+        // The grey leaves first, so that the bus has work during the blur.
+        forEachRun([&](int x, int y) {
+            store(edges.grey, corner.x + x, corner.y + y, grey_.template at<uint4>(x, y));
+        });
+        blur();
+        __syncthreads();
+        forEachRun([&](int x, int y) {
+            store(edges.blurred, corner.x + x, corner.y + y, blurred_.template at<uint4>(x, y));
+            if (!edges.sobel)
+                return;
+            // A constant norm spares each pixel the choice.
+            const float gain = edges.magnitude.gain;
+            store(edges.sobel, corner.x + x, corner.y + y,
+                  edges.magnitude.norm == GradientNorm::L2 ? sobelRun(x, y, {GradientNorm::L2, gain})
+                                                           : sobelRun(x, y, {GradientNorm::L1, gain}));
+        });
     }
-    __syncthreads();
-}
 
-// Each thread marches four columns down a few rows, two 16-bit sums to a register.
-__device__ __forceinline__ void blurTile(SharedTile<greyHalo>& grey, SharedTile<1>& blurred)
-{
-    constexpr int columns = tileWidth / 4 + 2;
-    constexpr int marches = tileThreads / columns;
-    constexpr int marchRows = SharedTile<1>::rows / marches;
-    static_assert(marches * marchRows == SharedTile<1>::rows);
-    if (threadIdx.x >= marches * columns)
-        return;
-    const int x = 4 * (static_cast<int>(threadIdx.x) % columns - 1);
-    const int top = static_cast<int>(threadIdx.x) / columns * marchRows - 1;
+private:
+    using Grey = SharedRows<Height, greyHalo>;
+    using Blurred = SharedRows<Height, 1>;
 
-    unsigned sums[marchRows][2] = {};
+    __device__ void reflectColumns(int left, int width)
+    {
+        for (int i = threadIdx.x; i < Grey::rows * 2 * greyHalo; i += tileThreads) {
+            const int y = i / (2 * greyHalo) - greyHalo;
+            const int distance = i % (2 * greyHalo) - greyHalo;
+            const int x = distance < 0 ? distance : width + distance;
+            if (x >= left - greyHalo && x < left + tileWidth + greyHalo)
+                grey_.template at<std::uint8_t>(x - left, y) =
+                    grey_.template at<std::uint8_t>(reflect101(x, width) - left, y);
+        }
+        __syncthreads();
+    }
+
+    // Each thread marches four columns down a few rows.
+    __device__ void blur()
+    {
+        constexpr int columns = tileWidth / 4 + 2;
+        constexpr int marchRows = 6;
+        static_assert(Blurred::rows % marchRows == 0);
+
+        for (int march = threadIdx.x; march < Blurred::rows / marchRows * columns; march += tileThreads) {
+            const int x = 4 * (march % columns - 1);
+            const int top = march / columns * marchRows - 1;
+            unsigned rows[marchRows + 2 * classicRadius][3];
 #pragma unroll
-    for (int row = -classicRadius; row < marchRows + classicRadius; ++row) {
-        const unsigned centre = grey.at<unsigned>(x, top + row);
-        const unsigned before = __funnelshift_r(grey.at<unsigned>(x - 4, top + row), centre, 16);
-        const unsigned after = __funnelshift_r(centre, grey.at<unsigned>(x + 4, top + row), 16);
-        // pairs[i] holds columns x + i - 2 and x + i.
-        const unsigned pairs[6] = {evenBytes(before), oddBytes(before), evenBytes(centre),
-                                   oddBytes(centre),  evenBytes(after), oddBytes(after)};
+            for (int i = 0; i < (marchRows + 2 * classicRadius) * 3; ++i)
+                rows[i / 3][i % 3] =
+                    grey_.template at<unsigned>(x + 4 * (i % 3 - 1), top + i / 3 - classicRadius);
 #pragma unroll
-        for (int out = 0; out < marchRows; ++out) {
-            const int distance = abs(out - row);
-            if (distance > classicRadius)
-                continue;
+            for (int y = 0; y < marchRows; ++y) {
+                unsigned scaled[4];
 #pragma unroll
-            for (int i = 0; i < 2; ++i) {
-                sums[out][i] += classicWeight(distance, 0) * pairs[i + 2] +
-                                classicWeight(distance, 1) * (pairs[i + 1] + pairs[i + 3]) +
-                                classicWeight(distance, 2) * (pairs[i] + pairs[i + 4]);
+                for (int i = 0; i < 4; ++i) {
+                    const int sum = weighSquare<classicRadius>(
+                        rows + y, 4 + i, [](int dx, int dy) { return classicWeight(abs(dy), abs(dx)); });
+                    scaled[i] = classicInTopByte(sum);
+                }
+                blurred_.template at<unsigned>(x, top + y) = gatherByte<3>(scaled);
             }
         }
     }
-#pragma unroll
-    for (int out = 0; out < marchRows; ++out) {
-        const auto [even, odd] = sums[out];
-        blurred.at<unsigned>(x, top + out) =
-            normaliseClassic(even & 0xFFFF) | normaliseClassic(odd & 0xFFFF) << 8 |
-            normaliseClassic(even >> 16) << 16 | normaliseClassic(odd >> 16) << 24;
-    }
-}
 
-__device__ __forceinline__ uint4 sobelRun(SharedTile<1>& blurred, const TileRun& run, Magnitude magnitude)
-{
-    const int x = run.lane * vectorBytes;
-    Packed<3> rows[3] = {}; // The run in the middle, and a word of each neighbour.
+    __device__ __forceinline__ uint4 sobelRun(int x, int y, Magnitude magnitude)
+    {
+        unsigned rows[3][6]; // The run in the middle, and a word of each neighbour.
 #pragma unroll
-    for (int i = 0; i < 3; ++i) {
-        rows[i].words[3] = blurred.at<unsigned>(x - 4, run.row + i - 1);
-        rows[i].setVector(1, blurred.at<uint4>(x, run.row + i - 1));
-        rows[i].words[8] = blurred.at<unsigned>(x + vectorBytes, run.row + i - 1);
-    }
-    Packed<1> levels{};
+        for (int i = 0; i < 3; ++i) {
+            const uint4 run = blurred_.template at<uint4>(x, y + i - 1);
+            rows[i][0] = blurred_.template at<unsigned>(x - 4, y + i - 1);
+            rows[i][1] = run.x;
+            rows[i][2] = run.y;
+            rows[i][3] = run.z;
+            rows[i][4] = run.w;
+            rows[i][5] = blurred_.template at<unsigned>(x + vectorBytes, y + i - 1);
+        }
+        const auto across = [](int dx, int dy) { return dx * (2 - abs(dy)); };
+        const auto down = [&](int dx, int dy) { return across(dy, dx); };
+        unsigned levels[vectorBytes];
 #pragma unroll
-    for (int i = 0; i < vectorBytes; ++i) {
-        const auto pixel = [&](int dx, int dy) { return rows[dy + 1][vectorBytes + i + dx]; };
-        levels.fill(i, magnitude(gradientOf<GradientOperator::Sobel3>(pixel)));
+        for (int i = 0; i < vectorBytes; ++i)
+            levels[i] = magnitude({weighSquare<1>(rows, 4 + i, across), weighSquare<1>(rows, 4 + i, down)});
+        return gatherVector<0>(levels);
     }
-    return levels.vector(0);
-}
+
+    Grey grey_;
+    Blurred blurred_;
+};
 
 } // namespace kernelcam

@@ -25,6 +25,17 @@ private:
     alignas(64) std::array<std::array<std::uint8_t, maxFrameSide + 320>, RingRows> ring_;
 };
 
+// A frame's row, in pieces as long as the picture is wide.
+RowWindow::Upcoming piecesOfRow(const ImageView& frame, int y)
+{
+    const Layout& layout = frame.layout;
+    const std::uint8_t* row = frame.planes[0].row(y);
+    if (layout.planeCount() > 1)
+        return {row, frame.planes[1].row(y / 2), frame.planes[layout.planeCount() - 1].row(y / 2)};
+    const int lastStart = layout.rowBytes(0) - layout.width;
+    return {row, row + lastStart / 2, row + lastStart};
+}
+
 // Each row goes through all three stages while it is still in cache.
 void filterBand(const Job& job, Magnitude magnitude, int top, int bottom)
 {
@@ -43,11 +54,15 @@ void filterBand(const Job& job, Magnitude magnitude, int top, int bottom)
                 const bool owned = source && nextGrey >= top && nextGrey < bottom;
                 ingestRow(job.frame, nextGrey, owned ? source.row(nextGrey) : nullptr, grey.row(nextGrey));
             }
-            const RowWindow rows(nextBlurred, classicRadius, height, [&](int row) { return grey.row(row); });
+            RowWindow rows(nextBlurred, classicRadius, height, [&](int row) { return grey.row(row); });
+            const int later = std::min(nextGrey + 1, height - 1);
+            rows.upcoming = {grey.row(later), blurred.row(later),
+                             sobel ? sobel.row(std::min(y + 1, height - 1)) : rows[0]};
             classicBlurRow(rows, width, blurred.row(nextBlurred));
         }
         if (sobel) {
-            const RowWindow rows(y, 1, height, [&](int row) { return blurred.row(row); });
+            RowWindow rows(y, 1, height, [&](int row) { return blurred.row(row); });
+            rows.upcoming = piecesOfRow(job.frame, std::min(nextGrey, height - 1));
             magnitudeRow(rows, width, GradientOperator::Sobel3, magnitude, sobel.row(y));
         }
     }

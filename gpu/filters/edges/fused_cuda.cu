@@ -3,7 +3,9 @@
 #include "filters/edges/edge_tile.cuh"
 #include "filters/ingest/ingest.h"
 
-// The whole chain in one launch, with each byte crossing the bus once, and both ways at once.
+#include <utility>
+
+// The whole chain in one launch. On mapped memory, each byte crosses the bus once, and both ways at once.
 //
 // A few blocks take numbered tickets. Ticket n brings tile n over the bus and leaves its grey in
 // device memory, then filters an earlier tile, whose neighbours all have lower numbers. A block thus waits
@@ -21,12 +23,6 @@ struct Schedule {
     unsigned firstTicket;
     unsigned* arrivals; // For each tile, the last launch that brought it.
     unsigned launch;
-};
-
-struct EdgeArguments {
-    Target blurred;
-    Target sobel;
-    Magnitude magnitude;
 };
 
 __device__ __forceinline__ void announceArrival(const Schedule& schedule, int tile)
@@ -56,11 +52,10 @@ __device__ __forceinline__ void awaitNeighbours(const Schedule& schedule, int ti
 
 template <PixelFormat Format>
 __global__ void __launch_bounds__(tileThreads)
-    fusedEdgesKernel(const IngestArguments input, const EdgeArguments edges, const Schedule schedule)
+    streamingKernel(const IngestArguments input, const EdgeArguments edges, const Schedule schedule)
 {
     __shared__ TileExchange exchange;
-    __shared__ SharedTile<greyHalo> grey;
-    __shared__ SharedTile<1> blurred;
+    __shared__ EdgeTile<tileHeight> pixels;
     __shared__ int sharedTicket;
     const int tiles = schedule.grid.count();
 
@@ -74,9 +69,9 @@ __global__ void __launch_bounds__(tileThreads)
 
         const TileRun arriving(schedule.grid, ticket);
         if (ticket < tiles) {
-            const uint4 pixels = ingestRun<Format>(input, arriving, exchange);
+            const uint4 grey = ingestRun<Format>(input, arriving, exchange);
             if (arriving.isInside(input.size))
-                store({input.grey.work, {}}, arriving.x(), arriving.y(), pixels);
+                store(input.grey, arriving.x(), arriving.y(), grey);
             announceArrival(schedule, ticket);
         }
 
@@ -85,33 +80,71 @@ __global__ void __launch_bounds__(tileThreads)
             __syncthreads();
             continue;
         }
-        const TileRun run(schedule.grid, tile);
+        const Point corner = TileRun(schedule.grid, tile).corner();
         awaitNeighbours(schedule, tile);
-        loadGreyTile(input.grey.work, input.size, run, grey);
-        const bool inside = run.isInside(input.size);
-        const int x = run.lane * vectorBytes;
-        if (inside)
-            store({{}, input.grey.mapped}, run.x(), run.y(), grey.at<uint4>(x, run.row));
-        blurTile(grey, blurred);
-        __syncthreads();
-        if (inside) {
-            store(edges.blurred, run.x(), run.y(), blurred.at<uint4>(x, run.row));
-            if (edges.sobel)
-                store(edges.sobel, run.x(), run.y(), sobelRun(blurred, run, edges.magnitude));
-        }
+        pixels.load(corner, input.size, [&](int x, int y, bool) {
+            // Past L1, because other blocks wrote this during the launch.
+            return __ldcg(reinterpret_cast<const uint4*>(input.grey.work.row(y) + x));
+        });
+        pixels.filter(corner, input.size, edges);
     }
+}
+
+// On device memory the caches serve the halos, so each block converts its own and waits for nobody.
+template <PixelFormat Format, int Height>
+__global__ void __launch_bounds__(tileThreads)
+    residentKernel(const IngestArguments input, const EdgeArguments edges)
+{
+    __shared__ EdgeTile<Height> pixels;
+    const Point corner{static_cast<int>(blockIdx.x) * tileWidth, static_cast<int>(blockIdx.y) * Height};
+    pixels.load(corner, input.size, [&](int x, int y, bool isOwn) {
+        const Packed<3> bgr = RawRun<Format>::at(input.frame, x, y).toBgr(input.matrix);
+        if (isOwn && input.source) {
+#pragma unroll
+            for (int i = 0; i < 3; ++i)
+                store(input.source, 3 * x + i * vectorBytes, y, bgr.vector(i));
+        }
+        return greyOfRun(bgr);
+    });
+    pixels.filter(corner, input.size, edges);
+}
+
+template <int Height> void launchResident(const Job& job, const EdgeArguments& edges)
+{
+    const IngestArguments input(job.frame, job.output(sourceView), {});
+    const dim3 blocks(divideRoundingUp(job.size.width, tileWidth), divideRoundingUp(job.size.height, Height));
+    withFormat(job.frame.layout.format, [&](auto format) {
+        residentKernel<decltype(format)::value, Height><<<blocks, tileThreads, 0, job.stream>>>(input, edges);
+    });
 }
 
 class CudaFusedEdges final : public Pass {
 public:
     void run(const Job& job) override
     {
-        Target grey = job.output(greyView);
-        if (!grey.work)
-            grey.work = grey_.plane(job.size, PixelFormat::Grey);
-        const IngestArguments input(job.frame, job.output(sourceView), grey);
-        const EdgeArguments edges{job.output(blurredView), job.output(sobelView),
+        const EdgeArguments edges{job.output(greyView), job.output(blurredView), job.output(sobelView),
                                   Magnitude::from(job.settings)};
+        static const int H = getenv("KH") ? atoi(getenv("KH")) : 28; // TUNE
+        if (job.crossesBus)
+            launchStreaming(job, edges);
+        else if (H == 16)
+            launchResident<16>(job, edges); // TUNE
+        else if (H == 28)
+            launchResident<28>(job, edges); // TUNE
+        else if (H == 64)
+            launchResident<64>(job, edges); // TUNE
+        else
+            launchResident<46>(job, edges);
+        checkLaunch("running the edge chain");
+    }
+
+private:
+    void launchStreaming(const Job& job, EdgeArguments edges)
+    {
+        // The grey reaches device memory as its tile arrives, and host memory as that is filtered.
+        const Plane kept = std::exchange(edges.grey.work, {});
+        const IngestArguments input(job.frame, job.output(sourceView),
+                                    {kept ? kept : grey_.plane(job.size, PixelFormat::Grey)});
 
         const TileGrid grid(job.size);
         if (grid.count() != tiles_) {
@@ -124,16 +157,15 @@ public:
         const Schedule schedule{
             grid, grid.columns + 1 + slackTickets, ledger, ticketsTaken_, ledger + 1, ++launches_};
         const int tickets = tiles_ + schedule.lag;
-        const int blocks = std::min(tickets, job.crossesBus ? blocksOnTheBus : tickets);
+        static const int B = getenv("KB") ? atoi(getenv("KB")) : blocksOnTheBus; // TUNE
+        const int blocks = std::min(tickets, B);
         withFormat(job.frame.layout.format, [&](auto format) {
-            fusedEdgesKernel<decltype(format)::value>
+            streamingKernel<decltype(format)::value>
                 <<<blocks, tileThreads, 0, job.stream>>>(input, edges, schedule);
         });
-        checkLaunch("running the edge chain");
         ticketsTaken_ += tickets + blocks; // Each block also draws the one that ends it.
     }
 
-private:
     DeviceBuffer grey_;
     DeviceBuffer ledger_; // The ticket counter, then the tiles' arrivals.
     int tiles_ = 0;

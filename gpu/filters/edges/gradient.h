@@ -60,6 +60,20 @@ template <GradientOperator Kind, typename Pixel> KERNELCAM_HOST_DEVICE Gradient 
     return gradient;
 }
 
+// Correctly rounded. On the GPU these are sqrtf()'s own steps, without its branch for tiny numbers.
+KERNELCAM_HOST_DEVICE float rootOfWhole(int whole)
+{
+    const auto value = static_cast<float>(whole);
+#ifdef __CUDA_ARCH__
+    float inverse = fmaxf(value, 1);
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(inverse));
+    const float root = value * inverse;
+    return fmaf(fmaf(-root, root, value), 0.5F * inverse, root);
+#else
+    return sqrtf(value);
+#endif
+}
+
 struct Magnitude {
     GradientNorm norm;
     float gain;
@@ -73,8 +87,8 @@ struct Magnitude {
     KERNELCAM_HOST_DEVICE std::uint8_t operator()(Gradient gradient) const
     {
         const auto [x, y] = gradient;
-        const float length = norm == GradientNorm::L2 ? sqrtf(static_cast<float>(x * x + y * y))
-                                                      : static_cast<float>(abs(x) + abs(y));
+        const float length =
+            norm == GradientNorm::L2 ? rootOfWhole(x * x + y * y) : static_cast<float>(abs(x) + abs(y));
         return roundToByte(length * gain);
     }
 };

@@ -21,7 +21,7 @@ struct ClassicBlur {
             for (int dx = -radius; dx <= radius; ++dx)
                 sum += classicWeight(abs(dy), abs(dx)) * grey(dx, dy);
         }
-        return static_cast<std::uint8_t>(normaliseClassic(sum));
+        return static_cast<std::uint8_t>(classicInTopByte(sum) >> 24);
     }
 };
 

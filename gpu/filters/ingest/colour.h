@@ -45,18 +45,21 @@ struct YuvMatrix {
                     : YuvMatrix{16, 1220542, 1673527, 409993, 852492, 2116026};
     }
 
+    // Not yet clamped.
     KERNELCAM_HOST_DEVICE constexpr Bgr toBgr(int y, int u, int v) const
     {
-        const int light = luma * (y > black ? y - black : 0) + (1 << (shift - 1));
-        u -= 128;
-        v -= 128;
-        return {clampToByte((light + blueFromU * u) >> shift),
-                clampToByte((light - greenFromU * u - greenFromV * v) >> shift),
-                clampToByte((light + redFromV * v) >> shift)};
+        // The constants are gathered, so that two pixels share all the work on their chroma.
+        const int light = luma * greater(y, black);
+        const int base = (1 << (shift - 1)) - luma * black;
+        const int blue = blueFromU * u + (base - 128 * blueFromU);
+        const int green = -greenFromU * u + (-greenFromV * v + (base + 128 * (greenFromU + greenFromV)));
+        const int red = redFromV * v + (base - 128 * redFromV);
+        return {(light + blue) >> shift, (light + green) >> shift, (light + red) >> shift};
     }
 };
 
 // Pixel x of a row, given that row's bytes in each plane. Chroma is repeated, not interpolated.
+// The channels are yet to be clamped to bytes.
 template <PixelFormat Format, typename First, typename Chroma>
 KERNELCAM_HOST_DEVICE Bgr pixelAt(const First& first, const Chroma& second, const Chroma& third, int x,
                                   const YuvMatrix& matrix)

@@ -159,7 +159,8 @@ void ingestRowOf(const ImageView& frame, int y, std::uint8_t* bgr, std::uint8_t*
     x = ingestVectors<Format>(rows, frame.layout.width, matrix, bgr, grey);
 #endif
     for (; x < frame.layout.width; ++x) {
-        const Bgr pixel = pixelAt<Format>(rows[0], rows[1], rows[2], x, matrix);
+        const auto [b, g, r] = pixelAt<Format>(rows[0], rows[1], rows[2], x, matrix);
+        const Bgr pixel{clampToByte(b), clampToByte(g), clampToByte(r)};
         grey[x] = static_cast<std::uint8_t>(greyOf(pixel));
         if (bgr != nullptr) {
             bgr[3 * x] = static_cast<std::uint8_t>(pixel.b);

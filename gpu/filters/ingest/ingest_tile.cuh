@@ -1,7 +1,6 @@
 #pragma once
 
-#include "cuda/vectors.cuh"
-#include "filters/ingest/colour.h"
+#include "filters/ingest/ingest_run.cuh"
 
 // One block brings one tile of the frame over the bus. Mapped memory is not cached, so every
 // access is a 16-byte vector, and neighbouring threads touch neighbouring vectors.
@@ -40,6 +39,7 @@ struct TileRun {
           top(tile / grid.columns * tileHeight)
     {
     }
+    __device__ Point corner() const { return {left, top}; }
     __device__ int x() const { return left + lane * vectorBytes; }
     __device__ int y() const { return top + row; }
     __device__ bool isInside(Size size) const { return x() < size.width && y() < size.height; }
@@ -115,38 +115,16 @@ template <PixelFormat Format>
 __device__ __forceinline__ uint4 ingestRun(const IngestArguments& arguments, const TileRun& run,
                                            TileExchange& exchange)
 {
-    constexpr int pixelBytes = Format == PixelFormat::Bgr ? 3 : (Format == PixelFormat::Yuyv ? 2 : 1);
-    const auto& planes = arguments.frame.planes;
-
     // The two rows that share chroma also share a warp, so their loads merge into one.
-    Packed<1> second{};
-    Packed<1> third{};
-    if (run.isInside(arguments.size)) {
-        if constexpr (Format == PixelFormat::Nv12) {
-            second.setVector(0, loadVector(planes[1].row(run.y() / 2) + run.x()));
-        } else if constexpr (Format == PixelFormat::I420) {
-            second.setVector(0, loadHalfVector(planes[1].row(run.y() / 2) + run.x() / 2));
-            third.setVector(0, loadHalfVector(planes[2].row(run.y() / 2) + run.x() / 2));
-        }
-    }
-    const auto first = loadRun<pixelBytes>(planes[0], run, arguments.size, exchange);
+    RawRun<Format> raw{};
+    if (run.isInside(arguments.size))
+        raw.loadChroma(arguments.frame, run.x(), run.y());
+    raw.first = loadRun<RawRun<Format>::pixelBytes>(arguments.frame.planes[0], run, arguments.size, exchange);
 
-    Packed<1> grey{};
-    Packed<3> bgr{};
-#pragma unroll
-    for (int x = 0; x < vectorBytes; ++x) {
-        const Bgr pixel = pixelAt<Format>(first, second, third, x, arguments.matrix);
-        grey.fill(x, greyOf(pixel));
-        bgr.fill(3 * x, pixel.b);
-        bgr.fill(3 * x + 1, pixel.g);
-        bgr.fill(3 * x + 2, pixel.r);
-    }
-    if (arguments.source) {
-        if constexpr (Format == PixelFormat::Bgr)
-            bgr = first;
+    const Packed<3> bgr = raw.toBgr(arguments.matrix);
+    if (arguments.source)
         storeBgrRun(bgr, arguments.source, run, arguments.size, exchange);
-    }
-    return grey.vector(0);
+    return greyOfRun(bgr);
 }
 
 } // namespace kernelcam
