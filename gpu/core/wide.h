@@ -6,6 +6,10 @@
 #include <cstring>
 #include <type_traits>
 
+#if defined(__x86_64__) && !defined(__CUDACC__)
+#include <immintrin.h>
+#endif
+
 // Lets one formula serve a GPU thread, with `float`, and a CPU's vector of pixels, with Floats<N>.
 // It chooses with ?: instead of branching, and skips work only where any() is false.
 namespace kernelcam {
@@ -26,7 +30,7 @@ template <typename F> KERNELCAM_HOST_DEVICE F everywhere(float value)
     return value - F{};
 }
 
-template <typename Mask> KERNELCAM_HOST_DEVICE bool any(Mask mask)
+template <typename Mask> KERNELCAM_HOST_DEVICE bool any(const Mask& mask)
 {
     if constexpr (std::is_scalar_v<Mask>) {
         return mask;
@@ -40,17 +44,34 @@ template <typename Mask> KERNELCAM_HOST_DEVICE bool any(Mask mask)
     }
 }
 
+template <typename F> void widen(const std::uint8_t* from, F& values)
+{
+    for (int i = 0; i < widthOf<F>; ++i)
+        values[i] = from[i];
+}
+
+#if defined(__x86_64__) && !defined(__CUDACC__)
+// The compiler does not find these instructions. Vectors go by reference, as callers may lack AVX.
+[[gnu::target("avx2")]] inline bool any(const decltype(Floats<8>() < 0)& mask)
+{
+    return _mm256_movemask_ps(reinterpret_cast<__m256>(mask)) != 0;
+}
+
+[[gnu::target("avx2")]] inline void widen(const std::uint8_t* from, Floats<8>& values)
+{
+    values = _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadu_si64(from)));
+}
+#endif
+
 template <typename F, typename Number> KERNELCAM_HOST_DEVICE F loadWide(const Number* from)
 {
     F values{};
-    if constexpr (std::is_scalar_v<F>) {
+    if constexpr (std::is_scalar_v<F>)
         values = *from;
-    } else if constexpr (std::is_same_v<Number, float>) {
+    else if constexpr (std::is_same_v<Number, float>)
         std::memcpy(&values, from, sizeof values);
-    } else {
-        for (int i = 0; i < widthOf<F>; ++i)
-            values[i] = from[i];
-    }
+    else
+        widen(from, values);
     return values;
 }
 

@@ -24,8 +24,25 @@ template <int Fields> struct Mixtures {
 
     KERNELCAM_HOST_DEVICE float* at(std::size_t pixel, int mode, int field) const
     {
+        // Every frame changes every weight, and little else, so the weights lie apart.
+        float* weights = values + mode * pixels.count * Fields;
+        if (field == weightField)
+            return weights + pixel;
         const std::size_t lane = pixel % PixelIndex::block;
-        return values + (mode * pixels.count + pixel - lane) * Fields + field * PixelIndex::block + lane;
+        return weights + pixels.count + (pixel - lane) * (Fields - 1) + (field - 1) * PixelIndex::block +
+               lane;
+    }
+
+    // Prefetches the first modes' weights, and the rest of fewer, so that their loads do not wait in turn.
+    template <int Weights, int Shapes> KERNELCAM_HOST_DEVICE void expect(std::size_t pixel) const
+    {
+        prefetch(counts + pixel);
+        KERNELCAM_UNROLL
+        for (int mode = 0; mode < Weights; ++mode) {
+            KERNELCAM_UNROLL
+            for (int field = 0; field < (mode < Shapes ? Fields : 1); ++field)
+                prefetch(at(pixel, mode, field));
+        }
     }
 
     // The mean of the first modes, by weight, until they hold `share` of it.
@@ -43,6 +60,12 @@ template <int Fields> struct Mixtures {
         const float scale = total > 0x1p-23F ? 1 / total : 0;
         return {roundToByte(sum[0] * scale), roundToByte(sum[1] * scale), roundToByte(sum[2] * scale)};
     }
+};
+
+template <typename Method>
+inline constexpr bool isMixture = requires(Method method) {
+    method.state.counts;
+    method.rates;
 };
 
 // One pixel's modes, in registers for as long as every loop over them is unrolled.

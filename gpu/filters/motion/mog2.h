@@ -47,11 +47,25 @@ struct Mog2 {
         KERNELCAM_UNROLL
         for (int mode = 0; mode < mostGaussians; ++mode) {
             if (any(count > static_cast<float>(mode)))
-                modes.template load<0, fields - 1>(state, pixel, mode);
+                modes.template load<weightField, weightField>(state, pixel, mode);
         }
+        // Most pixels match their first mode, and so never need more of the others than the weight.
+        const F countBefore = count;
+        int known = 0;
+        const auto learnShape = [&](int mode) {
+            modes.template load<meanField, varianceField>(state, pixel, mode);
+            known = mode + 1;
+        };
 
         F changed = everywhere<F>(-1); // The last mode of which more than the weight has.
-        const auto isBackground = update(modes, count, changed, colour, rate);
+        const auto isBackground = update(modes, count, changed, colour, rate, learnShape);
+        if (any(!isBackground || changed < 0)) {
+            KERNELCAM_UNROLL
+            for (int mode = 0; mode < mostGaussians; ++mode) {
+                if (mode >= known && any(countBefore > static_cast<float>(mode)))
+                    learnShape(mode);
+            }
+        }
         if (const auto isNew = changed < 0 && rate > 0; any(isNew))
             add(modes, count, changed, colour, rate, isNew);
 
@@ -78,9 +92,9 @@ struct Mog2 {
     }
 
     // Ages every mode, and moves the first that matches towards the colour.
-    template <typename F>
+    template <typename F, typename LearnShape>
     KERNELCAM_HOST_DEVICE auto update(Modes<F, fields>& modes, F& count, F& match, const Channels<F>& colour,
-                                      F rate) const
+                                      F rate, LearnShape learnShape) const
     {
         const F prune = rate * complexityPrior;
         F total{};
@@ -93,6 +107,7 @@ struct Mog2 {
             auto& field = modes[mode];
             F weight = (1 - rate) * field[weightField] - prune;
             if (const auto searching = inUse && match < 0; any(searching)) {
+                learnShape(mode);
                 const Channels<F> away{field[meanField] - colour[0], field[meanField + 1] - colour[1],
                                        field[meanField + 2] - colour[2]};
                 const F distance = dot(away, away);

@@ -18,6 +18,11 @@ void paintRow(const Method& method, int y, int width, const Colour* __restrict s
             colours[2][i] = source[left + i].r;
         }
         for (int i = 0; i < block && left + i < width; i += widthOf<F>) {
+            if constexpr (isMixture<Method>) {
+                const PixelIndex pixels = method.state.pixels;
+                method.state.template expect<mostGaussians, 2>(
+                    std::min(pixels.of(left + i, y) + 2 * block, pixels.count - 1));
+            }
             const Channels<F> colour{loadWide<F>(&colours[0][i]), loadWide<F>(&colours[1][i]),
                                      loadWide<F>(&colours[2][i])};
             storeWide(method.levelOf(left + i, y, colour), &levels[i]);

@@ -12,10 +12,14 @@ __global__ void __launch_bounds__(stripWidth)
 {
     __shared__ Strip<Colour, 1> colours;
     __shared__ Strip<std::uint8_t, 1> results;
+    const int x = blockIdx.x * stripWidth + threadIdx.x;
+    if constexpr (isMixture<Method>) {
+        if (x < size.width)
+            method.state.template expect<2, 1>(method.state.pixels.of(x, blockIdx.y));
+    }
     colours.forEachVector(
         size, [&](uint4& vector, int offset, int y) { vector = loadVector(source.row(y) + offset); });
     __syncthreads();
-    const int x = blockIdx.x * stripWidth + threadIdx.x;
     float level = 0;
     if (x < size.width) {
         const Colour colour = colours.at(threadIdx.x, 0);
