@@ -10,7 +10,7 @@ namespace kernelcam {
 // Pixels in host memory. Copies share them, and the last one returns them to their pool.
 struct Image : ImageView {
     // Null when the pixels are the caller's own, which may have any stride. Otherwise they are
-    // padded as paddedView() describes, and a GPU reads them in place.
+    // at its start, padded at least as paddedView() describes, and a GPU reads them in place.
     std::shared_ptr<HostBuffer> buffer{};
 
     explicit operator bool() const { return static_cast<bool>(planes[0]); }

@@ -73,6 +73,19 @@ ImageView paddedView(const Layout& layout, std::uint8_t* memory)
     return view;
 }
 
+std::size_t byteSpanOf(const ImageView& image)
+{
+    const int last = image.layout.planeCount() - 1;
+    return image.planes[last].row(image.layout.rowCount(last)) - image.planes[0].data;
+}
+
+ImageView movedTo(ImageView image, std::uint8_t* memory)
+{
+    for (int plane = image.layout.planeCount() - 1; plane >= 0; --plane)
+        image.planes[plane].data = memory + (image.planes[plane].data - image.planes[0].data);
+    return image;
+}
+
 void copyPixels(const ImageView& from, const ImageView& to)
 {
     const Layout& layout = from.layout;

@@ -97,6 +97,11 @@ void checkFrameSize(Size size, std::string_view what);
 std::size_t paddedByteCount(const Layout& layout);
 ImageView paddedView(const Layout& layout, std::uint8_t* memory);
 
+// For an image whose planes follow each other: the bytes from its first row to the end of its last,
+// and the same image at another address.
+std::size_t byteSpanOf(const ImageView& image);
+ImageView movedTo(ImageView image, std::uint8_t* memory);
+
 void copyPixels(const ImageView& from, const ImageView& to);
 bool samePixels(const ImageView& first, const ImageView& second);
 

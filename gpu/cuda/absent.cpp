@@ -33,4 +33,16 @@ double timeMappedCopy(const GpuInfo& /*gpu*/, const Image& /*from*/, const Image
     refuse();
 }
 
+double timeDeviceCopy(const GpuInfo& /*gpu*/, std::size_t /*bytes*/)
+{
+    refuse();
+}
+
+GpuMemoryUse gpuMemoryUse()
+{
+    refuse();
+}
+
+void simulateCudaFault(CudaFault /*fault*/) {}
+
 } // namespace kernelcam

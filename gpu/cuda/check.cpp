@@ -5,8 +5,12 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
+
 namespace kernelcam {
 namespace {
+
+std::atomic<CudaFault> simulated = CudaFault::None;
 
 std::string explain(cudaError_t status, std::string_view step)
 {
@@ -28,8 +32,9 @@ std::string explain(cudaError_t status, std::string_view step)
             "This build has no code for this card (it has {}). Build it again on this computer.",
             cudaVersions().architectures);
     case cudaErrorMemoryAllocation:
-        return fmt::format(
-            "The GPU ran out of memory while {}. Close other GPU programs, or use smaller frames.", step);
+        return fmt::format("The GPU ran out of memory while {}. Close other GPU programs or use smaller "
+                           "frames, and choose the GPU again.",
+                           step);
     default:
         return fmt::format("The GPU failed while {}: {}. Restart Kernelcam to try it again.", step,
                            cudaGetErrorString(status));
@@ -38,8 +43,20 @@ std::string explain(cudaError_t status, std::string_view step)
 
 } // namespace
 
+void simulateCudaFault(CudaFault fault)
+{
+    simulated = fault;
+}
+
+cudaError_t allocateOnDevice(void** memory, std::size_t bytes)
+{
+    return simulated == CudaFault::Allocation ? cudaErrorMemoryAllocation : cudaMalloc(memory, bytes);
+}
+
 void checkCuda(cudaError_t status, std::string_view step)
 {
+    if (simulated == CudaFault::Sticky)
+        status = cudaErrorIllegalAddress;
     if (status == cudaSuccess)
         return;
     cudaGetLastError(); // Otherwise the next launch on this thread would take the blame.

@@ -55,7 +55,8 @@ private:
         job.stream = stream_.get();
         job.crossesBus = work.memory == MemoryMode::ZeroCopy;
         const ImageView mappedFrame = mapIfPossible(frame);
-        job.frame = job.crossesBus ? mappedFrame : frame_.image(frame.layout);
+        frame_.resize(job.crossesBus ? 0 : byteSpanOf(frame));
+        job.frame = job.crossesBus ? mappedFrame : movedTo(frame, frame_.as<std::uint8_t>());
 
         const auto onDevice = [&](const View* view) {
             return planes_[view].plane(job.size, view->formatUnder(job.settings));
@@ -82,8 +83,8 @@ private:
     // Both sides are padded alike, so one linear copy moves every plane.
     void transfer(const ImageView& from, const ImageView& to)
     {
-        checkCuda(cudaMemcpyAsync(to.planes[0].data, from.planes[0].data, paddedByteCount(from.layout),
-                                  cudaMemcpyDefault, stream_.get()),
+        checkCuda(cudaMemcpyAsync(to.planes[0].data, from.planes[0].data, byteSpanOf(from), cudaMemcpyDefault,
+                                  stream_.get()),
                   "copying a picture");
     }
 

@@ -33,4 +33,18 @@ std::unique_ptr<Lane> makeCudaLane(const GpuInfo& gpu);
 // another: the least that the bus allows any filter with the same traffic.
 double timeMappedCopy(const GpuInfo& gpu, const Image& from, const Image& to, std::size_t bytes, int blocks);
 
+// Likewise, for a copy within device memory.
+double timeDeviceCopy(const GpuInfo& gpu, std::size_t bytes);
+
+struct GpuMemoryUse {
+    std::size_t pinnedBytes = 0;
+    std::size_t deviceBytes = 0; // By the driver's count, so other programs' too.
+};
+
+GpuMemoryUse gpuMemoryUse();
+
+// For tests: from now on the checks around CUDA's calls report this. The card is left alone.
+enum class CudaFault : std::uint8_t { None, Allocation, Sticky };
+void simulateCudaFault(CudaFault fault);
+
 } // namespace kernelcam

@@ -17,7 +17,7 @@ bool DeviceBuffer::tryResize(std::size_t bytes)
     memory_.reset();
     bytes_ = 0;
     void* memory = nullptr;
-    const cudaError_t status = cudaMalloc(&memory, bytes);
+    const cudaError_t status = allocateOnDevice(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
         cudaGetLastError();
         return false;
@@ -41,10 +41,11 @@ std::size_t DeviceBuffer::spareBytes()
     return spare;
 }
 
-ImageView DeviceBuffer::image(const Layout& layout)
+Plane DeviceBuffer::plane(Size size, PixelFormat format)
 {
+    const Layout layout{size.width, size.height, format};
     resize(paddedByteCount(layout));
-    return paddedView(layout, as<std::uint8_t>());
+    return paddedView(layout, as<std::uint8_t>()).planes[0];
 }
 
 } // namespace kernelcam

@@ -15,9 +15,8 @@ public:
     bool tryResize(std::size_t bytes); // False, rather than CudaError, if there is no room.
     void clear(cudaStream_t stream);
 
-    // Resizes to hold a padded image.
-    ImageView image(const Layout& layout);
-    Plane plane(Size size, PixelFormat format) { return image({size.width, size.height, format}).planes[0]; }
+    // Resizes to hold a padded plane.
+    Plane plane(Size size, PixelFormat format);
 
     template <typename T> T* as() const { return static_cast<T*>(memory_.get()); }
 

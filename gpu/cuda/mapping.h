@@ -8,4 +8,6 @@ namespace kernelcam {
 // and stay so for as long as the pool keeps them.
 ImageView mapToDevice(const Image& image);
 
+std::size_t pinnedBytes();
+
 } // namespace kernelcam

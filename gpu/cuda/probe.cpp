@@ -1,5 +1,6 @@
 #include "cuda/check.h"
 #include "cuda/device.h"
+#include "cuda/mapping.h"
 
 #include <fmt/format.h>
 
@@ -45,6 +46,14 @@ std::vector<GpuInfo> listGpus()
         });
     }
     return gpus;
+}
+
+GpuMemoryUse gpuMemoryUse()
+{
+    std::size_t spare = 0;
+    std::size_t total = 0;
+    checkCuda(cudaMemGetInfo(&spare, &total), "measuring its memory");
+    return {pinnedBytes(), total - spare};
 }
 
 } // namespace kernelcam

@@ -2,6 +2,9 @@
 
 #include "cuda/check.h"
 
+#include <algorithm>
+#include <thread>
+
 namespace kernelcam {
 namespace {
 
@@ -42,6 +45,7 @@ TimedStream::Event TimedStream::makeEvent(unsigned flags)
 void TimedStream::startTiming()
 {
     steps_.clear();
+    startedAt_ = Clock::now();
     mark();
 }
 
@@ -58,11 +62,18 @@ void TimedStream::mark()
     checkCuda(cudaEventRecord(marks_[steps_.size()].get(), get()), "starting its timer");
 }
 
-// Being woken costs tens of microseconds, so short work is polled, and only long work sleeps.
+// Being woken costs tens of microseconds, so the end of the work is polled for. Long work is slept
+// through until shortly before recent frames ended, and work that overruns them waits to be woken.
 void TimedStream::wait()
 {
-    const auto giveUp = Clock::now() + std::chrono::microseconds(1500);
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+    constexpr double earlyMs = 1.5;
+    constexpr double lateMs = 1;
+    const double expectedMs = steps_.empty() ? 0 : std::ranges::min(recentMs_);
     cudaError_t status = cudaStreamQuery(get());
+    if (status == cudaErrorNotReady && expectedMs > earlyMs)
+        std::this_thread::sleep_until(startedAt_ + Milliseconds(expectedMs - earlyMs));
+    const auto giveUp = Clock::now() + Milliseconds(std::min(expectedMs, earlyMs) + lateMs);
     while (status == cudaErrorNotReady && Clock::now() < giveUp)
         status = cudaStreamQuery(get());
     if (status == cudaErrorNotReady) {
@@ -82,6 +93,8 @@ Timings TimedStream::finish()
         total += timings.passes.back().ms;
     }
     timings.gpuMs = total;
+    if (!steps_.empty())
+        recentMs_ = {total, recentMs_[0]};
     steps_.clear();
     return timings;
 }

@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <memory>
 
 namespace kernelcam {
@@ -36,6 +37,8 @@ private:
     Event wakeUp_;
     std::vector<Event> marks_;
     std::vector<std::string_view> steps_;
+    Clock::time_point startedAt_;
+    std::array<double, 2> recentMs_{};
 };
 
 } // namespace kernelcam

@@ -67,7 +67,9 @@ Engine::Engine(EngineOptions options) : options_(std::move(options))
 void Engine::choose(EngineChoice choice)
 {
     choice_ = choice;
-    if (choice.onGpu && !gpu_ && gpuFailure_.empty() && !startingGpu_.valid())
+    if (choice.onGpu)
+        gpuFailure_.clear();
+    if (choice.onGpu && !gpu_ && !startingGpu_.valid())
         startGpu();
     settle();
 }

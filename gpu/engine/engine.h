@@ -83,6 +83,7 @@ public:
     }
 
     // What filters have learnt survives a change of transfers, but not one between CPU and GPU.
+    // A GPU that has failed is tried again.
     void choose(EngineChoice choice);
 
     // Releases a strand's memory.

@@ -2,15 +2,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "filters/canny/canny.h"
-#include "filters/convolve/convolve.h"
-#include "filters/edges/edges.h"
-#include "filters/flow/flow.h"
-#include "filters/gradients/gradients.h"
-#include "filters/ingest/ingest.h"
-#include "filters/motion/motion.h"
-#include "filters/swap/swap.h"
-#include "filters/threshold/threshold.h"
+#include "every_filter.h" // CMake writes it: filters/NAME/NAME.h, for each NAME.
 
 #include <fmt/format.h>
 
@@ -40,12 +32,27 @@ const Declaration& findByName(const std::vector<const Declaration*>& declaration
 
 const std::vector<Filter>& allFilters()
 {
+    // clang-format off
     static const std::vector<Filter> filters{
-        ingestFilter(),      blurFilter(),       sobelFilter(),      fusedEdgesFilter(), gradientXFilter(),
-        gradientYFilter(),   directionFilter(),  thresholdFilter(),  cannyFilter(),      convolveFilter(),
-        swapFilter(),        motionFilter(),     foregroundFilter(), overlayFilter(),    flowFilter(),
-        flowColoursFilter(), flowArrowsFilter(),
+        ingestFilter(),
+        blurFilter(),
+        sobelFilter(),
+        fusedEdgesFilter(),
+        gradientXFilter(),
+        gradientYFilter(),
+        directionFilter(),
+        thresholdFilter(),
+        cannyFilter(),
+        convolveFilter(),
+        swapFilter(),
+        motionFilter(),
+        foregroundFilter(),
+        overlayFilter(),
+        flowFilter(),
+        flowColoursFilter(),
+        flowArrowsFilter(),
     };
+    // clang-format on
     return filters;
 }
 

@@ -1,0 +1,58 @@
+#include "cuda/check.h"
+#include "cuda/device.h"
+#include "cuda/device_buffer.h"
+#include "cuda/mapping.h"
+#include "cuda/timed_stream.h"
+
+// The times of mere copies, which no filter with the same traffic can beat.
+namespace kernelcam {
+namespace {
+
+__global__ void copyKernel(const uint4* __restrict__ from, uint4* __restrict__ to, int count)
+{
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+        to[i] = from[i];
+}
+
+// A new stream's first launch is slower, so the second is the one that counts.
+template <typename Copy> double timeSecond(Copy copy)
+{
+    TimedStream stream;
+    double ms = 0;
+    for (int launch = 0; launch < 2; ++launch) {
+        stream.startTiming();
+        copy(stream.get());
+        stream.endStep("Copy");
+        ms = stream.finish().passes.front().ms;
+    }
+    return ms;
+}
+
+} // namespace
+
+double timeMappedCopy(const GpuInfo& gpu, const Image& from, const Image& to, std::size_t bytes, int blocks)
+{
+    checkCuda(cudaSetDevice(gpu.index), "starting");
+    const auto* in = reinterpret_cast<const uint4*>(mapToDevice(from).planes[0].data);
+    auto* out = reinterpret_cast<uint4*>(mapToDevice(to).planes[0].data);
+    const int vectors = static_cast<int>(divideRoundingUp(bytes, sizeof(uint4)));
+    return timeSecond([&](cudaStream_t stream) {
+        copyKernel<<<blocks, 256, 0, stream>>>(in, out, vectors);
+        checkLaunch("copying");
+    });
+}
+
+double timeDeviceCopy(const GpuInfo& gpu, std::size_t bytes)
+{
+    checkCuda(cudaSetDevice(gpu.index), "starting");
+    DeviceBuffer from;
+    DeviceBuffer to;
+    from.resize(bytes);
+    to.resize(bytes);
+    return timeSecond([&](cudaStream_t stream) {
+        checkCuda(cudaMemcpyAsync(to.as<void>(), from.as<void>(), bytes, cudaMemcpyDeviceToDevice, stream),
+                  "copying");
+    });
+}
+
+} // namespace kernelcam
