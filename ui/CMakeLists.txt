@@ -6,6 +6,7 @@ add_library(kernelcam_ui STATIC ${sources})
 target_include_directories(kernelcam_ui PUBLIC .)
 target_link_libraries(kernelcam_ui PUBLIC kernelcam_app Qt6::DBus Qt6::Widgets)
 target_compile_definitions(kernelcam_ui PUBLIC QT_NO_KEYWORDS)
+join_by_folder(kernelcam_ui)
 
 add_executable(kernelcam main.cpp)
 target_link_libraries(kernelcam PRIVATE kernelcam_ui)

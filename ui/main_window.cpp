@@ -1,5 +1,6 @@
 #include "main_window.h"
 
+#include "benchmark/bench_dialog.h"
 #include "common/signals.h"
 #include "controls/histogram_panel.h"
 #include "controls/preset_bar.h"
@@ -24,6 +25,7 @@
 #include <QDropEvent>
 #include <QGridLayout>
 #include <QGuiApplication>
+#include <QMenu>
 #include <QMimeData>
 #include <QScreen>
 #include <QUrl>
@@ -108,6 +110,11 @@ QWidget* MainWindow::makeToolBar()
                                  [this] { togglePanels(); });
     QAction* keys = makeAction(*this, "keys", "List the keys", Qt::Key_F1, [this] { showKeyList(*this); });
 
+    auto* more = new QMenu(this);
+    more->addAction(makeAction(*this, "benchmark", "Benchmark this computer…", Qt::Key_B,
+                               [this] { showBenchmark(studio_, *this); }));
+    more->addAction(keys);
+
     auto* bar = new QWidget;
     auto* row = new QHBoxLayout(bar);
     row->setContentsMargins(10, 6, 10, 4);
@@ -123,6 +130,7 @@ QWidget* MainWindow::makeToolBar()
     row->addWidget(presenting_->makeButtons());
     row->addWidget(makeButton(panels, makeIcon(Icon::Panel)));
     row->addWidget(makeButton(keys, makeIcon(Icon::Help)));
+    row->addWidget(makeMenuButton(*this, "more", "Benchmark and help", more));
     return bar;
 }
 
@@ -313,6 +321,8 @@ void MainWindow::showSourceState(const SourceStatus& source)
 void MainWindow::closeEvent(QCloseEvent* /*event*/)
 {
     ticker_.stop();
+    for (QDialog* dialog : findChildren<QDialog*>())
+        dialog->close();
     refresh();
     studio_.pipeline().stop();
     studio_.desk().stop();

@@ -1,19 +1,17 @@
 #include "bench/race.h"
 
+#include "bench/footage.h"
 #include "common/mat.h"
-#include "engine/engine.h"
-#include "filters/ingest/ingest.h"
-#include "source/source_spec.h"
 
 #include <fmt/format.h>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
 namespace kernelcam {
 namespace {
 
 constexpr int rounds = 10;
 constexpr int framesARound = 10;
-constexpr double patienceMs = 5000; // A contender that needs no continuity stops after this much.
+constexpr double patienceMs = 3000; // A slow contender stops after this much.
 
 struct Lap {
     double ms;
@@ -29,40 +27,15 @@ struct Contender {
     std::vector<double> us{};
     std::vector<double> wallUs{};
     double spentMs = 0;
-};
 
-// A source's frames as BGR of one size, over and over.
-class Footage {
-public:
-    Footage(const std::string& name, Size size) : size_(size)
+    bool isSpent() const { return spentMs > patienceMs; }
+
+    void count(const Lap& lap)
     {
-        const bool isScene = resolveSource(name).kind == SourceKind::Scene;
-        source_ = openerFor(resolveSource(name, isScene ? Mode{size} : Mode{}))({});
+        spentMs += lap.wallMs;
+        us.push_back(1000 * lap.ms);
+        wallUs.push_back(1000 * lap.wallMs);
     }
-
-    std::vector<Image> take(int count)
-    {
-        std::vector<Image> frames(count);
-        for (Image& image : frames) {
-            std::optional<Frame> frame = source_->read();
-            if (!frame) {
-                source_->seek(0);
-                frame = source_->read();
-            }
-            if (!frame)
-                throw Error(fmt::format("'{}' gave no picture. Time another source.", source_->info().name));
-            image = pool_.acquire({size_.width, size_.height, PixelFormat::Bgr});
-            cv::resize(asMat(converter_.process(frame->image, {}, {&sourceView}).views[0].image),
-                       asMat(image), {size_.width, size_.height});
-        }
-        return frames;
-    }
-
-private:
-    Size size_;
-    std::unique_ptr<Source> source_;
-    Engine converter_{{.backend = Backend::Cpu}};
-    ImagePool pool_;
 };
 
 double percentile(std::vector<double> samples, std::size_t percent)
@@ -106,8 +79,17 @@ Contender linkFloor(const GpuInfo& gpu, Size size)
             }};
 }
 
-std::vector<Contender> contendersFor(const Workload& workload, Size size, const std::optional<GpuInfo>& gpu)
+Contender deviceFloor(const GpuInfo& gpu, Size size)
 {
+    return {"device-floor", [gpu, size](const Image&) {
+                const double ms = timeDeviceCopy(gpu, std::size_t{3} * size.width * size.height);
+                return Lap{ms, ms};
+            }};
+}
+
+std::vector<Contender> contendersFor(const Workload& workload, Size size, const RaceTerms& terms)
+{
+    const std::optional<GpuInfo>& gpu = terms.gpu;
     std::vector<Contender> contenders;
     if (gpu) {
         for (const auto& [name, memory] : {std::pair{"cuda-zero-copy", MemoryMode::ZeroCopy},
@@ -119,12 +101,14 @@ std::vector<Contender> contendersFor(const Workload& workload, Size size, const 
         }
         if (gpu->mapsHostMemory && workload.name == "edges")
             contenders.push_back(linkFloor(*gpu, size));
+        if (workload.name == "edges")
+            contenders.push_back(deviceFloor(*gpu, size));
     }
     contenders.push_back(engineContender("cpu", {.backend = Backend::Cpu}, workload));
-    if (workload.makePeer != nullptr) {
+    if (workload.makePeer != nullptr && !terms.gpuOnly) {
         contenders.push_back({"opencv", [peer = workload.makePeer()](const Image& frame) {
                                   const auto start = Clock::now();
-                                  const cv::Mat answer = peer(asMat(frame));
+                                  const cv::Mat answer = peer(frame);
                                   const double ms = millisecondsSince(start);
                                   return Lap{ms, ms, answer};
                               }});
@@ -134,7 +118,7 @@ std::vector<Contender> contendersFor(const Workload& workload, Size size, const 
 
 void checkAnswers(const Workload& workload, const std::vector<Contender>& contenders)
 {
-    const bool byPeer = workload.peerIsOracle && workload.makePeer != nullptr;
+    const bool byPeer = workload.peerIsOracle && contenders.back().name == "opencv";
     const Contender& oracle = *std::ranges::find(contenders, byPeer ? "opencv" : "cpu", &Contender::name);
     for (const Contender& contender : contenders) {
         const cv::Mat& answer = contender.last.answer;
@@ -149,38 +133,44 @@ void checkAnswers(const Workload& workload, const std::vector<Contender>& conten
 
 } // namespace
 
-std::vector<BenchResult> race(const Workload& workload, const std::string& source, Size size,
-                              const std::optional<GpuInfo>& gpu)
+BenchResults race(const Workload& workload, Size size, const RaceTerms& terms)
 {
-    Footage footage(source.empty() ? std::string(workload.scene) : source, size);
-    std::vector<Contender> contenders = contendersFor(workload, size, gpu);
-    for (int left = workload.untimedFrames; left > 0; left -= framesARound) {
+    if (workload.format != PixelFormat::Bgr && (size.width % 2 != 0 || size.height % 2 != 0))
+        throw UsageError(fmt::format("The workload {} needs even sides, as OpenCV does. Give another size.",
+                                     workload.name));
+    BenchFootage footage(terms.footage.empty() ? std::string(workload.scene) : terms.footage,
+                         {size.width, size.height, workload.format});
+    std::vector<Contender> contenders = contendersFor(workload, size, terms);
+
+    for (int left = workload.keepsAModel ? terms.learningFrames : 2; left > 0; left -= framesARound) {
         for (const Image& frame : footage.take(std::min(left, framesARound))) {
             for (Contender& contender : contenders)
                 contender.last = contender.run(frame);
         }
     }
     checkAnswers(workload, contenders);
+    if (terms.gpuOnly)
+        contenders.pop_back();
 
-    const bool learns = workload.untimedFrames > framesARound;
-    for (int round = 0; round < rounds; ++round) {
+    for (Contender& contender : contenders) {
+        // One that takes seconds over a frame has no warming up to do.
+        if (const Lap lap = std::exchange(contender.last, {}); lap.wallMs > patienceMs)
+            contender.count(lap);
+    }
+    for (int round = 0; round < rounds && !std::ranges::all_of(contenders, &Contender::isSpent); ++round) {
         const std::vector<Image> frames = footage.take(framesARound);
-        for (Contender& contender : contenders) {
-            contender.last = {};
-            for (const Image& frame : frames) {
-                if (!learns && contender.spentMs > patienceMs)
-                    break;
-                const Lap lap = contender.run(frame);
-                contender.spentMs += lap.wallMs;
-                contender.us.push_back(1000 * lap.ms);
-                contender.wallUs.push_back(1000 * lap.wallMs);
-            }
+        // Each goes first in its turn, as the first finds the frames still in the CPU's cache.
+        for (std::size_t place = 0; place < contenders.size(); ++place) {
+            Contender& contender = contenders[(place + round) % contenders.size()];
+            for (auto frame = frames.begin(); frame != frames.end() && !contender.isSpent(); ++frame)
+                contender.count(contender.run(*frame));
         }
     }
-    std::vector<BenchResult> results;
+
+    BenchResults results;
     results.reserve(contenders.size());
     for (const Contender& contender : contenders)
-        results.push_back({contender.name, percentile(contender.us, 50), percentile(contender.us, 99),
+        results.push_back({size, contender.name, percentile(contender.us, 50), percentile(contender.us, 99),
                            percentile(contender.wallUs, 50)});
     return results;
 }

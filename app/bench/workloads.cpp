@@ -1,5 +1,6 @@
 #include "bench/workloads.h"
 
+#include "common/mat.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "filters/flow/flow.h"
@@ -23,11 +24,17 @@ constexpr int gmgTrainingFrames = 40;
 
 Peer edgeChain()
 {
-    return [planes = std::array<cv::Mat, 6>()](const cv::Mat& frame) mutable {
+    return [planes = std::array<cv::Mat, 7>()](const ImageView& frame) mutable {
         const cv::Matx<float, 5, 5> kernel{2,  4, 5, 4, 2,  4, 9, 12, 9, 4, 5, 12, 15,
                                            12, 5, 4, 9, 12, 9, 4, 2,  4, 5, 4, 2};
-        auto& [grey, blurred, gx, gy, length, sobel] = planes;
-        cv::cvtColor(frame, grey, cv::COLOR_BGR2GRAY);
+        auto& [bgr, grey, blurred, gx, gy, length, sobel] = planes;
+        if (frame.layout.format == PixelFormat::Yuyv)
+            cv::cvtColor(asMat(frame), bgr, cv::COLOR_YUV2BGR_YUYV);
+        else if (frame.layout.format == PixelFormat::Nv12)
+            cv::cvtColorTwoPlane(asMat(frame), asMat(frame, 1), bgr, cv::COLOR_YUV2BGR_NV12);
+        else
+            bgr = asMat(frame);
+        cv::cvtColor(bgr, grey, cv::COLOR_BGR2GRAY);
         cv::filter2D(grey, blurred, -1, kernel / 159.0F);
         cv::Sobel(blurred, gx, CV_32F, 1, 0);
         cv::Sobel(blurred, gy, CV_32F, 0, 1);
@@ -39,8 +46,8 @@ Peer edgeChain()
 
 Peer subtracting(const cv::Ptr<cv::BackgroundSubtractor>& model, double rate = -1)
 {
-    return [model, rate, mask = cv::Mat()](const cv::Mat& frame) mutable {
-        model->apply(frame, mask, rate);
+    return [model, rate, mask = cv::Mat()](const ImageView& frame) mutable {
+        model->apply(asMat(frame), mask, rate);
         return mask;
     };
 }
@@ -64,10 +71,10 @@ Peer gmg()
 Peer tvl1()
 {
     return [method = cv::optflow::DualTVL1OpticalFlow::create(),
-            planes = std::array<cv::Mat, 3>()](const cv::Mat& frame) mutable {
+            planes = std::array<cv::Mat, 3>()](const ImageView& frame) mutable {
         auto& [before, after, flow] = planes;
         std::swap(before, after);
-        cv::cvtColor(frame, after, cv::COLOR_BGR2GRAY);
+        cv::cvtColor(asMat(frame), after, cv::COLOR_BGR2GRAY);
         if (!before.empty())
             method->calc(before, after, flow);
         return flow;
@@ -87,25 +94,31 @@ Settings settingsOf(const std::vector<std::string>& assignments)
     return settings;
 }
 
-Workload motion(std::string_view method, Peer (*peer)(), bool peerIsOracle,
-                std::vector<std::string> assignments = {})
+Workload edgesFrom(PixelFormat format, std::string_view name, std::string_view title)
+{
+    return {name, title, {},    parseViews("grey,blurred,sobel"), "scene:demo", edgeChain, true,
+            0,    false, format};
+}
+
+Workload motionBy(std::string_view method, std::string_view title, Peer (*peer)(), bool peerIsOracle,
+                  std::vector<std::string> assignments = {})
 {
     assignments.push_back(fmt::format("motion.method={}", method));
     return {
-        method, settingsOf(assignments), parseViews("mask"), "scene:motion", peer, peerIsOracle, 255 * 0.001,
-        150};
+        method,      title, settingsOf(assignments), parseViews("mask"), "scene:motion", peer, peerIsOracle,
+        255 * 0.001, true};
 }
 
-Workload flow(std::string_view name, std::string_view quality, Peer (*peer)())
+Workload flowAt(std::string_view quality, std::string_view name, std::string_view title, Peer (*peer)())
 {
     return {name,
+            title,
             settingsOf({fmt::format("flow.quality={}", quality)}),
             {&flowVectorsView},
             "scene:flow",
             peer,
             false,
-            0.1,
-            2};
+            0.1};
 }
 
 } // namespace
@@ -113,27 +126,36 @@ Workload flow(std::string_view name, std::string_view quality, Peer (*peer)())
 const std::vector<Workload>& allWorkloads()
 {
     static const std::vector<Workload> workloads{
-        {"edges", {}, parseViews("grey,blurred,sobel"), "scene:demo", edgeChain, true, 0, 2},
-        motion("mog", mog, true, {fmt::format("motion.learning_rate={}", mogRate)}),
-        motion("mog2", mog2, true),
-        motion("gmg", gmg, false, {fmt::format("gmg.training_frames={}", gmgTrainingFrames)}),
-        motion("fgd", nullptr, false),
-        flow("flow", "balanced", tvl1),
-        flow("flow-fast", "fast", nullptr),
-        flow("flow-accurate", "accurate", nullptr),
+        edgesFrom(PixelFormat::Bgr, "edges", "Edge chain"),
+        edgesFrom(PixelFormat::Yuyv, "edges-yuyv", "Edge chain, from YUYV"),
+        edgesFrom(PixelFormat::Nv12, "edges-nv12", "Edge chain, from NV12"),
+        motionBy("mog", "Motion, MOG", mog, true, {fmt::format("motion.learning_rate={}", mogRate)}),
+        motionBy("mog2", "Motion, MOG2", mog2, true),
+        motionBy("gmg", "Motion, GMG", gmg, false,
+                 {fmt::format("gmg.training_frames={}", gmgTrainingFrames)}),
+        motionBy("fgd", "Motion, FGD", nullptr, false),
+        flowAt("balanced", "flow", "Flow, balanced", tvl1),
+        flowAt("fast", "flow-fast", "Flow, fast", nullptr),
+        flowAt("accurate", "flow-accurate", "Flow, accurate", nullptr),
     };
     return workloads;
 }
 
+std::string workloadNames()
+{
+    std::string names;
+    for (const Workload& workload : allWorkloads())
+        names += fmt::format("{}{}", names.empty() ? "" : ", ", workload.name);
+    return names;
+}
+
 const Workload& findWorkload(std::string_view name)
 {
-    std::string known;
-    for (const Workload& workload : allWorkloads()) {
-        if (workload.name == name)
-            return workload;
-        known += fmt::format("{}{}", known.empty() ? "" : ", ", workload.name);
-    }
-    throw UsageError(fmt::format("There is no workload {}. Give one of {}.", inQuotes(name), known));
+    const auto found = std::ranges::find(allWorkloads(), name, &Workload::name);
+    if (found == allWorkloads().end())
+        throw UsageError(
+            fmt::format("There is no workload {}. Give one of {}.", inQuotes(name), workloadNames()));
+    return *found;
 }
 
 } // namespace kernelcam

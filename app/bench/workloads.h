@@ -10,21 +10,24 @@
 namespace kernelcam {
 
 // Does a workload as an OpenCV user would, with its buffers kept between frames. Gives its last view.
-using Peer = std::function<cv::Mat(const cv::Mat& frame)>;
+using Peer = std::function<cv::Mat(const ImageView& frame)>;
 
-// BGR in, and some views out.
+// A frame in, and some views out.
 struct Workload {
     std::string_view name;
+    std::string_view title;
     Settings settings;
     Views views;
     std::string_view scene; // Its footage, unless the user gives some.
     Peer (*makePeer)();     // Null if this OpenCV has none.
     bool peerIsOracle;      // Otherwise the GPU is checked against the CPU.
-    double tolerance;       // Of the mean difference in the last view.
-    int untimedFrames;      // A model learns from these, and must then see every frame.
+    double tolerance = 0;   // Of the mean difference in the last view.
+    bool keepsAModel = false;
+    PixelFormat format = PixelFormat::Bgr;
 };
 
 const std::vector<Workload>& allWorkloads();
+std::string workloadNames();
 
 // Throws UsageError.
 const Workload& findWorkload(std::string_view name);

@@ -10,21 +10,60 @@
 namespace kernelcam {
 namespace {
 
-std::optional<GpuInfo> workingGpu(int index)
+using Standings = std::vector<std::pair<const Workload*, BenchResults>>;
+
+std::optional<GpuInfo> workingGpu(const CommandLine& line)
 {
-    const EngineStatus status = Engine({.gpu = index}).status();
+    const int index = line.engine.gpu;
+    const EngineStatus status =
+        Engine({.backend = line.gpuOnly ? Backend::Cuda : Backend::Auto, .gpu = index}).status();
     if (status.onGpu)
         return listGpus().at(index);
     logWarning("Timing the CPU only. " + status.fallbackReason);
     return std::nullopt;
 }
 
-// OpenCV takes minutes over the others at the larger sizes.
-std::vector<Size> usualSizes(const Workload& workload)
+void printRows(const Workload& workload, const BenchResults& results)
 {
-    if (workload.name == "edges")
-        return {{640, 480}, {1280, 720}, {1920, 1080}, {3840, 2160}};
-    return {{640, 480}, {1920, 1080}};
+    for (const auto& [size, engine, median, p99, wall] : results) {
+        fmt::print("{:<15}{:<11}{:<16}{:>11.1f}{:>11.1f}{:>11.1f}{:>11}\n", workload.name, formatMode({size}),
+                   engine, median, p99, wall,
+                   results.back().engine == "opencv" ? fmt::format("{:.1f}", results.back().medianUs / median)
+                                                     : "");
+    }
+    std::fflush(stdout);
+}
+
+void printVerdicts(const Standings& standings)
+{
+    fmt::print("\nThe GPU's speed over the CPU's, from host memory to host memory\n{:<15}", "workload");
+    for (const Size size : sizesIn(standings.front().second))
+        fmt::print("{:>11}", formatMode({size}));
+    for (const auto& [workload, results] : standings) {
+        fmt::print("\n{:<15}", workload->name);
+        for (const Size size : sizesIn(results))
+            fmt::print("{:>10.1f}x", gpuLeadAt(results, size).value_or(0));
+        fmt::print("   {}", verdictOn(results));
+    }
+    fmt::print("\n");
+}
+
+Json reportOf(const Standings& standings, const std::optional<GpuInfo>& gpu, const std::string& cpu)
+{
+    Json report{{"gpu", gpu ? Json(gpu->name) : Json()}, {"cpu", cpu}, {"threads", cpuThreadCount()}};
+    for (const auto& [workload, results] : standings) {
+        for (const auto& [size, engine, median, p99, wall] : results) {
+            report["results"].push_back({{"workload", workload->name},
+                                         {"size", formatMode({size})},
+                                         {"engine", engine},
+                                         {"median_us", toThreeDecimals(median)},
+                                         {"p99_us", toThreeDecimals(p99)},
+                                         {"wall_us", toThreeDecimals(wall)}});
+        }
+        const std::optional<Size> from = gpuWinsFrom(results);
+        report["gpu_wins_from"][std::string(workload->name)] = from ? Json(formatMode({*from})) : Json();
+    }
+    return report;
 }
 
 } // namespace
@@ -32,46 +71,37 @@ std::vector<Size> usualSizes(const Workload& workload)
 int runBench(const CommandLine& line)
 {
     std::vector<const Workload*> workloads;
-    for (const std::string& name :
-         line.workloads.empty() ? std::vector<std::string>{"edges"} : line.workloads)
+    for (const std::string& name : line.workloads)
         addMissing(workloads, {&findWorkload(name)});
+    for (const Workload& workload : allWorkloads()) {
+        if (line.workloads.empty())
+            workloads.push_back(&workload);
+    }
+
     const auto limit = limitCpuThreads(line.threads > 0 ? line.threads : cpuThreadCount());
     cv::setNumThreads(cpuThreadCount());
-    const std::optional<GpuInfo> gpu = workingGpu(line.engine.gpu);
+    const RaceTerms terms{line.source.value_or(""), line.learningFrames, workingGpu(line), line.gpuOnly};
     const std::string cpu = Engine({.backend = Backend::Cpu}).status().device;
     if (!line.json) {
         fmt::print("{}{}; OpenCV {}\n\n{:<15}{:<11}{:<16}{:>11}{:>11}{:>11}{:>11}\n",
-                   gpu ? gpu->name + "; " : "", cpu, CV_VERSION, "workload", "size", "engine", "median us",
-                   "p99 us", "wall us", "x OpenCV");
+                   terms.gpu ? terms.gpu->name + "; " : "", cpu, CV_VERSION, "workload", "size", "engine",
+                   "median us", "p99 us", "wall us", "x OpenCV");
     }
 
-    Json rows = Json::array();
+    Standings standings;
     for (const Workload* workload : workloads) {
-        for (const Size size : line.sizes.empty() ? usualSizes(*workload) : line.sizes) {
-            const std::string sizeName = formatMode({size});
-            const std::vector<BenchResult> results = race(*workload, line.source.value_or(""), size, gpu);
-            for (const auto& [engine, median, p99, wall] : results) {
-                rows.push_back({{"workload", workload->name},
-                                {"size", sizeName},
-                                {"engine", engine},
-                                {"median_us", toThreeDecimals(median)},
-                                {"p99_us", toThreeDecimals(p99)},
-                                {"wall_us", toThreeDecimals(wall)}});
-                if (!line.json) {
-                    fmt::print("{:<15}{:<11}{:<16}{:>11.1f}{:>11.1f}{:>11.1f}{:>11}\n", workload->name,
-                               sizeName, engine, median, p99, wall,
-                               workload->makePeer != nullptr
-                                   ? fmt::format("{:.1f}", results.back().medianUs / median)
-                                   : "");
-                }
-            }
+        BenchResults& all = standings.emplace_back(workload, BenchResults{}).second;
+        for (const Size size : line.sizes.empty() ? std::span<const Size>(usualBenchSizes) : line.sizes) {
+            const BenchResults results = race(*workload, size, terms);
+            all.insert(all.end(), results.begin(), results.end());
+            if (!line.json)
+                printRows(*workload, results);
         }
     }
     if (line.json)
-        printJson({{"gpu", gpu ? Json(gpu->name) : Json()},
-                   {"cpu", cpu},
-                   {"threads", cpuThreadCount()},
-                   {"results", rows}});
+        printJson(reportOf(standings, terms.gpu, cpu));
+    else if (terms.gpu && !terms.gpuOnly)
+        printVerdicts(standings);
     return exitDone;
 }
 

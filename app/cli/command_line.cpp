@@ -1,5 +1,6 @@
 #include "cli/command_line.h"
 
+#include "bench/workloads.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "filters/flow/flow.h"
@@ -175,13 +176,15 @@ void addFlags(Flags& flags, CommandLine& line, Loose& loose)
         flags.option("--screenshot", "FILE", "Saves a picture of the whole window on exit",
                      [&](const std::string& text) { line.screenshot = text; });
     } else if (line.command == Command::Bench) {
-        flags.option("--workload", "NAME",
-                     "Repeatable: edges (the default), mog, mog2, gmg, fgd, flow, flow-fast, flow-accurate",
+        flags.option("--workload", "NAME", "Repeatable, and by default all: " + workloadNames(),
                      [&](const std::string& text) { line.workloads.push_back(lowerCase(text)); });
         flags.option("--footage", "SOURCE", "Real frames, scaled to each size, instead of a built-in scene",
                      [&](const std::string& text) { line.source = text; });
-        flags.option("--size", "WxH", "The frame size; repeatable",
+        flags.option("--size", "WxH", "Repeatable, and by default 640x480, 720p, 1080p and 4K",
                      [&](const std::string& text) { line.sizes.push_back(parseSize(text)); });
+        flags.number("--learn", 1, 100000, "How many frames a model sees before it is timed (default 60)",
+                     line.learningFrames);
+        flags.flag("--gpu-only", line.gpuOnly, "Times neither the CPU nor OpenCV, which take most of a run");
         flags.number("--threads", 1, 1024, "CPU threads, for Kernelcam and OpenCV alike", line.threads);
         addGpuFlag(flags, line);
     }

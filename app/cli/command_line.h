@@ -32,6 +32,8 @@ struct CommandLine {
 
     std::vector<std::string> workloads{};
     std::vector<Size> sizes{};
+    int learningFrames = 60;
+    bool gpuOnly = false;
     int threads = 0; // 0 for all.
 };
 

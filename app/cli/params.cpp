@@ -13,6 +13,7 @@ Json describe(const Param& param)
               {"label", param.label},
               {"type", typeNames.at(static_cast<std::size_t>(param.type))},
               {"default", std::visit([](const auto& value) { return Json(value); }, defaultValue(param))},
+              {"accepts", describeValues(param)},
               {"unit", param.unit},
               {"help", param.help}};
     if (param.type == ParamType::Number) {

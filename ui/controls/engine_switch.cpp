@@ -36,13 +36,19 @@ EngineSwitch::EngineSwitch(Studio& studio, QWidget& window)
 void EngineSwitch::choose(int index)
 {
     awaitsGpu_ = choices.at(index).onGpu;
-    studio_.pipeline().wish([index](Wishes& wishes) { wishes.engine = choices.at(index); });
+    askedUnder_ = studio_.pipeline().statistics().snapshot().engine;
+    studio_.pipeline().wish([index](Wishes& wishes) {
+        wishes.engine = choices.at(index);
+        ++wishes.engineRequests;
+    });
 }
 
 void EngineSwitch::refresh(const EngineStatus& engine)
 {
     running_ = !engine.onGpu ? 2 : engine.memory == MemoryMode::ZeroCopy ? 0 : 1;
     row_->showValue(running_);
+    if (&engine == askedUnder_.get())
+        return;
     if (awaitsGpu_ && !engine.fallbackReason.empty())
         studio_.tell({"The GPU cannot be used. " + engine.fallbackReason});
     awaitsGpu_ = awaitsGpu_ && !engine.onGpu && engine.fallbackReason.empty();

@@ -18,6 +18,7 @@ private:
     Studio& studio_;
     ControlRow* row_;
     int running_ = 0;
+    std::shared_ptr<const EngineStatus> askedUnder_; // Its reason is no answer to the new request.
     bool awaitsGpu_ = false; // The user has asked for it, and is to be told if it cannot be had.
 };
 
