@@ -22,5 +22,6 @@ target_link_libraries(kernelcam_app
 # The benchmark's peers. Two of them are in OpenCV's extra modules, which it can do without.
 target_link_libraries(kernelcam_app PRIVATE opencv_video $<TARGET_NAME_IF_EXISTS:opencv_bgsegm> $<TARGET_NAME_IF_EXISTS:opencv_optflow>)
 
-set_source_files_properties(display/scaler.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS KERNELCAM_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(display/scaler.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O3,-O1>)
+target_compile_definitions(kernelcam_app PRIVATE KERNELCAM_VERSION="${PROJECT_VERSION}")
+join_by_folder(kernelcam_app)

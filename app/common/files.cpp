@@ -22,8 +22,11 @@ namespace {
         remedy = "Free some space, or choose another disk.";
     else if (errorNumber == EEXIST)
         remedy = "Choose another name, or add --overwrite.";
-    throw Error(fmt::format("Cannot {} {}: {}. {}", verb, inQuotes(path.string()), systemMessage(errorNumber),
-                            remedy));
+    const std::string message = fmt::format("Cannot {} {}: {}. {}", verb, inQuotes(path.string()),
+                                            systemMessage(errorNumber), remedy);
+    if (errorNumber == EEXIST)
+        throw FileExists(message);
+    throw Error(message);
 }
 
 } // namespace

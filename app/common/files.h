@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/error.h"
+
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -38,6 +40,11 @@ std::string readFile(const Path& path, std::size_t limit);
 
 // Checks that a file is there, can be read, and is not empty.
 void checkReadable(const Path& path);
+
+class FileExists : public Error {
+public:
+    using Error::Error;
+};
 
 enum class IfExists : std::uint8_t { Refuse, Replace };
 

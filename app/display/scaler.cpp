@@ -1,8 +1,12 @@
 #include "display/scaler.h"
 
+#include "cpu/simd.h"
+#include "cpu/threads.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <span>
 #include <utility>
 
 namespace kernelcam {
@@ -11,18 +15,37 @@ namespace {
 constexpr int unit = 256;
 constexpr std::uint32_t opaque = 0xFF000000;
 
-void blendDown(Plane image, int first, const std::uint16_t* weights, int count, int bytes,
-               std::uint16_t* __restrict sums, std::uint8_t* __restrict out)
+// Up to 1080p one thread is quick enough, and more would take the filters' cores.
+bool isWorthSharing(Size size)
 {
-    std::fill_n(sums, bytes, unit / 2);
-    for (int tap = 0; tap < count; ++tap) {
-        const std::uint16_t weight = weights[tap];
-        const std::uint8_t* __restrict row = image.row(first + tap);
-        for (int x = 0; weight != 0 && x < bytes; ++x)
-            sums[x] = static_cast<std::uint16_t>(sums[x] + weight * row[x]);
+    return size.width * size.height > 3'000'000;
+}
+
+// The sums of `Bytes` columns stay in registers.
+template <int Bytes>
+void blendColumns(Plane image, int x, int first, std::span<const std::uint16_t> weights, std::uint8_t* out)
+{
+    std::array<std::uint16_t, Bytes> sums;
+    sums.fill(unit / 2);
+    for (const std::uint16_t weight : weights) {
+        const std::uint8_t* row = image.row(first++) + x;
+        for (int i = 0; i < Bytes; ++i)
+            sums[i] = static_cast<std::uint16_t>(sums[i] + weight * row[i]);
     }
-    for (int x = 0; x < bytes; ++x)
-        out[x] = static_cast<std::uint8_t>(sums[x] / unit);
+    for (int i = 0; i < Bytes; ++i)
+        out[x + i] = static_cast<std::uint8_t>(sums[i] / unit);
+}
+
+void blendDown(Plane image, int first, std::span<const std::uint16_t> weights, int bytes, std::uint8_t* out)
+{
+    withWidestVectors([=](auto) {
+        constexpr int run = 64;
+        int x = 0;
+        for (; x + run <= bytes; x += run)
+            blendColumns<run>(image, x, first, weights, out);
+        for (; x < bytes; ++x)
+            blendColumns<1>(image, x, first, weights, out);
+    });
 }
 
 // `Count` is the number of taps, or 0 if that is known only at run time.
@@ -131,16 +154,21 @@ void Scaler::scale(const ImageView& image, Plane target, Size size)
 {
     across_.prepare(image.layout.width, size.width);
     down_.prepare(image.layout.height, size.height);
-    const int bytes = image.layout.rowBytes(0);
-    sums_.resize(bytes);
-    row_.resize(bytes + 1); // A BGR pixel is read as four bytes.
     const auto blend = image.layout.format == PixelFormat::Bgr ? blendAcrossFor<true>(across_.count)
                                                                : blendAcrossFor<false>(across_.count);
-    for (int y = 0; y < size.height; ++y) {
-        blendDown(image.planes[0], down_.first[y], &down_.weights[y * down_.count], down_.count, bytes,
-                  sums_.data(), row_.data());
-        blend(row_.data(), across_, reinterpret_cast<std::uint32_t*>(target.row(y)));
-    }
+    const auto scaleBand = [&](int top, int bottom) {
+        std::array<std::uint8_t, 3 * maxFrameSide + 1> row{}; // A BGR pixel is read as four bytes.
+        for (int y = top; y < bottom; ++y) {
+            blendDown(image.planes[0], down_.first[y],
+                      std::span(down_.weights).subspan(y * down_.count, down_.count),
+                      image.layout.rowBytes(0), row.data());
+            blend(row.data(), across_, target.rowOf<std::uint32_t>(y));
+        }
+    };
+    if (isWorthSharing(image.layout.size()))
+        forEachBand(size, scaleBand);
+    else
+        scaleBand(0, size.height);
 }
 
 } // namespace kernelcam

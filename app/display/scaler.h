@@ -31,8 +31,6 @@ public:
 private:
     Taps across_;
     Taps down_;
-    std::vector<std::uint16_t> sums_;
-    std::vector<std::uint8_t> row_;
 };
 
 } // namespace kernelcam

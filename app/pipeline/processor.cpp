@@ -90,8 +90,11 @@ Processor::Processor(const EngineOptions& options, bool live)
 
 SharedResult Processor::process(Task& task)
 {
-    if (std::exchange(choice_, task.wishes.engine) != task.wishes.engine)
+    if (choice_ != task.wishes.engine || engineRequests_ != task.wishes.engineRequests) {
+        choice_ = task.wishes.engine;
+        engineRequests_ = task.wishes.engineRequests;
         engine_.choose(choice_);
+    }
     if (std::exchange(pinned_, task.wishes.pinned) && !pinned_)
         engine_.forget(pinnedStrand);
 

@@ -7,7 +7,8 @@ namespace kernelcam {
 // What the window asks of each frame besides its views.
 struct Wishes {
     EngineChoice engine{};
-    Views hidden{}; // Made although they are not visible, so that their filters go on learning.
+    int engineRequests = 0; // Counted, so that a GPU that has failed can be asked for again.
+    Views hidden{};         // Made although they are not visible, so that their filters go on learning.
     bool probing = false;
     const View* histogramOf = nullptr;
     std::shared_ptr<const Settings> pinned{};
@@ -41,6 +42,7 @@ private:
 
     bool live_;
     EngineChoice choice_;
+    int engineRequests_ = 0;
     Engine engine_;
     std::shared_ptr<const EngineStatus> reportedEngine_;
     std::shared_ptr<const Settings> pinned_;

@@ -219,23 +219,26 @@ std::optional<Recorder::Item> Recorder::nextItem()
 
 void Recorder::openWriters(const Result& first)
 {
-    std::vector<RecordingOptions> files{options_};
-    files.front().views = recordedViews();
-    if (wantsFilePerView(options_.path)) {
-        files.clear();
-        for (const View* view : recordedViews()) {
-            files.push_back(options_);
-            files.back().path = pathForView(options_.path, *view);
-            files.back().views = {view};
-        }
-    }
-    auto* make = isVideo(outputFormatOf(options_.path)) ? makeVideoWriter : makeImageWriter;
-    for (const RecordingOptions& file : files) {
-        const WriterStart start{file, first};
+    auto* make = options_.isTake                          ? makeTakeWriter
+                 : isVideo(outputFormatOf(options_.path)) ? makeVideoWriter
+                                                          : makeImageWriter;
+    const bool perView = wantsFilePerView(options_.path);
+    const Views views = recordedViews();
+
+    for (Path path = options_.path; writers_.size() < (perView ? views.size() : 1);) {
+        RecordingOptions file = options_;
+        file.views = perView ? Views{views[writers_.size()]} : views;
+        file.path = perView ? pathForView(path, *file.views.front()) : path;
         prepareFolder(file.path.parent_path());
-        writers_.push_back(options_.isTake ? makeTakeWriter(start) : make(start));
-        const std::scoped_lock lock(mutex_);
-        status_.files.push_back(file.path);
+        try {
+            writers_.push_back(make({file, first}));
+            const std::scoped_lock lock(mutex_);
+            status_.files.push_back(file.path);
+        } catch (const FileExists&) {
+            if (!options_.anotherPath)
+                throw;
+            path = options_.anotherPath();
+        }
     }
 }
 

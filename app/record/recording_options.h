@@ -3,6 +3,8 @@
 #include "common/files.h"
 #include "core/view.h"
 
+#include <functional>
+
 namespace kernelcam {
 
 enum class Quality : std::uint8_t { Small, Standard, High, Lossless };
@@ -25,7 +27,8 @@ struct RecordingOptions {
     Size canvasLimit{}; // For tiled views. If empty, 1920x1080 for lossy video, and otherwise none.
     BurnIn burnIn{};
     IfExists ifExists = IfExists::Refuse;
-    Path audioFrom{}; // A file whose sound is copied.
+    std::function<Path()> anotherPath{}; // If set, it is asked when `path` turns out to be taken.
+    Path audioFrom{};                    // A file whose sound is copied.
 
     // Live, it runs on the wall clock and never holds up the picture. Otherwise it keeps the
     // source's times, and drops nothing.

@@ -49,6 +49,8 @@ public:
         const std::size_t index = next_++;
         const auto start = Clock::now();
         try {
+            if (std::error_code ignored; files_.size() > 1 && !fs::exists(files_[index], ignored))
+                throw CorruptFrame(fmt::format("{} is no longer there.", inQuotes(files_[index].string())));
             Frame frame{readImageFile(files_[index], context_), period_ * static_cast<double>(index),
                         period_};
             frame.decodeMs = millisecondsSince(start);

@@ -13,17 +13,21 @@ namespace {
 RecordingOptions optionsFor(const RecordingPreferences& preferences)
 {
     const Path folder = preferences.videosFolder.empty() ? videosFolder() : preferences.videosFolder;
-    if (preferences.format == RecordFormat::Take)
-        return {.path = datedPath(folder, " take.mkv"), .isTake = true};
-
     const bool each = preferences.content == "each";
-    const std::string ending = preferences.format == RecordFormat::Mp4 ? ".mp4" : ".mkv";
-    return {
-        .path = datedPath(folder, each ? " {view}" + ending : ending),
-        .views = each || preferences.content.empty() ? Views{} : Views{&findView(preferences.content)},
-        .quality = preferences.format == RecordFormat::Lossless ? Quality::Lossless : preferences.quality,
-        .burnIn = preferences.burnIn,
-    };
+    RecordingOptions options{.isTake = preferences.format == RecordFormat::Take};
+    std::string ending = " take.mkv";
+    if (!options.isTake) {
+        ending =
+            std::string(each ? " {view}" : "") + (preferences.format == RecordFormat::Mp4 ? ".mp4" : ".mkv");
+        options.views = each || preferences.content.empty() ? Views{} : Views{&findView(preferences.content)};
+        options.quality =
+            preferences.format == RecordFormat::Lossless ? Quality::Lossless : preferences.quality;
+        options.burnIn = preferences.burnIn;
+    }
+    // A file is made only at its first frame, and another recording may take the name meanwhile.
+    options.anotherPath = [folder, ending] { return datedPath(folder, ending); };
+    options.path = options.anotherPath();
+    return options;
 }
 
 bool isRunning(const RecordingStatus& status)

@@ -1,6 +1,7 @@
 #include "source/video/picture_importer.h"
 
 #include "common/mat.h"
+#include "source/video/pooled_decoding.h"
 
 #include <opencv2/core.hpp>
 
@@ -47,8 +48,10 @@ Image PictureImporter::import(const AVFrame& picture, const Posture& posture, co
 
     const auto native = av::nativeView(picture);
     if (native && native->layout.size() == size && !ToneMapper::isNeededFor(picture)) {
-        if (!turns)
-            return pool.copyOf(*native);
+        if (!turns) {
+            const std::optional<Image> inPlace = pooledImageOf(picture);
+            return inPlace ? *inPlace : pool.copyOf(*native);
+        }
         if (turnsPlaneByPlane(*native))
             return turned(*native, posture, pool);
     }

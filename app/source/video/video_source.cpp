@@ -1,6 +1,7 @@
 #include "source/video/video_source.h"
 
 #include "source/video/demuxer.h"
+#include "source/video/pooled_decoding.h"
 #include "source/video/take_source.h"
 
 #include <fmt/format.h>
@@ -81,6 +82,7 @@ private:
         const std::string action = "decode " + demuxer_->quotedName();
         av::check(avcodec_parameters_to_context(decoder_.get(), video.codecpar), action);
         decoder_->pkt_timebase = video.time_base;
+        decodeIntoPool(*decoder_, context_.pool);
         decoder_->thread_count = 0;
         if (info_.endless) // Each frame thread would add a frame of delay.
             decoder_->thread_type = FF_THREAD_SLICE;
