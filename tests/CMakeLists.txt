@@ -15,6 +15,7 @@ function(add_test_code kind name folder)
     endif()
     target_include_directories(${name} PUBLIC .)
     target_link_libraries(${name} PUBLIC ${ARGN})
+    join_by_folder(${name})
 endfunction()
 
 # Shared, so that its ioctl and mmap come before the C library's for OpenCV too.
@@ -35,7 +36,16 @@ add_dependencies(ui_tests kernelcam)
 # It needs the kernel's vivid cameras, so `./dev test camera` runs it, and CTest does not.
 add_test_code(PROGRAM camera_tests camera window_support)
 
+# CTest gives it a short run, and `./dev test soak` a long one.
+add_test_code(PROGRAM soak_tests soak fake_camera window_support opencv_imgcodecs)
+
+if(KERNELCAM_FUZZ)
+    add_test_code(PROGRAM fuzz_parsers fuzz kernelcam_app -fsanitize=fuzzer)
+else()
+    add_test_code(OBJECT fuzz_parsers fuzz kernelcam_app) # Only so that it keeps compiling.
+endif()
+
 include(GoogleTest)
-foreach(program gpu_tests library_tests app_tests ui_tests end_to_end_tests)
+foreach(program gpu_tests library_tests app_tests ui_tests end_to_end_tests soak_tests)
     gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 endforeach()

@@ -70,9 +70,6 @@ TEST_F(Pipelines, SwitchingSourceTwoHundredTimesNeitherLeaksNorHangs)
     pipeline.attach(std::make_shared<CallingSink>(
         [&](const SharedResult& result) { freshFrames += result->continuity == Continuity::Fresh ? 1 : 0; }));
 
-    const auto count = [](const char* folder) {
-        return std::distance(std::filesystem::directory_iterator(folder), {});
-    };
     const auto usageAfter = [&](int switches) {
         constexpr std::array names{"clip.mp4", "0", "broken.mp4", "scene:demo", "still.png"};
         for (int i = 0; i < switches; ++i) {
@@ -84,7 +81,7 @@ TEST_F(Pipelines, SwitchingSourceTwoHundredTimesNeitherLeaksNorHangs)
         }
         EXPECT_TRUE(eventually([&] { return pipeline.finished(); }));
         sleepFor(0.3);
-        return std::array<std::int64_t, 3>{count("/proc/self/fd"), count("/proc/self/task"),
+        return std::array<std::int64_t, 3>{entriesIn("/proc/self/fd"), entriesIn("/proc/self/task"),
                                            static_cast<std::int64_t>(mallinfo2().uordblks)};
     };
     const auto before = usageAfter(30);

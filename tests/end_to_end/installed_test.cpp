@@ -157,6 +157,13 @@ TEST_F(Checkout, ThePythonBindingPassesItsOwnTests)
     EXPECT_THAT(outcome.err, testing::ContainsRegex("Ran [1-9][0-9]+ tests"));
 }
 
+TEST_F(Checkout, TheReferencePageIsWhatTheProgramDeclares)
+{
+    const Outcome written =
+        Child({python(), checkout_ / "tools/write_reference.py", buildFolder() / "kernelcam"}).wait();
+    EXPECT_EQ(written.out, textOf(checkout_ / "docs/reference.md")) << written.err << "Run ./dev docs.";
+}
+
 TEST_F(Checkout, CudaTwelveIsFetchedOnlyForACardThatNoNvccHereSuits)
 {
     const auto script = [](const Path& name, const std::string& body) {

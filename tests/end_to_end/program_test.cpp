@@ -174,15 +174,15 @@ TEST_F(Program, ARefusedModelFailsTheRunButTheOtherViewsAreWritten)
 TEST_F(Program, EveryWorkloadIsCheckedAndTimed)
 {
     ffmpeg("-f lavfi -i testsrc2=s=80x60:r=25:d=1 clip.mp4");
-    const json bench = json::parse(succeed("bench --json --size 48x32 --footage clip.mp4 --workload mog "
-                                           "--workload mog2 --workload gmg --workload fgd --workload flow"));
+    const json bench = json::parse(succeed("bench --json --size 48x32 --footage clip.mp4"));
     std::string rows;
     for (const json& row : bench["results"]) {
         EXPECT_GT(row["median_us"], 0);
         if (row["engine"] == "cpu" || row["engine"] == "opencv")
             rows += row["workload"].get<std::string>() + " ";
     }
-    EXPECT_EQ(rows, "mog mog mog2 mog2 gmg gmg fgd flow flow ");
+    EXPECT_EQ(rows, "edges edges edges-yuyv edges-yuyv edges-nv12 edges-nv12 mog mog mog2 mog2 gmg gmg fgd "
+                    "flow flow flow-fast flow-accurate ");
 }
 
 TEST_F(Program, ProcessKeepsUnevenTimesAndCopiesTheSound)
@@ -285,6 +285,38 @@ TEST_F(Program, AWriteErrorIsNamedKeepsWhatWasWrittenAndSparesThePicture)
             EXPECT_EQ(json::parse(outcome.out)["frames"]["captured"], 240);
         }
     }
+}
+
+TEST_F(Program, AReadOnlyOrFullHomeCostsOnlyWhatWouldBeRemembered)
+{
+    // Even root cannot write in /proc. The size limit spares the pipe through which the output leaves.
+    for (const std::string script : {"HOME=/proc \"$@\"", "(ulimit -f 0; \"$@\") 2>&1 | cat"}) {
+        Arguments arguments = command("scene:demo --mode 64x48 --frames 5 --stats - --set blur.sigma=3");
+        arguments.insert(arguments.begin(), {"bash", "-o", "pipefail", "-c", script, "bash"});
+        succeed("scene:flow --mode 64x48 --frames 1");
+        const std::string saved = textOf(".config/kernelcam/state.json");
+
+        const Outcome outcome = Child(arguments).wait();
+        EXPECT_EQ(outcome.status, 0) << script << outcome.out << outcome.err;
+        EXPECT_THAT(outcome.out, HasSubstr("\"captured\": 5"));
+        EXPECT_THAT(outcome.out + outcome.err, HasSubstr("Nothing will be remembered"));
+        EXPECT_EQ(textOf(".config/kernelcam/state.json"), saved);
+        EXPECT_EQ(entriesIn(".config/kernelcam"), 1);
+    }
+}
+
+TEST_F(Program, TwoInstancesShareAHomeAndLeaveAWholeState)
+{
+    Child one(command("scene:demo --mode 64x48 --duration 1 --set blur.sigma=3 --record one.mp4"));
+    Child other(command("scene:flow --mode 64x48 --duration 1 --set blur.sigma=5 --record other.mp4"));
+    EXPECT_EQ(one.wait().status, 0);
+    EXPECT_EQ(other.wait().status, 0);
+    EXPECT_GT(Footage("one.mp4").duration() + Footage("other.mp4").duration(), 1);
+
+    const json state = json::parse(textOf(".config/kernelcam/state.json"));
+    EXPECT_THAT(state["settings"],
+                HasSubstr(state["last_source"] == "scene:demo" ? "sigma = 3" : "sigma = 5"));
+    EXPECT_EQ(entriesIn(".config/kernelcam"), 1);
 }
 
 TEST_F(Program, TheListsAreJson)

@@ -60,6 +60,16 @@ bool Rig::reaches(SourceState state) const
     return eventually([&] { return status().state == state; });
 }
 
+int framesIn(const Path& file)
+{
+    const auto source = openerFor(resolveSource(file.string()))(
+        {.notify = [](const std::string& notice) { ADD_FAILURE() << notice; }});
+    int frames = 0;
+    while (source->read())
+        ++frames;
+    return frames;
+}
+
 cv::Mat viewOf(const SharedResult& result, std::string_view view)
 {
     const Image* image = result->output.find(findView(view));

@@ -34,6 +34,9 @@ private:
     std::size_t taken_ = 0;
 };
 
+// Decodes a whole file, and fails the test if any of it is damaged or missing.
+int framesIn(const Path& file);
+
 cv::Mat viewOf(const SharedResult& result, std::string_view view = "source");
 
 } // namespace kernelcam::test

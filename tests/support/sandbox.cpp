@@ -3,6 +3,7 @@
 #include "common/log.h"
 #include "common/main_thread.h"
 
+#include <fstream>
 #include <thread>
 
 namespace kernelcam::test {
@@ -60,6 +61,18 @@ bool eventually(const std::function<bool()>& condition)
 void sleepFor(double seconds)
 {
     std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+}
+
+int entriesIn(const Path& folder)
+{
+    return static_cast<int>(std::distance(fs::directory_iterator(folder), {}));
+}
+
+double residentMib()
+{
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return static_cast<double>(pages * sysconf(_SC_PAGESIZE)) / 0x1p20;
 }
 
 void writeText(const Path& path, std::string_view text)

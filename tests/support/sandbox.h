@@ -36,6 +36,15 @@ Path testData(const std::string& name);
 bool eventually(const std::function<bool()>& condition);
 
 void sleepFor(double seconds);
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool isSanitized = true;
+#else
+inline constexpr bool isSanitized = false;
+#endif
+
+int entriesIn(const Path& folder);
+double residentMib();
+
 void writeText(const Path& path, std::string_view text);
 std::string textOf(const Path& path);
 

@@ -8,8 +8,9 @@
 
 namespace kernelcam::test {
 
-DrivenWindow::DrivenWindow(std::string_view commandLine)
-    : studio_(parseCommandLine(words(std::string(commandLine) + " --backend cpu")).value_or(CommandLine{})),
+DrivenWindow::DrivenWindow(std::string_view commandLine, const std::string& backend)
+    : studio_(parseCommandLine(words(std::string(commandLine) + " --backend " + backend))
+                  .value_or(CommandLine{})),
       window_(studio_)
 {
     window_.show();
@@ -97,7 +98,11 @@ void DrivenWindow::drag(const QString& slider, double share)
     ASSERT_TRUE(until(
         [&] { return window_.findChild<QSlider*>(slider) != nullptr && find<QSlider>(slider).isVisible(); }));
     QApplication::processEvents();
-    auto& control = find<QSlider>(slider);
+    drag(find<QSlider>(slider), share);
+}
+
+void DrivenWindow::drag(QSlider& control, double share)
+{
     constexpr int handle = 14;
     const int span = control.width() - handle;
     const auto at = [&](int position) { return QPoint(handle / 2 + position, control.height() / 2); };

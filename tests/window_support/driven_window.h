@@ -15,7 +15,7 @@ namespace kernelcam::test {
 // The real window, on a command line, with Qt Test's keyboard and mouse.
 class DrivenWindow {
 public:
-    explicit DrivenWindow(std::string_view commandLine);
+    explicit DrivenWindow(std::string_view commandLine, const std::string& backend = "cpu");
     DrivenWindow(const DrivenWindow&) = delete;
     DrivenWindow& operator=(const DrivenWindow&) = delete;
     ~DrivenWindow();
@@ -49,6 +49,7 @@ public:
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void choose(const QString& list, const QString& item);
     void drag(const QString& slider, double share);
+    static void drag(QSlider& control, double share);
 
     // A visible label's text; empty if it is hidden.
     std::string says(const QString& label);

@@ -3,8 +3,6 @@
 #include "record/recorder.h"
 #include "support/rig.h"
 
-#include <fstream>
-
 // Filters that remember, in the pipeline.
 namespace kernelcam::test {
 namespace {
@@ -14,13 +12,6 @@ class Remembering : public Sandbox {};
 std::string verdictOn(const SharedResult& result)
 {
     return result->output.report.readouts.empty() ? "" : result->output.report.readouts.back().text;
-}
-
-double residentMib()
-{
-    std::size_t pages = 0;
-    std::ifstream("/proc/self/statm") >> pages >> pages;
-    return static_cast<double>(pages * sysconf(_SC_PAGESIZE)) / 0x1p20;
 }
 
 TEST_F(Remembering, TheScenesTruthsAgreeWithTheirPictures)

@@ -1,0 +1,126 @@
+// libFuzzer's entry, for the parser that FUZZ_PARSER names. Each may only throw Error, and what it
+// accepts must come back the same from its own writer.
+#include "common/numbered_name.h"
+#include "common/secrets.h"
+#include "core/matrix.h"
+#include "core/text.h"
+#include "engine/preset.h"
+#include "filters/convolve/convolve.h"
+#include "filters/registry.h"
+#include "source/source_spec.h"
+#include "take/take_entry.h"
+
+#include <cstdio>
+
+namespace kernelcam {
+namespace {
+
+void insist(bool condition, const char* rule)
+{
+    if (condition)
+        return;
+    std::fprintf(stderr, "Broken: %s\n", rule);
+    std::abort();
+}
+
+// For reading back what was written, which must not be refused.
+template <typename Read> auto mustRead(Read read)
+{
+    try {
+        return read();
+    } catch (const Error& error) {
+        insist(false, error.what());
+        throw;
+    }
+}
+
+void fuzzSettings(std::string_view text)
+{
+    const Preset preset =
+        text.starts_with('-') ? Preset{{parseAssignment(text.substr(1))}, {}} : parsePreset(text, "it");
+    Settings settings;
+    settings.apply(preset.assignments);
+    const Preset again =
+        mustRead([&] { return parsePreset(formatPreset(settings, preset.views), "its copy"); });
+    Settings restored;
+    restored.apply(again.assignments);
+    insist(restored == settings && again.views == preset.views, "a saved preset has the same settings");
+
+    Settings reached;
+    reached.apply(Settings().editTowards(settings));
+    insist(reached == settings, "an edit reaches its target");
+}
+
+void fuzzWeights(std::string_view text)
+{
+    const Matrix matrix = parseMatrix(text);
+    const Matrix again = mustRead([&] { return parseMatrix(formatMatrix(matrix)); });
+    insist(again.rows == matrix.rows && again.cells == matrix.cells, "saved weights are the same");
+
+    Settings settings;
+    settings.set(kernelWeights, formatMatrix(matrix));
+    const Convolution convolution = Convolution::from(settings);
+    for (int i = 0; i < convolution.count; ++i)
+        insist(std::isfinite(convolution.taps.at(i).weight), "weights are finite");
+}
+
+// Names are only told apart here. Nothing is opened.
+void fuzzSources(std::string_view text)
+{
+    if (const auto pattern = NumberedName::parse(text))
+        insist(pattern->numberIn(pattern->with(text.size())) == text.size(),
+               "a numbered name has its number");
+    withoutSecrets(text);
+    if (text.find("hunter2") == std::string_view::npos && text.find("://") == std::string_view::npos) {
+        const std::string url = "rtsp://user:hunter2" + std::string(text) + "@camera/live";
+        insist(withoutSecrets(url).find("hunter2") == std::string::npos, "a password is hidden");
+    }
+    resolveSource(text).displayName();
+}
+
+void fuzzModes(std::string_view text)
+{
+    const Mode mode = parseMode(text);
+    const Mode again = mustRead([&] { return parseMode(formatMode(mode)); });
+    insist(chooseMode({mode}, again) == mode, "a remembered mode is found again");
+}
+
+void fuzzTakes(std::string_view text)
+{
+    const av::Packet packet(av_packet_alloc());
+    std::ranges::copy(
+        text, av_packet_new_side_data(packet.get(), AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, text.size()));
+    const TakeEntry entry = readEntry(*packet);
+
+    const av::Packet copy(av_packet_alloc());
+    attachEntry(*copy, entry.call, entry.frame, false);
+    const TakeEntry again = mustRead([&] { return readEntry(*copy); });
+    insist(again.call.settings == entry.call.settings && again.frame.layout == entry.frame.layout &&
+               again.frame.data == entry.frame.data,
+           "a take's entry is the same when it is written again");
+}
+
+} // namespace
+} // namespace kernelcam
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size)
+{
+    using namespace kernelcam;
+    static const auto fuzz = [] {
+        const std::map<std::string, void (*)(std::string_view)> parsers{{"settings", fuzzSettings},
+                                                                        {"weights", fuzzWeights},
+                                                                        {"sources", fuzzSources},
+                                                                        {"modes", fuzzModes},
+                                                                        {"takes", fuzzTakes}};
+        const char* name = std::getenv("FUZZ_PARSER");
+        insist(name != nullptr && parsers.contains(name),
+               "FUZZ_PARSER is settings, weights, sources, modes or takes");
+        return parsers.at(name);
+    }();
+    try {
+        fuzz({bytes, size});
+        return 0;
+    } catch (const Error&) {
+        return 0;
+    }
+}

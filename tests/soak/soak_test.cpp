@@ -1,0 +1,151 @@
+#include "cli/commands.h"
+#include "engine/relevance.h"
+#include "filters/registry.h"
+#include "soak/usage.h"
+#include "soak/visitor.h"
+
+#include <fmt/format.h>
+#include <opencv2/imgcodecs.hpp>
+
+// It runs until both SOAK_SECONDS and SOAK_FRAMES are reached. SOAK_SEED picks the visitor's
+// actions, and SOAK_MODE the sources' size and rate.
+namespace kernelcam::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string chosen(const char* name, const char* otherwise)
+{
+    const char* text = std::getenv(name);
+    return text != nullptr ? text : otherwise;
+}
+
+class Soak : public Sandbox {
+protected:
+    // The screen must come to show the present settings and views, of the frame that it says.
+    static void expectFreshPicture(DrivenWindow& driven)
+    {
+        Pipeline& pipeline = driven.studio().pipeline();
+        const SharedResult before = driven.shown();
+        pipeline.edit({});
+        const SharedResult result = driven.shown([&](const Result& shown) {
+            // Flow may have its resolution lowered, and a take changes both as it plays.
+            const bool mayDiffer = shown.frame.recorded || anyLooksBack(*shown.settings, shown.visible);
+            return &shown != before.get() && (mayDiffer || (*shown.settings == pipeline.settings() &&
+                                                            shown.visible == pipeline.views()));
+        });
+
+        Engine engine({.backend = Backend::Cpu});
+        for (const auto& [view, image] : result->output.views) {
+            if (!anyLooksBack(*result->settings, {view})) {
+                ASSERT_TRUE(samePixels(
+                    image, engine.process(result->frame.image, *result->settings, {view}).views[0].image))
+                    << view->name;
+            }
+        }
+    }
+
+    static void expectRunningPicture(DrivenWindow& driven)
+    {
+        const SourceStatus status = driven.studio().pipeline().sourceStatus();
+        if (status.state != SourceState::Playing || status.paused)
+            return;
+        const auto now = Clock::now();
+        driven.shown([&](const Result& shown) {
+            const SourceStatus later = driven.studio().pipeline().sourceStatus();
+            return shown.frame.arrivedAt > now || later.state != SourceState::Playing;
+        });
+    }
+
+    // They are deleted as it goes, so that a long run needs no large disk.
+    void expectEveryFilePlays()
+    {
+        std::error_code none;
+        for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator("Videos", none), {})) {
+            EXPECT_GT(framesIn(file), 0) << file;
+            fs::remove(file);
+            ++recordings_;
+        }
+        for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator("Pictures", none), {})) {
+            EXPECT_FALSE(cv::imread(file).empty()) << file;
+            fs::remove(file);
+            ++snapshots_;
+        }
+    }
+
+    int recordings_ = 0;
+    int snapshots_ = 0;
+};
+
+// The least of each in some rounds, since a pool or a thread may be a moment from being released.
+double leastOf(std::span<const Usage> rounds, const std::string& name)
+{
+    return std::ranges::min(rounds, {}, [&](const Usage& usage) { return usage.at(name); }).at(name);
+}
+
+TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
+{
+    const double seconds = std::stod(chosen("SOAK_SECONDS", "30"));
+    const std::uint64_t frames = std::stoull(chosen("SOAK_FRAMES", "0"));
+    const std::string mode = chosen("SOAK_MODE", "64x48@1000");
+    const std::string footage =
+        "process scene:motion --mode " + mode + " --frames 200 --views source -o clip.mp4 --take take.mkv";
+    ASSERT_EQ(runProcess(parseCommandLine(words(footage)).value_or(CommandLine{})), exitDone);
+
+    DrivenWindow driven("scene:demo --history 32 --mode " + mode, "auto");
+    driven.studio().state().recording.videosFolder = "Videos";
+    driven.studio().state().recording.picturesFolder = "Pictures";
+    Visitor visitor(driven, std::stoul(chosen("SOAK_SEED", "1")), parseMode(mode).size,
+                    static_cast<unsigned>(parseMode(mode).fps));
+    const auto processed = [&] {
+        return driven.studio().pipeline().statistics().snapshot()[Stage::Pipeline].passed;
+    };
+
+    constexpr std::size_t fewestRounds = 6;
+    std::vector<Usage> rounds;
+    for (const auto start = Clock::now();
+         rounds.size() < fewestRounds || millisecondsSince(start) < 1000 * seconds || processed() < frames;) {
+        for (int step = 0; step < 80 && !HasFailure(); ++step) {
+            SCOPED_TRACE(fmt::format("round {}, step {}: {}", rounds.size(), step, visitor.act()));
+            DrivenWindow::idle(0.03);
+            if (step % 4 == 0) {
+                expectRunningPicture(driven);
+                expectFreshPicture(driven);
+            }
+        }
+        visitor.tidyUp();
+        expectEveryFilePlays();
+        const SharedResult tidy = driven.shown([](const Result& shown) {
+            return shown.frame.source->name == "scene:demo" && shown.frame.time > 0.5 &&
+                   !shown.output.engine->gpuStarting;
+        });
+        rounds.push_back(currentUsage(tidy->output.engine->onGpu));
+        fmt::print("{:.0f} s, {} frames on {}", millisecondsSince(start) / 1000, processed(),
+                   tidy->output.engine->backendName());
+        for (const auto& [name, amount] : rounds.back())
+            fmt::print(", {} {:.4g}", name, amount);
+        fmt::print("\n");
+        std::fflush(stdout);
+        ASSERT_FALSE(HasFailure());
+        ASSERT_FALSE(driven.studio().desk().anyFailed());
+    }
+
+    fmt::print("{} recordings and {} snapshots were read back\n", recordings_, snapshots_);
+    EXPECT_GT(recordings_, 0);
+    EXPECT_GT(snapshots_, 0);
+
+    // The first third warms up. Undo's 500 steps and Qt's caches take longer than a short run to fill.
+    const std::size_t third = rounds.size() / 3;
+    const Usage allowed{{"resident", 24}, {"heap", 4},    {"pinned", 4},
+                        {"device", 4},    {"threads", 0}, {"descriptors", 0}};
+    for (const auto& [name, growth] : allowed) {
+        if (isSanitized && (name == "resident" || name == "heap"))
+            continue; // Freed memory is held back, and LeakSanitizer judges instead.
+        EXPECT_LE(leastOf(std::span(rounds).last(third), name),
+                  leastOf(std::span(rounds).subspan(third, third), name) + growth)
+            << name;
+    }
+}
+
+} // namespace
+} // namespace kernelcam::test

@@ -1,0 +1,166 @@
+#include "soak/visitor.h"
+
+#include "filters/registry.h"
+
+#include <QAction>
+
+namespace kernelcam::test {
+
+Visitor::Visitor(DrivenWindow& driven, unsigned seed, Size size, unsigned fps)
+    : driven_(driven), random_(seed), size_(size), fps_(fps)
+{
+    using namespace Qt;
+    actions_ = {
+        {"slider", 8, [this] { dragSlider(); }},
+        {"list", 3, [this] { chooseFromList(); }},
+        {"workspace", 4,
+         [this] {
+             pressOneOf({Key_1, Key_1, Key_1, Key_2, Key_3, Key_4, Key_5, Key_6, Key_7}, ControlModifier);
+         }},
+        {"views", 3, [this] { changeTiles(); }},
+        {"alone", 2, [this] { pressOneOf({Key_0, Key_0, Key_1, Key_2, Key_4}); }},
+        {"engine", 3, [this] { pressOneOf({Key_E, Key_E, Key_F}); }},
+        {"inspect", 4, [this] { pressOneOf({Key_P, Key_A, Key_G, Key_T, Key_Plus, Key_Z, Key_Escape}); }},
+        {"point", 2, [this] { pointAtPicture(); }},
+        {"turn", 2, [this] { pressOneOf({Key_M, Key_R, Key_N}); }},
+        {"undo", 2, [this] { pressOneOf({Key_Z, Key_Y}, ControlModifier); }},
+        {"reset", 1, [this] { driven_.find<QAction>("resetAll").trigger(); }},
+        {"freeze", 1, [this] { pressOneOf({Key_Space}); }},
+        {"step", 1, [this] { pressOneOf({Key_Comma, Key_Period}); }},
+        {"rewind", 1, [this] { scrub(); }},
+        {"play", 8, [this] { driven_.studio().pipeline().capture().setPaused(false); }},
+        {"resize", 2, [this] { driven_.window().resize(700 + below(500), 450 + below(300)); }},
+        {"source", 4,
+         [this] {
+             openSource(oneOf<std::string>({"scene:demo", "scene:motion", "scene:flow", "clip.mp4",
+                                            "take.mkv", "0", "0", "broken.mp4"}));
+         }},
+        {"cable", 2, [this] { plugOrUnplug(); }},
+        {"file", 1, [this] { hideOrReturnClip(); }},
+        {"record", 2, [this] { record(); }},
+        {"snapshot", 1, [this] { pressOneOf({Key_S}, ControlModifier); }},
+    };
+    writeText("broken.mp4", "no video");
+    plugOrUnplug();
+}
+
+std::string_view Visitor::act()
+{
+    std::vector<int> weights(actions_.size());
+    std::ranges::transform(actions_, weights.begin(), &Action::weight);
+    const Action& action = actions_.at(std::discrete_distribution<>(weights.begin(), weights.end())(random_));
+    action.run();
+    return action.name;
+}
+
+void Visitor::tidyUp()
+{
+    Studio& studio = driven_.studio();
+    studio.desk().finishAll();
+    if (!camera_)
+        plugOrUnplug();
+    openSource("scene:demo");
+    for (const char* toggle : {"compare", "arithmetic", "histogram"}) {
+        if (driven_.find<QAction>(toggle).isChecked())
+            driven_.find<QAction>(toggle).trigger();
+    }
+    studio.pipeline().edit(studio.pipeline().settings().editTowards({}));
+    studio.pipeline().wish([](Wishes& wishes) { wishes.engine = {}; });
+    studio.arrangement().show(defaultViews());
+    driven_.window().resize(1000, 640);
+}
+
+void Visitor::pressOneOf(const std::vector<Qt::Key>& keys, Qt::KeyboardModifiers modifiers)
+{
+    driven_.grid().setFocus();
+    driven_.press(oneOf(keys), modifiers);
+}
+
+template <typename Control> Control* Visitor::anyInPanel()
+{
+    std::vector<Control*> controls;
+    for (Control* control : driven_.find<QWidget>("panel").findChildren<Control*>()) {
+        if (control->isVisible() && control->isEnabled())
+            controls.push_back(control);
+    }
+    return controls.empty() ? nullptr : oneOf(controls);
+}
+
+void Visitor::dragSlider()
+{
+    if (auto* slider = anyInPanel<QSlider>())
+        DrivenWindow::drag(*slider, below(101) / 100.0);
+}
+
+void Visitor::chooseFromList()
+{
+    if (auto* list = anyInPanel<QComboBox>(); list != nullptr && list->count() > 0) {
+        list->setCurrentIndex(below(list->count()));
+        Q_EMIT list->activated(list->currentIndex());
+    }
+}
+
+void Visitor::changeTiles()
+{
+    Arrangement& arrangement = driven_.studio().arrangement();
+    const View& shown = *oneOf(arrangement.tiles());
+    const View& other = *oneOf(allViews());
+    oneOf<std::function<void()>>({[&] { arrangement.replace(shown, other); }, [&] { arrangement.add(other); },
+                                  [&] { arrangement.remove(shown); }, [&] { arrangement.resetTiles(); }})();
+}
+
+void Visitor::pointAtPicture()
+{
+    const auto anywhere = [this] {
+        return QPoint(1 + below(driven_.grid().width() - 1), 1 + below(driven_.grid().height() - 1));
+    };
+    const QPoint from = anywhere();
+    driven_.dragPicture(from, below(2) == 0 ? from : anywhere());
+}
+
+void Visitor::scrub()
+{
+    if (auto& position = driven_.find<QSlider>("position"); position.isVisible() && position.isEnabled())
+        DrivenWindow::drag(position, below(101) / 100.0);
+}
+
+void Visitor::openSource(const std::string& name)
+{
+    driven_.studio().open(name);
+    if (name.starts_with("scene:"))
+        driven_.studio().setMode({size_, 1.0 * fps_});
+}
+
+void Visitor::plugOrUnplug()
+{
+    if (camera_) {
+        camera_.reset();
+        return;
+    }
+    const auto width = static_cast<unsigned>(size_.width);
+    const auto height = static_cast<unsigned>(size_.height);
+    const auto stripes = [bytes = 2 * width * height](unsigned sequence) {
+        FakeCamera::Bytes frame(bytes);
+        std::iota(frame.begin(), frame.end(), static_cast<std::uint8_t>(2 * sequence));
+        return frame;
+    };
+    camera_.emplace(std::filesystem::absolute("dev/video0"),
+                    FakeCamera::Design{{{V4L2_PIX_FMT_YUYV, width, height, fps_, 2 * width}}, stripes});
+}
+
+void Visitor::hideOrReturnClip()
+{
+    const bool isThere = std::filesystem::exists("clip.mp4");
+    std::filesystem::rename(isThere ? "clip.mp4" : "hidden", isThere ? "hidden" : "clip.mp4");
+}
+
+void Visitor::record()
+{
+    RecordingPreferences& preferences = driven_.studio().state().recording;
+    preferences.format = static_cast<RecordFormat>(below(4));
+    preferences.content = oneOf<std::string>({"", "", "each", "sobel"});
+    preferences.burnIn = {below(2) == 0, below(2) == 0};
+    pressOneOf({Qt::Key_R, Qt::Key_R, Qt::Key_R, Qt::Key_P}, Qt::ControlModifier);
+}
+
+} // namespace kernelcam::test

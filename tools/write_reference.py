@@ -1,0 +1,58 @@
+"""Prints docs/reference.md, from what the program declares: write_reference.py KERNELCAM"""
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+COMMANDS = ("", "process", "bench", "devices", "params", "doctor")
+
+
+def ask(*arguments: str) -> str:
+    return subprocess.run([sys.argv[1], *arguments], check=True, text=True, stdout=subprocess.PIPE).stdout
+
+
+def print_table(heading: str, columns: list[str], rows: Iterable[list[str]]) -> None:
+    print(f"\n{heading}\n")
+    for row in [columns, ["---"] * len(columns), *rows]:
+        print("|", " | ".join(cell.replace("|", "\\|") for cell in row), "|")
+
+
+def describe(param: dict[str, Any]) -> list[str]:
+    meaning = param["help"]
+    if condition := param.get("applies_when"):
+        meaning += f" Only while `{condition['key']}` is {' or '.join(condition['values'])}."
+    default = json.dumps(param["default"]).strip('"').removesuffix(".0")
+    unit = f" ({param['unit']})" if param["unit"] else ""
+    return [f"`{param['key']}`", param["accepts"] + unit, f"`{default}`", meaning]
+
+
+def main() -> None:
+    declared = json.loads(ask("params", "--json"))
+    print("# Reference\n\nEvery option, view and parameter. `./dev docs` writes this page from the program's own\n"
+          "declarations. [The command line](command-line.md) explains how they work together.")
+
+    print("\n## Commands")
+    for command in COMMANDS:
+        text = ask(*command.split(), "--help")
+        rows = [[f"`{name}`", meaning] for name, meaning in re.findall(r"^  (\S.*?)\s{2,}(\S.*)$", text, re.MULTILINE)
+                if not name.startswith("kernelcam")]
+        print_table(f"### {f'kernelcam {command}'.strip()}\n\n{text.splitlines()[0]}", ["Option", "Meaning"], rows)
+
+    print_table("## Views", ["View", "Workspace", "Shows"],
+                ([f"`{view['name']}`", view["workspace"], view["help"]] for view in declared["views"]))
+
+    print("\n## Parameters")
+    for group, params in groupby(sorted(declared["params"], key=group_of), key=group_of):
+        print_table(f"### {group}", ["Key", "Takes", "Default", "Meaning"], map(describe, params))
+
+
+def group_of(param: dict[str, Any]) -> str:
+    return str(param["key"]).partition(".")[0]
+
+
+if __name__ == "__main__":
+    main()
