@@ -45,6 +45,7 @@ const std::vector<Filter>& allFilters()
         cannyFilter(),
         convolveFilter(),
         swapFilter(),
+        medianFilter(),
         motionFilter(),
         foregroundFilter(),
         overlayFilter(),
