@@ -3,7 +3,7 @@
 #include "common/ffmpeg.h"
 #include "take/recorded_call.h"
 
-// What a take attaches to each video packet. docs/recording.md describes the format.
+// What a take attaches to each video packet. docs/file-formats.md describes the format.
 namespace kernelcam {
 
 inline constexpr const char* takeVersionTag = "KERNELCAM_TAKE";
