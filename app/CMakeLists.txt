@@ -24,4 +24,5 @@ target_link_libraries(kernelcam_app PRIVATE opencv_video $<TARGET_NAME_IF_EXISTS
 
 set_source_files_properties(display/scaler.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O3,-O1>)
 target_compile_definitions(kernelcam_app PRIVATE KERNELCAM_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(kernelcam_app PUBLIC QT_NO_KEYWORDS)
 join_by_folder(kernelcam_app)

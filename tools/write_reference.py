@@ -38,8 +38,9 @@ def main() -> None:
     print("\n## Commands")
     for command in COMMANDS:
         text = ask(*command.split(), "--help")
-        rows = [[f"`{name}`", meaning] for name, meaning in re.findall(r"^  (\S.*?)\s{2,}(\S.*)$", text, re.MULTILINE)
-                if not name.startswith("kernelcam")]
+        rows = [[f"`{name}`", meaning]
+                for name, meaning in re.findall(r"^  (\S.*?)(?: REQUIRED)?\s{2,}(\S.*)$", text, re.MULTILINE)
+                if not name.startswith(("kernelcam", "-h,"))]
         print_table(f"### {f'kernelcam {command}'.strip()}\n\n{text.splitlines()[0]}", ["Option", "Meaning"], rows)
 
     print_table("## Views", ["View", "Workspace", "Shows"],

@@ -5,7 +5,6 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(kernelcam_ui STATIC ${sources})
 target_include_directories(kernelcam_ui PUBLIC .)
 target_link_libraries(kernelcam_ui PUBLIC kernelcam_app Qt6::DBus Qt6::Widgets)
-target_compile_definitions(kernelcam_ui PUBLIC QT_NO_KEYWORDS)
 join_by_folder(kernelcam_ui)
 
 add_executable(kernelcam main.cpp)

@@ -15,12 +15,6 @@ namespace {
 constexpr int unit = 256;
 constexpr std::uint32_t opaque = 0xFF000000;
 
-// Up to 1080p one thread is quick enough, and more would take the filters' cores.
-bool isWorthSharing(Size size)
-{
-    return size.width * size.height > 3'000'000;
-}
-
 // The sums of `Bytes` columns stay in registers.
 template <int Bytes>
 void blendColumns(Plane image, int x, int first, std::span<const std::uint16_t> weights, std::uint8_t* out)
@@ -156,19 +150,16 @@ void Scaler::scale(const ImageView& image, Plane target, Size size)
     down_.prepare(image.layout.height, size.height);
     const auto blend = image.layout.format == PixelFormat::Bgr ? blendAcrossFor<true>(across_.count)
                                                                : blendAcrossFor<false>(across_.count);
-    const auto scaleBand = [&](int top, int bottom) {
+    const int height = image.layout.height;
+    forEachBandIfLarge(image.layout.size(), [&](int top, int bottom) {
         std::array<std::uint8_t, 3 * maxFrameSide + 1> row{}; // A BGR pixel is read as four bytes.
-        for (int y = top; y < bottom; ++y) {
+        for (int y = top * size.height / height; y < bottom * size.height / height; ++y) {
             blendDown(image.planes[0], down_.first[y],
                       std::span(down_.weights).subspan(y * down_.count, down_.count),
                       image.layout.rowBytes(0), row.data());
             blend(row.data(), across_, target.rowOf<std::uint32_t>(y));
         }
-    };
-    if (isWorthSharing(image.layout.size()))
-        forEachBand(size, scaleBand);
-    else
-        scaleBand(0, size.height);
+    });
 }
 
 } // namespace kernelcam

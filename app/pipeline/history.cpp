@@ -1,5 +1,7 @@
 #include "pipeline/history.h"
 
+#include "cpu/threads.h"
+
 namespace kernelcam {
 namespace {
 
@@ -12,6 +14,21 @@ std::size_t bytesOf(const Frame& frame)
     const std::size_t pixels =
         frame.image.buffer ? frame.image.buffer->size() : paddedByteCount(frame.image.layout);
     return pixels + (frame.jpeg ? frame.jpeg->size() : 0);
+}
+
+// One thread cannot copy 4K at 60 fps and capture it too.
+Image copyInBands(const ImageView& image, const ImagePool& pool)
+{
+    const Layout& layout = image.layout;
+    Image copy = pool.acquire(layout);
+    forEachBandIfLarge(layout.size(), [&](int top, int bottom) {
+        for (int plane = 0; plane < layout.planeCount(); ++plane) {
+            const int rows = layout.rowCount(plane);
+            for (int y = top * rows / layout.height; y < bottom * rows / layout.height; ++y)
+                std::copy_n(image.planes[plane].row(y), layout.rowBytes(plane), copy.planes[plane].row(y));
+        }
+    });
+    return copy;
 }
 
 } // namespace
@@ -27,7 +44,7 @@ void History::keep(const Frame& frame)
     if (needed > mostBytes_)
         return;
     frames_.push_back(frame);
-    frames_.back().image = pool_.copyOf(frame.image);
+    frames_.back().image = copyInBands(frame.image, pool_);
     bytes_ += bytesOf(frames_.back());
 }
 

@@ -15,6 +15,15 @@ template <typename Work> void forEachBand(Size size, const Work& work)
     runInBands(size, std::cref(work)); // By reference, so that std::function does not allocate.
 }
 
+// For work beside the filters. Up to 1080p one thread is quick enough, and more would take their cores.
+template <typename Work> void forEachBandIfLarge(Size size, const Work& work)
+{
+    if (size.width * size.height > 3'000'000)
+        forEachBand(size, work);
+    else
+        work(0, size.height);
+}
+
 int cpuThreadCount();
 
 // Caps the process's worker threads until the handle is released.

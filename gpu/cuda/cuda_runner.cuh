@@ -98,9 +98,10 @@ class CudaRunner {
 public:
     using Buffer = DeviceBuffer;
 
-    explicit CudaRunner(const Job& job) : stream_(job.stream) {}
+    explicit CudaRunner(const Job& job) : stream_(job.stream), crossesBus_(job.crossesBus) {}
 
     cudaStream_t stream() const { return stream_; }
+    bool crossesBus() const { return crossesBus_; }
 
     template <typename Step> void forEach(Size size, const Step& step) const
     {
@@ -145,6 +146,7 @@ public:
 
 private:
     cudaStream_t stream_;
+    bool crossesBus_;
 };
 
 } // namespace kernelcam

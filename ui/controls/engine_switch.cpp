@@ -8,7 +8,7 @@
 namespace kernelcam {
 namespace {
 
-constexpr std::array<EngineChoice, 3> choices{
+constexpr std::array<EngineChoice, 3> engineChoices{
     {{true, MemoryMode::ZeroCopy}, {true, MemoryMode::Copy}, {false, MemoryMode::ZeroCopy}}};
 
 } // namespace
@@ -24,8 +24,8 @@ EngineSwitch::EngineSwitch(Studio& studio, QWidget& window)
     column->setContentsMargins(0, 0, 0, 0);
     column->addWidget(row_);
     makeAction(window, "nextEngine", "Switch between zero-copy, copy and the CPU", Qt::Key_E, [this] {
-        const auto asked = static_cast<int>(std::ranges::find(choices, studio_.pipeline().wishes().engine) -
-                                            choices.begin());
+        const auto asked = static_cast<int>(
+            std::ranges::find(engineChoices, studio_.pipeline().wishes().engine) - engineChoices.begin());
         choose(((running_ == 2 ? running_ : asked) + 1) % 3);
     });
     makeAction(window, "fuse", "Fuse the stages, or run them one by one", Qt::Key_F, [this] {
@@ -35,10 +35,10 @@ EngineSwitch::EngineSwitch(Studio& studio, QWidget& window)
 
 void EngineSwitch::choose(int index)
 {
-    awaitsGpu_ = choices.at(index).onGpu;
+    awaitsGpu_ = engineChoices.at(index).onGpu;
     askedUnder_ = studio_.pipeline().statistics().snapshot().engine;
     studio_.pipeline().wish([index](Wishes& wishes) {
-        wishes.engine = choices.at(index);
+        wishes.engine = engineChoices.at(index);
         ++wishes.engineRequests;
     });
 }

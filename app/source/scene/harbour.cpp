@@ -1,5 +1,7 @@
 #include "source/scene/harbour.h"
 
+#include "cpu/threads.h"
+
 #include <opencv2/imgproc.hpp>
 
 #include <array>
@@ -180,9 +182,9 @@ void drawBoat(const Brush& brush, double seconds)
 }
 
 // Each row of water is a row from above it, darkened and nudged sideways.
-void drawWater(cv::Mat canvas, int shore, double seconds)
+void drawWater(cv::Mat canvas, int shore, double seconds, cv::Range rows)
 {
-    for (int y = shore; y < canvas.rows; ++y) {
+    for (int y = rows.start; y < rows.end; ++y) {
         const double depth = (y - shore + 1.0) / (canvas.rows - shore);
         const double ripple =
             std::sin(46 * std::sqrt(depth) - 2.2 * seconds) + 0.5 * std::sin(97 * depth + 1.3 * seconds);
@@ -218,14 +220,20 @@ Harbour::Harbour(cv::Size size)
 void Harbour::draw(std::int64_t frameNumber, cv::Mat canvas) const
 {
     const double seconds = static_cast<double>(frameNumber) / 30;
-    backdrop_.copyTo(canvas.rowRange(0, backdrop_.rows));
+    const int shore = backdrop_.rows;
+    const auto inBands = [&](int first, int count, auto work) {
+        forEachBandIfLarge({canvas.cols, canvas.rows}, [&](int top, int bottom) {
+            work(cv::Range(first + top * count / canvas.rows, first + bottom * count / canvas.rows));
+        });
+    };
+    inBands(0, shore, [&](cv::Range rows) { backdrop_.rowRange(rows).copyTo(canvas.rowRange(rows)); });
     const Brush brush(canvas, canvas.size());
     drawBalloon(brush, {drift(15.5, 0.12 * seconds), 0.8 + 0.1 * std::sin(0.5 * seconds + 1)}, 0.3,
                 paints[3]);
     drawBalloon(brush, {drift(10.2, 0.2 * seconds), 1.5 + 0.2 * std::sin(0.4 * seconds + 3)}, 0.5, paints[2]);
     drawWheel(brush, seconds);
     drawBalloon(brush, {drift(6.0, 0.33 * seconds), 1.75 + 0.3 * std::sin(0.3 * seconds)}, 0.9, paints[0]);
-    drawWater(canvas, backdrop_.rows, seconds);
+    inBands(shore, canvas.rows - shore, [&](cv::Range rows) { drawWater(canvas, shore, seconds, rows); });
     drawBoat(brush, seconds);
 }
 

@@ -8,7 +8,7 @@
 namespace kernelcam {
 namespace {
 
-constexpr int period = 512;
+constexpr int textureSide = 512;
 constexpr double radiansAFrame = 0.025;
 constexpr int swingFrames = 72;
 
@@ -21,21 +21,21 @@ cv::Point groundStep()
 cv::Mat texture(cv::Size size, const cv::Scalar& dark, const cv::Scalar& light, int seed)
 {
     cv::RNG random(seed);
-    cv::Mat sum = cv::Mat::zeros(period, period, CV_32F);
+    cv::Mat sum = cv::Mat::zeros(textureSide, textureSide, CV_32F);
     for (int cell = 4; cell <= 128; cell *= 2) {
-        cv::Mat noise(period / cell, period / cell, CV_32F);
+        cv::Mat noise(textureSide / cell, textureSide / cell, CV_32F);
         random.fill(noise, cv::RNG::UNIFORM, -0.2, 0.2);
         cv::copyMakeBorder(noise, noise, 2, 2, 2, 2, cv::BORDER_WRAP);
         cv::resize(noise, noise, {}, cell, cell, cv::INTER_CUBIC);
-        sum += noise(cv::Rect(2 * cell, 2 * cell, period, period));
+        sum += noise(cv::Rect(2 * cell, 2 * cell, textureSide, textureSide));
     }
     std::array<cv::Mat, 3> channels;
     for (int i = 0; i < 3; ++i)
         sum.convertTo(channels[i], CV_8U, light[i] - dark[i], (light[i] + dark[i]) / 2);
     cv::Mat tile;
     cv::merge(channels.data(), channels.size(), tile);
-    return cv::repeat(tile, divideRoundingUp(size.height, period),
-                      divideRoundingUp(size.width, period))(cv::Rect({}, size));
+    return cv::repeat(tile, divideRoundingUp(size.height, textureSide),
+                      divideRoundingUp(size.width, textureSide))(cv::Rect({}, size));
 }
 
 cv::Point2d rotated(cv::Point2d arm, double angle)
@@ -52,7 +52,8 @@ cv::Point2d middleOf(cv::Size size)
 } // namespace
 
 Turntable::Turntable(cv::Size size)
-    : size_(size), ground_(texture(size + cv::Size(period, period), {50, 30, 15}, {190, 150, 100}, 1))
+    : size_(size),
+      ground_(texture(size + cv::Size(textureSide, textureSide), {50, 30, 15}, {190, 150, 100}, 1))
 {
     const int side = std::max(1, std::min(size.width, size.height) * 9 / 20);
     discBox_ = {(size.width - side) / 2, size.height / 16, side, side};
@@ -73,8 +74,8 @@ cv::Rect Turntable::cardAt(std::int64_t frameNumber) const
 
 void Turntable::draw(std::int64_t frameNumber, cv::Mat canvas) const
 {
-    const cv::Point shift = -groundStep() * static_cast<int>(frameNumber % period);
-    ground_({{shift.x & (period - 1), shift.y & (period - 1)}, size_}).copyTo(canvas);
+    const cv::Point shift = -groundStep() * static_cast<int>(frameNumber % textureSide);
+    ground_({{shift.x & (textureSide - 1), shift.y & (textureSide - 1)}, size_}).copyTo(canvas);
     const double angle = radiansAFrame * static_cast<double>(frameNumber);
     const cv::Point2d middle = middleOf(disc_.size());
     const cv::Point2d offset = middle - rotated(middle, angle);

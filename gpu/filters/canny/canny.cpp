@@ -8,7 +8,7 @@
 namespace kernelcam {
 namespace {
 
-Explanation explain(const Probe& probe)
+Explanation explainCanny(const Probe& probe)
 {
     const Slopes slopes{probe.image(blurredView).planes[0], probe.size, {}};
     const auto slope = [&](int dx, int dy) {
@@ -51,7 +51,7 @@ Filter cannyFilter()
         .params = {&cannyLow, &cannyHigh},
         .views = {&cannyView},
         .inputs = [](const Settings&) { return Views{&blurredView}; },
-        .explain = explain,
+        .explain = explainCanny,
         .python =
             [](const Settings& settings) {
                 return fmt::format("canny = cv2.Canny(blurred, {}, {})", settings.whole(cannyLow),

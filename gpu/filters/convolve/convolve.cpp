@@ -23,7 +23,7 @@ double divisorOf(const Settings& settings, const std::vector<double>& weights)
     return settings.isOn(kernelNormalize) && !isZero ? sum : 1;
 }
 
-Explanation explain(const Probe& probe)
+Explanation explainConvolution(const Probe& probe)
 {
     const Matrix matrix = parseMatrix(probe.settings.text(kernelWeights));
     const NumberGrid weights{"weights", {matrix.columns, matrix.rows}, matrix.values()};
@@ -47,7 +47,7 @@ Explanation explain(const Probe& probe)
     return {&kernelView, {pixels, weights}, lines};
 }
 
-std::string python(const Settings& settings)
+std::string convolutionPython(const Settings& settings)
 {
     const Matrix matrix = parseMatrix(settings.text(kernelWeights));
     std::string rows;
@@ -96,8 +96,8 @@ Filter convolveFilter()
         .views = {&kernelView},
         .workspaces = {{"Kernel", {&sourceView, &greyView, &kernelView, &swapView}}},
         .inputs = [](const Settings& settings) { return Views{&convolvedView(settings)}; },
-        .explain = explain,
-        .python = python,
+        .explain = explainConvolution,
+        .python = convolutionPython,
         .makeCpuPass = makeCpuConvolve,
         .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaConvolve),
     };

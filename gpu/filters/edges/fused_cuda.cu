@@ -16,6 +16,9 @@ namespace {
 // Filtering a little later than it could spares most blocks the wait for a neighbour.
 constexpr int slackTickets = 16;
 
+// Lower tiles repeat more halo, and taller ones leave processors idle on small frames.
+constexpr int residentHeight = 28;
+
 struct Schedule {
     TileGrid grid;
     int lag;           // How many tickets after its arrival a tile is filtered.
@@ -91,12 +94,13 @@ __global__ void __launch_bounds__(tileThreads)
 }
 
 // On device memory the caches serve the halos, so each block converts its own and waits for nobody.
-template <PixelFormat Format, int Height>
+template <PixelFormat Format>
 __global__ void __launch_bounds__(tileThreads)
     residentKernel(const IngestArguments input, const EdgeArguments edges)
 {
-    __shared__ EdgeTile<Height> pixels;
-    const Point corner{static_cast<int>(blockIdx.x) * tileWidth, static_cast<int>(blockIdx.y) * Height};
+    __shared__ EdgeTile<residentHeight> pixels;
+    const Point corner{static_cast<int>(blockIdx.x) * tileWidth,
+                       static_cast<int>(blockIdx.y) * residentHeight};
     pixels.load(corner, input.size, [&](int x, int y, bool isOwn) {
         const Packed<3> bgr = RawRun<Format>::at(input.frame, x, y).toBgr(input.matrix);
         if (isOwn && input.source) {
@@ -109,12 +113,13 @@ __global__ void __launch_bounds__(tileThreads)
     pixels.filter(corner, input.size, edges);
 }
 
-template <int Height> void launchResident(const Job& job, const EdgeArguments& edges)
+void launchResident(const Job& job, const EdgeArguments& edges)
 {
     const IngestArguments input(job.frame, job.output(sourceView), {});
-    const dim3 blocks(divideRoundingUp(job.size.width, tileWidth), divideRoundingUp(job.size.height, Height));
+    const dim3 blocks(divideRoundingUp(job.size.width, tileWidth),
+                      divideRoundingUp(job.size.height, residentHeight));
     withFormat(job.frame.layout.format, [&](auto format) {
-        residentKernel<decltype(format)::value, Height><<<blocks, tileThreads, 0, job.stream>>>(input, edges);
+        residentKernel<decltype(format)::value><<<blocks, tileThreads, 0, job.stream>>>(input, edges);
     });
 }
 
@@ -124,17 +129,10 @@ public:
     {
         const EdgeArguments edges{job.output(greyView), job.output(blurredView), job.output(sobelView),
                                   Magnitude::from(job.settings)};
-        static const int H = getenv("KH") ? atoi(getenv("KH")) : 28; // TUNE
         if (job.crossesBus)
             launchStreaming(job, edges);
-        else if (H == 16)
-            launchResident<16>(job, edges); // TUNE
-        else if (H == 28)
-            launchResident<28>(job, edges); // TUNE
-        else if (H == 64)
-            launchResident<64>(job, edges); // TUNE
         else
-            launchResident<46>(job, edges);
+            launchResident(job, edges);
         checkLaunch("running the edge chain");
     }
 
@@ -157,8 +155,7 @@ private:
         const Schedule schedule{
             grid, grid.columns + 1 + slackTickets, ledger, ticketsTaken_, ledger + 1, ++launches_};
         const int tickets = tiles_ + schedule.lag;
-        static const int B = getenv("KB") ? atoi(getenv("KB")) : blocksOnTheBus; // TUNE
-        const int blocks = std::min(tickets, B);
+        const int blocks = std::min(tickets, blocksOnTheBus);
         withFormat(job.frame.layout.format, [&](auto format) {
             streamingKernel<decltype(format)::value>
                 <<<blocks, tileThreads, 0, job.stream>>>(input, edges, schedule);

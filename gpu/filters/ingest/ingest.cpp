@@ -17,7 +17,7 @@ Explanation explainGrey(const Probe& probe)
              fmt::format("+ 0.114 × B {}", b), fmt::format("→ {}", greyOf({b, g, r}))}};
 }
 
-std::string python(const Settings& settings)
+std::string ingestPython(const Settings& settings)
 {
     constexpr std::array turns{"", "ROTATE_90_CLOCKWISE", "ROTATE_180", "ROTATE_90_COUNTERCLOCKWISE"};
     const auto [quarterTurns, mirrored] = Orientation::from(settings);
@@ -37,7 +37,7 @@ Filter ingestFilter()
         .params = {&inputMirror, &inputRotate},
         .views = {&sourceView, &greyView},
         .explain = explainGrey,
-        .python = python,
+        .python = ingestPython,
         .makeCpuPass = makeCpuIngest,
         .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaIngest),
     };

@@ -39,8 +39,9 @@ template <int Fields> struct Mixtures {
         prefetch(counts + pixel);
         KERNELCAM_UNROLL
         for (int mode = 0; mode < Weights; ++mode) {
+            const int fields = mode < Shapes ? Fields : 1;
             KERNELCAM_UNROLL
-            for (int field = 0; field < (mode < Shapes ? Fields : 1); ++field)
+            for (int field = 0; field < fields; ++field)
                 prefetch(at(pixel, mode, field));
         }
     }

@@ -3,39 +3,54 @@
 
 namespace kernelcam {
 
+template <typename Method> __device__ std::uint8_t classify(const Method& method, int x, int y, Colour colour)
+{
+    return static_cast<std::uint8_t>(
+        method.levelOf(x, y, Channels<float>{1.0F * colour.b, 1.0F * colour.g, 1.0F * colour.r}));
+}
+
 // A block reads its colours and writes its levels in whole vectors, so both may be mapped memory.
 // The bus then works while other blocks wait for their models.
 template <typename Method>
 __global__ void __launch_bounds__(stripWidth)
-    classifyKernel(const Size size, const Plane source, const Target levels,
-                   const KERNELCAM_GRID_CONSTANT Method method)
+    classifyStripKernel(const Size size, const Plane source, const Target levels,
+                        const KERNELCAM_GRID_CONSTANT Method method)
 {
     __shared__ Strip<Colour, 1> colours;
     __shared__ Strip<std::uint8_t, 1> results;
     const int x = blockIdx.x * stripWidth + threadIdx.x;
-    if constexpr (isMixture<Method>) {
-        if (x < size.width)
-            method.state.template expect<2, 1>(method.state.pixels.of(x, blockIdx.y));
-    }
     colours.forEachVector(
         size, [&](uint4& vector, int offset, int y) { vector = loadVector(source.row(y) + offset); });
     __syncthreads();
-    float level = 0;
-    if (x < size.width) {
-        const Colour colour = colours.at(threadIdx.x, 0);
-        level =
-            method.levelOf(x, blockIdx.y, Channels<float>{1.0F * colour.b, 1.0F * colour.g, 1.0F * colour.r});
-    }
-    results.at(threadIdx.x, 0) = static_cast<std::uint8_t>(level);
+    results.at(threadIdx.x, 0) =
+        x < size.width ? classify(method, x, blockIdx.y, colours.at(threadIdx.x, 0)) : 0;
     results.send(levels, size);
 }
+
+// On device memory no warp need wait for a slower one.
+template <typename Method> struct ClassifyPixel {
+    Plane source;
+    Target levels;
+    Method method;
+
+    __device__ void operator()(int x, int y) const
+    {
+        if constexpr (isMixture<Method>)
+            method.state.template expect<2, 1>(method.state.pixels.of(x, y));
+        store(levels, x, y, classify(method, x, y, source.rowOf<Colour>(y)[x]));
+    }
+};
 
 template <typename Method>
 void paintFromColours(const CudaRunner& runner, Size size, Plane source, const Target& levels,
                       const Method& method)
 {
-    classifyKernel<<<Strip<Colour, 1>::blocksFor(size), stripWidth, 0, runner.stream()>>>(size, source,
-                                                                                          levels, method);
+    if (!runner.crossesBus()) {
+        runner.forEach(size, ClassifyPixel<Method>{source, levels, method});
+        return;
+    }
+    classifyStripKernel<<<Strip<Colour, 1>::blocksFor(size), stripWidth, 0, runner.stream()>>>(
+        size, source, levels, method);
     checkLaunch("finding what moves");
 }
 

@@ -10,7 +10,7 @@
 namespace kernelcam {
 namespace {
 
-Explanation explain(const Probe& probe)
+Explanation explainThreshold(const Probe& probe)
 {
     const View& input = *thresholdedView(probe.settings);
     const int value = probe.level(input);
@@ -22,7 +22,7 @@ Explanation explain(const Probe& probe)
              fmt::format("→ {}", value > level ? 255 : 0)}};
 }
 
-std::string python(const Settings& settings)
+std::string thresholdPython(const Settings& settings)
 {
     return fmt::format("threshold = cv2.threshold({}, {}, 255, cv2.THRESH_BINARY{})[1]",
                        thresholdedView(settings)->name, settings.whole(thresholdLevel),
@@ -44,8 +44,8 @@ Filter thresholdFilter()
         .views = {&thresholdView},
         .workspaces = {{"Thresholds", {&sourceView, &sobelView, &thresholdView, &cannyView}}},
         .inputs = [](const Settings& settings) { return Views{thresholdedView(settings)}; },
-        .explain = explain,
-        .python = python,
+        .explain = explainThreshold,
+        .python = thresholdPython,
         .makeCpuPass = makeCpuThreshold,
         .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaThreshold),
     };
