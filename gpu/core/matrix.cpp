@@ -126,14 +126,17 @@ std::string cellOf(std::string_view word, Factor factor)
     const std::optional<double> weight = readWeight(word);
     if (!weight)
         throw UsageError(fmt::format("{} is not a number or a fraction.", inQuotes(word)));
-    if (!(std::abs(*weight * factor.times / factor.over) <= largestWeight))
+    const double value = *weight * factor.times / factor.over;
+    if (!(std::abs(value) <= largestWeight))
         throw UsageError(
             fmt::format("{} is outside the range of a weight, ±{}.", inQuotes(word), largestWeight));
-    if (*weight == 0)
+    if (value == 0)
         return "0";
     const Words parts = wordsOf(word, "/");
     const double numerator = readWeight(parts.front()).value_or(0) * factor.times;
     const double denominator = readWeight(parts.size() > 1 ? parts.back() : "1").value_or(1) * factor.over;
+    if (!std::isnormal(numerator / denominator)) // Its parts alone are too large or too small.
+        return fmt::format("{}", value);
     return denominator == 1 ? fmt::format("{}", numerator) : fmt::format("{}/{}", numerator, denominator);
 }
 

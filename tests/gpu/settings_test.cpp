@@ -117,6 +117,12 @@ TEST(Weights, AreReadAsPeoplePasteThem)
     EXPECT_EQ(formatMatrix(parseMatrix("[1;2;1]/4")), "1/4; 2/4; 1/4");
 }
 
+TEST(Weights, ExtremeFactorsAreSavedAsTheyAreRead)
+{
+    EXPECT_EQ(formatMatrix(parseMatrix("0 * [1 -2 1] / 2")), "0 0 0");
+    EXPECT_EQ(formatMatrix(parseMatrix("[1e300/1e300] / 1e100")), "1e-100");
+}
+
 TEST(Weights, MistakesAreNamed)
 {
     std::string tooWide;
