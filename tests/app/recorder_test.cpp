@@ -56,6 +56,21 @@ private:
     std::shared_ptr<Recorder> recorder_;
 };
 
+TEST_F(Recording, OneThatEndsOnAStandingPictureIsNotTakenForCutOff)
+{
+    for (const bool isTake : {true, false}) {
+        const Path path = isTake ? "take.mkv" : "video.mkv";
+        Rig rig(Rig::Live);
+        record(rig, {.path = path, .isTake = isTake});
+        Capture& capture = rig.open("scene:demo", "64x48@100");
+        recordFor(0.2);
+        capture.setPaused(true);
+        sleepFor(0.3);
+        finish();
+        EXPECT_GT(framesIn(path), 1);
+    }
+}
+
 TEST_F(Recording, H264IsWhatPlayersNeedInBothContainersAtEveryQuality)
 {
     for (const std::string ending : {".mp4", ".mkv"}) {

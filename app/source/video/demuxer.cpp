@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cstring>
 
 namespace kernelcam {
@@ -31,6 +32,25 @@ const std::uint8_t* displayMatrixOf(const AVStream& stream)
 #else
     return av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
 #endif
+}
+
+// The file is a header and a segment, and each states its length after four bytes.
+bool isWholeMatroska(AVIOContext& file)
+{
+    const std::int64_t position = avio_tell(&file);
+    const std::int64_t size = avio_size(&file);
+    std::int64_t end = 0;
+    for (int element = 0; element < 2 && end <= size; ++element) {
+        avio_seek(&file, end + 4, SEEK_SET);
+        const auto first = static_cast<std::uint8_t>(avio_r8(&file));
+        const int moreBytes = std::min(std::countl_zero(first), 7);
+        std::int64_t length = first & 0x7F >> moreBytes;
+        for (int i = 0; i < moreBytes; ++i)
+            length = length << 8 | avio_r8(&file);
+        end = avio_tell(&file) + length;
+    }
+    avio_seek(&file, position, SEEK_SET);
+    return end <= size;
 }
 
 } // namespace
@@ -216,7 +236,9 @@ bool Demuxer::endedEarly() const
     else if (input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM)
         promised = static_cast<double>(input_->duration) / AV_TIME_BASE;
     const double slack = 0.1 + (fps > 0 ? 2 / fps : 1);
-    return lastWasDamaged_ || latestEnd_ + slack < promised;
+    // Matroska may not say how long its last frame lasts, and a frozen picture's lasts long.
+    return lastWasDamaged_ || (latestEnd_ + slack < promised &&
+                               !(format.starts_with("matroska") && isWholeMatroska(*input_->pb)));
 }
 
 } // namespace kernelcam
