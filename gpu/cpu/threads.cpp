@@ -27,7 +27,7 @@ void runInBands(Size size, const std::function<void(int, int)>& work)
 int cpuThreadCount()
 {
 #ifdef __SANITIZE_THREAD__
-    return 1; // It cannot see oneTBB's own synchronisation.
+    return 1; // It cannot see how the threads of oneTBB, OpenCV and FFmpeg synchronise.
 #endif
     return static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
 }

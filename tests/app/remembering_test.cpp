@@ -21,8 +21,8 @@ TEST_F(Remembering, TheScenesTruthsAgreeWithTheirPictures)
         Rig rig(Rig::Live);
         rig.pipeline().setViews(parseViews(view));
         rig.pipeline().edit({parseAssignment("motion.patience=20")});
-        rig.open(scene, "320x180@100");
-        ASSERT_TRUE(eventually([&] { return rig.upcoming()->frame.time > 1.2; }));
+        rig.open(scene, isSanitized ? "320x180@10" : "320x180@100");
+        ASSERT_TRUE(eventually([&] { return rig.upcoming()->frame.time > (isSanitized ? 3 : 1.2); }));
         EXPECT_TRUE(eventually([&, pattern = verdict] {
             return testing::Value(verdictOn(rig.upcoming()), testing::MatchesRegex(pattern));
         })) << verdictOn(rig.upcoming());
@@ -77,6 +77,8 @@ TEST_F(Remembering, ATakeReplaysRewindingAndHiddenModelsExactly)
 
 TEST_F(Remembering, AModelsMemoryGoesWithItsMethod)
 {
+    if (isSanitized)
+        GTEST_SKIP() << "A sanitizer's own memory would be counted.";
     Engine engine({.backend = Backend::Cpu});
     const Image frame = ImagePool().acquire({1920, 1080});
     Settings settings;

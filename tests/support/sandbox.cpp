@@ -2,6 +2,9 @@
 
 #include "common/log.h"
 #include "common/main_thread.h"
+#include "cpu/threads.h"
+
+#include <opencv2/core/utility.hpp>
 
 #include <fstream>
 #include <thread>
@@ -30,6 +33,7 @@ Sandbox::Sandbox() : previous_(fs::current_path())
     setenv("DBUS_SESSION_BUS_ADDRESS", ("unix:path=" + (folder_ / "bus").string()).c_str(), 1);
     for (const char* name : {"XDG_CONFIG_HOME", "XDG_STATE_HOME", "http_proxy", "HTTP_PROXY"})
         unsetenv(name);
+    cv::setNumThreads(cpuThreadCount());
     claimMainThread();
     startLogging();
 }

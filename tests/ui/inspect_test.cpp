@@ -342,8 +342,10 @@ TEST_F(Inspecting, FlowRunsForwardsOnAFrozenOrRewoundFrameAndIsProbed)
 
 TEST_F(Inspecting, FlowThatIsTooSlowLiveIsLoweredAndSaysSo)
 {
-    DrivenWindow driven("scene:flow --mode 640x360 --views flow --set flow.iterations=100 --set "
-                        "flow.warps=10 --set flow.step=0.8");
+    const std::string mode = isSanitized ? "160x90" : "640x360";
+    DrivenWindow driven(
+        "scene:flow --views flow --set flow.iterations=100 --set flow.warps=10 --set flow.step=0.8 --mode " +
+        mode);
     const SharedResult result =
         driven.shown([](const Result& shown) { return shown.settings->number(flowResolution) < 100; });
     EXPECT_THAT(readouts(*result, "flow"), HasSubstr("% resolution, to keep up"));
