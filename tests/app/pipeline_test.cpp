@@ -1,9 +1,13 @@
 #include "common/mat.h"
+#include "cpu/threads.h"
+#include "display/presenter.h"
 #include "display/scaler.h"
 #include "display/tiles.h"
 #include "fake_camera/fake_camera.h"
 #include "filters/registry.h"
+#include "pipeline/history.h"
 #include "pipeline/slow_rate.h"
+#include "record/recorder.h"
 #include "settings/saved_state.h"
 #include "source/scene/harbour.h"
 #include "support/programs.h"
@@ -32,6 +36,68 @@ TEST_F(Pipelines, LiveTheNewestFrameWinsAndEveryDropIsCounted)
     EXPECT_LT(results.size(), 40U);
     EXPECT_EQ(statistics[Stage::Pipeline].dropped, 40 - results.size());
     EXPECT_NEAR(results.back()->frame.time, 39 / 200.0, 1e-9);
+}
+
+TEST_F(Pipelines, AFreshStartOutlivesTheFrameThatWasOvertaken)
+{
+    std::atomic<bool> held = true;
+    Rig rig(Rig::Live);
+    rig.pipeline().attach(
+        std::make_shared<CallingSink>([&](const SharedResult&) { eventually([&] { return !held; }); }));
+    rig.open("scene:demo", "64x36@1");
+    rig.next();
+    rig.open("scene:flow", "64x36@200");
+    EXPECT_TRUE(
+        eventually([&] { return rig.pipeline().statistics().snapshot()[Stage::Pipeline].dropped > 5; }));
+    held = false;
+    const SharedResult first = rig.next();
+    EXPECT_GT(first->frame.time, 0);
+    EXPECT_EQ(first->continuity, Continuity::Fresh);
+}
+
+TEST_F(Pipelines, ATakeSkipsNothingEvenLive)
+{
+    Rig writer(Rig::Batch, 20);
+    const auto take = std::make_shared<Recorder>(
+        RecordingOptions{.path = "take.mkv", .isTake = true, .live = false}, nullptr);
+    writer.pipeline().attach(take);
+    writer.play("scene:demo", "64x36@500");
+    take->stop();
+    take->wait();
+
+    Rig rig(Rig::Live);
+    rig.pipeline().attach(std::make_shared<CallingSink>([](const SharedResult&) { sleepFor(0.02); }));
+    EXPECT_EQ(rig.play("take.mkv").size(), 20U);
+}
+
+TEST_F(Pipelines, FramesThatTheScreenNeverGetsAreCounted)
+{
+    Rig rig(Rig::Batch, 5);
+    rig.pipeline().attach(std::make_shared<Presenter>(rig.pipeline().statistics(), [] {})); // It has no area.
+    rig.play("scene:demo", "64x36");
+    EXPECT_EQ(rig.pipeline().statistics().snapshot()[Stage::Display].dropped, 4U);
+}
+
+TEST(LargeFrames, AreDrawnKeptAndScaledInBandsAsOnOneThread)
+{
+    const Frame frame{ImagePool().acquire({2561, 1441, PixelFormat::Bgr})};
+    const Harbour harbour({2561, 1441});
+    const auto scaled = [](const cv::Mat& picture) {
+        cv::Mat small(203, 361, CV_8UC4, cv::Scalar::all(0));
+        Scaler().scale(asImageView(picture), {small.data, static_cast<std::ptrdiff_t>(small.step[0])},
+                       {361, 203});
+        return small;
+    };
+    harbour.draw(7, asMat(frame.image));
+    History history(64 << 20);
+    history.keep(frame);
+    const cv::Mat inBands = scaled(asMat(frame.image));
+
+    const auto limit = limitCpuThreads(1);
+    const cv::Mat whole(1441, 2561, CV_8UC3);
+    harbour.draw(7, whole);
+    EXPECT_TRUE(sameImage(pixelsOf(history.revisit(0, ImagePool()).image), whole));
+    EXPECT_TRUE(sameImage(inBands, scaled(whole)));
 }
 
 TEST_F(Pipelines, BatchDropsNothingAndTheSceneIsAFunctionOfTheFrameNumber)
