@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "common/footprint.h"
 #include "common/log.h"
 #include "common/main_thread.h"
 #include "common/secrets.h"
@@ -16,6 +17,7 @@ namespace {
 int run(const std::vector<std::string>& arguments)
 {
     claimMainThread();
+    limitFootprint();
     startLogging();
     try {
         const std::optional<CommandLine> line = parseCommandLine(arguments);

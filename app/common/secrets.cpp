@@ -22,7 +22,8 @@ void removeLogins(std::string& text)
         const std::size_t separator = host.find_last_of(":@");
         if (separator == npos)
             continue;
-        const bool mayHavePort = host.find(':') == separator || host.find_first_of("@[") != npos;
+        const bool mayHavePort =
+            host.find(':') == separator || host.starts_with('[') || host.find('@') != npos;
         if (mayHavePort && host.find_first_not_of("0123456789',", separator + 1) == npos)
             rest = rest.substr(0, rest.find(' '));
         if (const std::size_t at = rest.rfind('@'); at != npos)

@@ -1,5 +1,6 @@
 #include "record/recorder.h"
 
+#include "common/footprint.h"
 #include "common/log.h"
 #include "core/text.h"
 #include "record/output_names.h"
@@ -188,6 +189,7 @@ void Recorder::work()
         bytes += writer->bytesWritten();
     }
     writers_.clear();
+    releaseFreedMemory();
 
     const std::scoped_lock lock(mutex_);
     latest_.reset();

@@ -1,5 +1,6 @@
 #include "support/sandbox.h"
 
+#include "common/footprint.h"
 #include "common/log.h"
 #include "common/main_thread.h"
 #include "cpu/threads.h"
@@ -35,6 +36,7 @@ Sandbox::Sandbox() : previous_(fs::current_path())
         unsetenv(name);
     cv::setNumThreads(cpuThreadCount());
     claimMainThread();
+    limitFootprint();
     startLogging();
 }
 
