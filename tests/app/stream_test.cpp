@@ -154,7 +154,7 @@ TEST(Secrets, AreRemovedHoweverTheyAreWritten)
              {"http://cam/clip@2x.mp4", "http://cam/clip@2x.mp4"},
              {"/clips/key=value@home.mp4", "/clips/key=value@home.mp4"}})
         EXPECT_EQ(withoutSecrets(text), safe);
-    EXPECT_EQ(withoutSecrets("rtsp://user:hunter2:12/ 3@camera/live"), "rtsp://camera/live");
+    EXPECT_EQ(withoutSecrets("rtsp://user:hunter2[:12/ 3@camera/live"), "rtsp://camera/live");
 }
 
 } // namespace

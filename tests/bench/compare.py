@@ -12,7 +12,7 @@ from pathlib import Path
 
 Times = dict[str, dict[str, float]]  # Microseconds, by engine and then by size.
 
-LIBRARIES = {"textbook": [], "npp": ["-lnppc", "-lnppicc", "-lnppidei", "-lnppif"]}
+LIBRARIES: dict[str, list[str]] = {"textbook": [], "npp": ["-lnppc", "-lnppicc", "-lnppidei", "-lnppif"]}
 RATIOS = [("cuda-zero-copy", "link-floor"), ("npp", "cuda-zero-copy"), ("textbook", "cuda-zero-copy"),
           ("cuda-resident", "device-floor"), ("npp-resident", "cuda-resident")]
 BARS = {"link-floor": "Copying the bytes alone", "cuda-zero-copy": "Kernelcam, zero-copy",
@@ -28,7 +28,8 @@ def time_yardsticks(times: Times) -> None:
         for name, libraries in LIBRARIES.items():
             source = Path(__file__).with_name(f"{name}.cu")
             output_of("nvcc", "-O3", "-std=c++17", "-arch=native", str(source), "-o", f"{folder}/{name}", *libraries)
-            for engine, size, us in map(str.split, output_of(f"{folder}/{name}").splitlines()):
+            for line in output_of(f"{folder}/{name}").splitlines():
+                engine, size, us = line.split()
                 times.setdefault(engine, {})[size] = float(us)
 
 
