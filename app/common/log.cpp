@@ -19,7 +19,7 @@ spdlog::logger& logger()
     return instance;
 }
 
-void write(spdlog::level::level_enum level, std::string_view message)
+void logAt(spdlog::level::level_enum level, std::string_view message)
 {
     logger().log(level, withoutSecrets(message));
 }
@@ -66,17 +66,17 @@ void logVerbosely()
 
 void logInfo(std::string_view message)
 {
-    write(spdlog::level::info, message);
+    logAt(spdlog::level::info, message);
 }
 
 void logWarning(std::string_view message)
 {
-    write(spdlog::level::warn, message);
+    logAt(spdlog::level::warn, message);
 }
 
 void logError(std::string_view message)
 {
-    write(spdlog::level::err, message);
+    logAt(spdlog::level::err, message);
 }
 
 } // namespace kernelcam

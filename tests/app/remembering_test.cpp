@@ -9,7 +9,7 @@ namespace {
 
 class Remembering : public Sandbox {};
 
-std::string verdictOn(const SharedResult& result)
+std::string judgementOf(const SharedResult& result)
 {
     return result->output.report.readouts.empty() ? "" : result->output.report.readouts.back().text;
 }
@@ -24,8 +24,8 @@ TEST_F(Remembering, TheScenesTruthsAgreeWithTheirPictures)
         rig.open(scene, isSanitized ? "320x180@10" : "320x180@100");
         ASSERT_TRUE(eventually([&] { return rig.upcoming()->frame.time > (isSanitized ? 3 : 1.2); }));
         EXPECT_TRUE(eventually([&, pattern = verdict] {
-            return testing::Value(verdictOn(rig.upcoming()), testing::MatchesRegex(pattern));
-        })) << verdictOn(rig.upcoming());
+            return testing::Value(judgementOf(rig.upcoming()), testing::MatchesRegex(pattern));
+        })) << judgementOf(rig.upcoming());
     }
 }
 
