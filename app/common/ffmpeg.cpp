@@ -1,6 +1,7 @@
 #include "common/ffmpeg.h"
 
 #include "core/error.h"
+#include "cpu/threads.h"
 
 extern "C" {
 #include <libavutil/opt.h>
@@ -37,6 +38,11 @@ Options::Options(std::initializer_list<std::pair<const char*, std::string>> entr
 {
     for (const auto& [key, value] : entries)
         set(key, value);
+}
+
+int codecThreads()
+{
+    return cpuThreadCount() > 1 ? 0 : 1;
 }
 
 std::string errorText(int code)

@@ -45,6 +45,9 @@ private:
     AVDictionary* dictionary_ = nullptr;
 };
 
+// For a codec's thread_count: one where the CPU engine has one, else 0, with which FFmpeg chooses.
+int codecThreads();
+
 std::string errorText(int code);
 
 // Returns the code unless it is an error, for which it throws Error: "Cannot <action>: <cause>."

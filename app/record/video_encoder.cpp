@@ -98,7 +98,7 @@ bool VideoEncoder::tryOpening(const char* codecName, const Request& request)
     context_->framerate = av_d2q(request.fps, 100000);
     context_->sample_aspect_ratio = {1, 1};
     context_->max_b_frames = 0;
-    context_->thread_count = 0;
+    context_->thread_count = av::codecThreads();
     context_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     av::Options options;
     (request.quality == Quality::Lossless ? describeLossless : describeLossy)(*context_, request, options);

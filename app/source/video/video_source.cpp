@@ -1,6 +1,5 @@
 #include "source/video/video_source.h"
 
-#include "cpu/threads.h"
 #include "source/video/demuxer.h"
 #include "source/video/pooled_decoding.h"
 #include "source/video/take_source.h"
@@ -84,7 +83,7 @@ private:
         av::check(avcodec_parameters_to_context(decoder_.get(), video.codecpar), action);
         decoder_->pkt_timebase = video.time_base;
         decodeIntoPool(*decoder_, context_.pool);
-        decoder_->thread_count = cpuThreadCount() > 1 ? 0 : 1; // With 0, FFmpeg chooses.
+        decoder_->thread_count = av::codecThreads();
         if (info_.endless) // Each frame thread would add a frame of delay.
             decoder_->thread_type = FF_THREAD_SLICE;
         av::check(avcodec_open2(decoder_.get(), codec, nullptr), action);
