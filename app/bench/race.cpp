@@ -4,7 +4,6 @@
 #include "common/mat.h"
 
 #include <fmt/format.h>
-#include <opencv2/core.hpp>
 
 namespace kernelcam {
 namespace {
@@ -124,8 +123,7 @@ void checkAnswers(const Workload& workload, const std::vector<Contender>& conten
         const cv::Mat& answer = contender.last.answer;
         if (&contender == &oracle)
             return;
-        if (!answer.empty() && !(cv::norm(answer, oracle.last.answer, cv::NORM_L1) <=
-                                 workload.tolerance * static_cast<double>(answer.total())))
+        if (!answer.empty() && !workload.accepts(answer, oracle.last.answer))
             throw Error(fmt::format("In the {} workload, {} differs from {}. Please report this.",
                                     workload.name, contender.name, oracle.name));
     }

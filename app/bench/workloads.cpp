@@ -123,6 +123,18 @@ Workload flowAt(std::string_view quality, std::string_view name, std::string_vie
 
 } // namespace
 
+bool Workload::accepts(const cv::Mat& answer, const cv::Mat& expected) const
+{
+    cv::Mat difference;
+    cv::absdiff(answer, expected, difference);
+    if (!cv::checkRange(difference))
+        return false;
+    // A pixel that is about to be hidden has no match, so rounding alone moves its flow a long way.
+    if (views.back() == &flowVectorsView)
+        cv::threshold(difference, difference, 1, 0, cv::THRESH_TRUNC);
+    return cv::norm(difference, cv::NORM_L1) <= tolerance * static_cast<double>(difference.total());
+}
+
 const std::vector<Workload>& allWorkloads()
 {
     static const std::vector<Workload> workloads{

@@ -24,6 +24,8 @@ struct Workload {
     double tolerance = 0;   // Of the mean difference in the last view.
     bool keepsAModel = false;
     PixelFormat format = PixelFormat::Bgr;
+
+    bool accepts(const cv::Mat& answer, const cv::Mat& expected) const;
 };
 
 const std::vector<Workload>& allWorkloads();

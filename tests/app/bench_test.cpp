@@ -1,6 +1,10 @@
+#include "bench/footage.h"
 #include "bench/race.h"
 #include "common/mat.h"
+#include "filters/registry.h"
 #include "support/sandbox.h"
+
+#include <opencv2/core.hpp>
 
 namespace kernelcam::test {
 namespace {
@@ -38,6 +42,31 @@ TEST(Bench, AWrongAnswerIsNotTimed)
     };
     EXPECT_THAT([&] { race(workload, {64, 48}, {"", 1, {}}); },
                 ThrowsMessage<Error>(HasSubstr("cpu differs from opencv")));
+}
+
+TEST(Bench, TheFlowsCheckForgivesRoundingButNoFault)
+{
+    const Workload& workload = findWorkload("flow-accurate");
+    const std::vector<Image> frames =
+        BenchFootage(std::string(workload.scene), {640, 480, PixelFormat::Bgr}).take(2);
+    const auto flowAt = [&](const char* smoothness) {
+        Settings settings = workload.settings;
+        settings.apply(Assignments{parseAssignment(smoothness)});
+        Engine engine({.backend = Backend::Cpu});
+        engine.process(frames[0], settings, workload.views);
+        return asMat(engine.process(frames[1], settings, workload.views).views[0].image).clone();
+    };
+    const cv::Mat flow = flowAt("flow.smoothness=1");
+    const cv::Mat roundedOtherwise = flowAt("flow.smoothness=1.000001");
+    EXPECT_GT(cv::norm(flow, roundedOtherwise, cv::NORM_INF), 10);
+    EXPECT_TRUE(workload.accepts(roundedOtherwise, flow));
+
+    EXPECT_FALSE(workload.accepts(flow + cv::Scalar(0, 0.15), flow));
+    for (const auto& [rows, value] : {std::pair{40, 0.0}, {1, std::nan("")}}) {
+        cv::Mat spoilt = flow.clone();
+        spoilt.rowRange(0, rows) = cv::Scalar::all(value);
+        EXPECT_FALSE(workload.accepts(spoilt, flow)) << value;
+    }
 }
 
 } // namespace
