@@ -232,12 +232,13 @@ TEST_F(Program, TheWindowRunsForItsFramesAndLeavesAScreenshotAndARecording)
 
 TEST_F(Program, AKilledRecordingIsShortOfUnderASecond)
 {
-    ffmpeg("-f lavfi -i testsrc2=s=320x180 -frames:v 1 still.png");
+    // Little work, so that even a busy computer keeps up, and only late writing can fail this.
+    ffmpeg("-f lavfi -i testsrc2=s=160x90 -frames:v 1 still.png");
     for (const std::string text :
-         {"scene:demo --mode 320x180 --record a.mp4", "scene:demo --mode 320x180 --record b.mkv",
-          "still.png --record c.mp4", "scene:demo --mode 320x180 --take d.mkv"}) {
+         {"scene:demo --mode 160x90@15 --record a.mp4", "scene:demo --mode 160x90@15 --record b.mkv",
+          "still.png --record c.mp4", "scene:demo --mode 160x90@15 --take d.mkv"}) {
         const std::string name = words(text).back();
-        Child child(command(text));
+        Child child(command(text + " --views source"));
         ASSERT_TRUE(eventually([&] { return fs::exists(name); })); // It is made for the first frame.
         sleepFor(2.15);
         child.signal(SIGKILL);
@@ -246,7 +247,7 @@ TEST_F(Program, AKilledRecordingIsShortOfUnderASecond)
         EXPECT_GT(times.back(), 1.15) << name;
         EXPECT_EQ(Footage(name).frames().size(), times.size()) << name;
     }
-    EXPECT_GT(json::parse(succeed("process d.mkv --stats -"))["frames"]["processed"], 20);
+    EXPECT_GT(json::parse(succeed("process d.mkv --stats -"))["frames"]["processed"], 10);
 }
 
 TEST_F(Program, SignalsFinishTheFile)
