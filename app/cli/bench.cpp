@@ -26,7 +26,7 @@ std::optional<GpuInfo> workingGpu(const CommandLine& line)
 void printRows(const Workload& workload, const BenchResults& results)
 {
     for (const auto& [size, engine, median, p99, wall] : results) {
-        fmt::print("{:<15}{:<11}{:<16}{:>11.1f}{:>11.1f}{:>11.1f}{:>11}\n", workload.name, formatMode({size}),
+        fmt::print("{:<15}{:<11}{:<16}{:>13.1f}{:>13.1f}{:>13.1f}{:>13}\n", workload.name, formatMode({size}),
                    engine, median, p99, wall,
                    results.back().engine == "opencv" ? fmt::format("{:.1f}", results.back().medianUs / median)
                                                      : "");
@@ -83,7 +83,7 @@ int runBench(const CommandLine& line)
     const RaceTerms terms{line.source.value_or(""), line.learningFrames, workingGpu(line), line.gpuOnly};
     const std::string cpu = Engine({.backend = Backend::Cpu}).status().device;
     if (!line.json) {
-        fmt::print("{}{}; OpenCV {}\n\n{:<15}{:<11}{:<16}{:>11}{:>11}{:>11}{:>11}\n",
+        fmt::print("{}{}; OpenCV {}\n\n{:<15}{:<11}{:<16}{:>13}{:>13}{:>13}{:>13}\n",
                    terms.gpu ? terms.gpu->name + "; " : "", cpu, CV_VERSION, "workload", "size", "engine",
                    "median us", "p99 us", "wall us", "x OpenCV");
     }
