@@ -111,14 +111,16 @@ Workload motionBy(std::string_view method, std::string_view title, Peer (*peer)(
 
 Workload flowAt(std::string_view quality, std::string_view name, std::string_view title, Peer (*peer)())
 {
-    return {name,
-            title,
-            settingsOf({fmt::format("flow.quality={}", quality)}),
-            {&flowVectorsView},
-            "scene:flow",
-            peer,
-            false,
-            0.1};
+    // A pixel that is about to be hidden has no match, so rounding alone moves its flow a long way.
+    return {.name = name,
+            .title = title,
+            .settings = settingsOf({fmt::format("flow.quality={}", quality)}),
+            .views = {&flowVectorsView},
+            .scene = "scene:flow",
+            .makePeer = peer,
+            .peerIsOracle = false,
+            .tolerance = 0.1,
+            .differenceCap = 1};
 }
 
 } // namespace
@@ -129,9 +131,7 @@ bool Workload::accepts(const cv::Mat& answer, const cv::Mat& expected) const
     cv::absdiff(answer, expected, difference);
     if (!cv::checkRange(difference))
         return false;
-    // A pixel that is about to be hidden has no match, so rounding alone moves its flow a long way.
-    if (views.back() == &flowVectorsView)
-        cv::threshold(difference, difference, 1, 0, cv::THRESH_TRUNC);
+    cv::threshold(difference, difference, differenceCap, 0, cv::THRESH_TRUNC);
     return cv::norm(difference, cv::NORM_L1) <= tolerance * static_cast<double>(difference.total());
 }
 

@@ -24,6 +24,7 @@ struct Workload {
     double tolerance = 0;   // Of the mean difference in the last view.
     bool keepsAModel = false;
     PixelFormat format = PixelFormat::Bgr;
+    double differenceCap = 255; // The most that one value adds to that mean.
 
     bool accepts(const cv::Mat& answer, const cv::Mat& expected) const;
 };
