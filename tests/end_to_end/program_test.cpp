@@ -232,7 +232,7 @@ TEST_F(Program, TheWindowRunsForItsFramesAndLeavesAScreenshotAndARecording)
 
 TEST_F(Program, AKilledRecordingIsShortOfUnderASecond)
 {
-    // Little work, so that even a busy computer keeps up, and only late writing can fail this.
+    // Little work, because a recorder that has fallen behind on a busy computer would fail this too.
     ffmpeg("-f lavfi -i testsrc2=s=160x90 -frames:v 1 still.png");
     for (const std::string text :
          {"scene:demo --mode 160x90@15 --record a.mp4", "scene:demo --mode 160x90@15 --record b.mkv",
@@ -247,7 +247,7 @@ TEST_F(Program, AKilledRecordingIsShortOfUnderASecond)
         EXPECT_GT(times.back(), 1.15) << name;
         EXPECT_EQ(Footage(name).frames().size(), times.size()) << name;
     }
-    EXPECT_GT(json::parse(succeed("process d.mkv --stats -"))["frames"]["processed"], 10);
+    EXPECT_GT(json::parse(succeed("process d.mkv --stats -"))["frames"]["processed"], 15);
 }
 
 TEST_F(Program, SignalsFinishTheFile)
