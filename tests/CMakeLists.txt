@@ -19,7 +19,7 @@ function(add_test_code kind name folder)
 endfunction()
 
 # Shared, so that its ioctl and mmap come before the C library's for OpenCV too.
-add_test_code(SHARED fake_camera fake_camera ${CMAKE_DL_LIBS})
+add_test_code(SHARED fake_camera fake_camera)
 add_test_code(STATIC test_support support kernelcam_app GTest::gmock opencv_imgproc opencv_imgcodecs)
 add_test_code(STATIC window_support window_support test_support kernelcam_ui Qt6::Test)
 

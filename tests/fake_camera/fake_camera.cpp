@@ -1,13 +1,14 @@
 #include "fake_camera/fake_camera.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdarg>
 #include <cstring>
 #include <span>
@@ -268,7 +269,7 @@ extern "C" int ioctl(int descriptor, unsigned long request, ...) noexcept
     int error = 0;
     if (!kernelcam::test::withCameraAt(descriptor,
                                        [&](auto& camera) { error = camera.answer(request, argument); }))
-        return reinterpret_cast<decltype(&ioctl)>(dlsym(RTLD_NEXT, "ioctl"))(descriptor, request, argument);
+        return static_cast<int>(syscall(SYS_ioctl, descriptor, request, argument));
     errno = error;
     return error == 0 ? 0 : -1;
 }
@@ -277,8 +278,9 @@ extern "C" void* mmap(void* address, size_t length, int protection, int flags, i
                       off_t offset) noexcept
 {
     kernelcam::test::withCameraAt(descriptor, [&](auto& camera) { descriptor = camera.memory(); });
-    return reinterpret_cast<decltype(&mmap)>(dlsym(RTLD_NEXT, "mmap"))(address, length, protection, flags,
-                                                                       descriptor, offset);
+    // Not through dlsym(): a sanitizer maps files while it holds one of the loader's locks, and would
+    // deadlock with a thread that is loading a plugin.
+    return std::bit_cast<void*>(syscall(SYS_mmap, address, length, protection, flags, descriptor, offset));
 }
 
 extern "C" void* mmap64(void* address, size_t length, int protection, int flags, int descriptor,
