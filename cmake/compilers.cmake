@@ -20,9 +20,9 @@ if(KERNELCAM_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${KERNELCAM_CCACHE})
 endif()
 
-# With CMAKE_UNITY_BUILD, each folder is one unit, which spares most of the time spent on headers.
+# Makes each folder one unit, which spares most of the time spent on headers.
 function(join_by_folder target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${KERNELCAM_JOIN} UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     foreach(source ${sources})
         file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
