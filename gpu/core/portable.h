@@ -64,13 +64,13 @@ KERNELCAM_HOST_DEVICE constexpr int clampToByte(int value)
     return clamped(value, 0, 255);
 }
 
-// Starts to bring memory into the cache, without waiting for it.
+// Starts to bring memory into the second-level cache, without waiting for it.
 KERNELCAM_HOST_DEVICE void prefetch(const void* address)
 {
 #ifdef __CUDA_ARCH__
     asm volatile("prefetch.L2 [%0];" : : "l"(address));
 #else
-    __builtin_prefetch(address);
+    __builtin_prefetch(address, 0, 2);
 #endif
 }
 

@@ -141,6 +141,22 @@ TEST_P(Edges, EveryOperatorNormAndGainEqualsOpenCv)
     }
 }
 
+TEST_P(Edges, EveryGradientBelowWhiteIsRoundedRightly)
+{
+    // In the middle of each 3x3 cell, gx is 2 * right + corner, and gy is 2 * below + corner.
+    constexpr int steps = 131;
+    cv::Mat cells = cv::Mat::zeros(3 * steps, 3 * 2 * steps, CV_8U);
+    for (int below = 0; below < steps; ++below) {
+        for (int gx = 0; gx < 2 * steps; ++gx) {
+            cells.at<std::uint8_t>(3 * below + 1, 3 * gx + 2) = gx / 2;
+            cells.at<std::uint8_t>(3 * below + 2, 3 * gx + 1) = below;
+            cells.at<std::uint8_t>(3 * below + 2, 3 * gx + 2) = gx % 2;
+        }
+    }
+    const Output output = process(pooled(cells), settingsOf({"blur.kind=none"}), {&sobelView});
+    EXPECT_TRUE(sameImage(pixelsOf(output.views[0].image), expectedMagnitude(cells)));
+}
+
 TEST_P(Edges, MirrorAndRotationTurnEveryView)
 {
     for (const PixelFormat format : {PixelFormat::Bgr, PixelFormat::I420}) {

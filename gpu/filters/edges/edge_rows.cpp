@@ -119,26 +119,41 @@ void separableBlur(const RowWindow& rows, int width, const SeparableBlur& blur, 
 }
 
 #if HWY_TARGET == HWY_SCALAR
+template <bool Plain>
 HWY_INLINE hn::Vec<Shorts> levelsOf(hn::Vec<Shorts> gx, hn::Vec<Shorts> gy, Magnitude magnitude)
 {
     return hn::Set(Shorts(), static_cast<std::int16_t>(magnitude({hn::GetLane(gx), hn::GetLane(gy)})));
 }
 #else
-// Magnitude's formula, for lanes that each hold |gx| and |gy|. The level is in the low 16 bits.
-HWY_INLINE hn::Vec<Shorts> levelsOfPairs(hn::Vec<Shorts> pairs, Magnitude magnitude)
+// Twice the root, to within 1e-6 of it, and on Intel's processors sooner than an exact one. No whole number's
+// root below 256 is so near a half that it would round the other way.
+HWY_INLINE hn::Vec<Floats> twiceRootOfWhole(hn::Vec<Floats> whole)
 {
     const Floats d;
-    const bool l2 = magnitude.norm == GradientNorm::L2;
+    const auto inverse = hn::ApproximateReciprocalSqrt(hn::Max(whole, hn::Set(d, 1)));
+    const auto root = whole * inverse;
+    return root * hn::NegMulAdd(root, inverse, hn::Set(d, 3));
+}
+
+// Magnitude's formula, for lanes that each hold gx and gy. The level is in the low 16 bits.
+template <bool Plain> HWY_INLINE hn::Vec<Shorts> levelsOfPairs(hn::Vec<Shorts> pairs, Magnitude magnitude)
+{
+    const Floats d;
+    const bool l2 = Plain || magnitude.norm == GradientNorm::L2;
     auto high = hn::Zero(Ints());
-    const auto low = hn::ReorderWidenMulAccumulate(Ints(), pairs, l2 ? pairs : hn::Set(Shorts(), 1),
-                                                   hn::Zero(Ints()), high);
+    const auto low = hn::ReorderWidenMulAccumulate(Ints(), l2 ? pairs : hn::Abs(pairs),
+                                                   l2 ? pairs : hn::Set(Shorts(), 1), hn::Zero(Ints()), high);
     const auto sum = hn::ConvertTo(d, hn::RearrangeToOddPlusEven(low, high));
-    const auto level = hn::Min((l2 ? hn::Sqrt(sum) : sum) * hn::Set(d, magnitude.gain), hn::Set(d, 255));
-    // Adding 2^23 leaves the nearest integer at the bottom of the mantissa.
-    return hn::BitCast(Shorts(), level + hn::Set(d, 0x1p23F));
+    // Adding 2^23 leaves the nearest integer at the bottom of the mantissa. Storing it cuts it off at 255.
+    const auto rounding = hn::Set(d, 0x1p23F);
+    if constexpr (Plain)
+        return hn::BitCast(Shorts(), hn::MulAdd(twiceRootOfWhole(sum), hn::Set(d, 0.5F), rounding));
+    const auto level = (l2 ? hn::Sqrt(sum) : sum) * hn::Set(d, magnitude.gain);
+    return hn::BitCast(Shorts(), hn::Min(level, hn::Set(d, 255)) + rounding);
 }
 
 // Even and odd pixels are done apart, so that nothing moves between 32-bit lanes.
+template <bool Plain>
 HWY_INLINE hn::Vec<Shorts> levelsOf(hn::Vec<Shorts> gx, hn::Vec<Shorts> gy, Magnitude magnitude)
 {
     const auto raised = [](hn::Vec<Shorts> v) HWY_ATTR {
@@ -147,15 +162,14 @@ HWY_INLINE hn::Vec<Shorts> levelsOf(hn::Vec<Shorts> gx, hn::Vec<Shorts> gy, Magn
     const auto lowered = [](hn::Vec<Shorts> v) HWY_ATTR {
         return hn::BitCast(Shorts(), hn::ShiftRight<16>(hn::BitCast(Ints(), v)));
     };
-    const auto x = hn::Abs(gx);
-    const auto y = hn::Abs(gy);
-    const auto even = levelsOfPairs(hn::OddEven(raised(y), x), magnitude);
-    const auto odd = levelsOfPairs(hn::OddEven(y, lowered(x)), magnitude);
+    const auto even = levelsOfPairs<Plain>(hn::OddEven(raised(gy), gx), magnitude);
+    const auto odd = levelsOfPairs<Plain>(hn::OddEven(gy, lowered(gx)), magnitude);
     return hn::OddEven(raised(odd), even);
 }
 #endif
 
-template <GradientOperator Kind>
+// `Plain` promises the L2 norm at a gain of 1.
+template <GradientOperator Kind, bool Plain>
 void gradientMagnitudeOf(const RowWindow window, int width, Magnitude magnitude, std::uint8_t* out)
 {
     constexpr GradientTaps taps = tapsOf(Kind);
@@ -190,14 +204,22 @@ void gradientMagnitudeOf(const RowWindow window, int width, Magnitude magnitude,
             across = across + times(d, rise, taps.derivative[distance]);
             down = down + times(d, pair, taps.smoothing[distance]);
         }
-        storeBytes(d, levelsOf(across, down, magnitude), out + x);
+        storeBytes(d, levelsOf<Plain>(across, down, magnitude), out + x);
     }
 }
 
 void gradientMagnitude(const RowWindow& rows, int width, GradientOperator kind, Magnitude magnitude,
                        std::uint8_t* out)
 {
-    withOperator(kind, [&](auto constant) { gradientMagnitudeOf<constant()>(rows, width, magnitude, out); });
+    // Other processors' estimates of a root are too rough for one step to mend.
+    constexpr bool estimatesWell = HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3;
+    if (estimatesWell && kind == GradientOperator::Sobel3 && magnitude.norm == GradientNorm::L2 &&
+        magnitude.gain == 1) {
+        gradientMagnitudeOf<GradientOperator::Sobel3, true>(rows, width, magnitude, out);
+        return;
+    }
+    withOperator(kind,
+                 [&](auto constant) { gradientMagnitudeOf<constant(), false>(rows, width, magnitude, out); });
 }
 
 } // namespace

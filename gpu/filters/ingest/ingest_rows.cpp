@@ -118,6 +118,40 @@ HWY_INLINE void loadYuv(const Rows& rows, int x, ByteVector& luma, ByteVector& c
     }
 }
 
+// greyOf() without parting the channels: each 32-bit lane takes one pixel, as two pairs of 16 bits.
+// That is faster only with AVX-512. Returns how many pixels it did.
+int greyOfBgrVectors(const std::uint8_t* bgr, int width, std::uint8_t* grey)
+{
+    const Ints d;
+    const hn::Repartition<std::int16_t, Ints> pairs;
+    const hn::Rebind<std::uint8_t, Ints> levels;
+    const int lanes = static_cast<int>(hn::Lanes(d));
+
+    // Bytes move only within blocks of 16, so each block is first given the three words of its four pixels.
+    const auto lane = hn::Iota(d, 0);
+    const auto words = hn::IndicesFromVec(d, lane - hn::ShiftRight<2>(lane));
+    const auto pixel = hn::And(lane, hn::Set(d, 3)) * hn::Set(d, 0x00030003);
+    const auto blueAndGreen = pixel + hn::Set(d, static_cast<int>(0x80018000)); // 0x80 gives a zero.
+    const auto red = pixel + hn::Set(d, static_cast<int>(0x80808002));
+    const auto blueAndGreenWeights = hn::BitCast(pairs, hn::Set(d, greyWeightG << 16 | greyWeightB));
+    const auto redWeight = hn::BitCast(pairs, hn::Set(d, greyWeightR));
+
+    int x = 0;
+    for (; 3 * x + 4 * lanes <= 3 * width; x += lanes) {
+        const auto blocks = hn::TableLookupLanes(hn::BitCast(d, hn::LoadU(Bytes(), bgr + 3 * x)), words);
+        const auto picked = [&](IntVector bytes) HWY_ATTR {
+            return hn::BitCast(pairs, hn::TableLookupBytesOr0(blocks, bytes));
+        };
+        auto high = hn::Zero(d);
+        auto low =
+            hn::ReorderWidenMulAccumulate(d, picked(blueAndGreen), blueAndGreenWeights, hn::Zero(d), high);
+        low = hn::ReorderWidenMulAccumulate(d, picked(red), redWeight, low, high);
+        const auto sum = hn::RearrangeToOddPlusEven(low, high) + hn::Set(d, 1 << 14);
+        hn::StoreU(hn::DemoteTo(levels, hn::ShiftRight<15>(sum)), levels, grey + x);
+    }
+    return x;
+}
+
 // Returns how many pixels it did.
 template <PixelFormat Format>
 int ingestVectors(const Rows rows, int width, const YuvMatrix matrix, std::uint8_t* bgr, std::uint8_t* grey)
@@ -156,7 +190,10 @@ void ingestRowOf(const ImageView& frame, int y, std::uint8_t* bgr, std::uint8_t*
     const YuvMatrix matrix = YuvMatrix::of(frame.layout);
     int x = 0;
 #if HWY_TARGET != HWY_SCALAR
-    x = ingestVectors<Format>(rows, frame.layout.width, matrix, bgr, grey);
+    if (HWY_TARGET <= HWY_AVX3 && Format == PixelFormat::Bgr && bgr == nullptr)
+        x = greyOfBgrVectors(rows[0], frame.layout.width, grey);
+    else
+        x = ingestVectors<Format>(rows, frame.layout.width, matrix, bgr, grey);
 #endif
     for (; x < frame.layout.width; ++x) {
         const auto [b, g, r] = pixelAt<Format>(rows[0], rows[1], rows[2], x, matrix);
