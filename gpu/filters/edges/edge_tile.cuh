@@ -35,15 +35,24 @@ public:
     // Both stencils are symmetric, so reflecting the grey once reflects the blurred view too.
     template <typename RunAt> __device__ void load(Point corner, Size size, RunAt runAt)
     {
-        for (int i = threadIdx.x; i < Grey::rows * Grey::vectorsPerRow; i += tileThreads) {
-            const int column = i % Grey::vectorsPerRow - 1;
-            const int row = i / Grey::vectorsPerRow - greyHalo;
-            const int x = corner.x + column * vectorBytes;
-            const int y = min(corner.y + row, size.height - 1 + greyHalo);
-            const bool isOwn =
-                column >= 0 && column < threadsPerTileRow && row >= 0 && row < Height && y < size.height;
-            grey_.template at<uint4>(column * vectorBytes, row) =
-                x >= 0 && x < size.width ? runAt(x, reflect101(y, size.height), isOwn) : uint4{};
+        const auto run = [&](int x, int y, bool isOwn) {
+            const int row = reflect101(min(corner.y + y, size.height - 1 + greyHalo), size.height);
+            return corner.x + x >= 0 && corner.x + x < size.width ? runAt(corner.x + x, row, isOwn) : uint4{};
+        };
+        const int thread = static_cast<int>(threadIdx.x);
+        const int x = thread % threadsPerTileRow * vectorBytes;
+        for (int y = thread / threadsPerTileRow - greyHalo; y < Height + greyHalo; y += tileHeight)
+            grey_.template at<uint4>(x, y) = run(x, y, y >= 0 && y < Height && corner.y + y < size.height);
+
+        // The threads that had the fewest rows do the sides. One word of each run is kept, and the compiler
+        // drops the work for the other three.
+        constexpr int quarter = tileThreads / 4;
+        static_assert(Grey::rows <= quarter && greyHalo <= 4);
+        if (const int y = thread % quarter - greyHalo; y < Height + greyHalo) {
+            if (thread / quarter == 2)
+                grey_.template at<unsigned>(-4, y) = run(-vectorBytes, y, false).w;
+            else if (thread / quarter == 3)
+                grey_.template at<unsigned>(tileWidth, y) = run(tileWidth, y, false).x;
         }
         __syncthreads();
         if (corner.x == 0 || corner.x + tileWidth + greyHalo > size.width)
