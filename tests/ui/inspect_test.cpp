@@ -12,6 +12,7 @@
 #include <QApplication>
 #include <QCheckBox>
 #include <QPushButton>
+#include <QScreen>
 #include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -222,6 +223,27 @@ TEST_F(Inspecting, TheOverlayCoversNoPictureWhenTheLastRowHasAGap)
     EXPECT_TRUE(grid.rect().contains(grid.overlayPlace()));
     for (const Presentation::Tile& tile : grid.shown().tiles)
         EXPECT_FALSE(grid.frameOf(tile).place.intersects(grid.overlayPlace())) << tile.view->name;
+}
+
+TEST_F(Inspecting, PaintingOnlyThePicturesLeavesNothingStaleAroundThem)
+{
+    DrivenWindow driven("still.png --views grey,threshold");
+    driven.press(Qt::Key_H);
+    ViewGrid& grid = driven.grid();
+    // A readout comes, changes and goes; then only pixels change; then the tiles change shape.
+    for (const char* edit : {"threshold.auto=true", "threshold.input=sobel", "threshold.auto=false",
+                             "threshold.level=9", "input.rotate=90"}) {
+        driven.idle(0.3);
+        driven.studio().pipeline().edit({parseAssignment(edit)});
+        driven.shown(
+            [&](const Result& shown) { return *shown.settings == driven.studio().pipeline().settings(); });
+        const QPoint corner = grid.mapTo(&driven.window(), QPoint());
+        const QPixmap onScreen = grid.screen()->grabWindow(driven.window().winId(), corner.x(), corner.y(),
+                                                           grid.width(), grid.height());
+        EXPECT_TRUE(onScreen.toImage().convertToFormat(QImage::Format_RGB32) ==
+                    grid.grab().toImage().convertToFormat(QImage::Format_RGB32))
+            << edit;
+    }
 }
 
 TEST_F(Inspecting, TheOverlayTimesEachPassAndKeepsEachWaysTime)

@@ -66,12 +66,15 @@ void drawPixelValues(QPainter& painter, const QRectF& cell, const Image& image, 
     painter.drawText(cell, Qt::AlignCenter, QString("%1\n%2\n%3").arg(r).arg(g).arg(b));
 }
 
+bool hasPixelGrid(const TileFrame& frame, const Image& image)
+{
+    return frame.pixelSide() >= (frame.crop.width == image.layout.width ? 26 : 10);
+}
+
 void drawPixelGrid(QPainter& painter, const TileFrame& frame, const Image& image)
 {
     const double side = frame.pixelSide();
     const Crop crop = frame.crop;
-    if (side < 10 || (crop.width == image.layout.width && side < 26))
-        return;
     const Point first{static_cast<int>(crop.x), static_cast<int>(crop.y)};
     const Point end{std::min(static_cast<int>(std::ceil(crop.x + crop.width)), image.layout.width),
                     std::min(static_cast<int>(std::ceil(crop.y + crop.height)), image.layout.height)};
@@ -150,11 +153,16 @@ QString readoutsOf(const Result& result, const View& view)
 void TileMarks::draw(QPainter& painter, const TileFrame& frame, const Result& result, const View& view,
                      std::optional<Point> probe)
 {
+    const bool hasGrid = hasPixelGrid(frame, result.picture(view));
+    if (!hasGrid && !probe && !result.comparison && view.legend == nullptr &&
+        result.output.report.readouts.empty())
+        return;
     drawHeader(painter, frame, view, readoutsOf(result, view),
                probe ? qt(valueAt(result, view, *probe)) : QString());
     painter.save();
     painter.setClipRect(frame.place);
-    drawPixelGrid(painter, frame, result.picture(view));
+    if (hasGrid)
+        drawPixelGrid(painter, frame, result.picture(view));
     drawRefusal(painter, frame, result, view);
     painter.setRenderHint(QPainter::Antialiasing);
     if (view.legend != nullptr)

@@ -46,6 +46,14 @@ TileTitles::TileTitles(ViewGrid& grid, Arrangement& arrangement, QWidget& window
 void TileTitles::refresh()
 {
     const std::vector<Presentation::Tile>& tiles = grid_.shown().tiles;
+    const auto anchorOf = [this](const Presentation::Tile& tile) {
+        return Anchor{tile.view, grid_.frameOf(tile).place.topLeft(), grid_.textUnit()};
+    };
+    if (std::ranges::equal(tiles, anchors_, {}, anchorOf))
+        return;
+    anchors_.resize(tiles.size());
+    std::ranges::transform(tiles, anchors_.begin(), anchorOf);
+
     while (titles_.size() < tiles.size())
         titles_.push_back(makeTitle(titles_.size()));
     for (std::size_t i = 0; i < titles_.size(); ++i) {

@@ -17,12 +17,22 @@ public:
     void refresh();
 
 private:
+    // All that a title depends on.
+    struct Anchor {
+        const View* view;
+        QPointF corner;
+        int textUnit;
+
+        bool operator==(const Anchor&) const = default;
+    };
+
     QToolButton* makeTitle(std::size_t index);
     void fillMenu(QMenu& menu, const View& shown);
 
     ViewGrid& grid_;
     Arrangement& arrangement_;
     std::vector<QToolButton*> titles_;
+    std::vector<Anchor> anchors_;
 };
 
 } // namespace kernelcam

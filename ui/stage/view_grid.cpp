@@ -40,11 +40,30 @@ void ViewGrid::showNewest()
     if (overlay_.card().isNull())
         overlay_.update(statistics.snapshot(), style_, textUnit(), pixelRatio_);
     onShown_();
-    repaint(); // Not update(), so that the time includes handing the pixels to the window system.
+    // Not update(), so that the time includes handing the pixels to the window system.
+    const bool moved = notePlaces();
+    const bool hadReadouts =
+        std::exchange(hasReadouts_, shown_.result && !shown_.result->output.report.readouts.empty());
+    if (moved || hadReadouts || hasReadouts_ || probe_)
+        repaint();
+    else
+        repaint(pictures_);
     if (!shown_.hasNewFrame)
         return;
     statistics.countPassed(Stage::Display);
     statistics.addPaint(millisecondsSince(start), millisecondsSince(shown_.result->frame.arrivedAt));
+}
+
+bool ViewGrid::notePlaces()
+{
+    const auto placeOf = [this](const Presentation::Tile& tile) { return frameOf(tile).place; };
+    if (std::ranges::equal(shown_.tiles, places_, {}, placeOf))
+        return false;
+    places_.clear();
+    pictures_ = {};
+    for (const Presentation::Tile& tile : shown_.tiles)
+        pictures_ += places_.emplace_back(placeOf(tile)).toAlignedRect();
+    return true;
 }
 
 void ViewGrid::refresh(const StatisticsSnapshot& statistics, OverlayStyle style)

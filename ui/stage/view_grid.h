@@ -36,12 +36,16 @@ protected:
 
 private:
     void showNewest();
+    bool notePlaces(); // Returns whether the tiles have moved.
     void announceArea();
 
     Pipeline& pipeline_;
     std::function<void()> onShown_;
     std::shared_ptr<Presenter> presenter_;
     Presentation shown_;
+    std::vector<QRectF> places_;
+    QRegion pictures_; // Painting only these spares the titles, which Qt styles afresh each time.
+    bool hasReadouts_ = false;
     TimingOverlay overlay_;
     OverlayStyle style_;
     TileMarks marks_;
