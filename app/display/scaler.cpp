@@ -77,12 +77,12 @@ template <bool Colour> auto blendAcrossFor(int count)
     return unrolled[count < std::ssize(unrolled) ? count : 0];
 }
 
-void enlarge(const ImageView& image, Crop part, Plane target, Size size)
+void enlarge(const ImageView& image, Crop part, Plane target, Size size, std::vector<int>& columns)
 {
     const auto nearest = [](int position, double start, double step, int length) {
         return std::min(static_cast<int>(start + (position + 0.5) * step), length - 1);
     };
-    std::vector<int> columns(size.width);
+    columns.resize(size.width);
     for (int x = 0; x < size.width; ++x)
         columns[x] = nearest(x, part.x, part.width / size.width, image.layout.width);
     for (int y = 0, last = -1; y < size.height; ++y) {
@@ -106,7 +106,7 @@ void enlarge(const ImageView& image, Crop part, Plane target, Size size)
 Crop Scaler::scale(const ImageView& image, Crop part, Plane target, Size size)
 {
     if (part.width < size.width && part.width < image.layout.width) {
-        enlarge(image, part, target, size);
+        enlarge(image, part, target, size, nearestColumns_);
         return part;
     }
     ImageView inner = image;

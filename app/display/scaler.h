@@ -31,6 +31,7 @@ public:
 private:
     Taps across_;
     Taps down_;
+    std::vector<int> nearestColumns_;
 };
 
 } // namespace kernelcam

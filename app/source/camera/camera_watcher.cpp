@@ -16,7 +16,9 @@ std::string fingerprintOfNodes()
     for (const Path& folder : {deviceFolder(), deviceFolder() / "v4l/by-id"}) {
         for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
             struct stat facts{};
-            if (isCameraPath(entry.path()) && lstat(entry.path().c_str(), &facts) == 0) {
+            // Parting a path is dear, and udev's links have this word in them too.
+            const bool mayBeOne = entry.path().native().find("video") != std::string::npos;
+            if (mayBeOne && isCameraPath(entry.path()) && lstat(entry.path().c_str(), &facts) == 0) {
                 fingerprint += entry.path().string() + ' ' + std::to_string(facts.st_ino) + ' ' +
                                std::to_string(S_ISCHR(facts.st_mode) ? facts.st_ctim.tv_nsec : facts.st_mode);
             }

@@ -15,9 +15,6 @@ public:
     // Whether a frame came in time. If so, take it.
     virtual bool wait(std::chrono::milliseconds timeout) = 0;
     virtual Frame take(const ImagePool& pool) = 0;
-
-protected:
-    static Frame fromJpeg(std::span<const std::uint8_t> jpeg, const ImagePool& pool);
 };
 
 // cv::VideoCapture hands over raw frames whole only if their rows are not padded.

@@ -1,6 +1,7 @@
 #include "common/mat.h"
 #include "source/camera/grabber.h"
 #include "source/camera/v4l2_formats.h"
+#include "source/image_file.h"
 
 #include <opencv2/videoio.hpp>
 
@@ -47,8 +48,11 @@ public:
     Frame take(const ImagePool& pool) override
     {
         if (!layout_) {
-            retrieve(jpeg_);
-            return fromJpeg({jpeg_.data, jpeg_.total()}, pool);
+            auto jpeg = std::make_shared<std::vector<std::uint8_t>>(); // The history keeps these very bytes.
+            retrieve(*jpeg);
+            Frame frame{decodeJpeg(*jpeg, pool)};
+            frame.jpeg = std::move(jpeg);
+            return frame;
         }
         Frame frame{pool.acquire(*layout_)};
         cv::Mat target = asMat(frame.image);
@@ -67,7 +71,7 @@ public:
     }
 
 private:
-    void retrieve(cv::Mat& pixels)
+    void retrieve(cv::OutputArray pixels)
     {
         try {
             if (captures_.front().retrieve(pixels))
@@ -91,7 +95,6 @@ private:
     std::vector<cv::VideoCapture> captures_{1}; // waitAny(), unlike read(), takes a time limit.
     std::vector<int> ready_;
     std::optional<Layout> layout_; // Empty for JPEG.
-    cv::Mat jpeg_;
 };
 
 } // namespace

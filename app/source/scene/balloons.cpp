@@ -76,14 +76,18 @@ const View* Balloons::knownView() const
 std::string Balloons::judge(const ImageView& answer, std::int64_t /*previousNumber*/,
                             std::int64_t frameNumber) const
 {
-    cv::Mat truth = cv::Mat::zeros(backdrops_[0].size(), CV_8U);
+    const Layout layout{backdrops_[0].cols, backdrops_[0].rows, PixelFormat::Grey};
+    const std::array scratch{pool_.acquire(layout), pool_.acquire(layout)};
+    const cv::Mat truth = asMat(scratch[0]).setTo(0);
     drawBalloons(frameNumber, truth, cv::Scalar(255));
     const int moving = cv::countNonZero(truth);
     if (moving == 0)
         return {};
-    const cv::Mat found = asMat(answer) == 255;
-    return fmt::format("F {:.2f}",
-                       2.0 * cv::countNonZero(found & truth) / (cv::countNonZero(found) + moving));
+    cv::Mat found = asMat(scratch[1]);
+    cv::compare(asMat(answer), 255, found, cv::CMP_EQ);
+    const int claimed = cv::countNonZero(found);
+    found &= truth;
+    return fmt::format("F {:.2f}", 2.0 * cv::countNonZero(found) / (claimed + moving));
 }
 
 } // namespace kernelcam

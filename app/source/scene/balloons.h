@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image.h"
 #include "source/scene/scene.h"
 
 namespace kernelcam {
@@ -16,6 +17,7 @@ public:
 
 private:
     std::array<cv::Mat, 7> backdrops_; // Alike but for their noise.
+    ImagePool pool_;
 };
 
 } // namespace kernelcam

@@ -17,8 +17,6 @@ constexpr double sceneHeight = 9;
 constexpr double waterline = 6.6;
 constexpr double turn = 2 * std::numbers::pi;
 
-using Shape = std::vector<cv::Point2d>;
-
 cv::Scalar rgb(unsigned colour)
 {
     return {static_cast<double>(colour & 255), static_cast<double>(colour >> 8 & 255),
@@ -37,18 +35,20 @@ public:
     {
     }
 
-    void fill(const Shape& shape, unsigned colour) const
+    template <std::size_t Corners>
+    void fill(const std::array<cv::Point2d, Corners>& shape, unsigned colour) const
     {
-        std::vector<cv::Point> points(shape.size());
+        std::array<cv::Point, Corners> points;
         std::ranges::transform(shape, points.begin(), [this](cv::Point2d point) { return place(point); });
-        cv::fillPoly(canvas_, std::vector<std::vector<cv::Point>>{points}, rgb(colour), cv::LINE_AA,
-                     fractionBits);
+        const cv::Point* outline = points.data();
+        const int count = Corners;
+        cv::fillPoly(canvas_, &outline, &count, 1, rgb(colour), cv::LINE_AA, fractionBits);
     }
 
     void box(cv::Point2d corner, double width, double height, unsigned colour) const
     {
         const auto [x, y] = corner;
-        fill({corner, {x + width, y}, {x + width, y + height}, {x, y + height}}, colour);
+        fill<4>({{corner, {x + width, y}, {x + width, y + height}, {x, y + height}}}, colour);
     }
 
     void disc(cv::Point2d centre, double radius, unsigned colour) const
@@ -99,12 +99,13 @@ void drawSky(cv::Mat sky, const Brush& brush, cv::RNG& random)
 
 void drawHills(const Brush& brush, double height, double phase, unsigned colour)
 {
-    Shape ridge{{sceneWidth, sceneHeight}, {0, sceneHeight}};
-    for (int step = 0; step <= 160; ++step) {
-        const double x = sceneWidth * step / 160;
+    constexpr int steps = 160;
+    std::array<cv::Point2d, steps + 3> ridge{{{sceneWidth, sceneHeight}, {0, sceneHeight}}};
+    for (int step = 0; step <= steps; ++step) {
+        const double x = sceneWidth * step / steps;
         const double peaks =
             std::abs(std::sin(0.42 * x + phase)) + 0.3 * std::abs(std::sin(1.3 * x + 2 * phase));
-        ridge.emplace_back(x, height + 0.9 * peaks + 0.035 * std::sin(7 * x + phase));
+        ridge[step + 2] = {x, height + 0.9 * peaks + 0.035 * std::sin(7 * x + phase)};
     }
     brush.fill(ridge, colour);
 }
@@ -152,10 +153,11 @@ void drawBalloon(const Brush& brush, cv::Point2d centre, double radius, unsigned
     // Stripes are ever narrower copies of the outline.
     constexpr std::array widths{1.0, 0.78, 0.5, 0.17};
     for (std::size_t stripe = 0; stripe < widths.size(); ++stripe) {
-        Shape outline{{-0.2, 1.35}};
-        for (int step = 0; step <= 26; ++step)
-            outline.push_back(around({}, 1, turn * (0.39 + 0.72 * step / 26)));
-        outline.emplace_back(0.2, 1.35);
+        constexpr int steps = 26;
+        std::array<cv::Point2d, steps + 3> outline{{{-0.2, 1.35}}};
+        for (int step = 0; step <= steps; ++step)
+            outline[step + 1] = around({}, 1, turn * (0.39 + 0.72 * step / steps));
+        outline.back() = {0.2, 1.35};
         for (cv::Point2d& point : outline)
             point = centre + radius * cv::Point2d(point.x * widths[stripe], point.y);
         brush.fill(outline, stripe % 2 == 0 ? paint : cream);
@@ -176,9 +178,9 @@ void drawBoat(const Brush& brush, double seconds)
 {
     const cv::Point2d deck(drift(6.5, 0.45 * seconds), 8.15 + 0.03 * std::sin(1.7 * seconds));
     const auto at = [&](double x, double y) { return deck + cv::Point2d(x, y); };
-    brush.fill({at(-0.85, 0), at(0.95, 0), at(0.6, 0.28), at(-0.65, 0.28)}, paints[0]);
-    brush.fill({at(0, -0.08), at(0, -1.75), at(-0.8, -0.08)}, cream);
-    brush.fill({at(0.08, -0.08), at(0.08, -1.45), at(0.8, -0.08)}, paints[1]);
+    brush.fill(std::array{at(-0.85, 0), at(0.95, 0), at(0.6, 0.28), at(-0.65, 0.28)}, paints[0]);
+    brush.fill(std::array{at(0, -0.08), at(0, -1.75), at(-0.8, -0.08)}, cream);
+    brush.fill(std::array{at(0.08, -0.08), at(0.08, -1.45), at(0.8, -0.08)}, paints[1]);
 }
 
 // Each row of water is a row from above it, darkened and nudged sideways.

@@ -1,5 +1,6 @@
 #include "source/scene/turntable.h"
 
+#include "common/mat.h"
 #include "filters/flow/flow.h"
 
 #include <fmt/format.h>
@@ -81,7 +82,8 @@ void Turntable::draw(std::int64_t frameNumber, cv::Mat canvas) const
     const cv::Point2d offset = middle - rotated(middle, angle);
     const cv::Matx23d turn(std::cos(angle), -std::sin(angle), offset.x, std::sin(angle), std::cos(angle),
                            offset.y);
-    cv::Mat turned;
+    const Image scratch = pool_.acquire({disc_.cols, disc_.rows, PixelFormat::Bgr});
+    cv::Mat turned = asMat(scratch);
     cv::warpAffine(disc_, turned, turn, disc_.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
     turned.copyTo(canvas(discBox_), discShape_);
     card_.copyTo(canvas(cardAt(frameNumber)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image.h"
 #include "source/scene/scene.h"
 
 namespace kernelcam {
@@ -25,6 +26,7 @@ private:
     cv::Mat disc_;
     cv::Mat discShape_;
     cv::Mat card_;
+    ImagePool pool_;
 };
 
 } // namespace kernelcam
