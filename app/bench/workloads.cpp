@@ -96,17 +96,29 @@ Settings settingsOf(const std::vector<std::string>& assignments)
 
 Workload edgesFrom(PixelFormat format, std::string_view name, std::string_view title)
 {
-    return {name, title, {},    parseViews("grey,blurred,sobel"), "scene:demo", edgeChain, true,
-            0,    false, format};
+    return {.name = name,
+            .title = title,
+            .settings = {},
+            .views = parseViews("grey,blurred,sobel"),
+            .scene = "scene:demo",
+            .makePeer = edgeChain,
+            .peerIsOracle = true,
+            .format = format};
 }
 
 Workload motionBy(std::string_view method, std::string_view title, Peer (*peer)(), bool peerIsOracle,
                   std::vector<std::string> assignments = {})
 {
     assignments.push_back(fmt::format("motion.method={}", method));
-    return {
-        method,      title, settingsOf(assignments), parseViews("mask"), "scene:motion", peer, peerIsOracle,
-        255 * 0.001, true};
+    return {.name = method,
+            .title = title,
+            .settings = settingsOf(assignments),
+            .views = parseViews("mask"),
+            .scene = "scene:motion",
+            .makePeer = peer,
+            .peerIsOracle = peerIsOracle,
+            .tolerance = 255 * 0.001,
+            .keepsAModel = true};
 }
 
 Workload flowAt(std::string_view quality, std::string_view name, std::string_view title, Peer (*peer)())

@@ -47,6 +47,26 @@ protected:
     Path node(int number) const { return folder() / "dev" / ("video" + std::to_string(number)); }
 };
 
+TEST(Modes, TheDefaultIsTheLargestSmoothOneUpTo1080p)
+{
+    const auto chosen = [](std::string_view offered, const std::string& request = "") {
+        std::vector<Mode> modes;
+        for (const std::string& word : words(offered))
+            modes.push_back(parseMode(word));
+        return formatMode(chooseMode(modes, request.empty() ? Mode{} : parseMode(request)).value_or(Mode{}));
+    };
+    EXPECT_EQ(chosen("640x480@30:YUYV 1920x1080@5:YUYV 1920x1080@30:MJPG 3840x2160@30:MJPG"),
+              "1920x1080@30:MJPG");
+    EXPECT_EQ(chosen("1280x720@60:MJPG 1280x720@30:GREY 1280x720@29.97:YUYV 1280x720@60:YUYV"),
+              "1280x720@29.97:YUYV");
+    EXPECT_EQ(chosen("640x480@15:YUYV 1280x720@10:YUYV"), "640x480@15:YUYV");
+    EXPECT_EQ(chosen("3840x2160@30:MJPG 2560x1440@30:MJPG"), "2560x1440@30:MJPG");
+    EXPECT_EQ(chosen("1280x720@10:YUYV 1280x720@30:MJPG", "1280X720:yuyv"), "1280x720@10:YUYV");
+    EXPECT_EQ(chosen("640x480@30:YUYV", "640x480@60"), "");
+    for (const char* bad : {"", "720p", "0x0", "10x", "1.5x2", "640x480@0", "8193x10"})
+        EXPECT_THROW(parseMode(bad), UsageError) << bad;
+}
+
 TEST_F(Camera, TheListHasNamesAndModesButNoMetadataNodes)
 {
     FakeCamera::Design design = yuyvCamera();

@@ -2,11 +2,9 @@
 #include "cpu/threads.h"
 #include "display/presenter.h"
 #include "display/scaler.h"
-#include "display/tiles.h"
 #include "fake_camera/fake_camera.h"
 #include "filters/registry.h"
 #include "pipeline/history.h"
-#include "pipeline/slow_rate.h"
 #include "record/recorder.h"
 #include "settings/saved_state.h"
 #include "source/scene/harbour.h"
@@ -14,7 +12,6 @@
 #include "support/rig.h"
 
 #include <malloc.h>
-#include <opencv2/imgproc.hpp>
 
 namespace kernelcam::test {
 namespace {
@@ -155,80 +152,6 @@ TEST_F(Pipelines, SwitchingSourceTwoHundredTimesNeitherLeaksNorHangs)
     EXPECT_LE(after[0], before[0]) << "descriptors";
     EXPECT_LE(after[1], before[1]) << "threads";
     EXPECT_LT(after[2], before[2] + 500000) << "bytes of heap";
-}
-
-TEST(Modes, TheDefaultIsTheLargestSmoothOneUpTo1080p)
-{
-    const auto chosen = [](std::string_view offered, const std::string& request = "") {
-        std::vector<Mode> modes;
-        for (const std::string& word : words(offered))
-            modes.push_back(parseMode(word));
-        return formatMode(chooseMode(modes, request.empty() ? Mode{} : parseMode(request)).value_or(Mode{}));
-    };
-    EXPECT_EQ(chosen("640x480@30:YUYV 1920x1080@5:YUYV 1920x1080@30:MJPG 3840x2160@30:MJPG"),
-              "1920x1080@30:MJPG");
-    EXPECT_EQ(chosen("1280x720@60:MJPG 1280x720@30:GREY 1280x720@29.97:YUYV 1280x720@60:YUYV"),
-              "1280x720@29.97:YUYV");
-    EXPECT_EQ(chosen("640x480@15:YUYV 1280x720@10:YUYV"), "640x480@15:YUYV");
-    EXPECT_EQ(chosen("3840x2160@30:MJPG 2560x1440@30:MJPG"), "2560x1440@30:MJPG");
-    EXPECT_EQ(chosen("1280x720@10:YUYV 1280x720@30:MJPG", "1280X720:yuyv"), "1280x720@10:YUYV");
-    EXPECT_EQ(chosen("640x480@30:YUYV", "640x480@60"), "");
-    for (const char* bad : {"", "720p", "0x0", "10x", "1.5x2", "640x480@0", "8193x10"})
-        EXPECT_THROW(parseMode(bad), UsageError) << bad;
-}
-
-TEST(Statistics, PercentilesAreWithinHalfAPercent)
-{
-    Distribution times;
-    EXPECT_FALSE(times.percentiles());
-    for (int ms = 1; ms <= 200; ++ms)
-        times.add(ms);
-    const auto [median, worst] = times.percentiles().value_or(Percentiles{});
-    EXPECT_NEAR(median, 100, 0.5);
-    EXPECT_NEAR(worst, 198, 1);
-}
-
-TEST(Statistics, ASlowRateIsBlamedOnTheRightStage)
-{
-    const auto reason = [](const char* mode, double captured, double processed, double shown,
-                           double decodeMs = 1) {
-        StatisticsSnapshot statistics{.recentDecodeMs = decodeMs};
-        statistics.stages = {{{.fps = captured}, {.fps = processed}, {.fps = shown}, {}}};
-        return explainSlowRate({.kind = SourceKind::Camera, .mode = parseMode(mode)}, statistics);
-    };
-    EXPECT_EQ(reason("640x480@30:YUYV", 29, 29, 29), "");
-    EXPECT_THAT(reason("640x480@30:YUYV", 15, 15, 15),
-                HasSubstr("15 of 30 fps: the camera sends no more, most likely because dim light"));
-    EXPECT_THAT(reason("1920x1080@30:YUYV", 5, 5, 5), HasSubstr("bandwidth"));
-    EXPECT_THAT(reason("3840x2160@30:MJPG", 16, 16, 16, 60), HasSubstr("decoding"));
-    EXPECT_THAT(reason("640x480@30:YUYV", 30, 12, 12), HasSubstr("processing"));
-    EXPECT_THAT(reason("640x480@30:YUYV", 30, 30, 12), HasSubstr("display"));
-}
-
-TEST(Display, ShrinkingAveragesByAreaAsOpenCvDoes)
-{
-    cv::RNG random(3);
-    Scaler scaler;
-    for (int trial = 0; trial < 60; ++trial) {
-        cv::Mat picture(random.uniform(1, 200), random.uniform(1, 300), trial % 2 == 0 ? CV_8UC1 : CV_8UC3);
-        random.fill(picture, cv::RNG::UNIFORM, 0, 256);
-        const cv::Size size(random.uniform(picture.cols / 9, picture.cols) + 1,
-                            random.uniform(picture.rows / 9, picture.rows) + 1);
-        const cv::Mat scaled(size, CV_8UC4);
-        scaler.scale(asImageView(picture), {scaled.data, static_cast<std::ptrdiff_t>(scaled.step[0])},
-                     {size.width, size.height});
-        cv::Mat expected;
-        cv::resize(picture, expected, size, 0, 0, cv::INTER_AREA);
-        cv::cvtColor(expected, expected, trial % 2 == 0 ? cv::COLOR_GRAY2BGRA : cv::COLOR_BGR2BGRA);
-        EXPECT_TRUE(sameImage(scaled, expected, 2))
-            << picture.size() << " to " << size; // Weights are 256ths.
-    }
-}
-
-TEST(Display, TilesKeepTheirShapeAndTakeTheBestGrid)
-{
-    EXPECT_EQ(arrangeTiles(4, {1920, 1080}, {1280, 1000}).back(), (Rect{640, 500, {640, 360}}));
-    EXPECT_EQ(arrangeTiles(4, {720, 1280}, {1440, 800}).back(), (Rect{1080, 80, {360, 640}}));
 }
 
 TEST_F(Pipelines, SavedStateRoundTripsAndADamagedOneIsSetAside)

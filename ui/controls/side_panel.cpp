@@ -133,11 +133,11 @@ void SidePanel::addSections(QVBoxLayout& column, const Filter& filter, QWidget& 
         }
         QLayout& layout = *sections_.back().widget->layout();
         if (isFirst && !filter.restartLabel.empty()) {
-            const QAction* restart = makeAction(window, "restart", qt(filter.restartLabel), Qt::Key_N,
-                                                [this] { studio_.pipeline().restartFilters(); });
-            QPushButton* button = makePushButton("restartButton", restart->text(),
-                                                 [this] { studio_.pipeline().restartFilters(); });
-            button->setToolTip(restart->toolTip());
+            const auto restart = [this] { studio_.pipeline().restartFilters(); };
+            const QAction* action =
+                makeAction(window, "restart", qt(filter.restartLabel), Qt::Key_N, restart);
+            QPushButton* button = makePushButton("restartButton", action->text(), restart);
+            button->setToolTip(action->toolTip());
             layout.addWidget(button);
         }
         sections_.back().params.push_back(param);
