@@ -4,6 +4,7 @@
 #include "source/image_file.h"
 #include "support/programs.h"
 #include "support/rig.h"
+#include "support/test_data.h"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>

@@ -1,5 +1,6 @@
 #include "support/programs.h"
 #include "support/rig.h"
+#include "support/test_data.h"
 
 #include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>

@@ -31,12 +31,6 @@ Image pooled(const cv::Mat& greyOrBgr)
          {Plane{greyOrBgr.data, static_cast<std::ptrdiff_t>(greyOrBgr.step[0])}}});
 }
 
-std::string dataFile(const std::string& name)
-{
-    const char* folder = std::getenv("KERNELCAM_TEST_DATA");
-    return folder == nullptr || *folder == '\0' ? "" : std::string(folder) + "/" + name;
-}
-
 Output EveryEngine::feed(const cv::Mat& frame, const Settings& settings, const Views& views,
                          Continuity continuity)
 {

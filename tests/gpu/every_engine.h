@@ -25,13 +25,6 @@ Settings settingsOf(const std::vector<std::string>& assignments);
 
 Image pooled(const cv::Mat& greyOrBgr);
 
-// A file of the shared test data; empty without KERNELCAM_TEST_DATA.
-std::string dataFile(const std::string& name);
-
-#define SKIP_WITHOUT_DATA()                                                                                  \
-    if (dataFile("").empty())                                                                                \
-    GTEST_SKIP() << "KERNELCAM_TEST_DATA is not set."
-
 // Runs a test once for each of everyEngine(), and skips openly where there is no GPU.
 class EveryEngine : public testing::TestWithParam<EngineCase> {
 public:

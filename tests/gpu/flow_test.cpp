@@ -3,6 +3,7 @@
 #include "every_engine.h"
 #include "oracle.h"
 #include "support/pixels.h"
+#include "support/test_data.h"
 
 #include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>
@@ -201,13 +202,13 @@ TEST_P(Flow, ARepeatIsRetunedOnTheSamePairOrOnItsLeadIn)
 
 TEST_P(Flow, MeetsItsTargetsOnMiddleburyAndAgreesWithTheCpu)
 {
-    SKIP_WITHOUT_DATA();
+    SKIP_WITHOUT_TEST_DATA();
     const std::array pairs{"RubberWhale", "Venus", "Urban2"};
     for (const auto& [name, targets] : {std::pair{"accurate", std::array{0.15, 0.26, 0.42}},
                                         {"balanced", {0.18, 0.35, 0.50}},
                                         {"fast", {0.28, 0.55, 0.90}}}) {
         for (std::size_t i = 0; i < pairs.size(); ++i) {
-            const std::string folder = dataFile("flow/") + pairs[i];
+            const std::string folder = testData("flow") / pairs[i];
             const cv::Mat before = cv::imread(folder + "/frame10.png");
             const cv::Mat after = cv::imread(folder + "/frame11.png");
             const Field flow = flowBetween(before, after, quality(name));

@@ -4,6 +4,7 @@
 #include "every_engine.h"
 #include "oracle.h"
 #include "support/pixels.h"
+#include "support/test_data.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -158,9 +159,9 @@ TEST_P(Motion, UntrainedGmgEqualsOpenCvsWhichForgetsItsTraining)
 
 TEST_P(Motion, MasksOfRealFootageEqualOpenCvs)
 {
-    SKIP_WITHOUT_DATA();
+    SKIP_WITHOUT_TEST_DATA();
     const auto footage = [] {
-        return [video = cv::VideoCapture(dataFile("vtest.avi"))](int) mutable {
+        return [video = cv::VideoCapture(testData("vtest.avi"))](int) mutable {
             cv::Mat frame;
             video >> frame;
             return frame;
@@ -340,12 +341,12 @@ TEST_P(Motion, AModelThatIsTooLargeIsRefusedAndTheOtherViewsGoOn)
 
 TEST_P(Motion, ThePresetFindsTheCarsOnAHighway)
 {
-    SKIP_WITHOUT_DATA();
+    SKIP_WITHOUT_TEST_DATA();
     Settings settings;
     settings.apply(parsePreset(std::ranges::find(builtInPresets(), "motion", &Example::title)->text, "motion")
                        .assignments);
-    cv::VideoCapture input(dataFile("motion/highway/input.mkv"));
-    cv::VideoCapture labels(dataFile("motion/highway/truth.mkv"));
+    cv::VideoCapture input(testData("motion/highway/input.mkv"));
+    cv::VideoCapture labels(testData("motion/highway/truth.mkv"));
     double right = 0;
     double wrong = 0;
     cv::Mat frame;

@@ -11,13 +11,8 @@
 #include <thread>
 
 namespace kernelcam::test {
-namespace {
 
 namespace fs = std::filesystem;
-
-const Path startingFolder = fs::current_path();
-
-} // namespace
 
 Sandbox::Sandbox() : previous_(fs::current_path())
 {
@@ -45,12 +40,6 @@ Sandbox::~Sandbox()
     std::error_code ignored;
     fs::current_path(previous_, ignored);
     fs::remove_all(folder_, ignored);
-}
-
-Path testData(const std::string& name)
-{
-    const char* folder = std::getenv("KERNELCAM_TEST_DATA");
-    return folder == nullptr || *folder == '\0' ? Path() : startingFolder / folder / name;
 }
 
 bool eventually(const std::function<bool()>& condition)

@@ -25,13 +25,6 @@ private:
     Path folder_;
 };
 
-// A file of the shared test data; empty without KERNELCAM_TEST_DATA.
-Path testData(const std::string& name);
-
-#define SKIP_WITHOUT_TEST_DATA()                                                                             \
-    if (testData("vtest.avi").empty())                                                                       \
-    GTEST_SKIP() << "KERNELCAM_TEST_DATA is not set."
-
 // Waits for a condition, for far longer than it should take even on a busy machine.
 bool eventually(const std::function<bool()>& condition);
 

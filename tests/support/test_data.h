@@ -1,0 +1,25 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+namespace kernelcam::test {
+
+// Absolute, because tests move to folders of their own. Empty without KERNELCAM_TEST_DATA.
+inline const std::filesystem::path testDataFolder = [] {
+    const char* folder = std::getenv("KERNELCAM_TEST_DATA");
+    return folder == nullptr || *folder == '\0' ? std::filesystem::path() : std::filesystem::absolute(folder);
+}();
+
+inline std::filesystem::path testData(const std::string& name)
+{
+    return testDataFolder / name;
+}
+
+#define SKIP_WITHOUT_TEST_DATA()                                                                             \
+    if (testDataFolder.empty())                                                                              \
+    GTEST_SKIP() << "KERNELCAM_TEST_DATA is not set."
+
+} // namespace kernelcam::test
