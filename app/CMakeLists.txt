@@ -26,3 +26,6 @@ set_source_files_properties(display/scaler.cpp PROPERTIES COMPILE_OPTIONS $<IF:$
 target_compile_definitions(kernelcam_app PRIVATE KERNELCAM_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(kernelcam_app PUBLIC QT_NO_KEYWORDS)
 join_by_folder(kernelcam_app)
+
+# Some builds of spdlog bring a fmt of their own, which cannot share a unit with ours.
+set_source_files_properties(common/log.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
