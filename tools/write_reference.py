@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
@@ -19,6 +19,15 @@ def print_table(heading: str, columns: list[str], rows: Iterable[list[str]]) -> 
     print(f"\n{heading}\n")
     for row in [columns, ["---"] * len(columns), *rows]:
         print("|", " | ".join(cell.replace("|", "\\|") for cell in row), "|")
+
+
+def options_in(help_text: str) -> Iterator[list[str]]:
+    """Reads the layout of any CLI11: newer ones pad the short names and wrap the meanings."""
+    unpadded = re.sub(r"^(  -\w,) +", r"\1", help_text, flags=re.MULTILINE)
+    entry = r"^ {2,10}(\S.*?)(?: REQUIRED)?\s{2,}(\S.*(?:\n {11,}\S.*)*)"
+    for name, meaning in re.findall(entry, unpadded, re.MULTILINE):
+        if not name.startswith(("kernelcam", "-h,")):
+            yield [f"`{name}`", " ".join(meaning.split())]
 
 
 def describe(param: dict[str, Any]) -> list[str]:
@@ -38,10 +47,8 @@ def main() -> None:
     print("\n## Commands")
     for command in COMMANDS:
         text = ask(*command.split(), "--help")
-        rows = [[f"`{name}`", meaning]
-                for name, meaning in re.findall(r"^  (\S.*?)(?: REQUIRED)?\s{2,}(\S.*)$", text, re.MULTILINE)
-                if not name.startswith(("kernelcam", "-h,"))]
-        print_table(f"### {f'kernelcam {command}'.strip()}\n\n{text.splitlines()[0]}", ["Option", "Meaning"], rows)
+        summary = " ".join(re.split(r"\n(?:\n|Usage)", text)[0].split())
+        print_table(f"### {f'kernelcam {command}'.strip()}\n\n{summary}", ["Option", "Meaning"], options_in(text))
 
     print_table("## Views", ["View", "Workspace", "Shows"],
                 ([f"`{view['name']}`", view["workspace"], view["help"]] for view in declared["views"]))

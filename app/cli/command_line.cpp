@@ -217,6 +217,13 @@ void combine(Loose loose, CommandLine& line)
         throw UsageError("The take and the recording have the same name. Give each its own.");
 }
 
+// Newer versions of CLI11 would reflow them.
+void keepFooterColumns(auto& formatter)
+{
+    if constexpr (requires { formatter.enable_footer_formatting(false); })
+        formatter.enable_footer_formatting(false);
+}
+
 } // namespace
 
 std::optional<CommandLine> parseCommandLine(std::vector<std::string> arguments)
@@ -240,6 +247,7 @@ std::optional<CommandLine> parseCommandLine(std::vector<std::string> arguments)
         for (const Subcommand& other : std::span(subcommands).subspan(1))
             footer += fmt::format("\n  kernelcam {:<9} {}", other.name, other.help);
         app.footer(footer);
+        keepFooterColumns(*app.get_formatter());
     }
 
     try {
