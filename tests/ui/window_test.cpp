@@ -170,6 +170,21 @@ TEST_F(Window, AFileIsPausedSoughtAndStepped)
     driven.shown([](const Result& shown) { return shown.frame.time < 2; }); // It loops.
 }
 
+TEST_F(Window, AButtonThatChangesBackDrawsNoNewIcon)
+{
+    DrivenWindow driven("clip.mp4");
+    driven.shown();
+    const auto& pause = driven.find<QAction>("pause");
+    const auto iconOnceItSays = [&](const QString& text) {
+        driven.press(Qt::Key_Space);
+        EXPECT_TRUE(DrivenWindow::until([&] { return pause.text() == text; }));
+        return pause.icon().cacheKey();
+    };
+    const qint64 frozen = iconOnceItSays("Play");
+    EXPECT_NE(iconOnceItSays("Freeze"), frozen);
+    EXPECT_EQ(iconOnceItSays("Play"), frozen);
+}
+
 TEST_F(Window, FilesComeByDialogByDropAndFromTheRecentList)
 {
     DrivenWindow driven("scene:demo --mode 64x36");

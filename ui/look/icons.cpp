@@ -3,6 +3,8 @@
 #include <QPainter>
 #include <QPixmap>
 
+#include <map>
+
 namespace kernelcam {
 namespace {
 
@@ -103,9 +105,7 @@ void drawOutline(QPainter& painter, Icon icon)
     }
 }
 
-} // namespace
-
-QIcon makeIcon(Icon icon, QColor colour)
+QPixmap drawIcon(Icon icon, QColor colour)
 {
     constexpr int grid = 24;
     constexpr int scale = 4;
@@ -120,6 +120,18 @@ QIcon makeIcon(Icon icon, QColor colour)
     drawSolid(painter, icon);
     painter.end();
     return pixmap;
+}
+
+} // namespace
+
+QIcon makeIcon(Icon icon, QColor colour)
+{
+    // Each is drawn once, as Qt 6.4's pixmap cache keeps a key for every icon that it has ever scaled.
+    static std::map<std::pair<Icon, QRgb>, QIcon> drawn;
+    QIcon& kept = drawn[{icon, colour.rgba()}];
+    if (kept.isNull())
+        kept = drawIcon(icon, colour);
+    return kept;
 }
 
 } // namespace kernelcam
