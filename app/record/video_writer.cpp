@@ -7,8 +7,8 @@ namespace {
 
 Size canvasLimitOf(const RecordingOptions& options)
 {
-    const bool unbounded = options.canvasLimit.width > 0 || options.quality == Quality::Lossless;
-    return unbounded ? options.canvasLimit : Size{1920, 1080};
+    const bool asGiven = options.canvasLimit.width > 0 || options.quality == Quality::Lossless;
+    return asGiven ? options.canvasLimit : Size{1920, 1080};
 }
 
 bool staysGrey(const WriterStart& start)

@@ -40,10 +40,10 @@ void ViewGrid::showNewest()
     if (overlay_.card().isNull())
         overlay_.update(statistics.snapshot(), style_, textUnit(), pixelRatio_);
     onShown_();
-    // Not update(), so that the time includes handing the pixels to the window system.
     const bool moved = notePlaces();
     const bool hadReadouts =
         std::exchange(hasReadouts_, shown_.result && !shown_.result->output.report.readouts.empty());
+    // Not update(), so that the time includes handing the pixels to the window system.
     if (moved || hadReadouts || hasReadouts_ || probe_)
         repaint();
     else

@@ -4,8 +4,6 @@
 
 namespace kernelcam {
 
-inline constexpr int maxMaskWindow = 15;
-
 // 64 pixels of a row, from 16 before a word to 16 after it.
 KERNELCAM_HOST_DEVICE std::uint64_t windowOf(Word left, Word middle, Word right)
 {
@@ -68,7 +66,7 @@ struct BorderOf {
 
 enum class BlobMeasure : std::uint8_t { Pixels, Box };
 
-// Holds a mask, and changes its shapes. Windows are squares with odd sides; below 3 they do nothing.
+// Holds a mask, and changes its shapes. Windows are squares with odd sides up to 15; below 3 they do nothing.
 template <typename Runner> class MaskEditor {
 public:
     BitMask mask() const { return mask_; }

@@ -24,6 +24,7 @@ inline constexpr Condition withFgd{&motionMethod, std::span(motionMethods).subsp
 inline constexpr Condition withGaussians{&motionMethod, std::span(motionMethods).first(2)};
 
 inline constexpr int mostGaussians = 5;
+inline constexpr int maxMaskWindow = 15; // MaskEditor's median counts a column in four bits.
 
 inline constexpr Param motionRate{
     .key = "motion.learning_rate",
@@ -267,7 +268,7 @@ inline constexpr Param gmgSmoothing{
     .help = "The side of the median filter over the mask.",
     .initial = 7.0,
     .min = 0,
-    .max = 15,
+    .max = maxMaskWindow,
     .scale = NumberScale::OddOrZero,
     .unit = "px",
     .zeroMeans = "off",
@@ -329,7 +330,7 @@ inline constexpr Param fgdMorphology{
     .help = "The side of the square with which the mask is opened, and then closed.",
     .initial = 3.0,
     .min = 0,
-    .max = 15,
+    .max = maxMaskWindow,
     .scale = NumberScale::OddOrZero,
     .unit = "px",
     .zeroMeans = "off",
@@ -374,7 +375,7 @@ inline constexpr Param motionDespeckle{
     .help = "The side of a median filter that removes stray pixels.",
     .initial = 3.0,
     .min = 0,
-    .max = 15,
+    .max = maxMaskWindow,
     .scale = NumberScale::OddOrZero,
     .unit = "px",
     .zeroMeans = "off",
@@ -387,7 +388,7 @@ inline constexpr Param motionClosing{
     .help = "Gaps narrower than this are closed.",
     .initial = 5.0,
     .min = 0,
-    .max = 15,
+    .max = maxMaskWindow,
     .scale = NumberScale::OddOrZero,
     .unit = "px",
     .zeroMeans = "off",
