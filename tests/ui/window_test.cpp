@@ -10,6 +10,7 @@
 #include <QDialogButtonBox>
 #include <QDropEvent>
 #include <QFileDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
@@ -183,6 +184,18 @@ TEST_F(Window, AButtonThatChangesBackDrawsNoNewIcon)
     const qint64 frozen = iconOnceItSays("Play");
     EXPECT_NE(iconOnceItSays("Freeze"), frozen);
     EXPECT_EQ(iconOnceItSays("Play"), frozen);
+}
+
+TEST_F(Window, ANarrowRecordingStatusLeavesOutWholeParts)
+{
+    DrivenWindow driven("scene:demo --mode 64x36");
+    driven.shown();
+    auto& progress = driven.find<QLabel>("recordProgress");
+    progress.setFixedWidth(progress.fontMetrics().horizontalAdvance("phone · 000 kB · Recording 0:00"));
+    driven.press(Qt::Key_R, Qt::ControlModifier);
+    ASSERT_TRUE(driven.comesToSay("recordProgress", "Recording 0:01"));
+    EXPECT_THAT(driven.says("recordProgress"), testing::MatchesRegex("[0-9.]+ [A-Za-z]+ · Recording 0:01"));
+    EXPECT_THAT(progress.toolTip().toStdString(), HasSubstr("no microphone"));
 }
 
 TEST_F(Window, FilesComeByDialogByDropAndFromTheRecentList)

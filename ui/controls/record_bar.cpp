@@ -36,6 +36,16 @@ QAction* addSwitch(QMenu& menu, const QString& text, bool& on)
     return action;
 }
 
+// Leaves out whole parts, as half a word reads as a fault.
+QString lastPartsThatFit(const QString& text, const QLabel& label)
+{
+    const QString separator = " · ";
+    QStringList parts = text.split(separator);
+    while (parts.size() > 1 && label.fontMetrics().horizontalAdvance(parts.join(separator)) > label.width())
+        parts.removeFirst();
+    return parts.join(separator);
+}
+
 } // namespace
 
 RecordBar::RecordBar(Studio& studio, QWidget& window)
@@ -86,7 +96,8 @@ void RecordBar::refresh()
             status->dropped > 0 ? fmt::format("{} dropped · ", status->dropped) : "",
             bytesText(status->bytes), paused ? "Paused at" : "Recording", clockText(status->seconds));
     }
-    progress_->setText(progress_->fontMetrics().elidedText(qt(text), Qt::ElideLeft, progress_->width()));
+    progress_->setText(lastPartsThatFit(qt(text), *progress_));
+    progress_->setToolTip(qt(text));
 }
 
 void RecordBar::fillMenu()
