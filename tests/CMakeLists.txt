@@ -20,6 +20,8 @@ endfunction()
 
 # Shared, so that its ioctl and mmap come before the C library's for OpenCV too.
 add_test_code(SHARED fake_camera fake_camera)
+add_test_code(MODULE robot robot fake_camera Qt6::Test Qt6::Widgets)
+set_target_properties(fake_camera robot PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_test_code(STATIC test_support support kernelcam_app GTest::gmock opencv_imgproc opencv_imgcodecs)
 add_test_code(STATIC window_support window_support test_support kernelcam_ui Qt6::Test)
 
@@ -30,7 +32,7 @@ add_test_code(PROGRAM ui_tests ui fake_camera window_support)
 add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json opencv_video GTest::gmock_main)
 add_test_code(PROGRAM library_tests library kernelcam_c GTest::gmock_main opencv_imgproc)
 target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(end_to_end_tests kernelcam kernelcam_c)
+add_dependencies(end_to_end_tests kernelcam kernelcam_c robot)
 add_dependencies(ui_tests kernelcam)
 
 # It needs the kernel's vivid cameras, so `./dev test camera` runs it, and CTest does not.

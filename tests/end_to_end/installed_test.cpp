@@ -157,6 +157,14 @@ TEST_F(Checkout, ThePythonBindingPassesItsOwnTests)
     EXPECT_THAT(outcome.err, testing::ContainsRegex("Ran [1-9][0-9]+ tests"));
 }
 
+TEST_F(Checkout, EveryReleasesProgramsAndFilesStillWork)
+{
+    const Outcome outcome =
+        Child({python(), "-B", checkout_ / "tests/released/corpus.py", "check", buildFolder()}).wait();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.out, HasSubstr("Checked release 40137d0."));
+}
+
 TEST_F(Checkout, TheReferencePageIsWhatTheProgramDeclares)
 {
     const Outcome written =
