@@ -4,7 +4,7 @@ project(Kernelcam VERSION 0.1.0 LANGUAGES C CXX)
 option(KERNELCAM_CUDA "Build the CUDA engine, if nvcc is found" ON)
 option(KERNELCAM_WERROR "Treat warnings as errors" OFF)
 option(KERNELCAM_FUZZ "Link the fuzzer, which needs clang" OFF)
-option(KERNELCAM_JOIN "Compile each folder as one unit; an editor's tools want this off" ON)
+option(KERNELCAM_JOIN "Join each folder's files and precompile headers; an editor's tools want this off" ON)
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -13,6 +13,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/compilers.cmake)
+include(cmake/quick_builds.cmake)
 
 # An installed copy still finds libraries that are not the system's, such as conda's.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)

@@ -22,10 +22,12 @@ target_link_libraries(kernelcam_app
 # The benchmark's peers. Two of them are in OpenCV's extra modules, which it can do without.
 target_link_libraries(kernelcam_app PRIVATE opencv_video $<TARGET_NAME_IF_EXISTS:opencv_bgsegm> $<TARGET_NAME_IF_EXISTS:opencv_optflow>)
 
-set_source_files_properties(display/scaler.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O3,-O1>)
+set_source_files_properties(display/scaler.cpp PROPERTIES
+    COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O3,-O1> SKIP_PRECOMPILE_HEADERS ON)
 target_compile_definitions(kernelcam_app PRIVATE KERNELCAM_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(kernelcam_app PUBLIC QT_NO_KEYWORDS)
 join_by_folder(kernelcam_app)
+precompile_headers(kernelcam_app fmt/format.h fmt/ranges.h nlohmann/json.hpp opencv2/core.hpp opencv2/imgproc.hpp)
 
 # Some builds of spdlog bring a fmt of their own, which cannot share a unit with ours.
-set_source_files_properties(common/log.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(common/log.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)

@@ -15,23 +15,6 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 # Fused multiply-adds would round differently from one engine to the next.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off>")
 
-find_program(KERNELCAM_CCACHE ccache)
-if(KERNELCAM_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${KERNELCAM_CCACHE})
-endif()
-
-# Makes each folder one unit, which spares most of the time spent on headers.
-function(join_by_folder target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${KERNELCAM_JOIN} UNITY_BUILD_MODE GROUP)
-    get_target_property(sources ${target} SOURCES)
-    foreach(source ${sources})
-        file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
-        string(REGEX MATCH "^[a-z]+(/[a-z_]+/)?" folder ${name})
-        string(MAKE_C_IDENTIFIER ${folder} group)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endforeach()
-endfunction()
-
 set(KERNELCAM_HAS_CUDA OFF)
 if(KERNELCAM_CUDA)
     find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)

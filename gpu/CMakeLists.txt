@@ -30,24 +30,31 @@ file(CONFIGURE OUTPUT built_in_presets.inc CONTENT "@embedded@" @ONLY)
 target_include_directories(kernelcam_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # These flags let the compiler vectorise roots and choices, and change no result.
-file(GLOB_RECURSE pixel_loops CONFIGURE_DEPENDS filters/*_rows.cpp filters/*_cpu.cpp)
-set_source_files_properties(${pixel_loops} PROPERTIES COMPILE_OPTIONS
-    "$<IF:$<CONFIG:Release>,-O3,-O1>;-fno-math-errno;-fno-trapping-math;-Wno-psabi")
+target_compile_options(kernelcam_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-Wno-psabi>")
 
-# Highway has these include themselves.
-set_source_files_properties(cpu/simd.cpp ${pixel_loops} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-join_by_folder(kernelcam_gpu)
+# The loops over pixels are optimised even in a debugging build, whose tests would otherwise take very long.
+target_compile_options(kernelcam_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:$<IF:$<CONFIG:Release>,-O3,-O1>>")
 
 if(KERNELCAM_HAS_CUDA)
-    file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS cuda/*.cpp *.cu)
-    list(FILTER cuda_sources EXCLUDE REGEX "/absent\\.cpp$")
-    target_sources(kernelcam_gpu PRIVATE ${cuda_sources})
+    file(GLOB cuda_host_sources CONFIGURE_DEPENDS cuda/*.cpp)
+    list(FILTER cuda_host_sources EXCLUDE REGEX "/absent\\.cpp$")
+    target_sources(kernelcam_gpu PRIVATE ${cuda_host_sources})
     string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
     string(REPLACE "-real" "" architectures "${architectures}")
     target_compile_definitions(kernelcam_gpu PRIVATE KERNELCAM_HAS_CUDA KERNELCAM_CUDA_ARCHITECTURES="${architectures}")
     target_link_libraries(kernelcam_gpu PRIVATE CUDA::cudart_static)
 else()
-    target_sources(kernelcam_gpu PRIVATE cuda/absent.cpp)
+    target_sources(kernelcam_gpu PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/cuda/absent.cpp)
+endif()
+
+# Highway has these files include themselves, so they cannot be joined with others.
+file(GLOB_RECURSE highway_sources CONFIGURE_DEPENDS filters/*_rows.cpp)
+set_source_files_properties(cpu/simd.cpp ${highway_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+join_by_folder(kernelcam_gpu)
+precompile_headers(kernelcam_gpu fmt/format.h fmt/ranges.h)
+if(KERNELCAM_HAS_CUDA)
+    file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cu)
+    add_joined_cuda_sources(kernelcam_gpu ${kernels})
 endif()
 
 add_subdirectory(bindings)

@@ -23,6 +23,18 @@ nvcc_suits() {
     ((${major:-0} == 12 || (${major:-0} > 12 && driver >= 580 && capability >= 75)))
 }
 
+# Prints CMake's list of architectures for the cards in this computer. Each card gets the newest one that both
+# it and the given nvcc know. With no card, it is the oldest that this nvcc knows, whose PTX runs on all later ones.
+architectures_for() {
+    local known cards capability
+    known=$("$1" --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$/\1/p' | sort -n | awk '$1 >= 60')
+    cards=$(nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null |
+        sed -n 's/^[0-9.]*, \([0-9]*\)\.\([0-9]\)$/\1\2/p' || true)
+    for capability in ${cards:-0}; do
+        awk -v card="$capability" 'NR == 1 || $1 <= card { best = $1 } END { print best }' <<<"$known"
+    done | sort -nu | paste -sd ';'
+}
+
 conda_tool() {
     command -v micromamba || command -v mamba || command -v conda
 }

@@ -6,6 +6,8 @@ add_library(kernelcam_ui STATIC ${sources})
 target_include_directories(kernelcam_ui PUBLIC .)
 target_link_libraries(kernelcam_ui PUBLIC kernelcam_app Qt6::DBus Qt6::Widgets)
 join_by_folder(kernelcam_ui)
+precompile_headers(kernelcam_ui fmt/format.h QAction QApplication QBoxLayout QDialog QLabel QMenu QPainter QTimer
+                   QToolButton qevent.h)
 
 add_executable(kernelcam main.cpp)
 target_link_libraries(kernelcam PRIVATE kernelcam_ui)

@@ -7,9 +7,11 @@
 #ifdef __CUDACC__
 #define KERNELCAM_HOST_DEVICE __host__ __device__ __forceinline__
 #define KERNELCAM_SHARED __host__ __device__ // For a lambda.
+#define KERNELCAM_OUT_OF_LINE KERNELCAM_HOST_DEVICE // On a GPU, a call would cost every thread a stack.
 #else
 #define KERNELCAM_HOST_DEVICE inline
 #define KERNELCAM_SHARED
+#define KERNELCAM_OUT_OF_LINE [[gnu::noinline]]
 #endif
 
 #if defined(__CUDA_ARCH__)

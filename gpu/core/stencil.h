@@ -21,17 +21,29 @@ template <typename Formula, Border Outside = Border::Reflect, typename T = std::
         return formula([&](int dx, int dy) { return plane.rowOf<T>(y + dy)[x + dx]; });
     }
 
-    KERNELCAM_HOST_DEVICE auto operator()(int x, int y) const
+    // Few pixels are near the border, so the CPU keeps one copy of this for all its vector widths.
+    KERNELCAM_OUT_OF_LINE auto nearBorder(int x, int y) const
     {
-        if (x >= radius && y >= radius && x < size.width - radius && y < size.height - radius)
-            return inner(x, y);
+        int columns[2 * radius + 1];
+        int rows[2 * radius + 1];
+        KERNELCAM_UNROLL
+        for (int offset = -radius; offset <= radius; ++offset) {
+            columns[radius + offset] = inside(x + offset, size.width);
+            rows[radius + offset] = inside(y + offset, size.height);
+        }
         return formula([&](int dx, int dy) {
-            const int column = inside(x + dx, size.width);
-            const int row = inside(y + dy, size.height);
+            const int column = columns[radius + dx];
+            const int row = rows[radius + dy];
             return Outside == Border::Zero && (column != x + dx || row != y + dy)
                        ? T{}
                        : plane.rowOf<T>(row)[column];
         });
+    }
+
+    KERNELCAM_HOST_DEVICE auto operator()(int x, int y) const
+    {
+        const bool isInner = x >= radius && y >= radius && x < size.width - radius && y < size.height - radius;
+        return isInner ? inner(x, y) : nearBorder(x, y);
     }
 
     KERNELCAM_HOST_DEVICE static int inside(int position, int length)

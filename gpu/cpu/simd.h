@@ -10,7 +10,9 @@ std::string simdTargetName();
 
 bool dispatchesToAvx2();
 
-#ifdef __x86_64__
+// Highway's switch for a build with one instruction set applies to the project's own loops too.
+#if defined(__x86_64__) && !defined(HWY_COMPILE_ONLY_STATIC)
+#define KERNELCAM_HAS_AVX2_LOOPS
 template <typename Work>
 [[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] void runWithAvx2(const Work& work)
 {
@@ -27,7 +29,7 @@ template <typename Work> [[gnu::flatten]] void runWithBaseline(const Work& work)
 // that this processor has. The compiler can thus vectorise the very arithmetic that the GPU runs.
 template <typename Work> void withWidestVectors(const Work& work)
 {
-#ifdef __x86_64__
+#ifdef KERNELCAM_HAS_AVX2_LOOPS
     if (dispatchesToAvx2()) {
         runWithAvx2(work);
         return;

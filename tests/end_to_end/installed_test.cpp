@@ -145,6 +145,22 @@ TEST_F(Installed, TheShellCompletesCommandsFlagsKeysAndViews)
 
 class Checkout : public Sandbox {
 protected:
+    static void script(const Path& name, const std::string& body)
+    {
+        fs::create_directories(name.parent_path());
+        writeText(name, "#!/bin/sh\n" + body + "\n");
+        fs::permissions(name, fs::perms::owner_all);
+    }
+
+    // Calls a function of packaging/cuda.sh, with the scripts in bin/ standing in for the real programs.
+    Outcome askAboutCuda(const std::string& call) const
+    {
+        return Child({"bash", "-euo", "pipefail", "-c",
+                      R"(PATH=$PWD/bin:$PATH build=$PWD; say() { :; }; source "$0"; )" + call,
+                      checkout_ / "packaging/cuda.sh"})
+            .wait();
+    }
+
     const Path checkout_ = KERNELCAM_SOURCE_DIR;
 };
 
@@ -172,13 +188,20 @@ TEST_F(Checkout, TheReferencePageIsWhatTheProgramDeclares)
     EXPECT_EQ(written.out, textOf(checkout_ / "docs/reference.md")) << written.err << "Run ./dev docs.";
 }
 
+TEST_F(Checkout, CudaIsCompiledForTheCardsThatAreThere)
+{
+    script("bin/nvcc", "printf 'sm_%s\\n' 50 61 75 80 86 90 100");
+    for (const auto& [cards, architectures] : {std::pair{"580.65.06, 8.6", "86\n"},
+                                               {"580.65.06, 8.9", "86\n"},
+                                               {"580.65.06, 12.0\n580.65.06, 7.5\n580.65.06, 7.5", "75;100\n"},
+                                               {"NVIDIA-SMI has failed", "61\n"}}) {
+        script("bin/nvidia-smi", std::string("echo '") + cards + "'");
+        EXPECT_EQ(askAboutCuda("architectures_for nvcc").out, architectures) << cards;
+    }
+}
+
 TEST_F(Checkout, CudaTwelveIsFetchedOnlyForACardThatNoNvccHereSuits)
 {
-    const auto script = [](const Path& name, const std::string& body) {
-        writeText(name, "#!/bin/sh\n" + body + "\n");
-        fs::permissions(name, fs::perms::owner_all);
-    };
-    fs::create_directory("bin");
     script("bin/micromamba", "mkdir -p \"$5\"");
     for (const auto& [card, release, chosen] : {std::tuple{"580.65.06, 8.6", "13.0", "bin/nvcc"},
                                                 {"535.183.01, 8.6", "12.4", "bin/nvcc"},
@@ -189,11 +212,7 @@ TEST_F(Checkout, CudaTwelveIsFetchedOnlyForACardThatNoNvccHereSuits)
                                                 {"NVIDIA-SMI has failed", "11.8", "bin/nvcc"}}) {
         script("bin/nvidia-smi", std::string("echo '") + card + "'");
         script("bin/nvcc", std::string("echo 'Cuda compilation tools, release ") + release + ", V1'");
-        const Outcome outcome =
-            Child({"bash", "-euo", "pipefail", "-c",
-                   R"(PATH=$PWD/bin:$PATH build=$PWD; say() { :; }; source "$0"; choose_nvcc)",
-                   checkout_ / "packaging/cuda.sh"})
-                .wait();
+        const Outcome outcome = askAboutCuda("choose_nvcc");
         EXPECT_EQ(outcome.out, (folder() / chosen).string() + "\n")
             << card << " with " << release << outcome.err;
     }

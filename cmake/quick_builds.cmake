@@ -1,0 +1,44 @@
+# Most of a compiler's time goes on reading headers. These functions make it read them less often.
+
+# Compiles the files of each leaf folder as one unit, so files in one folder must not share a private name.
+function(join_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${KERNELCAM_JOIN} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source ${sources})
+        unit_of(${source} unit)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+    endforeach()
+endfunction()
+
+# The same for .cu files, which CMake cannot join by itself before version 3.31.
+function(add_joined_cuda_sources target)
+    foreach(source ${ARGN})
+        unit_of(${source} unit)
+        list(APPEND units ${unit})
+        string(APPEND text_of_${unit} "#include \"${source}\"\n")
+    endforeach()
+    list(REMOVE_DUPLICATES units)
+    foreach(unit ${units})
+        file(CONFIGURE OUTPUT Unity/${unit}.cu CONTENT "${text_of_${unit}}" @ONLY)
+        target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/Unity/${unit}.cu)
+    endforeach()
+endfunction()
+
+function(unit_of source result)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} unit)
+    set(${result} ${unit} PARENT_SCOPE)
+endfunction()
+
+# Precompiles the standard headers that nearly every file reads, and any others that are named. The project's
+# own headers stay out, because editing one would then rebuild everything.
+function(precompile_headers target)
+    if(NOT KERNELCAM_JOIN)
+        return()
+    endif()
+    foreach(header algorithm array atomic chrono cmath condition_variable deque filesystem functional future map
+                   memory mutex optional span string thread variant vector ${ARGN})
+        target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+    endforeach()
+endfunction()
