@@ -1,4 +1,9 @@
-# Most of a compiler's time goes on reading headers. These functions make it read them less often.
+# Functions that shorten the build, mostly by making the compiler read headers less often.
+
+# For a target whose code spends its time waiting, or inside libraries.
+function(optimise_lightly target)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
 
 # Compiles the files of each leaf folder as one unit, so files in one folder must not share a private name.
 function(join_by_folder target)
@@ -32,7 +37,8 @@ function(unit_of source result)
 endfunction()
 
 # Precompiles the standard headers that nearly every file reads, and any others that are named. The project's
-# own headers stay out, because editing one would then rebuild everything.
+# own headers stay out, because editing one would then rebuild everything. A file with its own level of
+# optimisation needs SKIP_PRECOMPILE_HEADERS, or GCC 12 crashes.
 function(precompile_headers target)
     if(NOT KERNELCAM_JOIN)
         return()

@@ -12,7 +12,6 @@ dependencies:
   - cmake
   - ninja
   - pkg-config
-  - ccache
   - qt6-main
   - libgl-devel
   - libopencv

@@ -1,10 +1,19 @@
+find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video videoio bgsegm)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
 # Tests spend their time in the product's code, so theirs is compiled for a quick build.
-string(REPLACE "-O2" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+string(REPLACE "-O3" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# One precompiled header serves all the tests. It must be compiled as they are, and Qt wants -fPIC.
+add_compile_options(-fPIC)
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+target_include_directories(test_headers SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
+target_link_libraries(test_headers PRIVATE GTest::gmock fmt::fmt)
+precompile_headers(test_headers fmt/format.h gmock/gmock.h opencv2/imgcodecs.hpp opencv2/imgproc.hpp)
 
 function(add_test_code kind name folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -16,6 +25,9 @@ function(add_test_code kind name folder)
     target_include_directories(${name} PUBLIC .)
     target_link_libraries(${name} PUBLIC ${ARGN})
     join_by_folder(${name})
+    if(KERNELCAM_JOIN AND kind MATCHES "PROGRAM|STATIC" AND NOT KERNELCAM_FUZZ)
+        target_precompile_headers(${name} REUSE_FROM test_headers)
+    endif()
 endfunction()
 
 # Shared, so that its ioctl and mmap come before the C library's for OpenCV too.
@@ -30,7 +42,7 @@ add_test_code(PROGRAM gpu_tests gpu kernelcam_gpu PkgConfig::Highway GTest::gmoc
 add_test_code(PROGRAM app_tests app fake_camera test_support GTest::gmock_main)
 add_test_code(PROGRAM ui_tests ui fake_camera window_support)
 add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json opencv_video GTest::gmock_main)
-add_test_code(PROGRAM library_tests library kernelcam_c GTest::gmock_main opencv_imgproc)
+add_test_code(PROGRAM library_tests library kernelcam_c fmt::fmt GTest::gmock_main opencv_imgproc)
 target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(end_to_end_tests kernelcam kernelcam_c robot)
 add_dependencies(ui_tests kernelcam)

@@ -1,10 +1,10 @@
 #include "bench/bench_process.h"
 
+#include "common/json.h"
 #include "core/text.h"
 #include "source/mode.h"
 
 #include <QCoreApplication>
-#include <nlohmann/json.hpp>
 
 namespace kernelcam {
 
@@ -48,15 +48,15 @@ void BenchProcess::collect()
 {
     if (sizes_.empty())
         return;
-    const auto report = nlohmann::json::parse(process_.readAllStandardOutput().toStdString(), nullptr, false);
-    if (!report.is_object()) {
+    if (process_.exitStatus() != QProcess::NormalExit || process_.exitCode() != 0) {
         const std::string log = process_.readAllStandardError().toStdString();
         fail(std::string(split(trimmed(log), '\n').back()));
         return;
     }
+    const Json report = parseJson(process_.readAllStandardOutput().toStdString());
     hardware_ = (report.at("gpu").is_null() ? "" : report.at("gpu").get<std::string>() + " · ") +
                 report.at("cpu").get<std::string>();
-    for (const nlohmann::json& row : report.at("results"))
+    for (const Json& row : report.at("results"))
         results_.push_back(
             {sizes_.front(), row.at("engine"), row.at("median_us"), row.at("p99_us"), row.at("wall_us")});
     sizes_.erase(sizes_.begin());

@@ -1,11 +1,11 @@
 #include "settings/saved_state.h"
 
+#include "common/json.h"
 #include "core/text.h"
 #include "engine/preset_store.h"
 #include "filters/registry.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace kernelcam {
 
@@ -22,13 +22,11 @@ NLOHMANN_JSON_SERIALIZE_ENUM(OverlayDetail, {{OverlayDetail::Brief, "brief"},
 
 namespace {
 
-using nlohmann::json;
-
 constexpr int stateVersion = 1;
 constexpr std::size_t largestState = 1 << 20;
 constexpr std::size_t mostRecentFiles = 8;
 
-SavedLayout layoutFromJson(const json& saved)
+SavedLayout layoutFromJson(const Json& saved)
 {
     SavedLayout layout{saved.value("workspace", ""),
                        {},
@@ -43,9 +41,9 @@ SavedLayout layoutFromJson(const json& saved)
     return layout;
 }
 
-json toJson(const SavedLayout& layout)
+Json toJson(const SavedLayout& layout)
 {
-    json tiles = json::object();
+    Json tiles = Json::object();
     for (const auto& [workspace, views] : layout.tiles) {
         for (const View* view : views)
             tiles[workspace].push_back(view->name);
@@ -57,7 +55,7 @@ json toJson(const SavedLayout& layout)
             {"overlay", layout.overlay}};
 }
 
-SavedState fromJson(const json& saved)
+SavedState fromJson(const Json& saved)
 {
     if (saved.at("version") != stateVersion)
         throw Error("It is of another version.");
@@ -66,15 +64,15 @@ SavedState fromJson(const json& saved)
     state.recentFiles = saved.value("recent_files", std::vector<std::string>{});
     state.loop = saved.value("loop", true);
     state.settings.apply(parsePreset(saved.value("settings", ""), "its settings").assignments);
-    state.layout = layoutFromJson(saved.value("layout", json::object()));
+    state.layout = layoutFromJson(saved.value("layout", Json::object()));
 
-    const json cameras = saved.value("cameras", json::object());
+    const Json cameras = saved.value("cameras", Json::object());
     for (const auto& [id, camera] : cameras.items()) {
         const std::string mode = camera.value("mode", "");
         state.cameras[id] = {mode.empty() ? Mode{} : parseMode(mode),
                              camera.value("controls", ControlValues{})};
     }
-    const json recording = saved.value("recording", json::object());
+    const Json recording = saved.value("recording", Json::object());
     state.recording = {recording.value("format", RecordFormat::Mp4),
                        recording.value("quality", Quality::Standard),
                        recording.value("content", ""),
@@ -84,9 +82,9 @@ SavedState fromJson(const json& saved)
     return state;
 }
 
-json toJson(const SavedState& state)
+Json toJson(const SavedState& state)
 {
-    json cameras = json::object();
+    Json cameras = Json::object();
     for (const auto& [id, camera] : state.cameras)
         cameras[id] = {{"mode", formatMode(camera.mode)}, {"controls", camera.controls}};
     const RecordingPreferences& recording = state.recording;
@@ -107,14 +105,6 @@ json toJson(const SavedState& state)
           {"videos_folder", recording.videosFolder.string()},
           {"pictures_folder", recording.picturesFolder.string()}}},
     };
-}
-
-// Copying a value recurses, so a file of brackets could otherwise overflow the stack.
-bool refuseDeepNesting(int depth, json::parse_event_t /*event*/, json& /*value*/)
-{
-    if (depth > 16)
-        throw Error("It is nested too deeply.");
-    return true;
 }
 
 } // namespace
@@ -153,7 +143,7 @@ SavedState loadState(const Path& path, std::string& notice)
     if (!std::filesystem::exists(path, ignored))
         return {};
     try {
-        return fromJson(json::parse(readFile(path, largestState), refuseDeepNesting));
+        return fromJson(parseJson(readFile(path, largestState)));
     } catch (const std::exception&) {
         Path aside = path.string() + ".unreadable";
         for (int number = 2; std::filesystem::exists(aside, ignored); ++number)
@@ -169,8 +159,7 @@ SavedState loadState(const Path& path, std::string& notice)
 void saveState(const Path& path, const SavedState& state)
 {
     prepareFolder(path.parent_path());
-    writeFile(path, toJson(state).dump(2, ' ', false, json::error_handler_t::replace) + "\n",
-              IfExists::Replace);
+    writeFile(path, jsonText(toJson(state)), IfExists::Replace);
 }
 
 } // namespace kernelcam

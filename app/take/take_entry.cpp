@@ -1,10 +1,9 @@
 #include "take/take_entry.h"
 
+#include "common/json.h"
 #include "core/error.h"
 #include "engine/preset.h"
 #include "filters/registry.h"
-
-#include <nlohmann/json.hpp>
 
 namespace kernelcam {
 namespace {
@@ -23,7 +22,7 @@ template <typename Enum> std::string_view nameOf(Enum value, std::span<const std
     return names[static_cast<std::size_t>(value)];
 }
 
-template <typename Enum> Enum valueOf(const nlohmann::json& name, std::span<const std::string_view> names)
+template <typename Enum> Enum valueOf(const Json& name, std::span<const std::string_view> names)
 {
     const auto found = std::ranges::find(names, name.get<std::string>());
     if (found == names.end())
@@ -31,7 +30,7 @@ template <typename Enum> Enum valueOf(const nlohmann::json& name, std::span<cons
     return static_cast<Enum>(found - names.begin());
 }
 
-TakeEntry parse(const nlohmann::json& facts, std::span<const std::uint8_t> binary)
+TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
 {
     TakeEntry entry;
     const Preset preset = parsePreset(facts.at("preset").get<std::string>(), "its settings");
@@ -61,21 +60,18 @@ void attachEntry(AVPacket& packet, const RecordedCall& call, const CodedFrame& f
 {
     std::vector<std::string_view> hidden(call.hidden.size());
     std::ranges::transform(call.hidden, hidden.begin(), &View::name);
-    const std::string facts =
-        nlohmann::json{
-            {"preset", formatPreset(call.settings, call.views)},
-            {"continuity", nameOf(call.continuity, continuities)},
-            {"hidden", hidden},
-            {"width", frame.layout.width},
-            {"height", frame.layout.height},
-            {"format", nameOf(frame.layout.format, formats)},
-            {"matrix", nameOf(frame.layout.matrix, matrices)},
-            {"range", nameOf(frame.layout.range, ranges)},
-            {"codec", frame.codec},
-            {"header_bytes", frame.header.size()},
-        }
-            .dump() +
-        '\n';
+    const std::string facts = jsonLine({
+        {"preset", formatPreset(call.settings, call.views)},
+        {"continuity", nameOf(call.continuity, continuities)},
+        {"hidden", hidden},
+        {"width", frame.layout.width},
+        {"height", frame.layout.height},
+        {"format", nameOf(frame.layout.format, formats)},
+        {"matrix", nameOf(frame.layout.matrix, matrices)},
+        {"range", nameOf(frame.layout.range, ranges)},
+        {"codec", frame.codec},
+        {"header_bytes", frame.header.size()},
+    });
     const std::size_t dataBytes = dataIsInPacket ? 0 : frame.data.size();
     std::uint8_t* out =
         av_packet_new_side_data(&packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL,
@@ -98,8 +94,8 @@ TakeEntry readEntry(const AVPacket& packet)
     const std::uint8_t* lineEnd = std::find(start + blockAddId.size(), end, '\n');
     try {
         if (lineEnd != end && lineEnd - start <= static_cast<std::ptrdiff_t>(maxPresetBytes))
-            return parse(nlohmann::json::parse(start + blockAddId.size(), lineEnd), {lineEnd + 1, end});
-    } catch (const nlohmann::json::exception&) {
+            return parse(parseJson(std::string(start + blockAddId.size(), lineEnd)), {lineEnd + 1, end});
+    } catch (const Json::exception&) {
         throw Error("a frame's events cannot be read");
     }
     throw Error("a frame's events are incomplete");

@@ -2,6 +2,7 @@ include(CMakePackageConfigHelpers)
 include(GenerateExportHeader)
 
 add_library(kernelcam_c SHARED c/kernelcam.cpp)
+optimise_lightly(kernelcam_c)
 generate_export_header(kernelcam_c BASE_NAME kernelcam)
 set_target_properties(kernelcam_c PROPERTIES
     OUTPUT_NAME kernelcam EXPORT_NAME kernelcam VERSION 1.0.0 SOVERSION 1

@@ -191,10 +191,11 @@ TEST_F(Checkout, TheReferencePageIsWhatTheProgramDeclares)
 TEST_F(Checkout, CudaIsCompiledForTheCardsThatAreThere)
 {
     script("bin/nvcc", "printf 'sm_%s\\n' 50 61 75 80 86 90 100");
-    for (const auto& [cards, architectures] : {std::pair{"580.65.06, 8.6", "86\n"},
-                                               {"580.65.06, 8.9", "86\n"},
-                                               {"580.65.06, 12.0\n580.65.06, 7.5\n580.65.06, 7.5", "75;100\n"},
-                                               {"NVIDIA-SMI has failed", "61\n"}}) {
+    for (const auto& [cards, architectures] :
+         {std::pair{"580.65.06, 8.6", "86\n"},
+          {"580.65.06, 8.9", "86\n"},
+          {"580.65.06, 12.0\n580.65.06, 7.5\n580.65.06, 7.5", "75;100\n"},
+          {"NVIDIA-SMI has failed", "61\n"}}) {
         script("bin/nvidia-smi", std::string("echo '") + cards + "'");
         EXPECT_EQ(askAboutCuda("architectures_for nvcc").out, architectures) << cards;
     }

@@ -26,7 +26,8 @@ std::unique_ptr<FakeCamera> plugInCamera()
     if (pictures == nullptr || devices == nullptr)
         return nullptr;
     std::vector<FakeCamera::Bytes> jpegs;
-    for (const auto& path : std::set<std::filesystem::path>(std::filesystem::directory_iterator(pictures), {})) {
+    for (const auto& path :
+         std::set<std::filesystem::path>(std::filesystem::directory_iterator(pictures), {})) {
         std::ifstream file(path, std::ios::binary);
         jpegs.emplace_back(std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>());
     }

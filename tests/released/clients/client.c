@@ -20,7 +20,8 @@ static void draw(const kernelcam_image* image, int frame)
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < 3 * width; ++x) {
             const int inSquare = x / 3 >= 4 * frame && x / 3 < 4 * frame + 12 && y > 10 && y < 25;
-            image->planes[0][y * image->strides[0] + x] = (uint8_t)(inSquare ? 250 : (x * x + 7 * x * y) % 160);
+            image->planes[0][y * image->strides[0] + x] =
+                (uint8_t)(inSquare ? 250 : (x * x + 7 * x * y) % 160);
         }
     }
 }
