@@ -232,7 +232,8 @@ void MainWindow::noteShown()
     if (std::exchange(hasShownAFrame_, true))
         return;
     if (const auto seconds = studio_.commandLine().duration) {
-        const double left = *seconds * 1000 - millisecondsSince(grid_->shown().result->frame.arrivedAt);
+        const double left =
+            *seconds * 1000 - studio_.clock().millisecondsSince(grid_->shown().result->frame.arrivedAt);
         QTimer::singleShot(std::max(0, qRound(left)), Qt::PreciseTimer, this, [this] { close(); });
     }
 }
@@ -300,7 +301,7 @@ void MainWindow::refreshVisibility(const SourceStatus& source)
 void MainWindow::showSourceState(const SourceStatus& source)
 {
     if (source.state != SourceState::Opening)
-        lastSettled_ = Clock::now();
+        lastSettled_ = SteadyClock::now();
     const auto goBack = [this] { studio_.cancelOpening(); };
     bool troubled = true;
     if (source.state == SourceState::Waiting) {

@@ -31,6 +31,9 @@ public:
     // The window as it was when it closed, if --screenshot asked for that.
     const QImage& lastLook() const { return lastLook_; }
 
+    // Brings every part up to date at once, which otherwise happens ten times a second.
+    void refresh();
+
 protected:
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -49,7 +52,6 @@ private:
     void noteShown();
     void showProbe();
     void tick();
-    void refresh();
     void refreshVisibility(const SourceStatus& source);
     void showSourceState(const SourceStatus& source);
 
@@ -76,7 +78,7 @@ private:
     KeepAwake awake_;
     QTimer ticker_;
     bool hasShownAFrame_ = false;
-    Clock::time_point lastSettled_ = Clock::now(); // When the source was last past opening.
+    TimePoint lastSettled_ = SteadyClock::now(); // When the source was last past opening.
     QImage lastLook_;
 };
 

@@ -106,7 +106,7 @@ std::vector<Contender> contendersFor(const Workload& workload, Size size, const 
     contenders.push_back(engineContender("cpu", {.backend = Backend::Cpu}, workload));
     if (workload.makePeer != nullptr && !terms.gpuOnly) {
         contenders.push_back({"opencv", [peer = workload.makePeer()](const Image& frame) {
-                                  const auto start = Clock::now();
+                                  const auto start = SteadyClock::now();
                                   const cv::Mat answer = peer(frame);
                                   const double ms = millisecondsSince(start);
                                   return Lap{ms, ms, answer};

@@ -30,7 +30,7 @@ public:
         ++frames_;
         if (millisecondsSince(drawnAt_) < 100)
             return;
-        drawnAt_ = Clock::now();
+        drawnAt_ = SteadyClock::now();
         const double elapsed = millisecondsSince(start_) / 1000;
         std::string text =
             fmt::format("frame {}, {:.0f} fps", frames_, static_cast<double>(frames_) / elapsed);
@@ -55,8 +55,8 @@ private:
     }
 
     const CommandLine& line_;
-    Clock::time_point start_ = Clock::now();
-    Clock::time_point drawnAt_ = start_;
+    TimePoint start_ = SteadyClock::now();
+    TimePoint drawnAt_ = start_;
     std::uint64_t frames_ = 0;
     bool drawn_ = false;
 };

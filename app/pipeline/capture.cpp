@@ -14,7 +14,8 @@ Capture::Capture(SourceOpener opener, CaptureOptions options, CaptureListener li
     channel_->commands.loop = options.loop;
     std::promise<void> ended;
     threadEnd_ = ended.get_future().share();
-    std::thread([playback = std::make_unique<Playback>(channel_, std::move(opener), options, std::move(pool)),
+    std::thread([playback = std::make_unique<Playback>(channel_, std::move(opener), std::move(options),
+                                                       std::move(pool)),
                  predecessor = std::move(predecessor), ended = std::move(ended)]() mutable {
         if (predecessor.valid())
             predecessor.wait_for(std::chrono::milliseconds(500));

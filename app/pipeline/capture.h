@@ -22,6 +22,7 @@ struct SourceStatus {
     std::string notice{};        // Something worth knowing that did not stop it.
     int reconnects = 0;
     bool paused = false;
+    bool hasHalted = false; // It is paused or over, and has obeyed every command, so no frame is on its way.
 
     // Of a live source's history.
     int framesKept = 0;
@@ -40,6 +41,7 @@ struct CaptureOptions {
     bool loop = false;
     bool waitAtStart = false; // Keep trying a source that is unavailable from the first.
     std::size_t historyBytes = 0;
+    SharedClock clock = realClock();
 };
 
 // Called on the capture thread, and never after the Capture is destroyed.

@@ -35,6 +35,7 @@ struct CaptureChannel {
             const std::scoped_lock lock(mutex);
             change(commands);
             status.paused = commands.paused;
+            status.hasHalted = false;
             hasNewCommands = true;
         }
         commandGiven.notify_all();

@@ -48,12 +48,12 @@ void History::keep(const Frame& frame)
     bytes_ += bytesOf(frames_.back());
 }
 
-Frame History::revisit(int framesBack, const ImagePool& pool) const
+Frame History::revisit(int framesBack, const ImagePool& pool, TimePoint now) const
 {
     const auto copyAt = [&](int back) {
         Frame frame = at(back);
         frame.image = pool.copyOf(frame.image);
-        frame.arrivedAt = Clock::now();
+        frame.arrivedAt = now;
         frame.continuity = Continuity::Repeat;
         return frame;
     };

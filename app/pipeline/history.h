@@ -17,7 +17,7 @@ public:
     double secondsBack(int framesBack) const { return frames_.back().time - at(framesBack).time; }
 
     // With the frame before it, both in `pool`.
-    Frame revisit(int framesBack, const ImagePool& pool) const;
+    Frame revisit(int framesBack, const ImagePool& pool, TimePoint now) const;
 
 private:
     const Frame& at(int framesBack) const { return frames_[frames_.size() - 1 - framesBack]; }

@@ -28,7 +28,7 @@ Pipeline::~Pipeline()
 {
     stop();
     capture_.reset();
-    const auto giveUp = Clock::now() + 500ms;
+    const auto giveUp = SteadyClock::now() + 500ms;
     for (const auto& thread : captureThreads_) {
         if (thread.wait_until(giveUp) != std::future_status::ready)
             noteThreadLeftBehind();
@@ -62,7 +62,8 @@ Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart)
         .statusChanged = options_.onChange,
     };
     capture_ = std::make_unique<Capture>(
-        std::move(opener), CaptureOptions{options_.live, loop, waitAtStart, options_.historyBytes},
+        std::move(opener),
+        CaptureOptions{options_.live, loop, waitAtStart, options_.historyBytes, options_.clock},
         std::move(listener), framePool_,
         captureThreads_.empty() ? std::shared_future<void>() : captureThreads_.back());
     captureThreads_.push_back(capture_->threadEnd());
@@ -87,7 +88,7 @@ bool Pipeline::receive(Frame frame, const std::stop_token& stop)
             frame.continuity = Continuity::Fresh;
     }
     // While frames keep coming, the next one shows an edit soon enough.
-    repeatNotBefore_ = Clock::now() + (frame.duration > 0.1 ? 0ms : 120ms);
+    repeatNotBefore_ = options_.clock->now() + (frame.duration > 0.1 ? 0ms : 120ms);
     waiting_ = std::move(frame);
     const bool wantsMore = ++received_ != options_.frameLimit;
     lock.unlock();
@@ -206,6 +207,12 @@ bool Pipeline::finished() const
            ((state == SourceState::Ended || state == SourceState::Failed) && !waiting_ && !busy_);
 }
 
+bool Pipeline::isIdle() const
+{
+    const std::scoped_lock lock(mutex_);
+    return !waiting_ && !repeatWanted_ && !busy_;
+}
+
 std::string Pipeline::engineFailure() const
 {
     const std::scoped_lock lock(mutex_);
@@ -242,8 +249,8 @@ std::optional<Task> Pipeline::nextTask(const std::stop_token& stop)
         lock.lock();
     }
     changed_.wait(lock, stop, [this] { return waiting_ || repeatWanted_; });
-    changed_.wait_until(lock, stop, Clock::time_point(repeatNotBefore_),
-                        [this] { return waiting_.has_value(); });
+    options_.clock->waitUntil(repeatNotBefore_, changed_, lock, stop,
+                              [this] { return waiting_.has_value(); });
 
     // A frame that has been counted is finished even when stopping.
     const bool isNew = waiting_.has_value();
@@ -276,11 +283,12 @@ std::optional<Task> Pipeline::nextTask(const std::stop_token& stop)
     repeatWanted_ = false;
     busy_ = true;
     changed_.notify_all();
-    return Task{{frame, settings_, views_, continuity, isNew, isNew ? frame.arrivedAt : Clock::now()},
-                continuity == Continuity::Fresh ? std::nullopt : previous_,
-                continuity == Continuity::Repeat && !isReplayed,
-                std::move(wishes),
-                sinks_};
+    return Task{
+        {frame, settings_, views_, continuity, isNew, isNew ? frame.arrivedAt : options_.clock->now()},
+        continuity == Continuity::Fresh ? std::nullopt : previous_,
+        continuity == Continuity::Repeat && !isReplayed,
+        std::move(wishes),
+        sinks_};
 }
 
 void Pipeline::notePrevious(const Frame& frame, Continuity continuity)

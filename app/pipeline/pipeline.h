@@ -18,6 +18,7 @@ struct PipelineOptions {
     std::optional<std::uint64_t> frameLimit{};
     std::optional<double> timeLimit{}; // In the source's seconds.
     std::size_t historyBytes = 0;
+    SharedClock clock = realClock();
 
     // Called on any thread when the source's status, or finished(), may have changed.
     std::function<void()> onChange = [] {};
@@ -55,12 +56,14 @@ public:
 
     // The source is over, and all that it gave has reached the sinks.
     bool finished() const;
+    bool isIdle() const; // Every frame and every change so far has reached the sinks.
     std::string engineFailure() const;
     std::string refusal() const; // Why some view of the last result is blank, if one is.
 
     // Ends both threads. Statistics and the source's last status remain.
     void stop();
 
+    const SharedClock& clock() const { return options_.clock; }
     Statistics& statistics() { return statistics_; }
 
 private:
@@ -87,7 +90,7 @@ private:
     bool viewsOverridden_ = false;
     std::vector<std::shared_ptr<ResultSink>> sinks_;
     std::uint64_t received_ = 0;
-    Clock::time_point repeatNotBefore_;
+    TimePoint repeatNotBefore_;
     bool repeatWanted_ = false;
     bool restartWanted_ = false;
     bool busy_ = false;

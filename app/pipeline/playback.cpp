@@ -9,10 +9,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Clock::duration fromSeconds(double seconds)
+SteadyClock::duration fromSeconds(double seconds)
 {
     constexpr double aYear = 3e7;
-    return std::chrono::duration_cast<Clock::duration>(
+    return std::chrono::duration_cast<SteadyClock::duration>(
         std::chrono::duration<double>(std::clamp(seconds, -aYear, aYear)));
 }
 
@@ -20,7 +20,7 @@ Clock::duration fromSeconds(double seconds)
 
 Playback::Playback(std::shared_ptr<CaptureChannel> channel, SourceOpener opener, CaptureOptions options,
                    ImagePool pool)
-    : channel_(std::move(channel)), opener_(std::move(opener)), options_(options),
+    : channel_(std::move(channel)), opener_(std::move(opener)), options_(std::move(options)),
       context_{std::move(pool), channel_->stop.get_token(),
                [this](const std::string& notice) {
                    bool isNew = false;
@@ -28,8 +28,9 @@ Playback::Playback(std::shared_ptr<CaptureChannel> channel, SourceOpener opener,
                        [&](SourceStatus& status) { isNew = std::exchange(status.notice, notice) != notice; });
                    if (isNew)
                        logWarning(notice);
-               }},
-      history_(options.historyBytes)
+               },
+               options_.clock},
+      history_(options_.historyBytes)
 {
 }
 
@@ -88,7 +89,8 @@ bool Playback::lose(const Error& error)
         status.problem = error.what();
     });
     std::unique_lock lock(channel_->mutex);
-    channel_->commandGiven.wait_for(lock, context_.stop, 500ms, [] { return false; });
+    options_.clock->waitUntil(options_.clock->now() + 500ms, channel_->commandGiven, lock, context_.stop,
+                              [] { return false; });
     return true;
 }
 
@@ -98,6 +100,10 @@ bool Playback::advance()
     const PlaybackCommands commands = takeCommands();
     obey(commands);
     const bool held = commands.paused && !wanted_;
+    if (held || ended_) {
+        const std::scoped_lock lock(channel_->mutex);
+        channel_->status.hasHalted = !channel_->hasNewCommands;
+    }
     if (ended_ || (held && !source_->info().pacesItself)) {
         waitForCommand();
         origin_.reset();
@@ -151,7 +157,7 @@ bool Playback::browseHistory(const PlaybackCommands& commands)
     framesBack_ = std::min(wanted, history_.count() - 1);
     publishHistory();
     channel_->tell([&](const CaptureListener& listener) {
-        listener.deliver(history_.revisit(framesBack_, context_.pool), context_.stop);
+        listener.deliver(history_.revisit(framesBack_, context_.pool, options_.clock->now()), context_.stop);
     });
     return true;
 }
@@ -243,7 +249,8 @@ void Playback::reachEnd(bool loop)
 void Playback::rebaseTime(Frame& frame)
 {
     if (!timeOffset_)
-        timeOffset_ = (last_ ? last_->time + millisecondsSince(last_->at) / 1000 : 0) - frame.time;
+        timeOffset_ =
+            (last_ ? last_->time + options_.clock->millisecondsSince(last_->at) / 1000 : 0) - frame.time;
     frame.time += *timeOffset_;
 }
 
@@ -253,7 +260,7 @@ bool Playback::waitUntilDue()
     if (!options_.paced || source_->info().pacesItself || wanted_ || !upcoming_)
         return true;
     // After a long hold-up, go on from here rather than race to catch up.
-    const auto now = Clock::now();
+    const auto now = options_.clock->now();
     const auto offset = fromSeconds(upcoming_->time);
     if (!origin_ || now - (*origin_ + offset) > 250ms)
         origin_ = now - offset;
@@ -268,8 +275,8 @@ bool Playback::deliver()
     upcoming_.reset();
     frame.source = published_;
     frame.previous = std::move(beforeUpcoming_);
-    const auto now = Clock::now();
-    if (frame.arrivedAt == Clock::time_point{})
+    const auto now = options_.clock->now();
+    if (frame.arrivedAt == TimePoint{})
         frame.arrivedAt = now;
     if (std::exchange(wanted_, false))
         origin_ = now - fromSeconds(frame.time);
@@ -313,10 +320,10 @@ PlaybackCommands Playback::takeCommands()
     return taken;
 }
 
-bool Playback::waitForCommand(Clock::time_point until)
+bool Playback::waitForCommand(TimePoint until)
 {
     std::unique_lock lock(channel_->mutex);
-    return channel_->commandGiven.wait_until(lock, context_.stop, until, [this] {
+    return options_.clock->waitUntil(until, channel_->commandGiven, lock, context_.stop, [this] {
         return channel_->hasNewCommands;
     }) || context_.stop.stop_requested();
 }

@@ -29,7 +29,7 @@ private:
     bool lose(const Error& error);
 
     PlaybackCommands takeCommands();
-    bool waitForCommand(Clock::time_point until = Clock::time_point::max());
+    bool waitForCommand(TimePoint until = TimePoint::max());
 
     std::shared_ptr<CaptureChannel> channel_;
     SourceOpener opener_;
@@ -40,13 +40,13 @@ private:
     struct Delivered {
         double time;
         double end;
-        Clock::time_point at;
+        TimePoint at;
     };
     std::optional<Frame> upcoming_; // Read, and not yet due.
     std::optional<Delivered> last_;
-    std::optional<Clock::time_point> origin_; // When time 0 was due.
-    std::optional<double> timeOffset_;        // From a live source's clock to ours.
-    std::optional<double> newestTime_;        // Since the last jump; frames up to it are repeats.
+    std::optional<TimePoint> origin_;  // When time 0 was due.
+    std::optional<double> timeOffset_; // From a live source's clock to ours.
+    std::optional<double> newestTime_; // Since the last jump; frames up to it are repeats.
     std::shared_ptr<const SourceInfo> published_;
     History history_;
     int framesBack_ = 0;

@@ -19,8 +19,8 @@ struct Result {
     std::shared_ptr<const Settings> settings;
     Views visible; // The output may have more, for a recording or a probe.
     Continuity continuity;
-    bool isNewFrame;          // False when the last frame was only filtered again.
-    Clock::time_point moment; // When the picture came to look like this.
+    bool isNewFrame;  // False when the last frame was only filtered again.
+    TimePoint moment; // When the picture came to look like this.
     Output output{};
     std::optional<Comparison> comparison{};
 

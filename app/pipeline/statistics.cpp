@@ -38,12 +38,12 @@ std::optional<Percentiles> Distribution::percentiles() const
     return Percentiles{at(50), at(99)};
 }
 
-void RateMeter::tick(Clock::time_point at)
+void RateMeter::tick(TimePoint at)
 {
     times_[count_++ % times_.size()] = at;
 }
 
-double RateMeter::rate(Clock::time_point now) const
+double RateMeter::rate(TimePoint now) const
 {
     const auto back = [this](std::size_t steps) { return times_[(count_ - 1 - steps) % times_.size()]; };
     std::size_t events = 0;

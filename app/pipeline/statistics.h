@@ -25,11 +25,11 @@ private:
 // Events a second, over the last two.
 class RateMeter {
 public:
-    void tick(Clock::time_point at = Clock::now());
-    double rate(Clock::time_point now = Clock::now()) const;
+    void tick(TimePoint at = SteadyClock::now());
+    double rate(TimePoint now = SteadyClock::now()) const;
 
 private:
-    std::array<Clock::time_point, 256> times_{};
+    std::array<TimePoint, 256> times_{};
     std::size_t count_ = 0;
 };
 

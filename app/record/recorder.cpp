@@ -31,8 +31,8 @@ std::size_t bytesHeldBy(const Result& result)
 
 } // namespace
 
-Recorder::Recorder(RecordingOptions options, Statistics* statistics)
-    : options_(std::move(options)), statistics_(statistics), views_(options_.views),
+Recorder::Recorder(RecordingOptions options, Statistics* statistics, SharedClock clock)
+    : options_(std::move(options)), statistics_(statistics), clock_(std::move(clock)), views_(options_.views),
       startUpSeconds_(longestStartUpSeconds), awaitingRestart_(options_.isTake), worker_([this] { work(); })
 {
 }
@@ -112,7 +112,7 @@ void Recorder::consume(const SharedResult& result)
     changed_.notify_all();
 }
 
-double Recorder::timeAt(Clock::time_point moment) const
+double Recorder::timeAt(TimePoint moment) const
 {
     return std::chrono::duration<double>(moment - origin_).count();
 }
@@ -122,10 +122,10 @@ void Recorder::setPaused(bool paused)
     const std::scoped_lock lock(mutex_);
     if (paused && status_.state == RecordingState::Recording) {
         status_.state = RecordingState::Paused;
-        pausedAt_ = Clock::now();
+        pausedAt_ = clock_->now();
     } else if (!paused && status_.state == RecordingState::Paused) {
         status_.state = RecordingState::Recording;
-        origin_ += Clock::now() - pausedAt_;
+        origin_ += clock_->now() - pausedAt_;
         awaitingRestart_ = options_.isTake;
     }
     changed_.notify_all();
@@ -146,7 +146,7 @@ void Recorder::beginFinishing(std::string failure)
     if (status_.state == RecordingState::Finishing || status_.state == RecordingState::Finished)
         return;
     if (latest_ && options_.live)
-        ending_.time = timeAt(status_.state == RecordingState::Paused ? pausedAt_ : Clock::now());
+        ending_.time = timeAt(status_.state == RecordingState::Paused ? pausedAt_ : clock_->now());
     else if (latest_)
         ending_.time = latest_->time + latest_->result->frame.duration;
     status_.state = RecordingState::Finishing;
@@ -207,9 +207,10 @@ std::optional<Recorder::Item> Recorder::nextItem()
             return std::nullopt;
         if (!options_.live || !latest_ || status_.state == RecordingState::Paused) {
             changed_.wait(lock);
-        } else if (changed_.wait_for(lock, repeatEvery) == std::cv_status::timeout && queue_.empty() &&
-                   status_.state == RecordingState::Recording) {
-            latest_->time = std::max(latest_->time, timeAt(Clock::now()));
+        } else if (!clock_->waitUntil(clock_->now() + repeatEvery, changed_, lock, std::stop_token(), [this] {
+                       return !queue_.empty() || status_.state != RecordingState::Recording;
+                   })) {
+            latest_->time = std::max(latest_->time, timeAt(clock_->now()));
             return latest_;
         }
     }
@@ -260,7 +261,7 @@ void Recorder::write(const Item& item, bool isRepeat)
     std::unique_lock lock(mutex_);
     if (isFirst) {
         status_.encoder = writers_.front()->encoderName();
-        startUpSeconds_ = timeAt(Clock::now());
+        startUpSeconds_ = timeAt(clock_->now());
     }
     if (queue_.empty() || item.time > 2 * longestStartUpSeconds)
         startUpSeconds_ = 0;

@@ -26,7 +26,7 @@ struct RecordingStatus {
 class Recorder final : public ResultSink {
 public:
     // `statistics` may be null.
-    Recorder(RecordingOptions options, Statistics* statistics);
+    Recorder(RecordingOptions options, Statistics* statistics, SharedClock clock = realClock());
     ~Recorder() override;
 
     Views extraViews() const override;
@@ -51,7 +51,7 @@ private:
     Views recordedViews() const;
     bool admits(const Result& result);
     bool makeRoom(std::unique_lock<std::mutex>& lock, const Result& result);
-    double timeAt(Clock::time_point moment) const;
+    double timeAt(TimePoint moment) const;
     void beginFinishing(std::string failure = {});
 
     void work();
@@ -62,17 +62,18 @@ private:
 
     const RecordingOptions options_;
     Statistics* statistics_;
+    SharedClock clock_;
     std::vector<std::unique_ptr<Writer>> writers_;
     std::uint64_t largestGrowth_ = 0;
 
     mutable std::mutex mutex_; // Guards the block below.
-    std::condition_variable changed_;
+    std::condition_variable_any changed_;
     RecordingStatus status_;
     Views views_;
     std::deque<Item> queue_;
     std::optional<Item> latest_;
-    Clock::time_point origin_; // When time 0 was, moved on by each pause.
-    Clock::time_point pausedAt_;
+    TimePoint origin_; // When time 0 was, moved on by each pause.
+    TimePoint pausedAt_;
     Ending ending_;
     double startUpSeconds_; // Extra room in the queue, until what waited for the encoder is written.
     bool awaitingRestart_;

@@ -28,9 +28,9 @@ std::optional<bool> callPatiently(const std::shared_ptr<Reader>& reader, const s
     std::packaged_task task([reader, call = std::move(call)] { return call(*reader); });
     std::future<bool> answer = task.get_future();
     std::thread thread(std::move(task));
-    const auto giveUp = Clock::now() + std::chrono::seconds(10);
+    const auto giveUp = SteadyClock::now() + std::chrono::seconds(10);
     while (answer.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-        if (stop.stop_requested() || Clock::now() > giveUp) {
+        if (stop.stop_requested() || SteadyClock::now() > giveUp) {
             thread.detach();
             noteThreadLeftBehind();
             return std::nullopt;
@@ -95,7 +95,7 @@ public:
 private:
     SourceContext context_;
     std::shared_ptr<Reader> reader_ = std::make_shared<Reader>();
-    Clock::time_point openedAt_ = Clock::now();
+    TimePoint openedAt_ = SteadyClock::now();
     std::int64_t count_ = 0;
 };
 

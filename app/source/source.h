@@ -48,7 +48,7 @@ struct Frame {
 
     // Filled in by the capture thread.
     std::shared_ptr<const SourceInfo> source{};
-    Clock::time_point arrivedAt{};
+    TimePoint arrivedAt{};
     Continuity continuity = Continuity::Next;
     std::shared_ptr<const Frame> previous{}; // For one that is come back to, if it is to be had.
 };
@@ -70,6 +70,7 @@ struct SourceContext {
     ImagePool pool{};
     std::stop_token stop{}; // Once it is set, calls should return or throw soon, and are ignored.
     std::function<void(const std::string&)> notify = [](const std::string&) {};
+    SharedClock clock = realClock();
 };
 
 // Threads: the capture thread alone.

@@ -47,7 +47,7 @@ public:
         if (next_ >= files_.size())
             return std::nullopt;
         const std::size_t index = next_++;
-        const auto start = Clock::now();
+        const auto start = SteadyClock::now();
         try {
             if (std::error_code ignored; files_.size() > 1 && !fs::exists(files_[index], ignored))
                 throw CorruptFrame(fmt::format("{} is no longer there.", inQuotes(files_[index].string())));

@@ -47,7 +47,8 @@ void RecordingDesk::start(const RecordingPreferences& preferences)
 void RecordingDesk::start(const RecordingOptions& options)
 {
     // Frames are counted once, however many files they go to.
-    const auto recorder = std::make_shared<Recorder>(options, status() ? nullptr : &pipeline_.statistics());
+    const auto recorder =
+        std::make_shared<Recorder>(options, status() ? nullptr : &pipeline_.statistics(), pipeline_.clock());
     recordings_.push_back({recorder, options.isTake});
     pipeline_.attach(recorder);
     if (options.isTake)
@@ -148,7 +149,7 @@ std::vector<Notice> RecordingDesk::takeNotices()
         }
     }
     while (!snapshots_.empty() &&
-           snapshots_.front().wait_for(Clock::duration::zero()) == std::future_status::ready) {
+           snapshots_.front().wait_for(SteadyClock::duration::zero()) == std::future_status::ready) {
         notices.push_back(snapshots_.front().get());
         snapshots_.pop_front();
     }

@@ -20,10 +20,12 @@ SavedState loadStateNoting(std::vector<Notice>& notices)
 
 } // namespace
 
-Studio::Studio(CommandLine line)
+Studio::Studio(CommandLine line, SharedClock clock)
     : line_(std::move(line)), state_(loadStateNoting(notices_)), stateOnDisk_(state_),
-      source_(chooseFirstSource()),
-      pipeline_({.engine = line_.engine, .frameLimit = line_.frames, .historyBytes = line_.historyMib << 20}),
+      source_(chooseFirstSource()), pipeline_({.engine = line_.engine,
+                                               .frameLimit = line_.frames,
+                                               .historyBytes = line_.historyMib << 20,
+                                               .clock = std::move(clock)}),
       desk_(pipeline_), arrangement_(pipeline_, state_.layout), tuner_(pipeline_, arrangement_)
 {
     pipeline_.edit(Settings().editTowards(state_.settings));
@@ -161,7 +163,7 @@ std::vector<Notice> Studio::poll()
     if (const std::string refusal = pipeline_.refusal();
         std::exchange(notedRefusal_, refusal) != refusal && !refusal.empty())
         notices_.push_back({refusal, true});
-    if (Clock::now() - savedAt_ > std::chrono::seconds(2))
+    if (clock().now() - savedAt_ > std::chrono::seconds(2))
         saveIfChanged();
     std::ranges::move(desk_.takeNotices(), std::back_inserter(notices_));
     return std::exchange(notices_, {});
@@ -187,7 +189,7 @@ void Studio::saveIfChanged()
     if (state_ == stateOnDisk_)
         return;
     stateOnDisk_ = state_;
-    savedAt_ = Clock::now();
+    savedAt_ = clock().now();
     try {
         saveState(savedStatePath(), state_);
     } catch (const Error& error) {

@@ -14,7 +14,7 @@ namespace kernelcam {
 class Studio {
 public:
     // Throws Error if the command line's source or outputs will not do.
-    explicit Studio(CommandLine line);
+    explicit Studio(CommandLine line, SharedClock clock = realClock());
 
     // Opens the first source, and starts any recording that was asked for.
     void start();
@@ -23,6 +23,7 @@ public:
     void stop();
 
     const CommandLine& commandLine() const { return line_; }
+    const Clock& clock() const { return *pipeline_.clock(); }
     Pipeline& pipeline() { return pipeline_; }
     RecordingDesk& desk() { return desk_; }
     Arrangement& arrangement() { return arrangement_; }
@@ -62,7 +63,7 @@ private:
     std::vector<Notice> notices_;
     SavedState state_;
     SavedState stateOnDisk_;
-    Clock::time_point savedAt_;
+    TimePoint savedAt_;
     bool isFallback_ = false; // The scene is playing only for want of a camera.
     SourceSpec source_;
     std::optional<SourceSpec> lastPlayed_;

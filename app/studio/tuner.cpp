@@ -12,14 +12,14 @@ void Tuner::edit(const Assignments& edit)
         return;
     const Param* nudged =
         !dragging_ && edit.size() == 1 && edit[0].param->type == ParamType::Number ? edit[0].param : nullptr;
-    const bool continues =
-        dragging_ ? dragHasStep_
-                  : nudged != nullptr && nudged == lastNudged_ && millisecondsSince(lastNudgedAt_) < 400;
+    const bool continues = dragging_ ? dragHasStep_
+                                     : nudged != nullptr && nudged == lastNudged_ &&
+                                           pipeline_.clock()->millisecondsSince(lastNudgedAt_) < 400;
     if (!continues)
         remember({std::move(before), {}});
     dragHasStep_ = dragging_;
     lastNudged_ = nudged;
-    lastNudgedAt_ = Clock::now();
+    lastNudgedAt_ = pipeline_.clock()->now();
 }
 
 void Tuner::setDragging(bool dragging)

@@ -46,7 +46,7 @@ private:
     bool dragging_ = false;
     bool dragHasStep_ = false;
     const Param* lastNudged_ = nullptr;
-    Clock::time_point lastNudgedAt_;
+    TimePoint lastNudgedAt_;
 };
 
 } // namespace kernelcam

@@ -6,7 +6,7 @@
 // Marks arithmetic that both engines share, so that tests on a CPU exercise what the GPU runs.
 #ifdef __CUDACC__
 #define KERNELCAM_HOST_DEVICE __host__ __device__ __forceinline__
-#define KERNELCAM_SHARED __host__ __device__ // For a lambda.
+#define KERNELCAM_SHARED __host__ __device__        // For a lambda.
 #define KERNELCAM_OUT_OF_LINE KERNELCAM_HOST_DEVICE // On a GPU, a call would cost every thread a stack.
 #else
 #define KERNELCAM_HOST_DEVICE inline

@@ -42,7 +42,8 @@ template <typename Formula, Border Outside = Border::Reflect, typename T = std::
 
     KERNELCAM_HOST_DEVICE auto operator()(int x, int y) const
     {
-        const bool isInner = x >= radius && y >= radius && x < size.width - radius && y < size.height - radius;
+        const bool isInner =
+            x >= radius && y >= radius && x < size.width - radius && y < size.height - radius;
         return isInner ? inner(x, y) : nearBorder(x, y);
     }
 

@@ -1,18 +1,12 @@
 #pragma once
 
-#include <chrono>
+#include "core/clock.h"
+
 #include <optional>
 #include <string_view>
 #include <vector>
 
 namespace kernelcam {
-
-using Clock = std::chrono::steady_clock;
-
-inline double millisecondsSince(Clock::time_point start)
-{
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
 
 struct PassTime {
     std::string_view name;

@@ -5,6 +5,8 @@ namespace {
 
 class CpuLane final : public Lane {
 public:
+    explicit CpuLane(SharedClock clock) : clock_(std::move(clock)) {}
+
     Timings run(Work work) override
     {
         Job& job = work.job;
@@ -22,23 +24,24 @@ public:
         keepPassesFor(work.plan, &Filter::makeCpuPass);
         Timings timings;
         forEachPass(work.plan, [&](const Filter& filter, Pass& pass) {
-            const auto start = Clock::now();
+            const auto start = clock_->now();
             pass.run(job);
-            timings.passes.push_back({filter.title, millisecondsSince(start)});
+            timings.passes.push_back({filter.title, clock_->millisecondsSince(start)});
         });
         gatherReport(work);
         return timings;
     }
 
 private:
+    SharedClock clock_;
     ImagePool scratch_;
 };
 
 } // namespace
 
-std::unique_ptr<Lane> makeCpuLane()
+std::unique_ptr<Lane> makeCpuLane(SharedClock clock)
 {
-    return std::make_unique<CpuLane>();
+    return std::make_unique<CpuLane>(std::move(clock));
 }
 
 } // namespace kernelcam

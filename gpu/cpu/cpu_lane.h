@@ -4,6 +4,6 @@
 
 namespace kernelcam {
 
-std::unique_ptr<Lane> makeCpuLane();
+std::unique_ptr<Lane> makeCpuLane(SharedClock clock = realClock());
 
 } // namespace kernelcam

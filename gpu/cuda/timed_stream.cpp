@@ -8,7 +8,7 @@
 namespace kernelcam {
 namespace {
 
-double millisecondsBetween(cudaEvent_t start, cudaEvent_t end)
+double millisecondsBetweenEvents(cudaEvent_t start, cudaEvent_t end)
 {
     float ms = 0;
     checkCuda(cudaEventElapsedTime(&ms, start, end), "reading its timer");
@@ -45,7 +45,7 @@ TimedStream::Event TimedStream::makeEvent(unsigned flags)
 void TimedStream::startTiming()
 {
     steps_.clear();
-    startedAt_ = Clock::now();
+    startedAt_ = SteadyClock::now();
     mark();
 }
 
@@ -73,8 +73,8 @@ void TimedStream::wait()
     cudaError_t status = cudaStreamQuery(get());
     if (status == cudaErrorNotReady && expectedMs > earlyMs)
         std::this_thread::sleep_until(startedAt_ + Milliseconds(expectedMs - earlyMs));
-    const auto giveUp = Clock::now() + Milliseconds(std::min(expectedMs, earlyMs) + lateMs);
-    while (status == cudaErrorNotReady && Clock::now() < giveUp)
+    const auto giveUp = SteadyClock::now() + Milliseconds(std::min(expectedMs, earlyMs) + lateMs);
+    while (status == cudaErrorNotReady && SteadyClock::now() < giveUp)
         status = cudaStreamQuery(get());
     if (status == cudaErrorNotReady) {
         checkCuda(cudaEventRecord(wakeUp_.get(), get()), "filtering");
@@ -89,7 +89,8 @@ Timings TimedStream::finish()
     Timings timings;
     double total = 0;
     for (std::size_t i = 0; i < steps_.size(); ++i) {
-        timings.passes.push_back({steps_[i], millisecondsBetween(marks_[i].get(), marks_[i + 1].get())});
+        timings.passes.push_back(
+            {steps_[i], millisecondsBetweenEvents(marks_[i].get(), marks_[i + 1].get())});
         total += timings.passes.back().ms;
     }
     timings.gpuMs = total;

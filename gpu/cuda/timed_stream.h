@@ -37,7 +37,7 @@ private:
     Event wakeUp_;
     std::vector<Event> marks_;
     std::vector<std::string_view> steps_;
-    Clock::time_point startedAt_;
+    TimePoint startedAt_;
     std::array<double, 2> recentMs_{};
 };
 

@@ -76,9 +76,10 @@ void Engine::choose(EngineChoice choice)
 
 Output Engine::process(const Request& request)
 {
-    const auto start = Clock::now();
+    const auto start = SteadyClock::now();
     checkFrameSize(request.frame.layout.size(), "The frame");
-    if (startingGpu_.valid() && startingGpu_.wait_for(Clock::duration::zero()) == std::future_status::ready)
+    if (startingGpu_.valid() &&
+        startingGpu_.wait_for(SteadyClock::duration::zero()) == std::future_status::ready)
         adoptGpu();
 
     Output output;
@@ -109,7 +110,7 @@ Output Engine::runLanes(const Request& request)
                          const View* histogramOf) {
         std::unique_ptr<Lane>& lane = lanes_[{request.strand, variant}];
         if (!lane)
-            lane = status_->onGpu && gpu_ ? options_.makeGpuLane(*gpu_) : makeCpuLane();
+            lane = status_->onGpu && gpu_ ? options_.makeGpuLane(*gpu_) : makeCpuLane(options_.passClock);
         return runLane(
             *lane, status_->onGpu ? status_->memory : MemoryMode::Resident, pool_,
             {request.frame, settings, views, request.continuity, request.wantsReadouts, histogramOf});

@@ -25,6 +25,8 @@ struct EngineOptions {
     // thread, once the next frame would find the matter settled.
     std::function<void()> onGpuSettled{};
 
+    SharedClock passClock = realClock(); // It times the passes on the CPU.
+
     // Replaced by tests, to have a GPU that misbehaves.
     std::function<std::vector<GpuInfo>()> findGpus = listGpus;
     std::function<std::unique_ptr<Lane>(const GpuInfo&)> makeGpuLane = makeCudaLane;

@@ -180,13 +180,13 @@ TEST_F(Camera, ABusyCameraIsTakenOnceItIsFree)
     FakeCamera camera(node(0), yuyvCamera());
     camera.setBusy(true);
     Rig rig(Rig::Live);
+    rig.clock().stop();
     rig.pipeline().open(openerFor(resolveSource("0")), false, true);
     ASSERT_TRUE(rig.reaches(SourceState::Waiting));
-    const unsigned callsBefore = camera.callCount();
-    sleepFor(1);
-    EXPECT_LT(camera.callCount() - callsBefore, 100U) << "It must not spin.";
+    for (int attempt = 0; attempt < 2; ++attempt)
+        EXPECT_NEAR(rig.clock().skipNextWait(), 0.5, 1e-6) << "It must not spin.";
     camera.setBusy(false);
-    EXPECT_TRUE(rig.reaches(SourceState::Playing));
+    EXPECT_TRUE(rig.clock().hurryUntil([&] { return rig.status().state == SourceState::Playing; }));
 }
 
 TEST_F(Camera, AStallIsReportedAndSurvived)
@@ -196,7 +196,7 @@ TEST_F(Camera, AStallIsReportedAndSurvived)
     rig.open("0");
     rig.next();
     camera.setStalled(true);
-    ASSERT_TRUE(rig.reaches(SourceState::Waiting));
+    ASSERT_TRUE(rig.clock().hurryUntil([&] { return rig.status().state == SourceState::Waiting; }));
     EXPECT_THAT(rig.status().problem, HasSubstr("has stalled"));
     camera.setStalled(false);
     rig.upcoming();
@@ -220,7 +220,8 @@ TEST_F(Camera, AReplugResumesTheSameCameraWithItsControlsInTheSameRecording)
     FakeCamera::Design other = yuyvCamera();
     other.bus = "usb-2";
     const FakeCamera stranger(node(0), other);
-    sleepFor(1.2);
+    for (int attempt = 0; attempt < 4; ++attempt)
+        rig.clock().skipNextWait();
     EXPECT_THAT(rig.status().problem, HasSubstr("Fake Cam is not connected"));
 
     camera = std::make_unique<FakeCamera>(node(6), yuyvCamera());

@@ -24,15 +24,42 @@ struct CallingSink final : ResultSink {
     std::function<void(const SharedResult&)> call;
 };
 
+// Holds up the pipeline after each result, until the source has delivered that many more frames, or all of
+// them.
+void slowDown(Rig& rig, std::uint64_t framesPerResult, std::uint64_t frames)
+{
+    rig.pipeline().attach(std::make_shared<CallingSink>([=, &rig](const SharedResult&) {
+        const auto count = [&](Stage stage) { return rig.pipeline().statistics().snapshot()[stage].passed; };
+        const std::uint64_t wanted = std::min(frames, count(Stage::Pipeline) * framesPerResult + 1);
+        EXPECT_TRUE(eventually([&] { return count(Stage::Source) >= wanted; }));
+    }));
+}
+
 TEST_F(Pipelines, LiveTheNewestFrameWinsAndEveryDropIsCounted)
 {
     Rig rig(Rig::Live, 40);
-    rig.pipeline().attach(std::make_shared<CallingSink>([](const SharedResult&) { sleepFor(0.05); }));
+    slowDown(rig, 10, 40);
     const std::vector<SharedResult> results = rig.play("scene:demo", "64x36@200");
     const StatisticsSnapshot statistics = rig.pipeline().statistics().snapshot();
     EXPECT_LT(results.size(), 40U);
     EXPECT_EQ(statistics[Stage::Pipeline].dropped, 40 - results.size());
     EXPECT_NEAR(results.back()->frame.time, 39 / 200.0, 1e-9);
+}
+
+TEST_F(Pipelines, AFileIsPacedByItsTimestampsAndDoesNotRaceAfterAHoldUp)
+{
+    Rig rig(Rig::Live);
+    rig.clock().stop();
+    rig.open("scene:demo", "64x36@10");
+    const TimePoint start = rig.next()->moment;
+    for (int frame = 1; frame <= 3; ++frame) {
+        EXPECT_NEAR(rig.clock().skipNextWait(), 0.1, 1e-6);
+        EXPECT_NEAR(millisecondsBetween(start, rig.next()->moment), 100 * frame, 1e-3);
+    }
+    rig.clock().advance(60);
+    EXPECT_NEAR(rig.next()->frame.time, 0.4, 1e-9);
+    rig.clock().skipNextWait();
+    EXPECT_LT(rig.results().back()->frame.time, 0.7);
 }
 
 TEST_F(Pipelines, AFreshStartOutlivesTheFrameThatWasOvertaken)
@@ -63,7 +90,7 @@ TEST_F(Pipelines, ATakeSkipsNothingEvenLive)
     take->wait();
 
     Rig rig(Rig::Live);
-    rig.pipeline().attach(std::make_shared<CallingSink>([](const SharedResult&) { sleepFor(0.02); }));
+    slowDown(rig, 1, 20);
     EXPECT_EQ(rig.play("take.mkv").size(), 20U);
 }
 
@@ -93,14 +120,14 @@ TEST(LargeFrames, AreDrawnKeptAndScaledInBandsAsOnOneThread)
     const auto limit = limitCpuThreads(1);
     const cv::Mat whole(1441, 2561, CV_8UC3);
     harbour.draw(7, whole);
-    EXPECT_TRUE(sameImage(pixelsOf(history.revisit(0, ImagePool()).image), whole));
+    EXPECT_TRUE(sameImage(pixelsOf(history.revisit(0, ImagePool(), {}).image), whole));
     EXPECT_TRUE(sameImage(inBands, scaled(whole)));
 }
 
 TEST_F(Pipelines, BatchDropsNothingAndTheSceneIsAFunctionOfTheFrameNumber)
 {
     Rig rig(Rig::Batch, 20);
-    rig.pipeline().attach(std::make_shared<CallingSink>([](const SharedResult&) { sleepFor(0.005); }));
+    slowDown(rig, 1, 20);
     const std::vector<SharedResult> results = rig.play("scene:demo", "161x91@1000");
     ASSERT_EQ(results.size(), 20U);
     const cv::Mat direct(91, 161, CV_8UC3, cv::Scalar::all(99));
@@ -133,25 +160,30 @@ TEST_F(Pipelines, SwitchingSourceTwoHundredTimesNeitherLeaksNorHangs)
     pipeline.attach(std::make_shared<CallingSink>(
         [&](const SharedResult& result) { freshFrames += result->continuity == Continuity::Fresh ? 1 : 0; }));
 
-    const auto usageAfter = [&](int switches) {
+    const auto switchSources = [&](int switches) {
         constexpr std::array names{"clip.mp4", "0", "broken.mp4", "scene:demo", "still.png"};
+        std::vector<std::shared_future<void>> threads;
         for (int i = 0; i < switches; ++i) {
             const int before = freshFrames;
-            pipeline.open(openerFor(resolveSource(names.at(i % names.size()))));
+            threads.push_back(
+                pipeline.open(openerFor(resolveSource(names.at(i % names.size())))).threadEnd());
             if (i % 3 != 0) { // The rest are cancelled while they open.
                 EXPECT_TRUE(eventually([&] { return freshFrames > before || pipeline.finished(); }));
             }
         }
         EXPECT_TRUE(eventually([&] { return pipeline.finished(); }));
-        sleepFor(0.3);
-        return std::array<std::int64_t, 3>{entriesIn("/proc/self/fd"), entriesIn("/proc/self/task"),
-                                           static_cast<std::int64_t>(mallinfo2().uordblks)};
+        threads.pop_back(); // The last source is still open.
+        for (const auto& thread : threads)
+            thread.wait();
     };
-    const auto before = usageAfter(30);
-    const auto after = usageAfter(200);
-    EXPECT_LE(after[0], before[0]) << "descriptors";
-    EXPECT_LE(after[1], before[1]) << "threads";
-    EXPECT_LT(after[2], before[2] + 500000) << "bytes of heap";
+    switchSources(30);
+    const int descriptors = entriesIn("/proc/self/fd");
+    const int threads = entriesIn("/proc/self/task");
+    const std::size_t heapBytes = mallinfo2().uordblks;
+    switchSources(200);
+    EXPECT_TRUE(eventually([&] { return entriesIn("/proc/self/task") <= threads; }));
+    EXPECT_LE(entriesIn("/proc/self/fd"), descriptors);
+    EXPECT_LT(mallinfo2().uordblks, heapBytes + 500000);
 }
 
 TEST_F(Pipelines, SavedStateRoundTripsAndADamagedOneIsSetAside)

@@ -12,12 +12,12 @@ namespace kernelcam::test {
 namespace {
 
 std::atomic<std::uintmax_t> freeBytes;
-std::atomic<double> diskDelay;
+std::atomic<bool> diskIsStuck;
 
-// The recorder looks at the disk after each frame, so this also makes it slow.
+// The recorder looks at the disk after each frame, so this can also hold it up.
 std::filesystem::space_info pretendDisk(const Path& /*folder*/, std::error_code& /*error*/)
 {
-    sleepFor(diskDelay);
+    EXPECT_TRUE(eventually([] { return !diskIsStuck; }));
     return {1ULL << 40, freeBytes, freeBytes};
 }
 
@@ -26,13 +26,13 @@ protected:
     Recording()
     {
         freeBytes = 1ULL << 39;
-        diskDelay = 0;
+        diskIsStuck = false;
     }
 
     Recorder& record(Rig& rig, RecordingOptions options)
     {
         options.diskSpace = pretendDisk;
-        recorder_ = std::make_shared<Recorder>(options, &rig.pipeline().statistics());
+        recorder_ = std::make_shared<Recorder>(options, &rig.pipeline().statistics(), rig.pipeline().clock());
         rig.pipeline().attach(recorder_);
         if (options.isTake)
             rig.pipeline().restartFilters();
@@ -41,6 +41,7 @@ protected:
 
     RecordingStatus finish()
     {
+        diskIsStuck = false;
         recorder_->stop();
         recorder_->wait();
         return recorder_->status();
@@ -65,7 +66,8 @@ TEST_F(Recording, OneThatEndsOnAStandingPictureIsNotTakenForCutOff)
         Capture& capture = rig.open("scene:demo", "64x48@100");
         recordFor(0.2);
         capture.setPaused(true);
-        sleepFor(0.3);
+        ASSERT_TRUE(eventually([&] { return rig.status().hasHalted && rig.pipeline().isIdle(); }));
+        rig.clock().advance(0.3);
         finish();
         EXPECT_GT(framesIn(path), 1);
     }
@@ -142,25 +144,29 @@ TEST_F(Recording, AStillIsRecordedAtTrueSpeedAndAPauseLeavesNoGap)
     Rig rig(Rig::Live);
     rig.open("still.png");
     rig.next();
+    TestClock& clock = rig.clock();
+    clock.stop();
+    clock.advance(1);
     Recorder& recorder = record(rig, {.path = "r.mp4"});
-    const auto start = rig.next()->moment;
-    sleepFor(0.9);
+    const auto hasRecorded = [&](double seconds) {
+        return eventually([&] { return recorder.status().seconds > seconds; });
+    };
+    ASSERT_TRUE(hasRecorded(0));
+    EXPECT_NEAR(clock.skipNextWait(), 0.4, 1e-6);
+    ASSERT_TRUE(hasRecorded(0.4)) << "A standing picture is written again.";
+    clock.advance(0.3);
     rig.pipeline().edit({parseAssignment("sobel.gain=3")});
-    const double editedAt = std::chrono::duration<double>(rig.next()->moment - start).count();
-    sleepFor(0.1);
+    ASSERT_TRUE(hasRecorded(0.7));
+    clock.advance(0.1);
     recorder.setPaused(true);
-    const auto pausedAt = Clock::now();
-    sleepFor(1);
+    clock.advance(3600);
     recorder.setPaused(false);
-    const double pausedMs = millisecondsSince(pausedAt);
-    sleepFor(0.6);
-    recorder.stop();
-    const double expected = (millisecondsSince(start) - pausedMs) / 1000;
+    clock.advance(0.3);
     finish();
 
     const Footage footage("r.mp4");
-    EXPECT_NEAR(footage.duration(), expected, 1 / 30.0);
-    EXPECT_THAT(footage.times(), testing::Contains(testing::DoubleNear(editedAt, 0.002)));
+    EXPECT_NEAR(footage.duration(), 1.1, 0.002);
+    EXPECT_THAT(footage.times(), testing::Pointwise(testing::DoubleNear(0.002), {0.0, 0.4, 0.7}));
 }
 
 TEST_F(Recording, ChangingViewsSourceAndSizeKeepsOneWholeFile)
@@ -186,10 +192,19 @@ TEST_F(Recording, ChangingViewsSourceAndSizeKeepsOneWholeFile)
 
 TEST_F(Recording, ASlowEncoderDropsItsOwnFramesAndNeverThePictures)
 {
-    diskDelay = 0.2;
+    diskIsStuck = true;
     Rig rig(Rig::Live, 60);
-    record(rig, {.path = "r.mkv"});
-    const std::size_t processed = rig.play("scene:demo", "64x36@40").size();
+    rig.clock().stop();
+    const Recorder& recorder = record(rig, {.path = "r.mkv"});
+    rig.open("scene:demo", "64x36@40");
+    rig.next();
+    ASSERT_TRUE(eventually([&] { return recorder.status().seconds > 0; }));
+    constexpr std::size_t processed = 60;
+    for (std::size_t frame = 1; frame < processed; ++frame) {
+        rig.clock().skipNextWait();
+        rig.next();
+    }
+    ASSERT_TRUE(eventually([&] { return rig.pipeline().finished(); }));
     const RecordingStatus status = finish();
     const StageCounts counts = rig.pipeline().statistics().snapshot()[Stage::Recorder];
     EXPECT_GT(status.dropped, 10U);
@@ -298,13 +313,12 @@ TEST_F(Recording, ATakeHoldsEveryPixelFormatAtEvenAndOddSizes)
 
 TEST_F(Recording, ATakeRestartsTheFiltersAndStopsRatherThanSkips)
 {
-    diskDelay = 0.1;
+    diskIsStuck = true;
     Rig rig(Rig::Live);
     rig.open("scene:demo", "64x36@20");
     rig.next();
     const Recorder& recorder = record(rig, {.path = "take.mkv", .isTake = true});
-    ASSERT_TRUE(eventually([&] { return !recorder.status().failure.empty(); }));
-    diskDelay = 0;
+    ASSERT_TRUE(rig.clock().hurryUntil([&] { return !recorder.status().failure.empty(); }));
     EXPECT_THAT(finish().failure, HasSubstr("cannot keep up"));
 
     std::vector<SharedResult> live = rig.results();

@@ -24,8 +24,8 @@ void serveMjpeg(const Connection& client, const std::string& jpeg)
     client.send("HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=next\r\n\r\n");
     const std::string part = fmt::format(
         "--next\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n{}\r\n", jpeg.size(), jpeg);
-    for (int frame = 0; frame < 25 && client.send(part); ++frame)
-        sleepFor(0.01);
+    for (int frame = 0; frame < 25; ++frame)
+        client.send(part);
 }
 
 // Answers until PLAY, sends MPEG-TS in RTP over the same connection, and then falls silent.
@@ -86,7 +86,7 @@ TEST_F(Streams, RtspTimesOutAndReconnects)
     Rig rig(Rig::Batch);
     rig.open("rtsp://" + server.address() + "/live");
     EXPECT_EQ(rig.next()->size(), (Size{96, 64}));
-    ASSERT_TRUE(rig.reaches(SourceState::Waiting));
+    ASSERT_TRUE(rig.clock().hurryUntil([&] { return rig.status().state == SourceState::Waiting; }));
     EXPECT_THAT(rig.status().problem, HasSubstr("timed out"));
     EXPECT_TRUE(eventually([&] { return rig.status().reconnects == 1; }));
 }
@@ -110,11 +110,11 @@ TEST_F(Streams, OpeningIsCancelledByChoosingAnotherSource)
         stage = 2;
     });
     Rig rig(Rig::Live);
+    rig.clock().stop(); // The stream's own time limit never comes.
     const auto thread = rig.open("http://" + server.address() + "/").threadEnd();
     ASSERT_TRUE(eventually([&] { return stage == 1; }));
     rig.open("scene:demo", "64x36");
-    EXPECT_EQ(thread.wait_for(std::chrono::seconds(3)), std::future_status::ready)
-        << "Its own time limit is longer.";
+    EXPECT_EQ(thread.wait_for(std::chrono::seconds(30)), std::future_status::ready);
     EXPECT_EQ(rig.next()->frame.source->name, "scene:demo");
 }
 

@@ -68,7 +68,7 @@ TEST_F(Vivid, TheWindowResumesAfterAReplugWithItsModeAndControls)
 
     must("unplug");
     ASSERT_TRUE(driven.comesToSay("sourceState", "not connected"));
-    const auto unpluggedAt = Clock::now();
+    const auto unpluggedAt = driven.clock().now();
     must("replug");
     const SharedResult resumed =
         driven.shown([&](const Result& shown) { return shown.moment > unpluggedAt; });

@@ -123,7 +123,6 @@ void FakeCamera::produce(const std::stop_token& stop)
 
 int FakeCamera::answer(unsigned request, void* argument)
 {
-    ++calls_;
     const std::scoped_lock lock(mutex_);
     if (busy_ && (request == VIDIOC_S_FMT || request == VIDIOC_REQBUFS))
         return EBUSY;

@@ -43,8 +43,8 @@ public:
 
     void setBusy(bool busy) { busy_ = busy; }
     void setStalled(bool stalled) { stalled_ = stalled; }
+    bool isStreaming() const { return streaming_; }
     int control(std::uint32_t id);
-    unsigned callCount() const { return calls_; }
 
     // For the replaced system calls. Returns an error number, or 0.
     int answer(unsigned request, void* argument);
@@ -63,10 +63,9 @@ private:
     int memory_;
     std::atomic<bool> busy_ = false;
     std::atomic<bool> stalled_ = false;
-    std::atomic<unsigned> calls_ = 0;
 
     std::mutex mutex_;
-    bool streaming_ = false;
+    std::atomic<bool> streaming_ = false;
     std::deque<unsigned> queued_;
     std::deque<std::pair<unsigned, std::size_t>> filled_; // Buffer and bytes used.
     std::map<std::uint32_t, int> controls_;

@@ -4,6 +4,7 @@
 #include "soak/usage.h"
 #include "soak/visitor.h"
 
+#include <QtTest/qtestsystem.h>
 #include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>
 
@@ -50,7 +51,7 @@ protected:
         const SourceStatus status = driven.studio().pipeline().sourceStatus();
         if (status.state != SourceState::Playing || status.paused)
             return;
-        const auto now = Clock::now();
+        const auto now = driven.clock().now();
         driven.shown([&](const Result& shown) {
             const SourceStatus later = driven.studio().pipeline().sourceStatus();
             return shown.frame.arrivedAt > now || later.state != SourceState::Playing;
@@ -103,11 +104,11 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
 
     constexpr std::size_t fewestRounds = 6;
     std::vector<Usage> rounds;
-    for (const auto start = Clock::now();
+    for (const auto start = SteadyClock::now();
          rounds.size() < fewestRounds || millisecondsSince(start) < 1000 * seconds || processed() < frames;) {
         for (int step = 0; step < 80 && !HasFailure(); ++step) {
             SCOPED_TRACE(fmt::format("round {}, step {}: {}", rounds.size(), step, visitor.act()));
-            DrivenWindow::idle(0.03);
+            QTest::qWait(30); // The visitor works in real time, so that its actions meet frames at random.
             if (step % 4 == 0) {
                 expectRunningPicture(driven);
                 expectFreshPicture(driven);

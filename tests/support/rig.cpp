@@ -19,7 +19,8 @@ Rig::Rig(Pace pace, std::optional<std::uint64_t> frameLimit, std::size_t history
     : collector_(std::make_shared<Collector>()), pipeline_({.engine = {.backend = Backend::Cpu},
                                                             .live = pace == Live,
                                                             .frameLimit = frameLimit,
-                                                            .historyBytes = historyBytes})
+                                                            .historyBytes = historyBytes,
+                                                            .clock = clock_})
 {
     pipeline_.attach(collector_);
 }

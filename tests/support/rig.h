@@ -4,6 +4,7 @@
 #include "source/source_spec.h"
 #include "support/pixels.h"
 #include "support/sandbox.h"
+#include "support/test_clock.h"
 
 namespace kernelcam::test {
 
@@ -14,6 +15,7 @@ public:
 
     explicit Rig(Pace pace, std::optional<std::uint64_t> frameLimit = {}, std::size_t historyBytes = 0);
 
+    TestClock& clock() { return *clock_; }
     Pipeline& pipeline() { return pipeline_; }
     Capture& open(const std::string& name, const std::string& mode = "");
 
@@ -30,6 +32,7 @@ private:
     struct Collector;
 
     std::shared_ptr<Collector> collector_;
+    std::shared_ptr<TestClock> clock_ = std::make_shared<TestClock>();
     Pipeline pipeline_;
     std::size_t taken_ = 0;
 };

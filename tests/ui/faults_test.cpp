@@ -35,7 +35,7 @@ TEST_F(Faults, AFailedAllocationAndAStickyErrorEachMoveARecordingToTheCpu)
                                        {CudaFault::Sticky, "The GPU failed while"}}) {
         runsOn(true);
         playOn(driven, 30);
-        const auto start = Clock::now();
+        const auto start = SteadyClock::now();
         simulateCudaFault(fault);
         driven.press(Qt::Key_R); // Turned pictures need new memory.
         const SharedResult after = runsOn(false);

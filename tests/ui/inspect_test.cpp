@@ -52,9 +52,8 @@ TEST_F(Inspecting, ALiveCameraIsRewoundAndRetunedWithinItsHistorysCap)
     const auto numberOf = [](const Result& result) { return result.frame.image.planes[0].row(0)[0]; };
     ASSERT_TRUE(driven.until(
         [&] { return driven.studio().pipeline().statistics().snapshot()[Stage::Source].passed > 25; }));
-    driven.press(Qt::Key_Space);
-    ASSERT_TRUE(driven.comesToSay("time", "Frozen"));
-    driven.idle(0.3);
+    driven.freeze();
+    EXPECT_EQ(driven.says("time"), "Frozen");
     EXPECT_EQ(driven.studio().pipeline().sourceStatus().framesKept, 16);
     const SharedResult frozen = driven.shown();
 
@@ -198,7 +197,7 @@ TEST_F(Inspecting, TheThresholdIsDraggedOnItsHistogram)
     const SharedResult dragged = driven.shown(
         [](const Result& shown) { return std::abs(shown.settings->number(thresholdLevel) - 64) <= 1; });
     EXPECT_TRUE(sameImage(viewOf(dragged, "threshold"), grey > dragged->settings->number(thresholdLevel)));
-    driven.idle(0.2);
+    driven.settle();
     driven.press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_TRUE(
         *driven.shown([](const Result& shown) { return shown.settings->isOn(thresholdAuto); })->settings ==
@@ -215,10 +214,8 @@ TEST_F(Inspecting, TheOverlayCoversNoPictureWhenTheLastRowHasAGap)
     DrivenWindow driven("still.png --views source,grey,blurred,sobel,canny");
     driven.shown();
     driven.window().resize(1280, 720);
-    DrivenWindow::idle(0.1);
+    driven.settle();
     ViewGrid& grid = driven.grid();
-    ASSERT_TRUE(driven.until([&] { return grid.hasCaughtUp(); }));
-    DrivenWindow::idle(0.1);
     ASSERT_EQ(grid.shown().tiles.size(), 5U);
     EXPECT_TRUE(grid.rect().contains(grid.overlayPlace()));
     for (const Presentation::Tile& tile : grid.shown().tiles)
@@ -233,7 +230,7 @@ TEST_F(Inspecting, PaintingOnlyThePicturesLeavesNothingStaleAroundThem)
     // A readout comes, changes and goes; then only pixels change; then the tiles change shape.
     for (const char* edit : {"threshold.auto=true", "threshold.input=sobel", "threshold.auto=false",
                              "threshold.level=9", "input.rotate=90"}) {
-        driven.idle(0.3);
+        driven.settle();
         driven.studio().pipeline().edit({parseAssignment(edit)});
         driven.shown(
             [&](const Result& shown) { return *shown.settings == driven.studio().pipeline().settings(); });
@@ -275,14 +272,14 @@ TEST_F(Inspecting, TheEngineIsSwitchedWhileItRunsAndThePictureStays)
     DrivenWindow driven("still.png");
     const cv::Mat expected = viewOf(driven.shown(), "sobel");
     for (const std::string way : {"zero-copy", "copy", "cpu"}) {
-        driven.idle(0.2);
+        driven.settle();
         driven.press(Qt::Key_E);
         const SharedResult result = driven.shown([&](const Result& shown) {
             return (shown.output.engine->onGpu ? shown.output.engine->memoryName() : "cpu") == way;
         });
         EXPECT_TRUE(sameImage(viewOf(result, "sobel"), expected));
     }
-    driven.idle(0.3);
+    driven.settle();
     EXPECT_THAT(overlayOf(driven), ContainsRegex("\ncopy, fused\t.*\\*cpu, fused\t.*\nzero-copy, fused\t"));
 }
 
@@ -301,8 +298,7 @@ TEST_F(Inspecting, AModelCountsItsTrainingWhichNeitherFreezingNorOneViewAloneDis
     driven.press(Qt::Key_1);
     driven.shown([&](const Result& shown) { return shown.visible.size() == 1 && learnt(shown) > 20; });
     driven.press(Qt::Key_0);
-    driven.press(Qt::Key_Space);
-    driven.idle(0.4);
+    driven.freeze();
     const int frozenAt = learnt(*driven.shown());
     EXPECT_THAT(readouts(*driven.shown(), "mask"), HasSubstr(" of 1000 · 0.0% moving"));
     driven.press(Qt::Key_Left);
@@ -338,8 +334,7 @@ TEST_F(Inspecting, FlowRunsForwardsOnAFrozenOrRewoundFrameAndIsProbed)
         std::filesystem::remove(savedStatePath());
         DrivenWindow driven(source);
         driven.shown([](const Result& shown) { return shown.frame.time > 0.3; });
-        driven.press(Qt::Key_Space);
-        driven.idle(0.3);
+        driven.freeze();
         driven.press(Qt::Key_7, Qt::ControlModifier);
         driven.press(Qt::Key_P);
         double time = 1e9;
@@ -364,14 +359,20 @@ TEST_F(Inspecting, FlowRunsForwardsOnAFrozenOrRewoundFrameAndIsProbed)
 
 TEST_F(Inspecting, FlowThatIsTooSlowLiveIsLoweredAndSaysSo)
 {
-    const std::string mode = isSanitized ? "160x90" : "640x360";
-    DrivenWindow driven(
-        "scene:flow --views flow --set flow.iterations=100 --set flow.warps=10 --set flow.step=0.8 --mode " +
-        mode);
+    DrivenWindow driven("scene:flow --views flow --mode 160x90");
+    EXPECT_EQ(driven.shown([](const Result& shown) { return shown.frame.time > 0.3; })
+                  ->settings->number(flowResolution),
+              100);
+    driven.setPassTime(0.1);
     const SharedResult result =
         driven.shown([](const Result& shown) { return shown.settings->number(flowResolution) < 100; });
     EXPECT_THAT(readouts(*result, "flow"), HasSubstr("% resolution, to keep up"));
     EXPECT_EQ(driven.studio().pipeline().settings().number(flowResolution), 100);
+
+    driven.setPassTime(0.001);
+    const auto resolution = [&] { return driven.shown()->settings->number(flowResolution); };
+    EXPECT_TRUE(driven.clock().hurryUntil([&] { return resolution() == 100; }))
+        << "It is never raised again.";
 }
 
 } // namespace

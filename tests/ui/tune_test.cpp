@@ -70,6 +70,25 @@ TEST_F(Tuning, EachDragIsOneStepToUndo)
     EXPECT_FALSE(driven.studio().tuner().canRedo());
 }
 
+TEST_F(Tuning, NudgesInQuickSuccessionAreOneStepToUndo)
+{
+    DrivenWindow driven("still.png");
+    driven.clock().stop();
+    const auto nudgeAfter = [&](double seconds) {
+        driven.clock().advance(seconds);
+        QTest::keyClick(&driven.find<QSlider>("sobel.gain"), Qt::Key_Right);
+        return settingsOf(driven);
+    };
+    nudgeAfter(0);
+    const Settings first = nudgeAfter(0.39);
+    nudgeAfter(0.41);
+    nudgeAfter(0.1);
+    for (const Settings& expected : {first, Settings()}) {
+        driven.studio().tuner().undo();
+        EXPECT_TRUE(settingsOf(driven) == expected);
+    }
+}
+
 TEST_F(Tuning, ANumberIsTypedResetOrLeftAutomatic)
 {
     DrivenWindow driven("still.png --views mask");
@@ -94,7 +113,7 @@ TEST_F(Tuning, WeightsAreChosenTypedResizedAndPasted)
     const auto comesToBe = [&](const std::string& weights) {
         SharedResult result =
             driven.shown([&](const Result& shown) { return shown.settings->text(kernelWeights) == weights; });
-        driven.idle(0.15);
+        driven.settle();
         return result;
     };
     driven.choose("gallery", "Laplacian");
@@ -250,7 +269,7 @@ TEST_F(Tuning, EveryWorkspaceFitsASmallScreenAndEveryControlHasAName)
     for (int number = 0; const Workspace& workspace : allWorkspaces()) {
         driven.press(static_cast<Qt::Key>(Qt::Key_1 + number++), Qt::ControlModifier);
         driven.shown([&](const Result& shown) { return shown.visible == workspace.views; });
-        driven.idle(0.15);
+        driven.settle();
         EXPECT_EQ(driven.window().size(), QSize(1280, 720));
         for (QWidget* widget : driven.window().findChildren<QWidget*>()) {
             if (!widget->isVisible() || (widget->focusPolicy() & Qt::TabFocus) == 0 ||
@@ -297,7 +316,7 @@ TEST_F(Tuning, PresentingHidesThePanelsAndTheCursorAndLikeRecordingKeepsTheScree
     driven.press(Qt::Key_F11, Qt::ShiftModifier);
     EXPECT_TRUE(driven.until([&] { return saver.holds == 1; }));
     EXPECT_TRUE(driven.until([] { return QApplication::overrideCursor() != nullptr; }));
-    driven.idle(0.2);
+    driven.settle();
     EXPECT_EQ(driven.grid().geometry(), driven.window().rect());
     EXPECT_TRUE(driven.window().isFullScreen());
     QTest::mouseMove(driven.window().windowHandle(), {50, 60});

@@ -36,6 +36,19 @@ protected:
                                "<b>Cam</b> & Co"});
     }
 
+    // The clock stands still before and after, so the recording has just that length however busy the
+    // computer is.
+    static void recordFor(DrivenWindow& driven, double seconds)
+    {
+        driven.shown();
+        driven.clock().stop();
+        driven.press(Qt::Key_R, Qt::ControlModifier);
+        driven.clock().advance(0.2);
+        ASSERT_TRUE(driven.until(
+            [&] { return !driven.studio().desk().status().value_or(RecordingStatus{}).files.empty(); }));
+        driven.clock().advance(seconds);
+    }
+
     static Path onlyFileIn(const Path& place)
     {
         const std::vector<Path> files(fs::directory_iterator(place), {});
@@ -192,7 +205,7 @@ TEST_F(Window, ANarrowRecordingStatusLeavesOutWholeParts)
     driven.shown();
     auto& progress = driven.find<QLabel>("recordProgress");
     progress.setFixedWidth(progress.fontMetrics().horizontalAdvance("phone · 000 kB · Recording 0:00"));
-    driven.press(Qt::Key_R, Qt::ControlModifier);
+    recordFor(driven, 1.2);
     ASSERT_TRUE(driven.comesToSay("recordProgress", "Recording 0:01"));
     EXPECT_THAT(driven.says("recordProgress"), testing::MatchesRegex("[0-9.]+ [A-Za-z]+ · Recording 0:01"));
     EXPECT_THAT(progress.toolTip().toStdString(), HasSubstr("no microphone"));
@@ -207,7 +220,7 @@ TEST_F(Window, FilesComeByDialogByDropAndFromTheRecentList)
     dialog->findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(folder() / "clip.mp4"));
     static_cast<QDialog*>(dialog)->accept();
     driven.shownFrom("clip.mp4");
-    driven.idle(0.3);
+    driven.settle();
 
     const auto drop = [&](const char* name) {
         QMimeData data;
@@ -235,7 +248,7 @@ TEST_F(Window, RecordsToTheVideosFolderWithTheChosenOptions)
         if (action->text() == "Sobel only" || action->text() == "Matroska (H.264)")
             action->trigger();
     }
-    driven.press(Qt::Key_R, Qt::ControlModifier);
+    recordFor(driven, 1.2);
     EXPECT_TRUE(driven.comesToSay("recordProgress", "MB · Recording 0:01"));
     EXPECT_THAT(driven.says("recordProgress"), HasSubstr("no microphone"));
     driven.press(Qt::Key_P, Qt::ControlModifier);
@@ -278,12 +291,14 @@ TEST_F(Window, SnapshotsAreFullSizeWithTheirSettings)
     EXPECT_EQ(QApplication::clipboard()->image().size(), QSize(640, 480));
 }
 
-TEST_F(Window, ClosesPromptlyFromEveryState)
+// The clock is stopped, so a window that waited for a source's time limit would never close.
+TEST_F(Window, ClosesFromEveryStateWithoutWaitingForItsSource)
 {
     const LoopbackServer silent([](const LoopbackServer::Connection& client) { client.fallSilent(); });
     const auto stalled = plugIn(0);
     stalled->setStalled(true);
     writeText("broken.mp4", "no video");
+    std::shared_future<void> lastCapture;
     for (const auto& [text, state] : std::vector<std::pair<std::string, SourceState>>{
              {"scene:demo --mode 160x90 --record r.mp4", SourceState::Playing},
              {"scene:demo --mode 160x90@0.1", SourceState::Playing},
@@ -296,17 +311,21 @@ TEST_F(Window, ClosesPromptlyFromEveryState)
         const SourceState wanted = state;
         ASSERT_TRUE(driven->until([&] { return driven->studio().pipeline().sourceStatus().state == wanted; }))
             << text;
-        driven->idle(0.5);
-        const auto start = Clock::now();
+        driven->clock().stop();
+        if (wanted == SourceState::Playing)
+            driven->shown();
+        ASSERT_TRUE(driven->until([&, name = text] { return name != "0" || stalled->isStreaming(); }));
+        driven->clock().advance(0.45);
+        lastCapture = driven->studio().pipeline().capture().threadEnd();
         driven->press(Qt::Key_Q, Qt::ControlModifier);
         EXPECT_FALSE(driven->window().isVisible());
-        driven.reset();
-        EXPECT_LT(millisecondsSince(start), 3000)
-            << text << ": the shortest of the sources' own waits is five seconds.";
     }
     EXPECT_GT(Footage("r.mp4").duration(), 0.4);
-    stalled->setStalled(false); // Lets the thread that was left in OpenCV end.
-    sleepFor(0.3);
+
+    // OpenCV has a time limit of its own, of ten seconds, and the camera's thread is still waiting for that.
+    EXPECT_EQ(lastCapture.wait_for(std::chrono::seconds(0)), std::future_status::timeout);
+    stalled->setStalled(false);
+    lastCapture.wait();
 }
 
 } // namespace

@@ -9,14 +9,20 @@
 namespace kernelcam::test {
 
 DrivenWindow::DrivenWindow(std::string_view commandLine, const std::string& backend)
-    : studio_(parseCommandLine(words(std::string(commandLine) + " --backend " + backend))
-                  .value_or(CommandLine{})),
-      window_(studio_)
+    : studio_(parse(std::string(commandLine) + " --backend " + backend), clock_), window_(studio_)
 {
     window_.show();
     window_.activateWindow();
     EXPECT_TRUE(QTest::qWaitForWindowActive(&window_, 60000));
     studio_.start();
+}
+
+CommandLine DrivenWindow::parse(const std::string& commandLine)
+{
+    CommandLine line = parseCommandLine(words(commandLine)).value_or(CommandLine{});
+    setPassTime(0.001);
+    line.engine.passClock = passClock_;
+    return line;
 }
 
 DrivenWindow::~DrivenWindow()
@@ -33,9 +39,21 @@ bool DrivenWindow::until(const std::function<bool()>& condition)
     });
 }
 
-void DrivenWindow::idle(double seconds)
+void DrivenWindow::settle()
 {
-    QTest::qWait(qRound(seconds * 1000));
+    // The first refresh may change the layout, or ask for another view, and the second shows the result.
+    for (int round = 0; round < 2; ++round) {
+        EXPECT_TRUE(until([this] { return studio_.pipeline().isIdle() && grid().hasCaughtUp(); }));
+        window_.refresh();
+        QApplication::processEvents();
+    }
+}
+
+void DrivenWindow::freeze()
+{
+    press(Qt::Key_Space);
+    EXPECT_TRUE(until([this] { return studio_.pipeline().sourceStatus().hasHalted; }));
+    settle();
 }
 
 SharedResult DrivenWindow::shown(const std::function<bool(const Result&)>& condition)

@@ -20,6 +20,11 @@ public:
     DrivenWindow& operator=(const DrivenWindow&) = delete;
     ~DrivenWindow();
 
+    TestClock& clock() { return *clock_; }
+
+    // Sets the time that every pass seems to take, which is a millisecond at first on any computer.
+    void setPassTime(double seconds) { passClock_->setTick(seconds); }
+
     Studio& studio() { return studio_; }
     MainWindow& window() { return window_; }
     ViewGrid& grid() { return static_cast<ViewGrid&>(find<QWidget>("views")); }
@@ -34,7 +39,10 @@ public:
 
     // Runs the event loop until the condition holds.
     static bool until(const std::function<bool()>& condition);
-    static void idle(double seconds);
+
+    // Waits until all that has been asked for is on screen, and the controls show it too.
+    void settle();
+    void freeze(); // Presses Space, and waits for the last frame to be shown.
 
     // What is on screen once it meets the condition. Throws if it never does.
     SharedResult shown(const std::function<bool(const Result&)>& condition = [](const Result&) {
@@ -56,6 +64,10 @@ public:
     bool comesToSay(const QString& label, const std::string& text);
 
 private:
+    CommandLine parse(const std::string& commandLine);
+
+    std::shared_ptr<TestClock> clock_ = std::make_shared<TestClock>();
+    std::shared_ptr<TestClock> passClock_ = std::make_shared<TestClock>();
     Studio studio_;
     MainWindow window_;
 };

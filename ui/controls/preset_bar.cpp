@@ -61,7 +61,7 @@ PresetBar::PresetBar(Studio& studio, QWidget& window)
 // The user's own hide built-in ones of the same name, as they do on the command line.
 void PresetBar::list()
 {
-    listedAt_ = Clock::now();
+    listedAt_ = SteadyClock::now();
     const std::vector<Path> files = userPresetFiles();
     std::vector<std::string> names;
     for (const Example& preset : builtInPresets()) {

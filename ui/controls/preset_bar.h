@@ -30,7 +30,7 @@ private:
     QAction* update_ = nullptr;
     std::vector<std::string> names_;
     std::size_t builtInCount_ = 0;
-    Clock::time_point listedAt_;
+    TimePoint listedAt_;
     std::string chosenName_; // The last that was used or saved.
     std::string inUse_;
     std::optional<Settings> lookedFor_;

@@ -37,7 +37,7 @@ void StatusBar::refresh(const SourceStatus& source, const StatisticsSnapshot& st
     const bool running = source.state == SourceState::Playing && !source.paused;
     const QString reason = running ? qt(explainSlowRate(source.info, statistics)) : QString();
     if (reason.isEmpty())
-        lastAtFullRate_ = Clock::now();
+        lastAtFullRate_ = SteadyClock::now();
     const QString shown = millisecondsSince(lastAtFullRate_) > 2500 ? reason : QString();
     slowness_->setText(slowness_->fontMetrics().elidedText(shown, Qt::ElideRight, slowness_->width()));
     slowness_->setToolTip(literalTip(shown));

@@ -22,7 +22,7 @@ private:
     QLabel* facts_;
     QLabel* slowness_;
     QLabel* probe_;
-    Clock::time_point lastAtFullRate_;
+    TimePoint lastAtFullRate_;
 };
 
 } // namespace kernelcam

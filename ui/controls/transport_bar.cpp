@@ -64,7 +64,7 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, QWidget& pictures)
     position_->setOrientation(Qt::Horizontal);
     position_->setFocusPolicy(Qt::TabFocus);
     connect(position_, &QSlider::valueChanged, this, [this](int position) {
-        soughtAt_ = Clock::now();
+        soughtAt_ = SteadyClock::now();
         Capture& capture = studio_.pipeline().capture();
         if (capture.status().info.endless)
             capture.rewind(-position);

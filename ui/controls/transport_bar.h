@@ -31,7 +31,7 @@ private:
     QToolButton* loopButton_;
     QSlider* position_;
     QLabel* time_;
-    Clock::time_point soughtAt_;
+    TimePoint soughtAt_;
 };
 
 } // namespace kernelcam

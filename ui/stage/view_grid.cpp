@@ -33,7 +33,7 @@ ViewGrid::~ViewGrid()
 
 void ViewGrid::showNewest()
 {
-    const auto start = Clock::now();
+    const auto start = SteadyClock::now();
     if (!presenter_->swapNewest(shown_))
         return;
     Statistics& statistics = pipeline_.statistics();
@@ -51,7 +51,8 @@ void ViewGrid::showNewest()
     if (!shown_.hasNewFrame)
         return;
     statistics.countPassed(Stage::Display);
-    statistics.addPaint(millisecondsSince(start), millisecondsSince(shown_.result->frame.arrivedAt));
+    statistics.addPaint(millisecondsSince(start),
+                        pipeline_.clock()->millisecondsSince(shown_.result->frame.arrivedAt));
 }
 
 bool ViewGrid::notePlaces()

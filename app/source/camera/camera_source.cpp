@@ -43,11 +43,11 @@ public:
     {
         // Cameras take a moment to start, and slow modes take several between frames.
         const auto period = std::chrono::duration<double>(info_.mode.fps > 0 ? 1 / info_.mode.fps : 0);
-        const auto giveUp = Clock::now() + (streaming_ ? 2s : 5s) + 2 * period;
+        const auto giveUp = context_.clock->now() + (streaming_ ? 2s : 5s) + 2 * period;
         while (!grabber_->wait(50ms)) {
             if (context_.stop.stop_requested())
                 return std::nullopt;
-            if (Clock::now() > giveUp) {
+            if (context_.clock->now() > giveUp) {
                 throw SourceUnavailable(
                     fmt::format("The camera {} has stalled: it sends no pictures. Check its cable "
                                 "and privacy switch, or plug it in again.",
@@ -55,10 +55,10 @@ public:
             }
         }
         streaming_ = true;
-        const auto arrivedAt = Clock::now();
+        const auto arrivedAt = context_.clock->now();
         Frame frame = grabber_->take(context_.pool);
         frame.arrivedAt = arrivedAt;
-        frame.decodeMs = millisecondsSince(arrivedAt);
+        frame.decodeMs = context_.clock->millisecondsSince(arrivedAt);
         frame.time = std::chrono::duration<double>(arrivedAt.time_since_epoch()).count();
         frame.duration = period.count();
         return frame;

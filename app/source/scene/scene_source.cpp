@@ -50,7 +50,7 @@ public:
 
     std::optional<Frame> read() override
     {
-        const auto start = Clock::now();
+        const auto start = SteadyClock::now();
         const Mode& mode = info_.mode;
         Frame frame{context_.pool.acquire({mode.size.width, mode.size.height, PixelFormat::Bgr}),
                     static_cast<double>(number_) / mode.fps, 1 / mode.fps};

@@ -55,8 +55,8 @@ bool isWholeMatroska(AVIOContext& file)
 
 } // namespace
 
-Demuxer::Demuxer(const std::string& location, bool isStream, std::stop_token stop)
-    : safeLocation_(withoutSecrets(location)), isStream_(isStream), stop_(std::move(stop))
+Demuxer::Demuxer(const std::string& location, bool isStream, const SourceContext& context)
+    : safeLocation_(withoutSecrets(location)), isStream_(isStream), stop_(context.stop), clock_(context.clock)
 {
     name_ = inQuotes(safeLocation_);
     // A local playlist must not reach the network, nor a remote one the disk.
@@ -121,7 +121,7 @@ void Demuxer::checkSizes() const
 int Demuxer::shouldGiveUp(void* self)
 {
     const auto& demuxer = *static_cast<const Demuxer*>(self);
-    return demuxer.stop_.stop_requested() || Clock::now() > demuxer.deadline_ ? 1 : 0;
+    return demuxer.stop_.stop_requested() || demuxer.clock_->now() > demuxer.deadline_ ? 1 : 0;
 }
 
 void Demuxer::allowTime()
@@ -129,7 +129,7 @@ void Demuxer::allowTime()
     // A live playlist is silent for as long as one of its segments lasts.
     const bool segmented = input_ && std::string_view(input_->iformat->name) == "hls";
     if (isStream_)
-        deadline_ = Clock::now() + streamPatience * (segmented ? 6 : 1);
+        deadline_ = clock_->now() + streamPatience * (segmented ? 6 : 1);
 }
 
 void Demuxer::fail(int code) const
@@ -146,7 +146,7 @@ void Demuxer::fail(int code) const
         throw Error(
             fmt::format("The stream {} is not of a kind that Kernelcam opens. Use RTSP or HTTP.", name_));
     std::string cause = av::errorText(code);
-    if (Clock::now() > deadline_)
+    if (clock_->now() > deadline_)
         cause = "it timed out";
     else if (code == AVERROR_EOF)
         cause = "the server closed the connection";
@@ -199,7 +199,7 @@ bool Demuxer::read(AVPacket& packet)
     while (true) {
         av_packet_unref(&packet);
         const int code = av_read_frame(input_.get(), &packet);
-        if (code < 0 && (live_ || Clock::now() > deadline_))
+        if (code < 0 && (live_ || clock_->now() > deadline_))
             fail(code);
         if (code < 0) {
             lastWasDamaged_ = lastWasDamaged_ || code != AVERROR_EOF;

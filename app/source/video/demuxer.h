@@ -10,7 +10,7 @@ namespace kernelcam {
 // stream's also at a time limit. Throws Error, or SourceUnavailable for a stream.
 class Demuxer {
 public:
-    Demuxer(const std::string& location, bool isStream, std::stop_token stop);
+    Demuxer(const std::string& location, bool isStream, const SourceContext& context);
     Demuxer(const Demuxer&) = delete;
     Demuxer& operator=(const Demuxer&) = delete;
     ~Demuxer() = default;
@@ -42,7 +42,8 @@ private:
     bool isStream_;
     bool live_ = false;
     std::stop_token stop_;
-    Clock::time_point deadline_ = Clock::time_point::max();
+    SharedClock clock_;
+    TimePoint deadline_ = TimePoint::max();
     av::Input input_;
     AVStream* video_ = nullptr;
     double latestEnd_ = 0; // In seconds, over all tracks.

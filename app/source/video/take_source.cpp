@@ -75,7 +75,7 @@ private:
 
     Frame decode(const AVPacket& packet)
     {
-        const auto start = Clock::now();
+        const auto start = SteadyClock::now();
         TakeEntry entry = readEntry(packet);
         std::span<const std::uint8_t> data = entry.frame.data;
         if (data.empty())

@@ -38,7 +38,7 @@ public:
 
     std::optional<Frame> read() override
     {
-        const auto start = Clock::now();
+        const auto start = SteadyClock::now();
         if (pending_.empty() && !decodeNext()) {
             reachEnd();
             return std::nullopt;
@@ -127,7 +127,7 @@ private:
 
         double time = previous_ ? previous_->second : 0;
         if (std::string_view(demuxer_->container().iformat->name) == "mpjpeg" && info_.endless) {
-            time = millisecondsSince(openedAt_) / 1000; // Its timestamps are made up.
+            time = context_.clock->millisecondsSince(openedAt_) / 1000; // Its timestamps are made up.
         } else if (stamped) {
             const double stated = tick * static_cast<double>(timestamp) - info_.startTime + correction_;
             const bool mayJump = (demuxer_->container().iformat->flags & AVFMT_TS_DISCONT) != 0;
@@ -157,7 +157,7 @@ private:
 
     void reopen()
     {
-        demuxer_ = std::make_unique<Demuxer>(location_, info_.kind == SourceKind::Stream, context_.stop);
+        demuxer_ = std::make_unique<Demuxer>(location_, info_.kind == SourceKind::Stream, context_);
         forgetPosition();
     }
 
@@ -195,7 +195,7 @@ private:
     PictureImporter importer_;
     std::deque<Decoded> pending_;
     std::optional<std::pair<double, double>> previous_; // When the last decoded frame starts and ends.
-    Clock::time_point openedAt_ = Clock::now();
+    TimePoint openedAt_ = context_.clock->now();
     double correction_ = 0;
     bool hasFrames_ = false;
     bool timestampsAreSound_ = false; // Otherwise seeking counts frames from the start.
@@ -207,7 +207,7 @@ private:
 
 std::unique_ptr<Source> openVideo(const std::string& location, bool isStream, const SourceContext& context)
 {
-    auto demuxer = std::make_unique<Demuxer>(location, isStream, context.stop);
+    auto demuxer = std::make_unique<Demuxer>(location, isStream, context);
     if (isTake(*demuxer))
         return openTake(std::move(demuxer), context);
     return std::make_unique<VideoSource>(location, std::move(demuxer), context);
