@@ -57,8 +57,7 @@ TEST_F(Pipelines, AFileIsPacedByItsTimestampsAndDoesNotRaceAfterAHoldUp)
         EXPECT_NEAR(millisecondsBetween(start, rig.next()->moment), 100 * frame, 1e-3);
     }
     rig.clock().advance(60);
-    EXPECT_NEAR(rig.next()->frame.time, 0.4, 1e-9);
-    rig.clock().skipNextWait();
+    EXPECT_NEAR(rig.clock().skipNextWait(), 0.1, 1e-6);
     EXPECT_LT(rig.results().back()->frame.time, 0.7);
 }
 

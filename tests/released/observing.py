@@ -90,18 +90,16 @@ def stored_files(build: Build, corpus: Path, views: list[str], pictures: Picture
         return take_pictures(build, "out*.png")
 
     # Every frame of a take is checked by its digest. Only some are kept as pictures, so that the corpus stays small.
-    for name, take, changes in [
-        ("take-raw", "take-raw.mkv", []),
-        ("take-jpeg", "take-jpeg.mkv", []),
-        ("take-retuned", "take-raw.mkv", ["--set", "mog2.threshold=40", "--views", "mask"]),
-    ]:
-        replayed = process(take, *changes, "-o", "out%04d.png")
+    retuning = ["--set", "mog2.threshold=40", "--views", "mask"]
+    for name, take in [("take-raw", "raw"), ("take-jpeg", "jpeg"), ("take-retuned", "raw")]:
+        replayed = process(f"take-{take}.mkv", *(retuning if name == "take-retuned" else []), "-o", "out%04d.png")
         pictures[name] = stacked(replayed[::len(replayed) // 8])
         yield f"{name} has {len(replayed)} frames"
         for number, picture in enumerate(replayed):
             yield f"{name} frame {number:03}: {hashlib.sha256(picture.tobytes()).hexdigest()[:16]}"
     pictures["snapshot"] = process("clip.mkv", "--preset", corpus / "snapshot.png", "-o", "out%04d.png")[-1]
-    for name, preset in [("defaults", []), ("preset", ["--preset", str(corpus / "preset.toml")])]:
+    presets: dict[str, list[str]] = {"defaults": [], "preset": ["--preset", str(corpus / "preset.toml")]}
+    for name, preset in presets.items():
         every_view = process("clip.mkv", *preset, "--views", ",".join(views), "-o", "out-{view}-%04d.png")
         frames = len(every_view) // len(views)
         pictures[name] = stacked(every_view[frames - 1::frames])
