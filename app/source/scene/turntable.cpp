@@ -80,11 +80,11 @@ void Turntable::draw(std::int64_t frameNumber, cv::Mat canvas) const
     const double angle = radiansAFrame * static_cast<double>(frameNumber);
     const cv::Point2d middle = middleOf(disc_.size());
     const cv::Point2d offset = middle - rotated(middle, angle);
-    const cv::Matx23d turn(std::cos(angle), -std::sin(angle), offset.x, std::sin(angle), std::cos(angle),
-                           offset.y);
+    const cv::Matx23d rotation(std::cos(angle), -std::sin(angle), offset.x, std::sin(angle), std::cos(angle),
+                               offset.y);
     const Image scratch = pool_.acquire({disc_.cols, disc_.rows, PixelFormat::Bgr});
     cv::Mat turned = asMat(scratch);
-    cv::warpAffine(disc_, turned, turn, disc_.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+    cv::warpAffine(disc_, turned, rotation, disc_.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
     turned.copyTo(canvas(discBox_), discShape_);
     card_.copyTo(canvas(cardAt(frameNumber)));
 }

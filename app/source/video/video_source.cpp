@@ -57,11 +57,13 @@ public:
     void seek(double seconds) override
     {
         // Containers land only roughly where they are asked to, so back off until it is early enough.
-        for (double margin = 0; !jumpTo(std::max(seconds - margin, 0.0), seconds); margin = 4 * margin + 1) {
+        double margin = 0;
+        while (!jumpTo(std::max(seconds - margin, 0.0), seconds)) {
             if (margin >= seconds || !timestampsAreSound_) {
                 reopen();
                 break;
             }
+            margin = 4 * margin + 1;
         }
         // The frame after the wanted one is what shows that it is the last one not past the time.
         while (!context_.stop.stop_requested() && decodeNext() && pending_.back().time <= seconds + instant)
