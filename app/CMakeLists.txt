@@ -13,6 +13,7 @@ pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(kernelcam_app STATIC ${sources})
+set_target_properties(kernelcam_app PROPERTIES AUTOMOC ON)
 target_include_directories(kernelcam_app PUBLIC .)
 target_link_libraries(kernelcam_app
     PUBLIC kernelcam_gpu opencv_core Qt6::Gui PkgConfig::FFmpeg

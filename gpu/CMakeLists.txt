@@ -5,7 +5,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 # Globbed, so that a new filter is one folder and one line in filters/registry.cpp.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp cpu/*.cpp engine/*.cpp filters/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS chain/*.cpp core/*.cpp cpu/*.cpp engine/*.cpp filters/*.cpp)
 add_library(kernelcam_gpu STATIC ${sources})
 target_include_directories(kernelcam_gpu PUBLIC .)
 target_link_libraries(kernelcam_gpu PUBLIC fmt::fmt PRIVATE PkgConfig::Highway TBB::tbb tomlplusplus::tomlplusplus)

@@ -45,7 +45,7 @@ add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nl
 add_test_code(PROGRAM library_tests library kernelcam_c fmt::fmt GTest::gmock_main opencv_imgproc)
 target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(end_to_end_tests kernelcam kernelcam_c robot)
-add_dependencies(ui_tests kernelcam)
+add_dependencies(ui_tests kernelcam kernelcam_c)
 
 # It needs the kernel's vivid cameras, so `./dev test camera` runs it, and CTest does not.
 add_test_code(PROGRAM camera_tests camera window_support)
@@ -59,7 +59,22 @@ else()
     add_test_code(OBJECT fuzz_parsers fuzz kernelcam_app) # Only so that it keeps compiling.
 endif()
 
+set(programs gpu_tests library_tests app_tests ui_tests end_to_end_tests soak_tests)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    # A sanitized program takes a second or two to start and to look for leaks, so each process runs many tests.
+    foreach(program ${programs})
+        foreach(shard RANGE 3)
+            add_test(NAME ${program}.${shard} COMMAND ${program} --gtest_brief=1)
+            set_tests_properties(${program}.${shard} PROPERTIES TIMEOUT 900
+                                 ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
+        endforeach()
+    endforeach()
+    # D-Bus reads its address only once in a process, so the test that starts a bus has one to itself.
+    add_test(NAME ui_tests.desktop COMMAND ui_tests --gtest_filter=Desktop.*)
+    return()
+endif()
+
 include(GoogleTest)
-foreach(program gpu_tests library_tests app_tests ui_tests end_to_end_tests soak_tests)
+foreach(program ${programs})
     gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 endforeach()

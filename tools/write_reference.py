@@ -50,12 +50,23 @@ def main() -> None:
         summary = " ".join(re.split(r"\n(?:\n|Usage)", text)[0].split())
         print_table(f"### {f'kernelcam {command}'.strip()}\n\n{summary}", ["Option", "Meaning"], options_in(text))
 
-    print_table("## Views", ["View", "Workspace", "Shows"],
+    print_table("## Filters\n\nFor `--add NAME=FILTER`. The step takes the parameters that are listed under its\n"
+                "filter's name below, as `NAME.KEY`. A motion step also takes those of each method, as in\n"
+                "`NAME.mog2.history`.",
+                ["Filter", "Group", "Does", "Views"],
+                ([f"`{kind['name']}`", kind["group"], kind["help"], ", ".join(f"`{view}`" for view in kind["views"])]
+                 for kind in declared["filters"]))
+
+    print_table("## Views", ["View", "Group", "Shows"],
                 ([f"`{view['name']}`", view["workspace"], view["help"]] for view in declared["views"]))
 
     print("\n## Parameters")
     for group, params in groupby(sorted(declared["params"], key=group_of), key=group_of):
         print_table(f"### {group}", ["Key", "Takes", "Default", "Meaning"], map(describe, params))
+    for kind in declared["filters"]:
+        if kind["name"] not in map(group_of, declared["params"]):
+            print_table(f"### {kind['name']}, only as an added step", ["Key", "Takes", "Default", "Meaning"],
+                        map(describe, kind["params"]))
 
 
 def group_of(param: dict[str, Any]) -> str:

@@ -1,7 +1,6 @@
 #include "main_window.h"
 
 #include "benchmark/bench_dialog.h"
-#include "common/signals.h"
 #include "controls/histogram_panel.h"
 #include "controls/preset_bar.h"
 #include "controls/record_bar.h"
@@ -11,7 +10,6 @@
 #include "controls/transport_bar.h"
 #include "controls/workspace_bar.h"
 #include "desktop/presenting.h"
-#include "filters/ingest/ingest.h"
 #include "key_list.h"
 #include "look/widgets.h"
 #include "record/snapshot.h"
@@ -47,41 +45,59 @@ OverlayStyle overlayStyleFor(OverlayDetail detail, bool isPresenting, const Sour
 } // namespace
 
 MainWindow::MainWindow(Studio& studio)
-    : studio_(studio), layout_(studio.state().layout),
-      grid_(new ViewGrid(studio.pipeline(), [this] { noteShown(); })),
-      titles_(std::make_unique<TileTitles>(*grid_, studio.arrangement(), *this)),
-      inspector_(new Inspector(*grid_, studio.pipeline(), *this, [this] { showProbe(); })),
+    : studio_(studio), layout_(studio.store().state().layout),
+      grid_(new ViewGrid(studio, [this] { noteShown(); })),
+      titles_(std::make_unique<TileTitles>(*grid_, studio, *this)),
+      inspector_(new Inspector(*grid_, studio, *this, [this] { showInspection(); })),
       probeStrip_(new ProbeStrip), stateBanner_(new Banner("sourceState")),
       noticeBanner_(new Banner("notice")), picker_(new SourcePicker(studio, *this)),
       transport_(new TransportBar(studio, *this, *grid_)), recordBar_(new RecordBar(studio, *this)),
       panel_(new SidePanel(studio, *this)),
-      timing_(
-          makeToggle(*this, "timing", "Show the time of each pass", Qt::Key_T,
-                     [this](bool on) { layout_.overlay = on ? OverlayDetail::Full : OverlayDetail::Brief; })),
-      workspaces_(new WorkspaceBar(studio.arrangement(), *inspector_, panel_->histogram().toggleAction(),
-                                   timing_, *this)),
-      statusBar_(new StatusBar), presenting_(new Presenting(*this, [this] { refresh(); })),
-      undo_(makeAction(*this, "undo", "Undo", Qt::CTRL | Qt::Key_Z, [this] { studio_.tuner().undo(); })),
+      timing_(makeToggle(*this, "timing", "Show the time of each pass", Qt::Key_T,
+                         [this](bool on) {
+                             changeLayout([on](SavedLayout& layout) {
+                                 layout.overlay = on ? OverlayDetail::Full : OverlayDetail::Brief;
+                             });
+                         })),
+      workspaces_(new WorkspaceBar(studio, *inspector_, panel_->histogram().toggleAction(), timing_, *this)),
+      statusBar_(new StatusBar(studio)), presenting_(new Presenting(*this, [this] { refresh(); })),
+      undo_(makeAction(*this, "undo", "Undo", Qt::CTRL | Qt::Key_Z, [this] { studio_.editor().undo(); })),
       redo_(makeAction(*this, "redo", "Redo", Qt::CTRL | Qt::SHIFT | Qt::Key_Z,
-                       [this] { studio_.tuner().redo(); }))
+                       [this] { studio_.editor().redo(); }))
 {
     arrange();
     addViewKeys();
-    addInputKeys();
+    addChainKeys();
     redo_->setShortcuts({redo_->shortcut(), Qt::CTRL | Qt::Key_Y});
     makeAction(*this, "copy", "Copy the picture", Qt::CTRL | Qt::Key_C, [this] { copyPicture(); });
     makeAction(*this, "quit", "Quit", Qt::CTRL | Qt::Key_Q, [this] { close(); });
-    // A key's effect on the controls shows at once, and not at the next tick.
-    for (const QAction* action : actions())
-        connect(action, &QAction::triggered, this, [this] { refresh(); });
-
     setAcceptDrops(true);
     restoreGeometryOrChoose();
     grid_->setFocus();
+    followStudio();
+}
 
-    connect(&ticker_, &QTimer::timeout, this, [this] { tick(); });
-    ticker_.start(100);
+void MainWindow::followStudio()
+{
+    openingDelay_.setSingleShot(true);
+    openingDelay_.setInterval(400);
+    connect(&openingDelay_, &QTimer::timeout, this, &MainWindow::refresh);
+    connect(&studio_.notices(), &Notices::told, noticeBanner_, &Banner::showNotice);
+    connect(&studio_, &Studio::over, this, &MainWindow::closeIfOver, Qt::QueuedConnection);
+    connect(&studio_, &Studio::statisticsChanged, this, &MainWindow::refreshOverlay);
+    connect(&studio_.player(), &Player::statusChanged, this, &MainWindow::refresh);
+    connect(&studio_.store(), &StateStore::changed, this, &MainWindow::refresh);
+    connect(&studio_.recordings(), &Recordings::changed, this, &MainWindow::refresh);
+    follow(studio_.editor(), &ChainEditor::changed, *this, [this] {
+        undo_->setEnabled(studio_.editor().canUndo());
+        redo_->setEnabled(studio_.editor().canRedo());
+    });
     refresh();
+}
+
+void MainWindow::changeLayout(const std::function<void(SavedLayout&)>& change)
+{
+    studio_.store().change([&](SavedState& state) { change(state.layout); });
 }
 
 MainWindow::~MainWindow()
@@ -104,7 +120,7 @@ QWidget* MainWindow::makeToolBar()
 {
     QAction* snapshot = makeAction(*this, "snapshot", "Save a snapshot", Qt::CTRL | Qt::Key_S, [this] {
         if (grid_->shown().result)
-            studio_.desk().saveSnapshot(grid_->shown().result, studio_.state().recording);
+            studio_.recordings().saveSnapshot(grid_->shown().result);
     });
     QAction* panels = makeAction(*this, "panels", "Show or hide the panel", Qt::CTRL | Qt::Key_B,
                                  [this] { togglePanels(); });
@@ -169,23 +185,24 @@ void MainWindow::addViewKeys()
     }
     makeAction(*this, "allViews", "All views", Qt::Key_0, [&arrangement] { arrangement.showAll(); });
     makeAction(*this, "overlay", "Show or hide the timing", Qt::Key_H, [this] {
-        layout_.overlay =
-            layout_.overlay == OverlayDetail::Hidden ? OverlayDetail::Brief : OverlayDetail::Hidden;
+        changeLayout([](SavedLayout& layout) {
+            layout.overlay =
+                layout.overlay == OverlayDetail::Hidden ? OverlayDetail::Brief : OverlayDetail::Hidden;
+        });
     });
     makeAction(*this, "escape", "Leave a control, the probe, a zoom, one view or full screen", Qt::Key_Escape,
                [this] { escape(); });
 }
 
-void MainWindow::addInputKeys()
+void MainWindow::addChainKeys()
 {
-    makeAction(*this, "mirror", "Mirror", Qt::Key_M, [this] {
-        studio_.tuner().edit({{&inputMirror, !studio_.pipeline().settings().isOn(inputMirror)}});
-    });
-    makeAction(*this, "rotate", "Rotate", Qt::Key_R, [this] {
-        const std::size_t next =
-            (studio_.pipeline().settings().choice<std::size_t>(inputRotate) + 1) % rotations.size();
-        studio_.tuner().edit({{&inputRotate, std::string(rotations.at(next))}});
-    });
+    for (const Chain builtIn; const Control& control : builtIn.controls()) {
+        if (control.param->shortcut != 0)
+            makeAction(*this, "cycle", qt(control.param->label),
+                       QKeySequence(QString(control.param->shortcut)),
+                       [this, key = control.key] { studio_.editor().cycle(key); });
+    }
+    makeAction(*this, "restart", "Make every step learn again", Qt::Key_N, [this] { studio_.relearnAll(); });
 }
 
 void MainWindow::togglePanels()
@@ -193,7 +210,7 @@ void MainWindow::togglePanels()
     if (presenting_->isOn())
         presenting_->togglePanels();
     else
-        layout_.showsPanel = !layout_.showsPanel;
+        changeLayout([](SavedLayout& layout) { layout.showsPanel = !layout.showsPanel; });
 }
 
 void MainWindow::escape()
@@ -216,8 +233,13 @@ void MainWindow::copyPicture()
     noticeBanner_->showNotice({"Copied the picture."});
 }
 
-void MainWindow::showProbe()
+void MainWindow::showInspection()
 {
+    if (const bool wanted = inspector_->arithmeticAction()->isChecked(); wanted == probeStrip_->isHidden()) {
+        probeStrip_->setVisible(wanted);
+        layout()->activate();
+    }
+    workspaces_->showZoom();
     const std::optional<Point> probe = inspector_->probe();
     statusBar_->showProbe(probe);
     if (probe && grid_->shown().result && probeStrip_->isVisible())
@@ -228,7 +250,10 @@ void MainWindow::noteShown()
 {
     titles_->refresh();
     panel_->histogram().showResult(*grid_->shown().result);
-    showProbe();
+    inspector_->refresh();
+    showInspection();
+    if (studio_.isOver())
+        QMetaObject::invokeMethod(this, &MainWindow::closeIfOver, Qt::QueuedConnection);
     if (std::exchange(hasShownAFrame_, true))
         return;
     if (const auto seconds = studio_.commandLine().duration) {
@@ -238,42 +263,30 @@ void MainWindow::noteShown()
     }
 }
 
-void MainWindow::tick()
+void MainWindow::closeIfOver()
 {
-    if (interrupted() || (studio_.isOver() && grid_->hasCaughtUp()))
+    if (isVisible() && studio_.isOver() && grid_->hasCaughtUp())
         close();
-    else
-        refresh();
 }
 
 void MainWindow::refresh()
 {
-    for (const Notice& notice : studio_.poll())
-        noticeBanner_->showNotice(notice);
-    const SourceStatus source = studio_.pipeline().sourceStatus();
-    const StatisticsSnapshot statistics = studio_.pipeline().statistics().snapshot();
-    const SharedResult& shown = grid_->shown().result;
-
+    const SourceStatus source = studio_.player().status();
     setWindowTitle(source.info.title.empty()
                        ? "Kernelcam"
                        : qt(source.info.title).replace("[*]", "[*][*]") + " – Kernelcam");
     showSourceState(source);
     refreshVisibility(source);
-    grid_->refresh(statistics, overlayStyleFor(layout_.overlay, presenting_->isOn(), source));
-    inspector_->refresh();
-    workspaces_->refresh();
-    picker_->refresh(source);
-    transport_->refresh(source, shown ? &shown->frame : nullptr);
-    recordBar_->refresh();
-    panel_->refresh(source, statistics);
-    statusBar_->refresh(source, statistics);
+    refreshOverlay();
     timing_->setChecked(layout_.overlay == OverlayDetail::Full);
-    undo_->setEnabled(studio_.tuner().canUndo());
-    redo_->setEnabled(studio_.tuner().canRedo());
     presenting_->refresh();
-    awake_.setWanted(presenting_->isOn() || studio_.desk().status());
-    if (isVisible() && !presenting_->isOn())
-        layout_.geometry = saveGeometry().toBase64().toStdString();
+    awake_.setWanted(isVisible() && (presenting_->isOn() || studio_.recordings().status()));
+}
+
+void MainWindow::refreshOverlay()
+{
+    grid_->refresh(studio_.latestStatistics(),
+                   overlayStyleFor(layout_.overlay, presenting_->isOn(), studio_.player().status()));
 }
 
 void MainWindow::refreshVisibility(const SourceStatus& source)
@@ -291,27 +304,23 @@ void MainWindow::refreshVisibility(const SourceStatus& source)
         grid_->setFocus();
 
     probeStrip_->setFixedHeight(std::clamp(height() * 22 / 100, 140, 480));
-    if (const bool wanted = inspector_->arithmeticAction()->isChecked(); wanted == probeStrip_->isHidden()) {
-        probeStrip_->setVisible(wanted);
-        layout()->activate();
-        showProbe();
-    }
 }
 
 void MainWindow::showSourceState(const SourceStatus& source)
 {
-    if (source.state != SourceState::Opening)
-        lastSettled_ = SteadyClock::now();
-    const auto goBack = [this] { studio_.cancelOpening(); };
+    const bool isOpening = source.state == SourceState::Opening;
+    if (!std::exchange(wasOpening_, isOpening) && isOpening)
+        openingDelay_.start();
+    const auto goBack = [this] { studio_.player().cancelOpening(); };
     bool troubled = true;
     if (source.state == SourceState::Waiting) {
         stateBanner_->showState(qt(source.problem) + " The picture will resume by itself.", true,
                                 "Stop waiting", goBack);
     } else if (source.state == SourceState::Failed) {
         stateBanner_->showState(qt(source.problem), true, "Go back", goBack);
-    } else if (source.state == SourceState::Opening && millisecondsSince(lastSettled_) > 400) {
-        stateBanner_->showState("Opening " + qt(studio_.source().displayName()) + "…", false, "Cancel",
-                                goBack);
+    } else if (isOpening && !openingDelay_.isActive()) {
+        stateBanner_->showState("Opening " + qt(studio_.player().source().displayName()) + "…", false,
+                                "Cancel", goBack);
     } else {
         stateBanner_->hide();
         troubled = false;
@@ -319,14 +328,27 @@ void MainWindow::showSourceState(const SourceStatus& source)
     grid_->setDimmed(troubled);
 }
 
+bool MainWindow::event(QEvent* event)
+{
+    const bool result = QWidget::event(event);
+    const QEvent::Type type = event->type();
+    if (type == QEvent::Show || type == QEvent::Move || type == QEvent::Resize ||
+        type == QEvent::WindowStateChange) {
+        if (isVisible() && !presenting_->isOn())
+            changeLayout(
+                [this](SavedLayout& layout) { layout.geometry = saveGeometry().toBase64().toStdString(); });
+        if (isVisible())
+            refresh();
+    }
+    return result;
+}
+
 void MainWindow::closeEvent(QCloseEvent* /*event*/)
 {
-    ticker_.stop();
     for (QDialog* dialog : findChildren<QDialog*>())
         dialog->close();
-    refresh();
-    studio_.pipeline().stop();
-    studio_.desk().stop();
+    studio_.update();
+    studio_.halt();
     awake_.setWanted(false);
     if (!studio_.commandLine().screenshot.empty())
         lastLook_ = grab().toImage();
@@ -344,7 +366,7 @@ void MainWindow::dropEvent(QDropEvent* event)
     if (url.isLocalFile() && url.fileName().endsWith(".toml", Qt::CaseInsensitive))
         panel_->presets().use(url.toLocalFile().toStdString());
     else
-        studio_.open(
+        studio_.player().open(
             (url.isLocalFile() ? url.toLocalFile() : url.toString(QUrl::FullyEncoded)).toStdString());
 }
 

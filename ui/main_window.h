@@ -22,7 +22,7 @@ class StatusBar;
 class TransportBar;
 class ViewGrid;
 
-// Arranges the parts, gives them keys, and brings them up to date with the studio.
+// Arranges the parts, gives them keys, and shows what belongs to none of them.
 class MainWindow final : public QWidget {
 public:
     explicit MainWindow(Studio& studio);
@@ -31,10 +31,8 @@ public:
     // The window as it was when it closed, if --screenshot asked for that.
     const QImage& lastLook() const { return lastLook_; }
 
-    // Brings every part up to date at once, which otherwise happens ten times a second.
-    void refresh();
-
 protected:
+    bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -44,19 +42,23 @@ private:
     void arrange();
     void restoreGeometryOrChoose();
     void addViewKeys();
-    void addInputKeys();
+    void addChainKeys();
     void togglePanels();
     void escape();
     void copyPicture();
 
     void noteShown();
-    void showProbe();
-    void tick();
+    void showInspection();
+    void followStudio();
+    void changeLayout(const std::function<void(SavedLayout&)>& change);
+    void closeIfOver();
+    void refresh();
+    void refreshOverlay();
     void refreshVisibility(const SourceStatus& source);
     void showSourceState(const SourceStatus& source);
 
     Studio& studio_;
-    SavedLayout& layout_;
+    const SavedLayout& layout_;
     ViewGrid* grid_;
     std::unique_ptr<TileTitles> titles_;
     Inspector* inspector_;
@@ -76,9 +78,9 @@ private:
     QWidget* toolBar_ = nullptr;
 
     KeepAwake awake_;
-    QTimer ticker_;
+    QTimer openingDelay_; // A source that opens quickly gets no banner.
+    bool wasOpening_ = false;
     bool hasShownAFrame_ = false;
-    TimePoint lastSettled_ = SteadyClock::now(); // When the source was last past opening.
     QImage lastLook_;
 };
 

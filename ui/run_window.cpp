@@ -10,6 +10,7 @@
 #include "record/snapshot.h"
 
 #include <QApplication>
+#include <QSocketNotifier>
 
 namespace kernelcam {
 namespace {
@@ -32,6 +33,12 @@ void logFromQt(QtMsgType type, const QMessageLogContext& /*context*/, const QStr
 
 int runWindow(const CommandLine& line)
 {
+    // The studio comes first, so that a wrong command line is reported even with no display. Its threads post
+    // events, so it must also go first.
+    std::string name = "kernelcam";
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    int count = 1;
+    std::optional<QApplication> application;
     Studio studio(line);
     if (!displaySetting())
         throw Error("There is no display for the window. Run it from a desktop, or use `kernelcam process`.");
@@ -39,14 +46,16 @@ int runWindow(const CommandLine& line)
     qInstallMessageHandler(logFromQt);
 
     // Ours are parsed already, and Qt would misread a file named like one of its options.
-    std::string name = "kernelcam";
-    std::array<char*, 2> arguments{name.data(), nullptr};
-    int count = 1;
-    const QApplication application(count, arguments.data());
+    application.emplace(count, arguments.data());
     QGuiApplication::setDesktopFileName("kernelcam");
     applyTheme();
 
     MainWindow window(studio);
+    QSocketNotifier interrupt(interruptDescriptor(), QSocketNotifier::Read);
+    QObject::connect(&interrupt, &QSocketNotifier::activated, &window, [&] {
+        interrupt.setEnabled(false);
+        window.close();
+    });
     window.show();
     studio.start();
     QApplication::exec();
@@ -61,7 +70,7 @@ int runWindow(const CommandLine& line)
         writeStats(line, studio.pipeline());
     if (studio.isOver())
         rethrowFailure(studio.pipeline());
-    return !line.outputs.empty() && studio.desk().anyFailed() ? exitFailed : exitDone;
+    return !line.outputs.empty() && studio.recordings().anyFailed() ? exitFailed : exitDone;
 }
 
 } // namespace kernelcam

@@ -1,7 +1,6 @@
 #include "bench/footage.h"
 
 #include "common/mat.h"
-#include "filters/ingest/ingest.h"
 #include "source/source_spec.h"
 
 #include <fmt/format.h>
@@ -33,7 +32,7 @@ Image BenchFootage::next()
         throw Error(fmt::format("'{}' gave no picture. Time another source.", source_->info().name));
 
     Image bgr = pool_.acquire({layout_.width, layout_.height, PixelFormat::Bgr});
-    cv::resize(asMat(toBgr_.process(frame->image, {}, {&sourceView}).views[0].image), asMat(bgr),
+    cv::resize(asMat(toBgr_.process(frame->image, {}, {"source"}).views[0].image), asMat(bgr),
                {layout_.width, layout_.height});
     if (layout_.format == PixelFormat::Bgr)
         return bgr;

@@ -46,11 +46,9 @@ double percentile(std::vector<double> samples, std::size_t percent)
 Contender engineContender(const std::string& name, const EngineOptions& options, const Workload& workload)
 {
     return {name, [engine = std::make_shared<Engine>(options), &workload](const Image& frame) {
-                const Output output = engine->process(frame, workload.settings, workload.views);
-                for (const Readout& readout : output.report.readouts) {
-                    if (readout.isRefusal)
-                        throw Error(readout.text);
-                }
+                const Output output = engine->process(frame, workload.chain, workload.views);
+                if (const StepReport* refused = output.firstRefusal())
+                    throw Error(refused->status.reason);
                 const Image& answer = output.views.back().image;
                 return Lap{output.timings.gpuMs.value_or(output.timings.wallMs), output.timings.wallMs,
                            asMat(answer), answer.buffer};

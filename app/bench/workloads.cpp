@@ -1,10 +1,9 @@
 #include "bench/workloads.h"
 
+#include "chain/edit.h"
 #include "common/mat.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "filters/flow/flow.h"
-#include "filters/registry.h"
 
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
@@ -86,20 +85,20 @@ constexpr Peer (*gmg)() = nullptr;
 constexpr Peer (*tvl1)() = nullptr;
 #endif
 
-Settings settingsOf(const std::vector<std::string>& assignments)
+Chain chainOf(const std::vector<std::string>& settings)
 {
-    Settings settings;
-    for (const std::string& text : assignments)
-        settings.apply(Assignments{parseAssignment(text)});
-    return settings;
+    Chain chain;
+    for (const std::string& text : settings)
+        chain = withEdit(chain, {.settings = {parseSetting(text)}});
+    return chain;
 }
 
 Workload edgesFrom(PixelFormat format, std::string_view name, std::string_view title)
 {
     return {.name = name,
             .title = title,
-            .settings = {},
-            .views = parseViews("grey,blurred,sobel"),
+            .chain = {},
+            .views = {"grey", "blurred", "sobel"},
             .scene = "scene:demo",
             .makePeer = edgeChain,
             .peerIsOracle = true,
@@ -112,8 +111,8 @@ Workload motionBy(std::string_view method, std::string_view title, Peer (*peer)(
     assignments.push_back(fmt::format("motion.method={}", method));
     return {.name = method,
             .title = title,
-            .settings = settingsOf(assignments),
-            .views = parseViews("mask"),
+            .chain = chainOf(assignments),
+            .views = {"mask"},
             .scene = "scene:motion",
             .makePeer = peer,
             .peerIsOracle = peerIsOracle,
@@ -126,8 +125,8 @@ Workload flowAt(std::string_view quality, std::string_view name, std::string_vie
     // A pixel that is about to be hidden has no match, so rounding alone moves its flow a long way.
     return {.name = name,
             .title = title,
-            .settings = settingsOf({fmt::format("flow.quality={}", quality)}),
-            .views = {&flowVectorsView},
+            .chain = chainOf({fmt::format("flow.quality={}", quality)}),
+            .views = {"flow-vectors"},
             .scene = "scene:flow",
             .makePeer = peer,
             .peerIsOracle = false,

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/settings.h"
-#include "core/view.h"
+#include "chain/chain.h"
 
 #include <opencv2/core/mat.hpp>
 
@@ -16,7 +15,7 @@ using Peer = std::function<cv::Mat(const ImageView& frame)>;
 struct Workload {
     std::string_view name;
     std::string_view title;
-    Settings settings;
+    Chain chain;
     Views views;
     std::string_view scene; // Its footage, unless the user gives some.
     Peer (*makePeer)();     // Null if this OpenCV has none.

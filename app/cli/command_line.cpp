@@ -3,8 +3,6 @@
 #include "bench/workloads.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "filters/flow/flow.h"
-#include "filters/registry.h"
 #include "settings/preset_file.h"
 
 #include <CLI/CLI.hpp>
@@ -26,7 +24,7 @@ constexpr std::array<Subcommand, 6> subcommands{{
     {Command::Window, "", "Shows what a GPU does to a live picture."},
     {Command::Process, "process", "Runs the same pipeline with no window, and drops nothing."},
     {Command::Devices, "devices", "Lists cameras with their modes, and GPUs."},
-    {Command::Params, "params", "Lists every parameter and view."},
+    {Command::Params, "params", "Lists every filter, parameter and view."},
     {Command::Bench, "bench", "Times the engines against OpenCV and the bus."},
     {Command::Doctor, "doctor", "Says what works on this computer, and how to mend what does not."},
 }};
@@ -94,7 +92,6 @@ private:
 struct Loose {
     RecordingOptions recording;
     Path take;
-    Views presetViews;
     bool lossless = false;
     bool overwrite = false;
 };
@@ -112,22 +109,25 @@ void addGpuFlag(Flags& flags, CommandLine& line)
     flags.number("--gpu", 0, 255, "Which GPU, as `kernelcam devices` numbers them", line.engine.gpu);
 }
 
-void addPipelineFlags(Flags& flags, CommandLine& line, Loose& loose)
+void addPipelineFlags(Flags& flags, CommandLine& line)
 {
     flags
         .option("SOURCE", "", "A camera, file, folder, %04d pattern, URL, gst:PIPELINE or scene:demo",
                 [&](const std::string& text) { line.source = text; })
         ->required(line.command == Command::Process);
     flags.option("--views", "A,B", "The views (default source,grey,blurred,sobel)",
-                 [&](const std::string& text) { line.views = parseViews(text); });
-    flags.option("--set", "KEY=VALUE", "Sets a parameter; repeatable. See `kernelcam params`",
-                 [&](const std::string& text) { line.assignments.push_back(parseAssignment(text)); });
-    flags.option("--preset", "NAME|FILE", "Settings: built in, your own, or from a TOML file or a saved PNG",
+                 [&](const std::string& text) { line.views = text; });
+    flags.option("--add", "NAME=FILTER[:INPUT]", "Adds a step, which reads the one before it; repeatable",
                  [&](const std::string& text) {
-                     const Preset preset = loadPreset(text);
-                     line.preset = preset.assignments;
-                     loose.presetViews = preset.views;
+                     Edit::NewStep step = parseNewStep(text);
+                     if (step.input.empty() && !line.edit.steps.empty())
+                         step.input = line.edit.steps.back().name;
+                     line.edit.steps.push_back(std::move(step));
                  });
+    flags.option("--set", "KEY=VALUE", "Sets a parameter; repeatable. See `kernelcam params`",
+                 [&](const std::string& text) { line.edit.settings.push_back(parseSetting(text)); });
+    flags.option("--preset", "NAME|FILE", "Settings: built in, your own, or from a TOML file or a saved PNG",
+                 [&](const std::string& text) { line.preset = loadPreset(text); });
     flags.choice("--backend", {"auto", "cuda", "cpu"}, "auto falls back to the CPU; cuda fails instead",
                  line.engine.backend);
     flags.choice("--memory", {"zero-copy", "copy"}, "How frames reach the GPU", line.engine.memory);
@@ -164,7 +164,7 @@ void addOutputFlags(Flags& flags, const CommandLine& line, Loose& loose)
 void addFlags(Flags& flags, CommandLine& line, Loose& loose)
 {
     if (line.command == Command::Window || line.command == Command::Process) {
-        addPipelineFlags(flags, line, loose);
+        addPipelineFlags(flags, line);
         addOutputFlags(flags, line, loose);
     } else {
         flags.flag("--json", line.json, "Prints JSON");
@@ -193,18 +193,11 @@ void addFlags(Flags& flags, CommandLine& line, Loose& loose)
 
 void combine(Loose loose, CommandLine& line)
 {
-    if (line.views.empty())
-        line.views = loose.presetViews;
     RecordingOptions& recording = loose.recording;
     recording.live = line.command == Command::Window;
     recording.ifExists = loose.overwrite ? IfExists::Replace : IfExists::Refuse;
     if (loose.lossless)
         recording.quality = Quality::Lossless;
-    if (lowerCase(recording.path.extension().string()) == ".flo") {
-        recording.views = {&flowView};
-        if (line.views.empty())
-            line.views = recording.views;
-    }
     if (!recording.path.empty())
         line.outputs.push_back(recording);
     if (!loose.take.empty())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "chain/preset.h"
 #include "engine/engine.h"
 #include "record/recording_options.h"
 #include "source/mode.h"
@@ -17,9 +18,10 @@ struct CommandLine {
 
     std::optional<std::string> source{};
     Mode mode{};
-    Assignments preset{};
-    Assignments assignments{}; // A second edit, which wins over the preset.
-    Views views{};             // Empty unless chosen.
+    // These three are checked later, against the chain that they are for: see cli/chain_flags.h.
+    std::optional<Preset> preset{};
+    Edit edit{};                        // It comes after the preset, and so wins over it.
+    std::optional<std::string> views{}; // As they were typed.
     EngineOptions engine{};
     std::optional<std::uint64_t> frames{};
     std::optional<double> duration{};
@@ -35,6 +37,9 @@ struct CommandLine {
     int learningFrames = 60;
     bool gpuOnly = false;
     int threads = 0; // 0 for all.
+
+    // A run with --frames or --duration has nobody watching it, so it waits for no source.
+    bool isScripted() const { return frames || duration; }
 };
 
 // Empty once it has printed the help or the version. Throws UsageError.

@@ -1,10 +1,10 @@
 #include "cli/command_text.h"
 
-#include "engine/relevance.h"
-#include "filters/registry.h"
+#include "chain/dependencies.h"
 #include "settings/saved_state.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace kernelcam {
 namespace {
@@ -26,27 +26,21 @@ std::string shellWord(std::string_view text)
 
 } // namespace
 
-std::string commandFor(const SourceInfo& source, const Settings& settings, const Views& views)
+std::string commandFor(const SourceInfo& source, const Chain& chain, const Views& views)
 {
     std::string command = "kernelcam process " + shellWord(rememberedName(source).value_or(source.name));
     if (source.kind == SourceKind::Camera || source.kind == SourceKind::Scene)
         command += " --mode " + shellWord(formatMode(source.mode));
     if (source.endless)
         command += " --duration 10";
-    for (const View* view : views)
-        command += fmt::format("{}{}", view == views.front() ? " --views " : ",", view->name);
+    command += fmt::format(" --views {}", fmt::join(views, ","));
 
     // A take has settings of its own, so there the defaults are named too.
-    const std::vector<const Param*> relevant = paramsBehind(settings, views);
-    Settings shown;
-    for (const Param* param : relevant)
-        shown.set(*param, settings.value(*param));
-    const Assignments edit = Settings().editTowards(shown);
-    for (const Param* param : allParams()) {
-        if (std::ranges::count(edit, param, &Assignment::param) > 0 ||
-            (source.isTake && contains(relevant, *param)))
-            command += " --set " + shellWord(fmt::format("{}={}", param->key, shown.text(*param)));
-    }
+    const Edit edit = editThatGives(chain, views, source.isTake);
+    for (const Edit::NewStep& step : edit.steps)
+        command += fmt::format(" --add {}={}:{}", step.name, step.filter, step.input);
+    for (const Edit::Setting& setting : edit.settings)
+        command += " --set " + shellWord(fmt::format("{}={}", setting.key, setting.value));
     return command + (source.kind == SourceKind::Still ? " -o kernelcam.png" : " -o kernelcam.mp4");
 }
 

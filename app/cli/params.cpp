@@ -1,18 +1,24 @@
+#include "chain/dependencies.h"
+#include "chain/preset.h"
 #include "cli/commands.h"
 #include "cli/json_output.h"
-#include "engine/preset.h"
 #include "filters/registry.h"
+#include <array>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {
 
-Json describe(const Param& param)
+// An input is a choice among views.
+Json describe(const Chain& chain, const Control& control)
 {
-    constexpr std::array typeNames{"number", "switch", "choice", "matrix"};
-    Json json{{"key", param.key},
+    constexpr std::array typeNames{"number", "switch", "choice", "matrix", "choice"};
+    const Param& param = *control.param;
+    Json json{{"key", control.key},
               {"label", param.label},
               {"type", typeNames.at(static_cast<std::size_t>(param.type))},
-              {"default", std::visit([](const auto& value) { return Json(value); }, defaultValue(param))},
+              {"default", std::visit([](const auto& value) { return Json(value); },
+                                     chain.settingsOf(control).value(param))},
               {"accepts", describeValues(param)},
               {"unit", param.unit},
               {"help", param.help}};
@@ -22,40 +28,96 @@ Json describe(const Param& param)
         json["allows_auto"] = param.canBeAutomatic();
     } else if (param.type == ParamType::Choice) {
         json["choices"] = std::vector(param.choices.begin(), param.choices.end());
+    } else if (param.type == ParamType::Input) {
+        json["choices"] = possibleInputs(chain, *control.step);
     }
     if (const auto [other, values] = param.appliesWhen; other != nullptr)
-        json["applies_when"] = {{"key", other->key}, {"values", std::vector(values.begin(), values.end())}};
+        json["applies_when"] = {{"key", control.step->keyOf(*other)},
+                                {"values", std::vector(values.begin(), values.end())}};
     return json;
+}
+
+// As they are for a step that is added under the name NAME.
+Json describe(const Filter& filter)
+{
+    const Chain chain = withEdit({}, {.steps = {{"name", std::string(filter.name)}}});
+    const Step& step = chain.steps().back();
+    const auto general = [&](const std::string& name) { return "NAME" + name.substr(step.name.size()); };
+    Json json{{"name", filter.name}, {"title", filter.title}, {"group", filter.group}, {"help", filter.help}};
+    for (const View* view : filter.views)
+        json["views"].push_back(general(step.nameOf(*view)));
+    for (const Param* param : step.params()) {
+        Json described = describe(chain, chain.control(step.keyOf(*param)));
+        described["key"] = general(step.keyOf(*param));
+        if (described.contains("applies_when"))
+            described["applies_when"]["key"] = general(described["applies_when"]["key"]);
+        json["params"].push_back(std::move(described));
+    }
+    return json;
+}
+
+Json describeAll()
+{
+    const Chain chain;
+    Json json;
+    for (const Control& control : chain.controls())
+        json["params"].push_back(describe(chain, control));
+    for (const std::string& name : chain.pictures()) {
+        const Port port = chain.view(name);
+        json["views"].push_back({{"name", name},
+                                 {"title", port.title()},
+                                 {"workspace", port.step->filter->group},
+                                 {"format", formatName(port.view->format)},
+                                 {"help", port.view->help}});
+    }
+    for (const Filter& filter : allFilters()) {
+        if (!filter.readsFrame())
+            json["filters"].push_back(describe(filter));
+    }
+    for (const Example& preset : builtInPresets())
+        json["presets"].push_back(preset.title);
+    return json;
+}
+
+void printParam(const Json& param)
+{
+    const Json& initial = param["default"];
+    const std::string shown = initial.is_string()    ? initial.get<std::string>()
+                              : initial.is_boolean() ? formatValue(initial.get<bool>())
+                                                     : formatValue(initial.get<double>());
+    fmt::print("\n  {:<24}{}; default {}\n  {:<24}{}\n", param["key"].get<std::string>(),
+               param["accepts"].get<std::string>(), shown, "", param["help"].get<std::string>());
+}
+
+void printNames(const Json& items)
+{
+    for (const Json& item : items)
+        fmt::print("  {:<24}{}\n", item["name"].get<std::string>(), item["help"].get<std::string>());
 }
 
 } // namespace
 
 int runParams(const CommandLine& line)
 {
+    const Json all = describeAll();
     if (line.json) {
-        Json json;
-        for (const Param* param : allParams())
-            json["params"].push_back(describe(*param));
-        for (const View* view : allViews()) {
-            json["views"].push_back({{"name", view->name},
-                                     {"title", view->title},
-                                     {"workspace", view->workspace},
-                                     {"format", formatName(view->format)},
-                                     {"help", view->help}});
-        }
-        for (const Example& preset : builtInPresets())
-            json["presets"].push_back(preset.title);
-        printJson(json);
+        printJson(all);
         return exitDone;
     }
-    fmt::print("Parameters, for --set KEY=VALUE and for presets\n");
-    for (const Param* param : allParams()) {
-        fmt::print("\n  {:<24}{}; default {}\n  {:<24}{}\n", param->key, describeValues(*param),
-                   formatValue(defaultValue(*param)), "", param->help);
+
+    fmt::print("Filters, for --add NAME=FILTER[:INPUT]. Such a step's keys begin with its NAME, as in "
+               "NAME.sigma\n\n");
+    printNames(all["filters"]);
+    fmt::print("\nParameters, for --set KEY=VALUE and for presets\n");
+    std::ranges::for_each(all["params"], printParam);
+    for (const Json& filter : all["filters"]) {
+        if (Chain().findStep(filter["name"].get<std::string>()) != nullptr)
+            continue;
+        fmt::print("\nParameters of an added {} step\n", filter["name"].get<std::string>());
+        std::ranges::for_each(filter["params"], printParam);
     }
     fmt::print("\nViews, for --views A,B\n\n");
-    for (const View* view : allViews())
-        fmt::print("  {:<24}{}\n", view->name, view->help);
+    printNames(all["views"]);
     fmt::print("\nBuilt-in presets, for --preset NAME\n\n");
     for (const auto& [name, text] : builtInPresets())
         fmt::print("  {:<24}{}\n", name, text.substr(2, text.find('\n') - 2)); // Its opening comment.

@@ -1,11 +1,14 @@
+#include "cli/chain_flags.h"
 #include "cli/commands.h"
 #include "cli/run.h"
 #include "common/log.h"
 #include "common/signals.h"
 #include "common/units.h"
 #include "core/text.h"
+#include "record/output_names.h"
 #include "record/recorder.h"
 
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <semaphore>
@@ -61,6 +64,30 @@ private:
     bool drawn_ = false;
 };
 
+// Gives each output its views, and returns what the pipeline is to be asked for.
+PipelineRequest planOutputs(std::vector<RecordingOptions>& outputs, const ChainFlags& flags)
+{
+    const Chain chain = flags.takeChanges ? flags.takeChanges->applyTo(flags.chain) : flags.chain;
+    Views views = flags.views;
+    for (RecordingOptions& output : outputs) {
+        if (output.isTake)
+            continue;
+        const bool holdsVectors = outputFormatOf(output.path) == OutputFormat::Flo;
+        output.views = holdsVectors ? viewsWithVectors(chain, flags.views) : flags.views;
+        if (holdsVectors && output.views.size() > 1 && !wantsFilePerView(output.path)) {
+            throw UsageError(fmt::format("A .flo file holds one field of vectors, and the views have "
+                                         "several: {}. Put {{view}} in its name.",
+                                         fmt::join(output.views, ", ")));
+        }
+        if (views.empty())
+            views = output.views;
+    }
+    return {.chain = chain,
+            .views = views.empty() ? defaultViews() : views,
+            .takeChanges = flags.takeChanges.value_or(Retuning()),
+            .takeViews = views};
+}
+
 bool anyHasStopped(const Recorders& recorders)
 {
     return std::ranges::any_of(recorders, [](const auto& recorder) {
@@ -86,10 +113,11 @@ std::string finish(const Recorders& recorders, bool atEndOfSource)
 
 } // namespace
 
-int runProcess(const CommandLine& line)
+int runProcess(CommandLine line)
 {
     const SourceSpec source = resolveSource(line.source.value_or(""), line.mode);
-    checkOutputsOf(line, source);
+    const PipelineRequest request = planOutputs(line.outputs, resolveChainFlags(line, source, {}));
+    checkOutputsOf(line, source, request.views);
     catchSignals();
 
     std::counting_semaphore changes(0);
@@ -98,11 +126,9 @@ int runProcess(const CommandLine& line)
                        .frameLimit = line.frames,
                        .timeLimit = line.duration,
                        .onChange = [&] { changes.release(); }});
-    applySettings(line, pipeline);
+    pipeline.setRequest(request);
     Recorders recorders;
     for (RecordingOptions output : line.outputs) {
-        if (!output.isTake && output.views.empty())
-            output.views = line.views;
         if (source.kind == SourceKind::Video && std::filesystem::is_regular_file(source.location))
             output.audioFrom = source.location;
         recorders.push_back(
@@ -127,8 +153,8 @@ int runProcess(const CommandLine& line)
     rethrowFailure(pipeline);
     if (!failure.empty())
         throw Error(failure);
-    if (!pipeline.refusal().empty())
-        throw Error("The output is written, but some of its views are blank. " + pipeline.refusal());
+    if (const std::string refusal = pipeline.status().refusal; !refusal.empty())
+        throw Error("The output is written, but some of its views are blank. " + refusal);
     return cutShort ? exitInterrupted : exitDone;
 }
 

@@ -2,7 +2,6 @@
 
 #include "cli/json_output.h"
 #include "core/text.h"
-#include "filters/registry.h"
 #include "record/output_names.h"
 #include "source/stills_source.h"
 
@@ -59,10 +58,9 @@ std::vector<Path> filesReadBy(const SourceSpec& source)
 
 } // namespace
 
-void checkOutputsOf(const CommandLine& line, const std::optional<SourceSpec>& source)
+void checkOutputsOf(const CommandLine& line, const SourceSpec& source, const Views& views)
 {
-    const std::vector<Path> inputs = source ? filesReadBy(*source) : std::vector<Path>{};
-    const Views& views = line.views.empty() ? defaultViews() : line.views;
+    const std::vector<Path> inputs = filesReadBy(source);
     for (const RecordingOptions& output : line.outputs)
         checkOutputs(output, output.views.empty() ? views : output.views, inputs);
     if (!line.screenshot.empty() &&
@@ -80,14 +78,6 @@ void checkOutputsOf(const CommandLine& line, const std::optional<SourceSpec>& so
     }
 }
 
-void applySettings(const CommandLine& line, Pipeline& pipeline)
-{
-    pipeline.edit(line.preset);
-    pipeline.edit(line.assignments);
-    if (!line.views.empty())
-        pipeline.setViews(line.views);
-}
-
 void writeStats(const CommandLine& line, Pipeline& pipeline)
 {
     if (line.stats.empty())
@@ -102,7 +92,7 @@ void writeStats(const CommandLine& line, Pipeline& pipeline)
 
 void rethrowFailure(const Pipeline& pipeline)
 {
-    if (const std::string failure = pipeline.engineFailure(); !failure.empty())
+    if (const std::string failure = pipeline.status().failure; !failure.empty())
         throw Error(failure);
     const SourceStatus source = pipeline.sourceStatus();
     if (source.state == SourceState::Failed && source.problemIsUsage)

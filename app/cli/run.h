@@ -8,9 +8,7 @@
 namespace kernelcam {
 
 // Refuses outputs that cannot or must not be written, before any work is done.
-void checkOutputsOf(const CommandLine& line, const std::optional<SourceSpec>& source);
-
-void applySettings(const CommandLine& line, Pipeline& pipeline);
+void checkOutputsOf(const CommandLine& line, const SourceSpec& source, const Views& views);
 
 // Writes --stats, if it was asked for.
 void writeStats(const CommandLine& line, Pipeline& pipeline);

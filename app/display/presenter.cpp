@@ -99,7 +99,7 @@ void Presenter::draw(Presentation& presentation, Size area, TileSpacing spacing,
         tile.place = places[i];
         tile.pixels.resize(static_cast<std::size_t>(size.width) * size.height);
         presentation.crop =
-            scaler_.scale(result.picture(*tile.view), viewport.of(result.size()),
+            scaler_.scale(result.picture(tile.view), viewport.of(result.size()),
                           {reinterpret_cast<std::uint8_t*>(tile.pixels.data()), 4 * size.width}, size);
     }
 }

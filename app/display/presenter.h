@@ -11,7 +11,7 @@ namespace kernelcam {
 // A result's visible views, at the size at which they go on screen.
 struct Presentation {
     struct Tile {
-        const View* view = nullptr;
+        std::string view;
         Rect place;
         std::vector<std::uint32_t> pixels; // 0xFFRRGGBB, in unpadded rows.
     };

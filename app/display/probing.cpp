@@ -1,17 +1,25 @@
 #include "display/probing.h"
 
-#include "engine/relevance.h"
-
+#include "chain/dependencies.h"
+#include "filters/registry.h"
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace kernelcam {
 namespace {
 
-std::pair<const Settings&, const Output&> sideAt(const Result& result, Point at)
+struct Side {
+    const Chain& chain;
+    const ChainOutput& output;
+};
+
+// A view that only B has shows B on both sides of the wipe.
+Side sideAt(const Result& result, const Views& views, Point at)
 {
-    if (result.comparison && at.x < result.comparison->wipe)
-        return {result.comparison->settings, result.comparison->output};
-    return {*result.settings, result.output};
+    if (result.comparison && at.x < result.comparison->wipe &&
+        !result.comparison->chain.existing(views).empty())
+        return {result.comparison->chain, result.output.pinned};
+    return {result.chain, result.output};
 }
 
 bool isInside(const Result& result, Point at)
@@ -19,15 +27,41 @@ bool isInside(const Result& result, Point at)
     return at.x >= 0 && at.y >= 0 && at.x < result.size().width && at.y < result.size().height;
 }
 
+// A step that chose a value for itself is explained with that value.
+Settings settingsUsed(const Step& step, const Report* report)
+{
+    Settings settings = step.settings;
+    for (const auto& [quantity, value] : report != nullptr ? report->readings : std::vector<Reading>()) {
+        if (quantity->chooses != nullptr)
+            settings.set(*quantity->chooses, value);
+    }
+    return settings;
+}
+
+// The pass that reads the frame explains the last of its views, which may have no part in the others.
+bool isBesideThePoint(const StepPass& made, const std::vector<StepPass>& passes, const Views& views)
+{
+    const std::string explained = made.step->nameOf(*made.pass->views.back());
+    const auto readsIt = [&](const StepPass& other) {
+        return !other.pass->reads.empty() && other.nameOf(other.pass->reads.front()) == explained;
+    };
+    return made.pass->reads.empty() && passes.size() > 1 && !contains(views, explained) &&
+           std::ranges::none_of(passes, readsIt);
+}
+
 } // namespace
 
-std::string valueAt(const Result& result, const View& view, Point at)
+std::string valueAt(const Result& result, const std::string& view, Point at)
 {
-    const Output& output = sideAt(result, at).second;
-    const Image* numbers = view.numbers != nullptr ? output.find(*view.numbers) : nullptr;
+    const auto [chain, output] = sideAt(result, {view}, at);
+    const auto [step, declared] = chain.view(view);
+    const Image* numbers = declared->numbers != nullptr && !step->isBypassed()
+                               ? output.find(step->nameOf(*declared->numbers))
+                               : nullptr;
     const Image* image = numbers != nullptr ? numbers : output.find(view);
     if (image == nullptr || !isInside(result, at))
         return {};
+
     const Plane plane = image->planes[0];
     if (image->layout.format == PixelFormat::Vectors) {
         const auto [u, v] = plane.rowOf<Vector>(at.y)[at.x];
@@ -39,29 +73,45 @@ std::string valueAt(const Result& result, const View& view, Point at)
     return fmt::format("R {} G {} B {}", r, g, b);
 }
 
-std::vector<Explanation> explainAt(const Result& result, const Views& views, Point at)
+std::vector<TitledExplanation> explainAt(const Result& result, const Views& views, Point at)
 {
-    const auto side = sideAt(result, at);
-    const Output& output = side.second;
-    const Views needed = inputsBehind(side.first, views);
-    if (!isInside(result, at) ||
-        !std::ranges::all_of(needed, [&](const View* view) { return output.find(*view) != nullptr; }))
+    const Side side = sideAt(result, views, at);
+    const Views existing = side.chain.existing(views);
+    const auto isThere = [&](const std::string& view) { return side.output.find(view) != nullptr; };
+    if (!isInside(result, at) || !std::ranges::all_of(viewsThatExplain(side.chain, existing), isThere))
         return {};
 
-    // A filter that chose a value for itself is explained with that value.
-    Settings settings = side.first;
-    for (const Readout& readout : output.report.readouts) {
-        if (readout.param != nullptr)
-            settings.set(*readout.param, readout.value);
+    std::vector<TitledExplanation> explanations;
+    Views converted;
+    const std::vector<StepPass> passes = passesBehind(side.chain, existing);
+    for (const StepPass& made : passes) {
+        if (made.pass->explain == nullptr || isBesideThePoint(made, passes, existing))
+            continue;
+        const StepReport* report = side.output.reportOf(made.step->name);
+        const Settings settings = settingsUsed(*made.step, report);
+        Probe probe{.settings = settings,
+                    .at = at,
+                    .size = result.size(),
+                    .report = result.probe == at ? report : nullptr};
+        probe.made = [&](const View& view) -> ImageView {
+            return *side.output.find(made.step->nameOf(view));
+        };
+        if (!made.pass->reads.empty()) {
+            const Operand& operand = made.pass->reads.front();
+            probe.inputName = made.nameOf(operand);
+            probe.input = *side.output.find(probe.inputName);
+            probe.takesGreyOfInput = operand.input != nullptr && operand.input->form == InputForm::Grey &&
+                                     probe.input.layout.format == PixelFormat::Bgr;
+        }
+        if (probe.takesGreyOfInput && !contains(converted, probe.inputName)) {
+            converted.push_back(probe.inputName);
+            explanations.push_back(
+                {conversionTo(PixelFormat::Grey).explain(probe), "Grey of " + probe.inputName});
+        }
+        const View& subject = made.pass->reads.empty() ? *made.pass->views.back() : *made.pass->views.front();
+        explanations.push_back({made.pass->explain(probe), made.step->titleOf(subject)});
     }
-    const Probe probe{settings, at, result.size(),
-                      [&](const View& view) -> ImageView { return *output.find(view); }};
-    std::vector<Explanation> steps;
-    for (const Filter* filter : stagesOf(settings, views)) {
-        if (filter->explain != nullptr)
-            steps.push_back(filter->explain(probe));
-    }
-    return steps;
+    return explanations;
 }
 
 } // namespace kernelcam

@@ -3,13 +3,18 @@
 #include "core/explanation.h"
 #include "pipeline/result.h"
 
-// One pixel of a result, in words and numbers. Left of a wipe, it is the pinned settings' pixel.
+// One pixel of a result, in words and numbers. Left of a wipe, it is the pinned chain's pixel.
 namespace kernelcam {
 
 // Such as "118", "R 10 G 20 B 30", or a flow's vector.
-std::string valueAt(const Result& result, const View& view, Point at);
+std::string valueAt(const Result& result, const std::string& view, Point at);
 
-// Each stage behind `views`, in order, for which the result has the inputs.
-std::vector<Explanation> explainAt(const Result& result, const Views& views, Point at);
+struct TitledExplanation : Explanation {
+    std::string title;
+};
+
+// One for each pass behind `views` that can explain itself, in running order. Empty if the result lacks the
+// views that they are worked out from.
+std::vector<TitledExplanation> explainAt(const Result& result, const Views& views, Point at);
 
 } // namespace kernelcam

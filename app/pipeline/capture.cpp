@@ -60,12 +60,16 @@ void Capture::seek(double seconds)
     });
 }
 
-void Capture::step(int frames, bool withPrevious)
+void Capture::setBringsPrevious(bool brings)
+{
+    channel_->command([&](PlaybackCommands& commands) { commands.bringsPrevious = brings; });
+}
+
+void Capture::step(int frames)
 {
     channel_->command([&](PlaybackCommands& commands) {
         commands.paused = true;
         commands.steps += frames;
-        commands.withPrevious = withPrevious;
     });
 }
 

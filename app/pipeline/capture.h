@@ -30,10 +30,14 @@ struct SourceStatus {
     double secondsKept = 0;
     double secondsBack = 0;
 
+    bool operator==(const SourceStatus&) const = default;
+
     bool canSeek() const
     {
         return !info.endless && info.kind != SourceKind::Still && state != SourceState::Opening;
     }
+
+    bool standsStill() const { return paused || state == SourceState::Ended; }
 };
 
 struct CaptureOptions {
@@ -48,6 +52,7 @@ struct CaptureOptions {
 struct CaptureListener {
     std::function<bool(Frame, std::stop_token)> deliver; // False ends the capture.
     std::function<void()> skipped;
+    std::function<void()> halted;
     std::function<void()> statusChanged;
 };
 
@@ -70,8 +75,10 @@ public:
     void setLoop(bool loop);
     void seek(double seconds);
 
-    // Both pause too. Stepping back in a file costs a second seek if it is to bring the frame before.
-    void step(int frames, bool withPrevious = false);
+    // A jump in a file then brings the frame before too, at the cost of a second seek.
+    void setBringsPrevious(bool brings);
+    // Both of these pause too.
+    void step(int frames);
     void rewind(int framesBack);
 
     void setControls(const ControlValues& values);

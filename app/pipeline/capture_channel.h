@@ -13,7 +13,7 @@ struct PlaybackCommands {
     int steps = 0;
     ControlValues controls{};
     std::optional<int> rewind{};
-    bool withPrevious = false;
+    bool bringsPrevious = false;
 };
 
 // All that a Capture and its thread share. Either may outlive the other.

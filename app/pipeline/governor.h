@@ -4,14 +4,19 @@
 
 namespace kernelcam {
 
-// Lowers a filter's working size while the CPU cannot keep up with a live source, and raises it again.
+// Lowers the size at which steps work while the CPU cannot keep up with a playing source, and raises it
+// again. It acts on each parameter that declares `scalesWork`.
 class Governor {
 public:
-    // Empty if the settings can stand.
-    std::optional<Settings> lower(const Settings& settings, const Views& views) const;
+    struct Lowered {
+        Chain chain;
+        std::vector<std::string> steps; // Those that it has changed.
+    };
 
-    // Learns from a result that `wanted` was asked for, and notes on it whatever was lowered.
-    void observe(Result& result, const Settings& wanted);
+    Lowered lower(const Chain& chain, const Views& views) const;
+
+    // Learns from the time that a result took.
+    void observe(const Result& result);
 
 private:
     static constexpr double unlimited = 1e9;

@@ -54,7 +54,8 @@ Frame History::revisit(int framesBack, const ImagePool& pool, TimePoint now) con
         Frame frame = at(back);
         frame.image = pool.copyOf(frame.image);
         frame.arrivedAt = now;
-        frame.continuity = Continuity::Repeat;
+        frame.arrival = Arrival::Revisited;
+        frame.whilePaused = true;
         return frame;
     };
     Frame frame = copyAt(framesBack);

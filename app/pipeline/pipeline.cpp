@@ -1,25 +1,23 @@
 #include "pipeline/pipeline.h"
 
+#include "chain/dependencies.h"
 #include "common/log.h"
 #include "common/stray_threads.h"
-#include "engine/relevance.h"
-#include "filters/registry.h"
 
 namespace kernelcam {
 
 using namespace std::chrono_literals;
 
 Pipeline::Pipeline(PipelineOptions options)
-    : options_(std::move(options)),
-      wishes_{{options_.engine.backend != Backend::Cpu, options_.engine.memory}}, views_(defaultViews()),
+    : options_(std::move(options)), statistics_(options_.onProgress),
       processor_(
           [this] {
               EngineOptions engine = options_.engine;
               if (options_.live)
-                  engine.onGpuSettled = [this] { requestRepeat(); };
+                  engine.onGpuSettled = [this] { repeat(); };
               return engine;
           }(),
-          options_.live),
+          options_.live, options_.clock),
       worker_([this](const std::stop_token& stop) { work(stop); })
 {
 }
@@ -59,6 +57,7 @@ Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart)
         .deliver = [this](Frame frame,
                           const std::stop_token& stop) { return receive(std::move(frame), stop); },
         .skipped = [this] { statistics_.countDropped(Stage::Source); },
+        .halted = [this] { command([this] { sourceHasHalted_ = true; }); },
         .statusChanged = options_.onChange,
     };
     capture_ = std::make_unique<Capture>(
@@ -67,6 +66,8 @@ Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart)
         std::move(listener), framePool_,
         captureThreads_.empty() ? std::shared_future<void>() : captureThreads_.back());
     captureThreads_.push_back(capture_->threadEnd());
+    if (bringsPrevious_)
+        capture_->setBringsPrevious(true);
     return *capture_;
 }
 
@@ -84,95 +85,72 @@ bool Pipeline::receive(Frame frame, const std::stop_token& stop)
     statistics_.addDecode(frame.decodeMs);
     if (waiting_) {
         statistics_.countDropped(Stage::Pipeline);
-        if (waiting_->continuity == Continuity::Fresh)
-            frame.continuity = Continuity::Fresh;
+        ContinuityTracker::overtake(*waiting_, frame);
     }
     // While frames keep coming, the next one shows an edit soon enough.
     repeatNotBefore_ = options_.clock->now() + (frame.duration > 0.1 ? 0ms : 120ms);
     waiting_ = std::move(frame);
+    sourceHasHalted_ = false;
     const bool wantsMore = ++received_ != options_.frameLimit;
     lock.unlock();
     changed_.notify_all();
     return wantsMore;
 }
 
-void Pipeline::edit(const Assignments& edit)
+void Pipeline::command(const std::function<void()>& change)
 {
     {
         const std::scoped_lock lock(mutex_);
-        auto settings = std::make_shared<Settings>(*settings_);
-        settings->apply(edit);
-        settings_ = std::move(settings);
-        for (const Assignment& assignment : edit) {
-            std::erase_if(overrides_, [&](const Assignment& earlier) {
-                return earlier.param == assignment.param || earlier.value != settings_->value(*earlier.param);
-            });
-            overrides_.push_back(assignment);
-        }
+        change();
     }
-    requestRepeat();
+    changed_.notify_all();
 }
 
-void Pipeline::setViews(Views views, Views hidden)
+void Pipeline::setRequest(PipelineRequest request)
 {
-    {
-        const std::scoped_lock lock(mutex_);
-        views_ = std::move(views);
-        wishes_.hidden = std::move(hidden);
-        viewsOverridden_ = true;
-    }
-    requestRepeat();
-}
-
-void Pipeline::forgetOverrides()
-{
-    const std::scoped_lock lock(mutex_);
-    overrides_.clear();
-    viewsOverridden_ = false;
-}
-
-Settings Pipeline::settings() const
-{
-    const std::scoped_lock lock(mutex_);
-    return *settings_;
-}
-
-Views Pipeline::views() const
-{
-    const std::scoped_lock lock(mutex_);
-    return views_;
-}
-
-void Pipeline::wish(const std::function<void(Wishes&)>& change)
-{
-    {
-        const std::scoped_lock lock(mutex_);
-        const Wishes before = wishes_;
-        change(wishes_);
-        if (wishes_ == before)
+    const bool looksBack = memoryBehind(request.chain, request.chain.existing(request.views)) != Memory::None;
+    if (std::exchange(bringsPrevious_, looksBack) != looksBack && capture_)
+        capture_->setBringsPrevious(looksBack);
+    command([&] {
+        if (request == *request_)
             return;
-    }
-    requestRepeat();
+        request_ = std::make_shared<PipelineRequest>(std::move(request));
+        commands_.repeats = true;
+    });
 }
 
-Wishes Pipeline::wishes() const
+void Pipeline::chooseEngine(EngineChoice choice)
 {
-    const std::scoped_lock lock(mutex_);
-    return wishes_;
+    command([&] {
+        commands_.engine = choice;
+        commands_.repeats = true;
+    });
 }
 
-void Pipeline::step(int frames)
+void Pipeline::restart(const std::vector<std::string>& steps)
 {
-    capture_->step(frames, anyLooksBack(settings(), views()));
+    command([&] {
+        addMissing(commands_.restartedSteps, steps);
+        commands_.repeats = true;
+    });
+}
+
+void Pipeline::restartAll()
+{
+    command([this] { commands_.restartsAll = commands_.repeats = true; });
+}
+
+void Pipeline::repeat()
+{
+    command([this] { commands_.repeats = true; });
 }
 
 void Pipeline::attach(std::shared_ptr<ResultSink> sink)
 {
-    {
-        const std::scoped_lock lock(mutex_);
+    command([&] {
         sinks_.push_back(std::move(sink));
-    }
-    requestRepeat();
+        commands_.repeats = true;
+    });
 }
 
 void Pipeline::detach(const std::shared_ptr<ResultSink>& sink)
@@ -181,65 +159,48 @@ void Pipeline::detach(const std::shared_ptr<ResultSink>& sink)
     std::erase(sinks_, sink);
 }
 
-void Pipeline::restartFilters()
-{
-    {
-        const std::scoped_lock lock(mutex_);
-        restartWanted_ = true;
-    }
-    requestRepeat();
-}
-
-void Pipeline::requestRepeat()
-{
-    {
-        const std::scoped_lock lock(mutex_);
-        repeatWanted_ = current_.has_value();
-    }
-    changed_.notify_all();
-}
-
 bool Pipeline::finished() const
 {
     const SourceState state = sourceStatus().state;
     const std::scoped_lock lock(mutex_);
-    return !engineFailure_.empty() ||
+    return !status_.failure.empty() ||
            ((state == SourceState::Ended || state == SourceState::Failed) && !waiting_ && !busy_);
 }
 
 bool Pipeline::isIdle() const
 {
     const std::scoped_lock lock(mutex_);
-    return !waiting_ && !repeatWanted_ && !busy_;
+    return !hasWork() && !busy_;
 }
 
-std::string Pipeline::engineFailure() const
+PipelineStatus Pipeline::status() const
 {
     const std::scoped_lock lock(mutex_);
-    return engineFailure_;
+    return status_;
 }
 
-std::string Pipeline::refusal() const
+// A picture that was lowered to keep up is made again in full once it stands still.
+bool Pipeline::hasWork() const
 {
-    const std::scoped_lock lock(mutex_);
-    return refusal_;
+    return waiting_ || (continuity_.hasFrame() && (commands_.repeats || (sourceHasHalted_ && wasLowered_)));
 }
 
 void Pipeline::work(const std::stop_token& stop)
 {
     try {
-        while (std::optional<Task> task = nextTask(stop))
-            run(*std::move(task));
+        while (runNext(stop)) {
+        }
     } catch (const std::exception& error) {
         const std::scoped_lock lock(mutex_);
-        engineFailure_ = error.what();
+        status_.failure = error.what();
         stopped_ = true;
     }
     changed_.notify_all();
     options_.onChange();
 }
 
-std::optional<Task> Pipeline::nextTask(const std::stop_token& stop)
+// Waits for a frame or a command, and deals with it. Returns false once the pipeline is stopping.
+bool Pipeline::runNext(const std::stop_token& stop)
 {
     std::unique_lock lock(mutex_);
     const bool wasBusy = std::exchange(busy_, false);
@@ -248,82 +209,54 @@ std::optional<Task> Pipeline::nextTask(const std::stop_token& stop)
         options_.onChange(); // That may have been the last frame.
         lock.lock();
     }
-    changed_.wait(lock, stop, [this] { return waiting_ || repeatWanted_; });
+    changed_.wait(lock, stop, [this] { return hasWork(); });
     options_.clock->waitUntil(repeatNotBefore_, changed_, lock, stop,
                               [this] { return waiting_.has_value(); });
 
     // A frame that has been counted is finished even when stopping.
-    const bool isNew = waiting_.has_value();
-    if (!isNew && (stop.stop_requested() || !current_))
-        return std::nullopt;
-    const Frame frame = isNew ? *waiting_ : *current_;
-    Continuity continuity = isNew ? frame.continuity : Continuity::Repeat;
-    const bool isReplayed = isNew && frame.recorded && continuity == Continuity::Next;
-    if (isReplayed)
-        continuity = frame.recorded->continuity;
-    if (!current_ || current_->image.layout.size() != frame.image.layout.size())
-        continuity = Continuity::Fresh;
-    if (isNew && (!isReplayed || continuity != Continuity::Repeat))
-        notePrevious(frame, continuity);
-    if (std::exchange(restartWanted_, false))
-        continuity = Continuity::Fresh;
-
-    if (frame.recorded) {
-        auto settings = std::make_shared<Settings>(frame.recorded->settings);
-        settings->apply(overrides_);
-        settings_ = std::move(settings);
-        if (!viewsOverridden_ && !frame.recorded->views.empty())
-            views_ = frame.recorded->views;
-    }
-    Wishes wishes = wishes_;
-    if (frame.recorded && !viewsOverridden_)
-        wishes.hidden = frame.recorded->hidden;
-    current_ = frame;
-    waiting_.reset();
-    repeatWanted_ = false;
+    Commands commands = std::exchange(commands_, {});
+    const std::optional<Frame> frame = std::exchange(waiting_, std::nullopt);
+    const std::optional<TrackedFrame> tracked =
+        frame ? continuity_.next(*frame, commands.restartsAll) : continuity_.repeat(commands.restartsAll);
+    if (!tracked || (!frame && stop.stop_requested()))
+        return false;
+    const std::shared_ptr<const PipelineRequest> request = request_;
+    const Sinks sinks = sinks_;
     busy_ = true;
+    lock.unlock();
     changed_.notify_all();
-    return Task{
-        {frame, settings_, views_, continuity, isNew, isNew ? frame.arrivedAt : options_.clock->now()},
-        continuity == Continuity::Fresh ? std::nullopt : previous_,
-        continuity == Continuity::Repeat && !isReplayed,
-        std::move(wishes),
-        sinks_};
-}
 
-void Pipeline::notePrevious(const Frame& frame, Continuity continuity)
-{
-    if (continuity == Continuity::LeadIn)
-        previous_ = frame;
-    else if (frame.previous)
-        previous_ = *frame.previous;
-    else if (continuity != Continuity::Fresh && current_ && current_->time < frame.time)
-        previous_ = current_;
-    else
-        previous_.reset();
-    if (previous_)
-        previous_->previous.reset();
-}
-
-void Pipeline::run(Task task)
-{
-    const SharedResult result = processor_.process(task);
-    if (task.result.isNewFrame)
+    if (commands.engine)
+        processor_.chooseEngine(*commands.engine);
+    const SharedResult result =
+        processor_.process(*tracked, *request, std::move(commands.restartedSteps), sinks);
+    if (tracked->isNew)
         statistics_.countPassed(Stage::Pipeline);
     if (!result)
-        return;
-    statistics_.addResult(*result);
-
-    const std::vector<Readout>& readouts = result->output.report.readouts;
-    const auto refused = std::ranges::find_if(readouts, &Readout::isRefusal);
-    if (const std::string text = refused == readouts.end() ? "" : refused->text; text != refusal()) {
-        if (!text.empty())
-            logWarning(text);
-        const std::scoped_lock lock(mutex_);
-        refusal_ = text;
-    }
-    for (const auto& sink : task.sinks)
+        return true;
+    noteResult(*result);
+    for (const auto& sink : sinks)
         sink->consume(result);
+    return true;
+}
+
+void Pipeline::noteResult(const Result& result)
+{
+    statistics_.addResult(result);
+    const StepReport* refused = result.output.firstRefusal();
+    PipelineStatus status{result.output.engine, refused != nullptr ? refused->status.reason : ""};
+    if (const RecordedCall* recorded = result.frame.recorded.get())
+        status.take = {recorded->chain, recorded->views};
+
+    std::unique_lock lock(mutex_);
+    wasLowered_ = !result.loweredSteps.empty();
+    if (status == status_)
+        return;
+    const std::string earlierRefusal = std::exchange(status_, status).refusal;
+    lock.unlock();
+    if (!status.refusal.empty() && status.refusal != earlierRefusal)
+        logWarning(status.refusal);
+    options_.onChange();
 }
 
 } // namespace kernelcam

@@ -20,8 +20,20 @@ struct PipelineOptions {
     std::size_t historyBytes = 0;
     SharedClock clock = realClock();
 
-    // Called on any thread when the source's status, or finished(), may have changed.
+    // Both are called on any thread, and must not call back. The first is for status(), sourceStatus() and
+    // finished(), and the second for the statistics.
     std::function<void()> onChange = [] {};
+    std::function<void()> onProgress = [] {};
+};
+
+// What the last frame has shown to be so.
+struct PipelineStatus {
+    std::shared_ptr<const EngineStatus> engine{}; // Null before the first frame.
+    std::string refusal{};                        // Why some view is blank, if one is.
+    std::optional<ChainViews> take{};             // What the frame brought with it, if it is of a take.
+    std::string failure{};                        // Why the engine has stopped for good, if it has.
+
+    bool operator==(const PipelineStatus&) const = default;
 };
 
 // Source, engine and sinks, each on its own thread.
@@ -38,27 +50,19 @@ public:
     Capture& capture() { return *capture_; }
     SourceStatus sourceStatus() const { return capture_ ? capture_->status() : SourceStatus{}; }
 
-    // These act on the next frame, or at once on a picture that stands still. A take plays with
-    // its own settings and views, except for those changed since forgetOverrides().
-    void edit(const Assignments& edit);
-    void setViews(Views views, Views hidden = {});
-    void forgetOverrides();
-    Settings settings() const;
-    Views views() const;
-
-    void wish(const std::function<void(Wishes&)>& change);
-    Wishes wishes() const;
-    void step(int frames);
-
+    // All of these act on the next frame, or at once on a picture that stands still.
+    void setRequest(PipelineRequest request);
+    void chooseEngine(EngineChoice choice); // A GPU that has failed is tried again.
+    void restart(const std::vector<std::string>& steps);
+    void restartAll();
+    void repeat();
     void attach(std::shared_ptr<ResultSink> sink);
     void detach(const std::shared_ptr<ResultSink>& sink); // It may still get the result in hand.
-    void restartFilters();
 
     // The source is over, and all that it gave has reached the sinks.
     bool finished() const;
     bool isIdle() const; // Every frame and every change so far has reached the sinks.
-    std::string engineFailure() const;
-    std::string refusal() const; // Why some view of the last result is blank, if one is.
+    PipelineStatus status() const;
 
     // Ends both threads. Statistics and the source's last status remain.
     void stop();
@@ -67,12 +71,20 @@ public:
     Statistics& statistics() { return statistics_; }
 
 private:
+    // What has been asked for once, and not yet done.
+    struct Commands {
+        std::optional<EngineChoice> engine{};
+        std::vector<std::string> restartedSteps{};
+        bool restartsAll = false;
+        bool repeats = false;
+    };
+
+    void command(const std::function<void()>& change);
     bool receive(Frame frame, const std::stop_token& stop);
-    void requestRepeat();
+    bool hasWork() const;
     void work(const std::stop_token& stop);
-    std::optional<Task> nextTask(const std::stop_token& stop);
-    void run(Task task);
-    void notePrevious(const Frame& frame, Continuity continuity);
+    bool runNext(const std::stop_token& stop);
+    void noteResult(const Result& result);
 
     PipelineOptions options_;
     Statistics statistics_;
@@ -81,23 +93,19 @@ private:
     mutable std::mutex mutex_; // Guards the block below.
     std::condition_variable_any changed_;
     std::optional<Frame> waiting_;
-    std::optional<Frame> current_;
-    std::optional<Frame> previous_; // The one before current_.
-    Wishes wishes_;
-    std::shared_ptr<const Settings> settings_ = std::make_shared<Settings>();
-    Views views_;
-    Assignments overrides_;
-    bool viewsOverridden_ = false;
-    std::vector<std::shared_ptr<ResultSink>> sinks_;
+    ContinuityTracker continuity_;
+    std::shared_ptr<const PipelineRequest> request_ = std::make_shared<PipelineRequest>();
+    Commands commands_;
+    Sinks sinks_;
     std::uint64_t received_ = 0;
     TimePoint repeatNotBefore_;
-    bool repeatWanted_ = false;
-    bool restartWanted_ = false;
+    bool sourceHasHalted_ = false;
+    bool wasLowered_ = false; // The governor changed the last result.
     bool busy_ = false;
     bool stopped_ = false;
-    std::string engineFailure_;
-    std::string refusal_;
+    PipelineStatus status_;
 
+    bool bringsPrevious_ = false;
     Processor processor_;
     std::unique_ptr<Capture> capture_;
     std::vector<std::shared_future<void>> captureThreads_;

@@ -51,7 +51,7 @@ void Playback::run()
         } catch (const Error& error) {
             // Whatever a lost source says on its way back, it worked before and may again.
             const bool mayReturn =
-                dynamic_cast<const SourceUnavailable*>(&error) != nullptr || (lost_ && last_);
+                dynamic_cast<const SourceUnavailable*>(&error) != nullptr || (phase_ == Phase::Lost && last_);
             going = mayReturn && lose(error);
             if (!going)
                 fail(error);
@@ -69,7 +69,7 @@ void Playback::open()
         source_->seek(last_->time);
         source_->read();
     }
-    wanted_ = !last_;
+    expected_.isOwed = !last_;
 }
 
 bool Playback::lose(const Error& error)
@@ -77,12 +77,11 @@ bool Playback::lose(const Error& error)
     source_.reset();
     if (context_.stop.stop_requested() || (!last_ && !options_.waitAtStart))
         return false;
-    if (!std::exchange(lost_, true))
+    if (std::exchange(phase_, Phase::Lost) != Phase::Lost)
         logWarning(fmt::format("{} Waiting for it.", error.what()));
     upcoming_.reset();
     origin_.reset();
     timeOffset_.reset();
-    announced_ = false;
     corruptInARow_ = 0;
     channel_->publish([&](SourceStatus& status) {
         status.state = SourceState::Waiting;
@@ -99,12 +98,10 @@ bool Playback::advance()
 {
     const PlaybackCommands commands = takeCommands();
     obey(commands);
-    const bool held = commands.paused && !wanted_;
-    if (held || ended_) {
-        const std::scoped_lock lock(channel_->mutex);
-        channel_->status.hasHalted = !channel_->hasNewCommands;
-    }
-    if (ended_ || (held && !source_->info().pacesItself)) {
+    const bool held = commands.paused && !expected_.isOwed;
+    if (held || phase_ == Phase::Ended)
+        noteHalt();
+    if (phase_ == Phase::Ended || (held && !source_->info().pacesItself)) {
         waitForCommand();
         origin_.reset();
         return true;
@@ -115,7 +112,19 @@ bool Playback::advance()
         upcoming_.reset();
         return true;
     }
-    return !waitUntilDue() || deliver();
+    return !waitUntilDue() || deliver(commands.paused);
+}
+
+void Playback::noteHalt()
+{
+    {
+        const std::scoped_lock lock(channel_->mutex);
+        if (channel_->hasNewCommands || channel_->status.hasHalted)
+            return;
+    }
+    // The listener hears of it first, so that whoever sees the status finds the listener's answer under way.
+    channel_->tell([](const CaptureListener& listener) { listener.halted(); });
+    channel_->publish([this](SourceStatus& status) { status.hasHalted = !channel_->hasNewCommands; });
 }
 
 void Playback::obey(const PlaybackCommands& commands)
@@ -126,26 +135,38 @@ void Playback::obey(const PlaybackCommands& commands)
     if (browseHistory(commands))
         return;
 
-    std::optional<double> target = commands.seek;
-    const bool stepsBack = commands.steps < 0 && last_ && last_->time > 0;
-    if (stepsBack)
-        target = last_->time - 2 * instant;
-    if (target && !source_->info().endless) {
-        std::optional<Frame> before = stepsBack && commands.withPrevious ? readAt(*target) : std::nullopt;
-        if (before)
-            before = readAt(std::max(0.0, before->time - 2 * instant));
-        if (before)
-            before->source = published_;
-        beforeUpcoming_ = before ? std::make_shared<Frame>(*std::move(before)) : nullptr;
-        source_->seek(*target);
-        upcoming_.reset();
-        origin_.reset();
-        ended_ = announced_ = false;
-        wanted_ = true;
+    if (!source_->info().endless) {
+        const bool bringsPrevious = commands.bringsPrevious || source_->info().isTake;
         if (commands.seek)
-            newestTime_.reset();
+            jumpTo(*commands.seek, last_ ? Arrival::Sought : Arrival::Start, bringsPrevious);
+        else if (commands.steps < 0 && last_ && last_->time > 0)
+            jumpTo(last_->time - 2 * instant, Arrival::Revisited, bringsPrevious);
+        else if (bringsPrevious && commands.paused && commands.steps == 0 && !expected_.isOwed && last_ &&
+                 last_->lacksPrevious)
+            jumpTo(last_->time, Arrival::Revisited, true);
     }
-    wanted_ = (wanted_ || commands.steps > 0) && !ended_;
+    if (commands.steps > 0 && phase_ != Phase::Ended)
+        expected_.isOwed = true;
+}
+
+void Playback::jumpTo(double seconds, Arrival arrival, bool bringsPrevious)
+{
+    expected_ = {.arrival = arrival, .isOwed = true, .lacksPrevious = !bringsPrevious};
+    upcoming_.reset();
+    origin_.reset();
+    if (phase_ == Phase::Ended)
+        phase_ = Phase::Starting;
+
+    // Reading the frame before leaves the source at the wanted one.
+    const std::optional<Frame> wanted = bringsPrevious ? readAt(seconds) : std::nullopt;
+    std::optional<Frame> before =
+        wanted && wanted->time > 0 ? readAt(wanted->time - 2 * instant) : std::nullopt;
+    if (wanted && before && before->time < wanted->time) {
+        before->source = published_;
+        expected_.previous = std::make_shared<Frame>(*std::move(before));
+    } else {
+        source_->seek(seconds);
+    }
 }
 
 // Returns whether the commands were for the history.
@@ -205,10 +226,10 @@ bool Playback::fetch(bool loop)
         rebaseTime(*upcoming_);
 
     const SourceInfo& info = source_->info();
-    if (!announced_ || info.mode != published_->mode || info.controls != published_->controls ||
+    if (phase_ != Phase::Running || info.mode != published_->mode || info.controls != published_->controls ||
         info.duration != published_->duration) {
         published_ = std::make_shared<SourceInfo>(info);
-        const bool returned = std::exchange(lost_, false) && last_;
+        const bool returned = std::exchange(phase_, Phase::Running) == Phase::Lost && last_;
         if (!last_ || returned)
             logInfo(fmt::format("Playing {}, {}.", info.name, formatMode(info.mode)));
         channel_->publish([&](SourceStatus& status) {
@@ -217,7 +238,6 @@ bool Playback::fetch(bool loop)
             status.problem.clear();
             status.reconnects += returned ? 1 : 0;
         });
-        announced_ = true;
     }
     return true;
 }
@@ -230,15 +250,16 @@ void Playback::reachEnd(bool loop)
     if (!last_)
         throw Error(
             fmt::format("'{}' gave no picture that can be read. Check that it opens elsewhere.", info.name));
-    wanted_ = false;
-    if (loop && !info.endless && info.kind != SourceKind::Still && newestTime_) {
+    // A round that gave no frame is not repeated, as that would never end.
+    const bool gaveFrames = std::exchange(expected_, {}).arrival == Arrival::Onward;
+    if (loop && !info.endless && info.kind != SourceKind::Still && gaveFrames) {
         source_->seek(0);
-        newestTime_.reset();
+        expected_.arrival = Arrival::Start;
         if (origin_)
             *origin_ += fromSeconds(last_->end);
         return;
     }
-    ended_ = true;
+    phase_ = Phase::Ended;
     channel_->publish([&](SourceStatus& status) {
         status.state = SourceState::Ended;
         status.info = info;
@@ -257,7 +278,7 @@ void Playback::rebaseTime(Frame& frame)
 // False if a command came first.
 bool Playback::waitUntilDue()
 {
-    if (!options_.paced || source_->info().pacesItself || wanted_ || !upcoming_)
+    if (!options_.paced || source_->info().pacesItself || expected_.isOwed || !upcoming_)
         return true;
     // After a long hold-up, go on from here rather than race to catch up.
     const auto now = options_.clock->now();
@@ -267,26 +288,24 @@ bool Playback::waitUntilDue()
     return !waitForCommand(*origin_ + offset);
 }
 
-bool Playback::deliver()
+bool Playback::deliver(bool paused)
 {
     if (!upcoming_)
         return true;
     Frame frame = *std::move(upcoming_);
     upcoming_.reset();
     frame.source = published_;
-    frame.previous = std::move(beforeUpcoming_);
+    const Expected expected = std::exchange(expected_, {});
+    frame.arrival = expected.arrival;
+    frame.whilePaused = paused;
+    frame.previous = expected.previous;
     const auto now = options_.clock->now();
     if (frame.arrivedAt == TimePoint{})
         frame.arrivedAt = now;
-    if (std::exchange(wanted_, false))
+    if (expected.isOwed)
         origin_ = now - fromSeconds(frame.time);
 
-    if (!newestTime_)
-        frame.continuity = Continuity::Fresh;
-    else if (frame.time <= *newestTime_ && !source_->info().endless)
-        frame.continuity = Continuity::Repeat;
-    newestTime_ = std::max(newestTime_.value_or(frame.time), frame.time);
-    last_ = {frame.time, frame.time + frame.duration, now};
+    last_ = {frame.time, frame.time + frame.duration, now, expected.lacksPrevious};
 
     bool wantsMore = false;
     channel_->tell(
@@ -312,8 +331,8 @@ PlaybackCommands Playback::takeCommands()
                            0,
                            std::exchange(pending.controls, {}),
                            std::exchange(pending.rewind, {}),
-                           pending.withPrevious};
-    if (!wanted_ && !taken.seek && !taken.rewind)
+                           pending.bringsPrevious};
+    if (!expected_.isOwed && !taken.seek && !taken.rewind)
         taken.steps = std::clamp(pending.steps, -1, 1);
     pending.steps -= taken.steps;
     channel_->hasNewCommands = pending.steps != 0;

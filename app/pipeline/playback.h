@@ -15,9 +15,26 @@ public:
     void run();
 
 private:
+    enum class Phase : std::uint8_t {
+        Starting, // No frame has come since the source was opened, or since it was brought back from its end.
+        Running,
+        Lost, // The source is out of reach, or has been opened again and has not given a frame yet.
+        Ended,
+    };
+
+    // What is known about the next frame before it is read.
+    struct Expected {
+        Arrival arrival = Arrival::Onward;
+        bool isOwed = false; // It is delivered at once, even while paused.
+        std::shared_ptr<const Frame> previous{};
+        bool lacksPrevious = false;
+    };
+
     void open();
     bool advance();
     void obey(const PlaybackCommands& commands);
+    void noteHalt();
+    void jumpTo(double seconds, Arrival arrival, bool bringsPrevious);
     bool browseHistory(const PlaybackCommands& commands);
     void publishHistory();
     std::optional<Frame> readAt(double seconds);
@@ -25,7 +42,7 @@ private:
     void reachEnd(bool loop);
     void rebaseTime(Frame& frame);
     bool waitUntilDue();
-    bool deliver();
+    bool deliver(bool paused);
     bool lose(const Error& error);
 
     PlaybackCommands takeCommands();
@@ -41,20 +58,17 @@ private:
         double time;
         double end;
         TimePoint at;
+        bool lacksPrevious; // It was jumped to, and came without the frame before it.
     };
-    std::optional<Frame> upcoming_; // Read, and not yet due.
+    Phase phase_ = Phase::Starting;
+    Expected expected_{Arrival::Start, true};
+    std::optional<Frame> upcoming_; // It has been read, and is not due yet.
     std::optional<Delivered> last_;
     std::optional<TimePoint> origin_;  // When time 0 was due.
     std::optional<double> timeOffset_; // From a live source's clock to ours.
-    std::optional<double> newestTime_; // Since the last jump; frames up to it are repeats.
     std::shared_ptr<const SourceInfo> published_;
     History history_;
     int framesBack_ = 0;
-    std::shared_ptr<const Frame> beforeUpcoming_;
-    bool announced_ = false; // That it is playing.
-    bool wanted_ = false;    // One frame is, even while paused.
-    bool ended_ = false;
-    bool lost_ = false;
     int corruptInARow_ = 0;
 };
 

@@ -1,177 +1,193 @@
 #include "pipeline/processor.h"
 
+#include "chain/dependencies.h"
 #include "common/log.h"
-#include "common/mat.h"
-#include "engine/relevance.h"
-#include "filters/ingest/ingest.h"
-
+#include "pipeline/wipe.h"
+#include <algorithm>
 #include <fmt/format.h>
-#include <opencv2/imgproc.hpp>
+#include <utility>
 
 namespace kernelcam {
 namespace {
 
-constexpr int pinnedStrand = 1;
-
-bool shows(const View& view, const View& plane)
+// A take's frame has its own chain and views. Whatever the chain lacks is left out, as a take's steps come
+// and go.
+ChainViews visibleFor(const Frame& frame, const PipelineRequest& request)
 {
-    return &view.plain() == &plane || view.numbers == &plane;
+    ChainViews visible{request.chain, request.views};
+    if (const RecordedCall* recorded = frame.recorded.get()) {
+        visible.chain = request.takeChanges.applyTo(recorded->chain);
+        visible.views = request.takeViews.empty() ? recorded->views : request.takeViews;
+    }
+    visible.views = visible.chain.existing(std::move(visible.views));
+    if (visible.views.empty())
+        visible.views = {visible.chain.frameStep().mainView()};
+    return visible;
 }
 
-Views viewsFor(const Task& task, const Settings& settings)
+// The view that holds the numbers behind a picture, or else the picture itself.
+Port numbersOf(Port picture)
 {
-    const Result& result = task.result;
-    Views views = result.visible;
-    addMissing(views, task.wishes.hidden);
-    for (const auto& sink : task.sinks)
-        addMissing(views, sink->extraViews());
-    if (task.wishes.probing)
-        addMissing(views, inputsBehind(settings, result.visible));
-    for (const View* view : result.visible) {
-        const bool isJudged = result.frame.truth && view->numbers == result.frame.truth->view;
-        if (view->numbers != nullptr && (task.wishes.probing || isJudged))
-            addMissing(views, {view->numbers});
+    return {picture.step, picture.view->numbers != nullptr ? picture.view->numbers : picture.view};
+}
+
+bool isScored(const Frame& frame, Port picture)
+{
+    return frame.truth && numbersOf(picture).view == frame.truth->view && !picture.step->isBypassed();
+}
+
+// All the views that this chain is to make for a result.
+Views viewsFor(const Chain& chain, const Result& result, const PipelineRequest& request, const Sinks& sinks)
+{
+    const RecordedCall* recorded = result.frame.recorded.get();
+    const Views visible = chain.existing(result.visible);
+    Views views = visible;
+    addMissing(views, chain.existing(recorded != nullptr && request.takeViews.empty() ? recorded->hidden
+                                                                                      : request.hidden));
+    for (const auto& sink : sinks)
+        addMissing(views, sink->extraViews(chain));
+    if (request.wantsExplanations)
+        addMissing(views, viewsThatExplain(chain, visible));
+    for (const std::string& view : visible) {
+        if (const Port picture = chain.view(view); isScored(result.frame, picture))
+            addMissing(views, {numbersOf(picture).name()});
     }
     return views;
 }
 
-// The wish may be a moment older than the views, and must not start a filter of its own.
-const View* histogramFor(const Task& task)
+// The request may be older than a take's views, and a histogram must not start a step of its own.
+bool isAtHand(const std::string& view, const Result& result)
 {
-    const View* view = task.wishes.histogramOf;
-    const Result& result = task.result;
-    return view != nullptr && (contains(result.visible, *view) ||
-                               contains(inputsBehind(*result.settings, result.visible), *view))
-               ? view
-               : nullptr;
+    const auto readsIt = [&](const StepPass& made) { return contains(made.step->inputs(), view); };
+    return !view.empty() && (contains(result.visible, view) ||
+                             std::ranges::any_of(passesBehind(result.chain, result.visible), readsIt));
 }
 
-Image wipeBetween(const Image& left, const Image& right, int column, const ImagePool& pool)
+std::vector<std::string> restartsOfReplay(const RecordedCall& recorded, const Chain& chain,
+                                          const Views& views)
 {
-    if (left.buffer == right.buffer)
-        return right;
-    const Layout layout = left.layout.format == PixelFormat::Bgr ? left.layout : right.layout;
-    Image wiped = pool.acquire(layout);
-    for (const auto& [side, columns] :
-         {std::pair{&left, cv::Range(0, column)}, {&right, cv::Range(column, layout.width)}}) {
-        if (columns.empty())
-            continue;
-        const cv::Mat part = asMat(wiped).colRange(columns);
-        if (side->layout.format == layout.format)
-            asMat(*side).colRange(columns).copyTo(part);
-        else
-            cv::cvtColor(asMat(*side).colRange(columns), part, cv::COLOR_GRAY2BGR);
+    if (!recorded.dropsUnusedModels)
+        return recorded.restartedSteps;
+    std::vector<std::string> unused;
+    const std::vector<StepPass> used = passesBehind(chain, views);
+    for (const Step& step : chain.steps()) {
+        if (std::ranges::count(used, &step, &StepPass::step) == 0)
+            unused.push_back(step.name);
     }
-    return wiped;
+    return unused;
 }
 
-void judge(Result& result, const std::optional<Frame>& previous)
+// A scene's right answer holds only for a picture that has not been turned.
+void score(Result& result, const std::optional<Frame>& previous)
 {
-    const Truth* truth = result.frame.truth.get();
-    if (truth == nullptr || !previous || !Orientation::from(*result.settings).changesNothing())
+    if (!previous || result.chain.frameStep().settings != Settings())
         return;
-    Views judged;
-    for (const View* view : result.visible) {
-        const View* plane = view->numbers != nullptr ? view->numbers : view;
-        if (!shows(*view, *truth->view) || contains(judged, *plane))
+    Views scored;
+    for (const std::string& view : result.visible) {
+        const Port picture = result.chain.view(view);
+        if (!isScored(result.frame, picture) || contains(scored, numbersOf(picture).name()))
             continue;
-        judged.push_back(plane);
-        if (std::string verdict = truth->judge(*result.output.find(*plane), previous->time); !verdict.empty())
-            result.output.report.readouts.push_back({view, std::move(verdict)});
+        scored.push_back(numbersOf(picture).name());
+        if (const auto reading =
+                result.frame.truth->judge(*result.output.find(scored.back()), previous->time))
+            result.scores.push_back({view, *reading});
     }
 }
 
 } // namespace
 
-Processor::Processor(const EngineOptions& options, bool live)
-    : live_(live), choice_{options.backend != Backend::Cpu, options.memory}, engine_(options)
+Processor::Processor(const EngineOptions& options, bool live, SharedClock clock)
+    : live_(live), clock_(std::move(clock)), wantedMemory_(options.memory), engine_(options)
 {
 }
 
-SharedResult Processor::process(Task& task)
+void Processor::chooseEngine(EngineChoice choice)
 {
-    if (choice_ != task.wishes.engine || engineRequests_ != task.wishes.engineRequests) {
-        choice_ = task.wishes.engine;
-        engineRequests_ = task.wishes.engineRequests;
-        engine_.choose(choice_);
-    }
-    if (std::exchange(pinned_, task.wishes.pinned) && !pinned_)
-        engine_.forget(pinnedStrand);
+    wantedMemory_ = choice.memory;
+    engine_.choose(choice);
+}
 
-    Result result = task.result;
-    const std::shared_ptr<const Settings> wanted = result.settings;
-    const Views views = viewsFor(task, *wanted);
-    // A frame that is stepped back to is in no hurry, and a take must replay as it was.
-    const bool isGoverned = live_ && result.isNewFrame && !result.frame.previous && !result.frame.recorded &&
-                            !engine_.status().onGpu;
-    if (std::optional<Settings> lowered = isGoverned ? governor_.lower(*wanted, views) : std::nullopt)
-        result.settings = std::make_shared<Settings>(*std::move(lowered));
+SharedResult Processor::process(const TrackedFrame& tracked, const PipelineRequest& request,
+                                std::vector<std::string> restartedSteps, const Sinks& sinks)
+{
+    const Frame& frame = tracked.frame;
+    auto [chain, visible] = visibleFor(frame, request);
+    Result result{frame,
+                  std::move(chain),
+                  std::move(visible),
+                  tracked.continuity,
+                  tracked.isNew,
+                  tracked.isNew ? frame.arrivedAt : clock_->now(),
+                  std::move(restartedSteps)};
+    const Views views = viewsFor(result.chain, result, request, sinks);
+    std::optional<ChainViews> pinned;
+    if (request.pinned)
+        pinned = {*request.pinned, viewsFor(*request.pinned, result, request, sinks)};
+    if (tracked.isReplayed)
+        addMissing(result.restartedSteps, restartsOfReplay(*frame.recorded, result.chain, views));
 
-    if (result.continuity == Continuity::LeadIn) {
-        sendLeadIn(std::move(result), task, views);
-        return nullptr;
+    // A frame that stands still is in no hurry, and a take must replay as it was.
+    const bool isGoverned =
+        live_ && tracked.isNew && !frame.whilePaused && !frame.recorded && !engine_.status().onGpu;
+    if (isGoverned) {
+        Governor::Lowered lowered = governor_.lower(result.chain, views);
+        result.chain = std::move(lowered.chain);
+        result.loweredSteps = std::move(lowered.steps);
+        if (pinned)
+            pinned->chain = governor_.lower(pinned->chain, pinned->views).chain;
     }
-    if (task.needsLeadIn && anyLooksBack(*wanted, views)) {
+
+    const bool isLeadIn = result.continuity == Continuity::LeadIn;
+    if (isLeadIn || (tracked.needsLeadIn() && memoryBehind(result.chain, views) != Memory::None)) {
         Result leadIn = result;
-        leadIn.frame = task.previous.value_or(result.frame);
         leadIn.continuity = Continuity::LeadIn;
-        sendLeadIn(std::move(leadIn), task, views);
-    }
-    call(result, task, views);
-    if (result.comparison) {
-        for (const View* view : result.visible) {
-            result.comparison->wiped.push_back(
-                {view, wipeBetween(*result.comparison->output.find(*view), *result.output.find(*view),
-                                   result.comparison->wipe, wipePool_)});
+        if (!isLeadIn) {
+            leadIn.restartedSteps.clear();
+            if (tracked.previous && tracked.previous->image.layout.size() == frame.image.layout.size())
+                leadIn.frame = *tracked.previous;
         }
+        call(leadIn, views, pinned);
+        const auto shared = std::make_shared<const Result>(std::move(leadIn));
+        for (const auto& sink : sinks) {
+            if (sink->takesLeadIns())
+                sink->consume(shared);
+        }
+        if (isLeadIn)
+            return nullptr;
     }
+
+    result.probe = request.probe;
+    result.histogramOf = isAtHand(request.histogramOf, result) ? request.histogramOf : "";
+    call(result, views, std::move(pinned));
+    wipeViews(result, request.wipe, wipePool_);
     if (isGoverned && !result.output.engine->onGpu)
-        governor_.observe(result, *wanted);
+        governor_.observe(result);
     if (live_)
-        judge(result, task.previous);
+        score(result, tracked.previous);
     return std::make_shared<const Result>(std::move(result));
 }
 
-void Processor::call(Result& result, const Task& task, const Views& views)
+void Processor::call(Result& result, const Views& views, std::optional<ChainViews> pinned)
 {
-    const Image& frame = result.frame.image;
-    result.output =
-        engine_.process({frame, *result.settings, views, result.continuity, live_, histogramFor(task)});
+    if (pinned)
+        result.comparison = Comparison{pinned->chain};
+    result.output = engine_.process({result.frame.image,
+                                     {result.chain, views},
+                                     result.continuity,
+                                     std::move(pinned),
+                                     result.restartedSteps,
+                                     live_,
+                                     result.probe,
+                                     result.histogramOf});
     if (std::exchange(reportedEngine_, result.output.engine) != result.output.engine)
         reportEngine(*result.output.engine);
-    if (!pinned_)
-        return;
-
-    // Both sides must be of the same picture, the same way up.
-    Settings settings = *pinned_;
-    for (const Param* param : {&inputMirror, &inputRotate})
-        settings.set(*param, result.settings->value(*param));
-    if (result.isNewFrame && !result.output.engine->onGpu)
-        settings = governor_.lower(settings, views).value_or(settings);
-    Output output = engine_.process(
-        {frame, settings, viewsFor(task, settings), result.continuity, live_, nullptr, pinnedStrand});
-    const auto wipe =
-        static_cast<int>(std::lround(std::clamp(task.wishes.wipe, 0.0, 1.0) * result.size().width));
-    result.comparison = {std::move(settings), std::move(output), wipe, {}};
-}
-
-void Processor::sendLeadIn(Result leadIn, const Task& task, const Views& views)
-{
-    if (leadIn.frame.image.layout.size() != task.result.frame.image.layout.size())
-        leadIn.frame = task.result.frame;
-    call(leadIn, task, views);
-    const auto shared = std::make_shared<const Result>(std::move(leadIn));
-    for (const auto& sink : task.sinks) {
-        if (sink->takesLeadIns())
-            sink->consume(shared);
-    }
 }
 
 void Processor::reportEngine(const EngineStatus& status)
 {
     if (!status.fallbackReason.empty())
         logWarning(fmt::format("Running on the CPU. {}", status.fallbackReason));
-    else if (status.onGpu && status.memory != choice_.memory)
+    else if (status.onGpu && status.memory != wantedMemory_)
         logWarning(fmt::format("{} cannot map host memory, so frames are copied to it.", status.device));
     else if (!status.gpuStarting)
         logInfo(fmt::format("Running on {}.", status.device));

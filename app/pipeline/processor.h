@@ -1,51 +1,34 @@
 #pragma once
 
+#include "pipeline/continuity.h"
 #include "pipeline/governor.h"
+#include "pipeline/pipeline_request.h"
 
 namespace kernelcam {
 
-// What the window asks of each frame besides its views.
-struct Wishes {
-    EngineChoice engine{};
-    int engineRequests = 0; // Counted, so that a GPU that has failed can be asked for again.
-    Views hidden{};         // Made although they are not visible, so that their filters go on learning.
-    bool probing = false;
-    const View* histogramOf = nullptr;
-    std::shared_ptr<const Settings> pinned{};
-    double wipe = 0.5; // As a share of the width.
+using Sinks = std::vector<std::shared_ptr<ResultSink>>;
 
-    bool operator==(const Wishes&) const = default;
-};
-
-// A frame, with all that was asked of it at one moment.
-struct Task {
-    Result result; // Without its output.
-    std::optional<Frame> previous;
-    bool needsLeadIn; // False for a take's own repeats, which bring theirs.
-    Wishes wishes;
-    std::vector<std::shared_ptr<ResultSink>> sinks;
-};
-
-// Makes the calls into the engine that one task needs.
+// Makes the calls into the engine that one frame needs.
 // Threads: the pipeline's.
 class Processor {
 public:
-    Processor(const EngineOptions& options, bool live);
+    Processor(const EngineOptions& options, bool live, SharedClock clock);
+
+    void chooseEngine(EngineChoice choice);
 
     // Lead-ins go straight to the sinks that take them, and then nothing is returned for them.
-    SharedResult process(Task& task);
+    SharedResult process(const TrackedFrame& tracked, const PipelineRequest& request,
+                         std::vector<std::string> restartedSteps, const Sinks& sinks);
 
 private:
-    void call(Result& result, const Task& task, const Views& views);
-    void sendLeadIn(Result leadIn, const Task& task, const Views& views);
+    void call(Result& result, const Views& views, std::optional<ChainViews> pinned);
     void reportEngine(const EngineStatus& status);
 
     bool live_;
-    EngineChoice choice_;
-    int engineRequests_ = 0;
+    SharedClock clock_;
+    MemoryMode wantedMemory_;
     Engine engine_;
     std::shared_ptr<const EngineStatus> reportedEngine_;
-    std::shared_ptr<const Settings> pinned_;
     Governor governor_;
     ImagePool wipePool_;
 };

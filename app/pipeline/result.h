@@ -5,36 +5,51 @@
 
 namespace kernelcam {
 
-// The same frame under pinned settings, A, which show to the left of a wipe.
+// The same frame through the pinned chain, A, which shows to the left of a wipe.
 struct Comparison {
-    Settings settings;
-    Output output;
-    int wipe;                     // The first column of B.
-    std::vector<ViewImage> wiped; // Of the visible views.
+    Chain chain;
+    int wipe = 0;                   // The first column of B.
+    std::vector<ViewImage> wiped{}; // Of those visible views that both chains have.
+};
+
+// How well a view agrees with a built-in scene's right answer.
+struct Score {
+    std::string view;
+    Reading reading;
 };
 
 // One call into the engine, with all that went in, so every view of it is of one frame.
 struct Result {
     Frame frame;
-    std::shared_ptr<const Settings> settings;
+    Chain chain;
     Views visible; // The output may have more, for a recording or a probe.
     Continuity continuity;
     bool isNewFrame;  // False when the last frame was only filtered again.
     TimePoint moment; // When the picture came to look like this.
+    std::vector<std::string> restartedSteps{};
+    std::vector<std::string> loweredSteps{}; // These worked at a smaller size than was asked for, to keep up.
+    std::optional<Point> probe{};
+    std::string histogramOf{};
     Output output{};
     std::optional<Comparison> comparison{};
+    std::vector<Score> scores{};
 
     Size size() const { return output.views.front().image.layout.size(); }
 
-    // As it is shown and recorded.
-    const Image& picture(const View& view) const
+    // Null unless the view shows both chains.
+    const Image* wiped(std::string_view view) const
     {
-        if (comparison) {
-            const auto wiped = std::ranges::find(comparison->wiped, &view, &ViewImage::view);
-            if (wiped != comparison->wiped.end())
-                return wiped->image;
-        }
-        return *output.find(view);
+        if (!comparison)
+            return nullptr;
+        const auto found = std::ranges::find(comparison->wiped, view, &ViewImage::view);
+        return found == comparison->wiped.end() ? nullptr : &found->image;
+    }
+
+    // As it is shown and recorded.
+    const Image& picture(std::string_view view) const
+    {
+        const Image* both = wiped(view);
+        return both != nullptr ? *both : *output.find(view);
     }
 };
 
@@ -48,10 +63,10 @@ public:
     ResultSink& operator=(const ResultSink&) = delete;
     virtual ~ResultSink() = default;
 
-    // Those that it needs whether or not they are visible.
-    virtual Views extraViews() const { return {}; }
+    // The views of this chain that it needs whether or not they are visible.
+    virtual Views extraViews(const Chain& /*chain*/) const { return {}; }
 
-    // A lead-in has a frame and settings, but no pictures worth looking at.
+    // A lead-in has a frame and a chain, but no pictures worth looking at.
     virtual bool takesLeadIns() const { return false; }
     virtual void consume(const SharedResult& result) = 0;
 };

@@ -1,7 +1,5 @@
 #include "pipeline/statistics.h"
 
-#include "filters/registry.h"
-
 #include <cmath>
 
 namespace kernelcam {
@@ -61,32 +59,45 @@ void Breakdown::add(const Result& result)
     const EngineStatus& engine = *result.output.engine;
     if (engine.gpuStarting) // Nobody chose the CPU, so its time is not one to compare.
         return;
-    Work work{*result.settings, result.visible, result.size()};
+    // The chain's own options say only how the work is done, so their times compare.
     std::string way(engine.onGpu ? engine.memoryName() : "cpu");
-    for (const Filter& filter : allFilters()) {
-        if (filter.standsIn == nullptr)
-            continue;
-        for (const Param* param : filter.params)
-            std::get<Settings>(work).set(*param, defaultValue(*param));
-        way += std::ranges::count(timings.passes, filter.title, &PassTime::name) > 0 ? ", fused" : ", staged";
-    }
-    if (work != work_) {
-        work_ = std::move(work);
+    way += std::ranges::any_of(result.output.steps, &StepReport::isFused) ? ", fused" : ", staged";
+    const bool isSameChain = result.chain == chain_ || result.chain.steps() == chain_.steps();
+    chain_ = result.chain;
+    if (!isSameChain || result.visible != views_ || result.size() != size_) {
+        views_ = result.visible;
+        size_ = result.size();
         ways_.clear();
         way_.clear();
     }
     if (way != way_ ||
         !std::ranges::equal(
-            passes_, timings.passes, {}, [](const auto& pass) { return pass.first; }, &PassTime::name)) {
+            passes_, timings.passes, {}, [](const auto& pass) -> const std::string& { return pass.first; },
+            &PassTime::name)) {
         way_ = std::move(way);
         ways_.erase(way_);
         passes_.clear();
+        steps_.clear();
         for (const PassTime& pass : timings.passes)
             passes_.emplace_back(pass.name, Distribution());
     }
     ways_[way_].add(timings.gpuMs.value_or(timings.wallMs));
     for (std::size_t i = 0; i < passes_.size(); ++i)
         passes_[i].second.add(timings.passes[i].ms);
+    for (const StepReport& report : result.output.steps) {
+        StepTimes& times = steps_[report.step];
+        times.ms.add(report.ms);
+        times.isFused = report.isFused;
+    }
+}
+
+std::vector<StepTime> Breakdown::steps() const
+{
+    std::vector<StepTime> times;
+    times.reserve(steps_.size());
+    for (const auto& [name, step] : steps_)
+        times.push_back({name, step.ms.percentiles().value_or(Percentiles{}).p50, step.isFused});
+    return times;
 }
 
 std::vector<NamedTime> Breakdown::passes() const
@@ -94,7 +105,7 @@ std::vector<NamedTime> Breakdown::passes() const
     std::vector<NamedTime> times;
     times.reserve(passes_.size());
     for (const auto& [name, distribution] : passes_)
-        times.push_back({std::string(name), distribution.percentiles().value_or(Percentiles{})});
+        times.push_back({name, distribution.percentiles().value_or(Percentiles{})});
     return times;
 }
 
@@ -121,6 +132,7 @@ void Statistics::countPassed(Stage stage)
     Counters& counters = stages_.at(static_cast<std::size_t>(stage));
     ++counters.totals.passed;
     counters.passing.tick();
+    onChange_();
 }
 
 void Statistics::countDropped(Stage stage)
@@ -129,6 +141,7 @@ void Statistics::countDropped(Stage stage)
     Counters& counters = stages_.at(static_cast<std::size_t>(stage));
     ++counters.totals.dropped;
     counters.dropping.tick();
+    onChange_();
 }
 
 void Statistics::addDecode(double ms)
@@ -156,6 +169,7 @@ void Statistics::addResult(const Result& result)
     if (times.size() == recentCount)
         times.erase(times.begin());
     times.push_back(output.timings.gpuMs.value_or(output.timings.wallMs));
+    onChange_();
 }
 
 void Statistics::addPaint(double paintMs, double latencyMs)
@@ -164,6 +178,7 @@ void Statistics::addPaint(double paintMs, double latencyMs)
     paint_.add(paintMs);
     latency_.add(latencyMs);
     smooth(recent_.recentLatencyMs, latencyMs);
+    onChange_();
 }
 
 StatisticsSnapshot Statistics::snapshot() const
@@ -176,6 +191,7 @@ StatisticsSnapshot Statistics::snapshot() const
                               counters.dropping.rate()};
     }
     snapshot.passes = breakdown_.passes();
+    snapshot.steps = breakdown_.steps();
     snapshot.ways = breakdown_.ways();
     snapshot.gpuMs = gpu_.percentiles();
     snapshot.processMs = process_.percentiles();

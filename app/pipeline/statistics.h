@@ -48,21 +48,34 @@ struct NamedTime {
     bool isCurrent = true;
 };
 
-// The engine's time for one piece of work: by pass, and for each way in which it has been done.
+struct StepTime {
+    std::string step;
+    double ms;    // The median.
+    bool isFused; // The time is that of a pass that did other steps' work too.
+};
+
+// The engine's time for one piece of work: by pass, by step, and for each way in which it has been done.
 // It starts again when the views, the size or the settings change, as times would not compare.
 class Breakdown {
 public:
     void add(const Result& result);
 
     std::vector<NamedTime> passes() const;
+    std::vector<StepTime> steps() const;
     std::vector<NamedTime> ways() const;
 
 private:
-    using Work = std::tuple<Settings, Views, Size>;
+    struct StepTimes {
+        Distribution ms;
+        bool isFused = false;
+    };
 
-    Work work_;
+    Chain chain_;
+    Views views_;
+    Size size_;
     std::string way_; // Such as "zero-copy, fused".
-    std::vector<std::pair<std::string_view, Distribution>> passes_;
+    std::vector<std::pair<std::string, Distribution>> passes_;
+    std::map<std::string, StepTimes> steps_;
     std::map<std::string, Distribution> ways_;
 };
 
@@ -74,6 +87,7 @@ struct StatisticsSnapshot {
     std::optional<Percentiles> latencyMs{};
     std::vector<double> recentEngineMs{}; // Oldest first: the GPU's times, or else the CPU's.
     std::vector<NamedTime> passes{};
+    std::vector<StepTime> steps{};
     std::vector<NamedTime> ways{};
     double recentDecodeMs = 0;
     double recentLatencyMs = 0;
@@ -87,6 +101,9 @@ struct StatisticsSnapshot {
 class Statistics {
 public:
     static constexpr std::size_t recentCount = 120;
+
+    // `onChange` is called after each change, on the thread that made it, and must not call back.
+    explicit Statistics(std::function<void()> onChange = [] {}) : onChange_(std::move(onChange)) {}
 
     void countPassed(Stage stage);
     void countDropped(Stage stage);
@@ -103,6 +120,7 @@ private:
         RateMeter dropping;
     };
 
+    std::function<void()> onChange_;
     mutable std::mutex mutex_;
     std::array<Counters, 4> stages_{};
     Distribution gpu_;

@@ -44,7 +44,7 @@ cv::Mat Composer::compose(const Result& result)
 {
     const Views& views = views_.empty() ? result.visible : views_;
     if (views.size() == 1 && result.size() == size_ && burnIn_ == BurnIn{} && !result.comparison)
-        return asMat(result.picture(*views.front()));
+        return asMat(result.picture(views.front()));
 
     if (const std::pair arrangement(result.size(), views.size());
         std::exchange(arrangedFor_, arrangement) != arrangement)
@@ -56,21 +56,21 @@ cv::Mat Composer::compose(const Result& result)
         if ((place & cv::Rect({}, canvas_.size())) != place) // A canvas with fewer pixels than views.
             continue;
         const cv::Mat tile = canvas_(place);
-        scaler_.scale(result.picture(*views[i]), {tile.data, static_cast<std::ptrdiff_t>(canvas_.step[0])},
+        scaler_.scale(result.picture(views[i]), {tile.data, static_cast<std::ptrdiff_t>(canvas_.step[0])},
                       size);
-        label(result, *views[i], tile, i == 0);
+        label(result, views[i], tile, i == 0);
     }
     return canvas_;
 }
 
-void Composer::label(const Result& result, const View& view, cv::Mat tile, bool isFirst) const
+void Composer::label(const Result& result, const std::string& view, cv::Mat tile, bool isFirst) const
 {
-    if (result.comparison && contains(result.visible, view)) {
+    if (result.comparison && result.wiped(view) != nullptr) {
         const int x = result.comparison->wipe * tile.cols / result.size().width;
         cv::line(tile, {x, 0}, {x, tile.rows}, cv::Scalar::all(255), std::max(1, tile.cols / 500));
     }
     if (burnIn_.titles)
-        drawCaption(tile, std::string(view.title), true);
+        drawCaption(tile, result.chain.view(view).title(), true);
     if (burnIn_.timing && isFirst) {
         const Timings& timings = result.output.timings;
         drawCaption(std::move(tile),
@@ -86,8 +86,8 @@ cv::Mat composeStill(const Result& result, const Views& views, Size limit, BurnI
     Composer composer(result, views, limit, burnIn);
     cv::Mat picture = composer.compose(result);
     if (picture.channels() == 4) {
-        const bool grey = std::ranges::all_of(views, [&](const View* view) {
-            return result.picture(*view).layout.format == PixelFormat::Grey;
+        const bool grey = std::ranges::all_of(views, [&](const std::string& view) {
+            return result.picture(view).layout.format == PixelFormat::Grey;
         });
         cv::cvtColor(picture, picture, grey ? cv::COLOR_BGRA2GRAY : cv::COLOR_BGRA2BGR);
     }

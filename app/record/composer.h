@@ -21,7 +21,7 @@ public:
     cv::Mat compose(const Result& result);
 
 private:
-    void label(const Result& result, const View& view, cv::Mat tile, bool isFirst) const;
+    void label(const Result& result, const std::string& view, cv::Mat tile, bool isFirst) const;
 
     Views views_;
     BurnIn burnIn_;

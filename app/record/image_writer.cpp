@@ -51,8 +51,10 @@ private:
     std::string encode(const Result& result) const
     {
         const Views& views = options_.views.empty() ? result.visible : options_.views;
-        if (format_ == OutputFormat::Flo)
-            return encodeFlo(*result.output.find(*views.front()->numbers));
+        if (format_ == OutputFormat::Flo) {
+            const auto [step, view] = result.chain.view(views.front());
+            return encodeFlo(*result.output.find(step->nameOf(*view->numbers)));
+        }
         const cv::Mat picture = composeStill(result, views, options_.canvasLimit, options_.burnIn);
         return encodeImage(imageWithPreset(picture, result, views), encoderName().c_str());
     }

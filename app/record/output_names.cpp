@@ -76,11 +76,11 @@ bool wantsFilePerView(const Path& path)
     return path.native().find(viewMark) != std::string::npos;
 }
 
-Path pathForView(const Path& path, const View& view)
+Path pathForView(const Path& path, std::string_view view)
 {
     std::string text = path.string();
     for (std::size_t at = text.find(viewMark); at != std::string::npos; at = text.find(viewMark, at))
-        text.replace(at, viewMark.size(), view.name);
+        text.replace(at, viewMark.size(), view);
     return text;
 }
 
@@ -97,8 +97,8 @@ void checkOutputs(const RecordingOptions& options, const Views& views, const std
         throw UsageError(fmt::format("Cannot record to {}: its name must end in .mp4 or .mkv.", name));
 
     std::set<Path> paths;
-    for (const View* view : views)
-        paths.insert(pathForView(options.path, *view));
+    for (const std::string& view : views)
+        paths.insert(pathForView(options.path, view));
     for (const Path& path : paths)
         refuseExisting(path, options.ifExists, inputs);
     for (const Path& path : paths)

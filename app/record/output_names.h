@@ -14,7 +14,7 @@ inline bool isVideo(OutputFormat format)
 }
 
 bool wantsFilePerView(const Path& path);
-Path pathForView(const Path& path, const View& view);
+Path pathForView(const Path& path, std::string_view view);
 
 // Before anything is written: refuses, with UsageError, options that contradict each other and
 // outputs that exist or are among `inputs`. Then makes the folders, and checks that they take files.

@@ -31,8 +31,10 @@ std::size_t bytesHeldBy(const Result& result)
 
 } // namespace
 
-Recorder::Recorder(RecordingOptions options, Statistics* statistics, SharedClock clock)
-    : options_(std::move(options)), statistics_(statistics), clock_(std::move(clock)), views_(options_.views),
+Recorder::Recorder(RecordingOptions options, Statistics* statistics, SharedClock clock,
+                   std::function<void()> onChange)
+    : options_(std::move(options)), statistics_(statistics), clock_(std::move(clock)),
+      onChange_(std::move(onChange)), disk_(options_), views_(options_.views), time_(clock_),
       startUpSeconds_(longestStartUpSeconds), awaitingRestart_(options_.isTake), worker_([this] { work(); })
 {
 }
@@ -42,11 +44,14 @@ Recorder::~Recorder()
     stop();
 }
 
-Views Recorder::extraViews() const
+Views Recorder::extraViews(const Chain& chain) const
 {
-    Views views = recordedViews();
-    if (!options_.live && outputFormatOf(options_.path) == OutputFormat::Flo)
-        views.push_back(views.front()->numbers);
+    const Views pictures = chain.existing(recordedViews());
+    Views views = pictures;
+    for (const std::string& name : outputFormatOf(options_.path) == OutputFormat::Flo ? pictures : Views()) {
+        if (const auto [step, view] = chain.view(name); view->numbers != nullptr)
+            views.push_back(step->nameOf(*view->numbers));
+    }
     return views;
 }
 
@@ -64,9 +69,24 @@ bool Recorder::admits(const Result& result)
     awaitingRestart_ = false;
     if (views_.empty() && wantsFilePerView(options_.path))
         views_ = result.visible;
-    // One that was under way when the recording began may lack a view.
+    for (const std::string& view : views_) {
+        if (!result.chain.findView(view))
+            warn(fmt::format("The chain has no view {} just now, so no frames are recorded until it has one.",
+                             inQuotes(view)));
+    }
+    // A result that was under way when the recording began may lack a view too.
     return std::ranges::all_of(views_,
-                               [&](const View* view) { return result.output.find(*view) != nullptr; });
+                               [&](const std::string& view) { return result.output.find(view) != nullptr; });
+}
+
+// The mutex must be held.
+void Recorder::warn(const std::string& warning)
+{
+    if (warning.empty() || contains(status_.warnings, warning))
+        return;
+    logWarning(warning);
+    status_.warnings.push_back(warning);
+    onChange_();
 }
 
 bool Recorder::makeRoom(std::unique_lock<std::mutex>& lock, const Result& result)
@@ -77,7 +97,7 @@ bool Recorder::makeRoom(std::unique_lock<std::mutex>& lock, const Result& result
         });
         return status_.state == RecordingState::Recording;
     }
-    const double oldest = timeAt(result.moment) - startUpSeconds_ - longestQueueSeconds;
+    const double oldest = time_.timeAt(result.moment) - startUpSeconds_ - longestQueueSeconds;
     // The second is the one to go, so that a recording keeps the frame that it starts with.
     while (queue_.size() > 1 &&
            (queue_[1].time < oldest || queue_.size() * bytesHeldBy(result) > largestQueueBytes)) {
@@ -102,19 +122,14 @@ void Recorder::consume(const SharedResult& result)
     if (!admits(*result))
         return;
     if (!latest_)
-        origin_ = result->moment;
+        time_.startAt(result->moment);
     if (!makeRoom(lock, *result))
         return;
-    const double time = options_.live ? timeAt(result->moment) : result->frame.time;
+    const double time = options_.live ? time_.timeAt(result->moment) : result->frame.time;
     constexpr double finestStep = 0.001; // Matroska's.
     latest_ = {result, latest_ && options_.live ? std::max(time, latest_->time + finestStep) : time};
     queue_.push_back(*latest_);
     changed_.notify_all();
-}
-
-double Recorder::timeAt(TimePoint moment) const
-{
-    return std::chrono::duration<double>(moment - origin_).count();
 }
 
 void Recorder::setPaused(bool paused)
@@ -122,10 +137,10 @@ void Recorder::setPaused(bool paused)
     const std::scoped_lock lock(mutex_);
     if (paused && status_.state == RecordingState::Recording) {
         status_.state = RecordingState::Paused;
-        pausedAt_ = clock_->now();
+        time_.pause();
     } else if (!paused && status_.state == RecordingState::Paused) {
         status_.state = RecordingState::Recording;
-        origin_ += clock_->now() - pausedAt_;
+        time_.resume();
         awaitingRestart_ = options_.isTake;
     }
     changed_.notify_all();
@@ -146,7 +161,7 @@ void Recorder::beginFinishing(std::string failure)
     if (status_.state == RecordingState::Finishing || status_.state == RecordingState::Finished)
         return;
     if (latest_ && options_.live)
-        ending_.time = timeAt(status_.state == RecordingState::Paused ? pausedAt_ : clock_->now());
+        ending_.time = time_.now();
     else if (latest_)
         ending_.time = latest_->time + latest_->result->frame.duration;
     status_.state = RecordingState::Finishing;
@@ -183,20 +198,20 @@ void Recorder::work()
             write(*item, std::exchange(previous, item->result) == item->result);
     });
     // Each is tried, since a failure in one file says nothing about the others.
-    std::uint64_t bytes = 0;
-    for (const auto& writer : writers_) {
+    for (const auto& writer : files_.writers())
         attempt([&] { writer->finish(ending_); });
-        bytes += writer->bytesWritten();
-    }
-    writers_.clear();
+    const std::uint64_t bytes = files_.bytesWritten();
+    const std::vector<Path> files = std::exchange(files_, {}).files();
     releaseFreedMemory();
 
     const std::scoped_lock lock(mutex_);
     latest_.reset();
+    status_.files = files;
     status_.bytes = bytes;
     status_.seconds = ending_.time;
     status_.state = RecordingState::Finished;
     changed_.notify_all();
+    onChange_();
 }
 
 std::optional<Recorder::Item> Recorder::nextItem()
@@ -210,7 +225,7 @@ std::optional<Recorder::Item> Recorder::nextItem()
         } else if (!clock_->waitUntil(clock_->now() + repeatEvery, changed_, lock, std::stop_token(), [this] {
                        return !queue_.empty() || status_.state != RecordingState::Recording;
                    })) {
-            latest_->time = std::max(latest_->time, timeAt(clock_->now()));
+            latest_->time = std::max(latest_->time, time_.now());
             return latest_;
         }
     }
@@ -220,84 +235,35 @@ std::optional<Recorder::Item> Recorder::nextItem()
     return item;
 }
 
-void Recorder::openWriters(const Result& first)
-{
-    auto* make = options_.isTake                          ? makeTakeWriter
-                 : isVideo(outputFormatOf(options_.path)) ? makeVideoWriter
-                                                          : makeImageWriter;
-    const bool perView = wantsFilePerView(options_.path);
-    const Views views = recordedViews();
-
-    for (Path path = options_.path; writers_.size() < (perView ? views.size() : 1);) {
-        RecordingOptions file = options_;
-        file.views = perView ? Views{views[writers_.size()]} : views;
-        file.path = perView ? pathForView(path, *file.views.front()) : path;
-        prepareFolder(file.path.parent_path());
-        try {
-            writers_.push_back(make({file, first}));
-            const std::scoped_lock lock(mutex_);
-            status_.files.push_back(file.path);
-        } catch (const FileExists&) {
-            if (!options_.anotherPath)
-                throw;
-            path = options_.anotherPath();
-        }
-    }
-}
-
 void Recorder::write(const Item& item, bool isRepeat)
 {
-    const bool isFirst = writers_.empty();
+    const bool isFirst = files_.writers().empty();
     if (isFirst)
-        openWriters(*item.result);
-    std::uint64_t bytes = 0;
-    for (const auto& writer : writers_) {
+        files_.open(options_, recordedViews(), *item.result);
+    for (const auto& writer : files_.writers())
         writer->write(item.result, item.time);
-        bytes += writer->bytesWritten();
-    }
+    const std::uint64_t bytes = files_.bytesWritten();
     if (statistics_ != nullptr && !isRepeat)
         statistics_->countPassed(Stage::Recorder);
 
     std::unique_lock lock(mutex_);
     if (isFirst) {
-        status_.encoder = writers_.front()->encoderName();
-        startUpSeconds_ = timeAt(clock_->now());
+        status_.files = files_.files();
+        status_.encoder = files_.writers().front()->encoderName();
+        startUpSeconds_ = time_.now();
     }
     if (queue_.empty() || item.time > 2 * longestStartUpSeconds)
         startUpSeconds_ = 0;
     status_.seconds = item.time + item.result->frame.duration;
-    const std::uint64_t growth = bytes - std::exchange(status_.bytes, bytes);
-    lock.unlock();
-    watchDisk(bytes, growth, item.time);
-}
+    status_.bytes = bytes;
+    for (const auto& writer : files_.writers())
+        warn(writer->warning());
+    onChange_();
 
-// Stops while there is still room to close the files, and for the rest of the system to work.
-void Recorder::watchDisk(std::uint64_t bytes, std::uint64_t growth, double seconds)
-{
-    const Path folder = std::filesystem::absolute(status().files.front()).parent_path();
-    std::error_code error;
-    const std::filesystem::space_info disk = options_.diskSpace(folder, error);
-    if (error || disk.capacity == 0)
-        return;
-    largestGrowth_ = std::max(largestGrowth_, growth);
-    const std::uint64_t reserve = std::min<std::uint64_t>(disk.capacity / 20, 200 << 20) + 2 * largestGrowth_;
-    const auto aMinute = static_cast<std::uint64_t>(
-        options_.live ? 60 * static_cast<double>(bytes) / std::max(seconds, 1.0) : 0);
-    if (disk.available < 3 * reserve + aMinute && status().warning.empty()) {
-        const std::string warning =
-            fmt::format("The disk of {} is low on space: {} MB are left. The recording will "
-                        "stop before it is full.",
-                        inQuotes(folder.string()), disk.available / 1000000);
-        logWarning(warning);
-        const std::scoped_lock lock(mutex_);
-        status_.warning = warning;
-    }
-    if (disk.available < reserve) {
-        throw Error(
-            fmt::format("The recording stopped, because the disk of {} is nearly full. What was recorded is "
-                        "kept. Free some space.",
-                        inQuotes(folder.string())));
-    }
+    lock.unlock();
+    const std::string lowSpace = disk_.check(files_.files().front(), bytes, item.time);
+    lock.lock();
+    warn(lowSpace);
 }
 
 } // namespace kernelcam

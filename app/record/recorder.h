@@ -1,7 +1,9 @@
 #pragma once
 
 #include "pipeline/statistics.h"
-#include "record/writer.h"
+#include "record/disk_guard.h"
+#include "record/recording_clock.h"
+#include "record/writer_set.h"
 
 #include <condition_variable>
 #include <deque>
@@ -17,7 +19,7 @@ struct RecordingStatus {
     std::uint64_t dropped = 0;
     std::string encoder{};
     std::vector<Path> files{}; // Empty until the first frame.
-    std::string warning{};
+    std::vector<std::string> warnings{};
     std::string failure{}; // Why it stopped by itself.
 };
 
@@ -25,11 +27,14 @@ struct RecordingStatus {
 // Threads: any. Destruction finishes the files.
 class Recorder final : public ResultSink {
 public:
-    // `statistics` may be null.
-    Recorder(RecordingOptions options, Statistics* statistics, SharedClock clock = realClock());
+    // `statistics` may be null. `onChange` is called on any thread when the status may have changed, and must
+    // not call back.
+    Recorder(
+        RecordingOptions options, Statistics* statistics, SharedClock clock = realClock(),
+        std::function<void()> onChange = [] {});
     ~Recorder() override;
 
-    Views extraViews() const override;
+    Views extraViews(const Chain& chain) const override;
     bool takesLeadIns() const override { return options_.isTake; }
     void consume(const SharedResult& result) override;
 
@@ -51,20 +56,19 @@ private:
     Views recordedViews() const;
     bool admits(const Result& result);
     bool makeRoom(std::unique_lock<std::mutex>& lock, const Result& result);
-    double timeAt(TimePoint moment) const;
+    void warn(const std::string& warning);
     void beginFinishing(std::string failure = {});
 
     void work();
     std::optional<Item> nextItem();
-    void openWriters(const Result& first);
     void write(const Item& item, bool isRepeat);
-    void watchDisk(std::uint64_t bytes, std::uint64_t growth, double seconds);
 
     const RecordingOptions options_;
     Statistics* statistics_;
     SharedClock clock_;
-    std::vector<std::unique_ptr<Writer>> writers_;
-    std::uint64_t largestGrowth_ = 0;
+    std::function<void()> onChange_;
+    WriterSet files_;
+    DiskGuard disk_;
 
     mutable std::mutex mutex_; // Guards the block below.
     std::condition_variable_any changed_;
@@ -72,8 +76,7 @@ private:
     Views views_;
     std::deque<Item> queue_;
     std::optional<Item> latest_;
-    TimePoint origin_; // When time 0 was, moved on by each pause.
-    TimePoint pausedAt_;
+    RecordingClock time_;
     Ending ending_;
     double startUpSeconds_; // Extra room in the queue, until what waited for the encoder is written.
     bool awaitingRestart_;

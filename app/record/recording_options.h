@@ -1,7 +1,7 @@
 #pragma once
 
+#include "chain/step.h"
 #include "common/files.h"
-#include "core/view.h"
 
 #include <functional>
 

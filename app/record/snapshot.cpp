@@ -1,6 +1,6 @@
 #include "record/snapshot.h"
 
-#include "engine/preset.h"
+#include "chain/preset.h"
 #include "record/composer.h"
 #include "record/output_names.h"
 
@@ -32,7 +32,7 @@ QImage imageWithPreset(const cv::Mat& picture, const Result& result, const Views
                           picture.channels() == 1 ? QImage::Format_Grayscale8 : QImage::Format_BGR888)
                        .copy();
     image.setText(presetKey,
-                  QString::fromStdString(formatPreset(*result.settings, views)).replace("\n", lineBreak));
+                  QString::fromStdString(formatPreset(result.chain, views)).replace("\n", lineBreak));
     return image;
 }
 

@@ -1,6 +1,6 @@
+#include "chain/dependencies.h"
 #include "common/mat.h"
 #include "display/tiles.h"
-#include "engine/relevance.h"
 #include "record/muxer.h"
 #include "take/lossless_codec.h"
 
@@ -21,12 +21,13 @@ av::Codec describeJpegTrack(Size size)
     return context;
 }
 
-// A replay must keep the same filters running, or they would forget what they know.
+// A replay must run the same steps, or they would learn from other frames.
 Views hiddenViewsOf(const Result& result)
 {
     Views hidden;
     for (const auto& [view, image] : result.output.views) {
-        if (view->isPicture() && !contains(result.visible, *view) && anyLooksBack(*result.settings, {view}))
+        if (image.layout.format != PixelFormat::Vectors && !contains(result.visible, view) &&
+            memoryBehind(result.chain, {view}) != Memory::None)
             hidden.push_back(view);
     }
     return hidden;
@@ -53,13 +54,15 @@ public:
             standIn_ = fits ? Bytes{} : encodeStandIn(frame.image);
         }
         // The recorder repeats a standing picture, and that must not teach a filter twice.
-        const Continuity continuity = result == last_ ? Continuity::Repeat : result->continuity;
-        last_ = result;
+        RecordedCall call{result->chain, result->visible, Continuity::Repeat, hiddenViewsOf(*result)};
+        if (std::exchange(last_, result) != result) {
+            call.continuity = result->continuity;
+            call.restartedSteps = result->restartedSteps;
+        }
 
         av::Packet packet = av::packetOf(fits ? coded_.data : standIn_);
         packet->pts = std::llround(time * 1000);
-        attachEntry(*packet, {*result->settings, result->visible, continuity, hiddenViewsOf(*result)}, coded_,
-                    fits);
+        attachEntry(*packet, call, coded_, fits);
         muxer_.write(std::move(packet));
     }
 

@@ -11,20 +11,24 @@ Size canvasLimitOf(const RecordingOptions& options)
     return asGiven ? options.canvasLimit : Size{1920, 1080};
 }
 
+// A view that its filter declares in colour, but that is grey for now, may turn to colour with any edit.
 bool staysGrey(const WriterStart& start)
 {
     const bool mayBeRetuned = start.options.live || start.first.frame.recorded;
+    const Chain& chain = start.first.chain;
     const Views& views = start.options.views;
-    return !views.empty() && std::ranges::all_of(views, [&](const View* view) {
-        return (mayBeRetuned ? view->format : view->formatUnder(*start.first.settings)) == PixelFormat::Grey;
+    return !views.empty() && std::ranges::all_of(views, [&](const std::string& view) {
+        return chain.formatOf(view) == PixelFormat::Grey &&
+               (!mayBeRetuned || chain.view(view).view->format == PixelFormat::Grey);
     });
 }
 
 class VideoWriter final : public Writer {
 public:
     explicit VideoWriter(const WriterStart& start)
-        : composer_(start.first, start.options.views, canvasLimitOf(start.options), start.options.burnIn),
-          encoder_({composer_.size(), staysGrey(start), start.nominalFps(), start.options.quality,
+        : greyViews_(staysGrey(start) ? start.options.views : Views()),
+          composer_(start.first, start.options.views, canvasLimitOf(start.options), start.options.burnIn),
+          encoder_({composer_.size(), !greyViews_.empty(), start.nominalFps(), start.options.quality,
                     start.options.live}),
           muxer_(start, encoder_.context())
     {
@@ -32,6 +36,12 @@ public:
 
     void write(const SharedResult& result, double time) override
     {
+        for (const std::string& view : greyViews_) {
+            if (result->picture(view).layout.format != PixelFormat::Grey)
+                warning_ = "The view " + view +
+                           " has turned to colour, but its recording began in grey, and stays grey. Start "
+                           "another recording to keep the colours.";
+        }
         encoder_.encode(composer_.compose(*result), time, toMuxer_);
     }
 
@@ -44,7 +54,11 @@ public:
     std::uint64_t bytesWritten() const override { return muxer_.size(); }
     std::string encoderName() const override { return encoder_.name(); }
 
+    std::string warning() const override { return warning_; }
+
 private:
+    Views greyViews_; // Empty if the file is in colour.
+    std::string warning_;
     Composer composer_;
     VideoEncoder encoder_;
     Muxer muxer_;

@@ -25,6 +25,7 @@ public:
 
     virtual std::uint64_t bytesWritten() const = 0;
     virtual std::string encoderName() const = 0;
+    virtual std::string warning() const { return {}; } // About something that the file cannot hold.
 };
 
 // What a writer learns from the first frame.

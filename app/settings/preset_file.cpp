@@ -19,6 +19,37 @@ bool isPng(const Path& path)
            std::string_view(start.data(), start.size()) == "\x89PNG";
 }
 
+Path newPresetPath(std::string_view name)
+{
+    constexpr std::size_t longestName = 100;
+    name = trimmed(name);
+    const auto isForbidden = [](char letter) {
+        return letter == '/' || static_cast<unsigned char>(letter) < ' ';
+    };
+    if (name.empty() || name.size() > longestName || name.starts_with('.') ||
+        std::ranges::any_of(name, isForbidden)) {
+        throw UsageError(fmt::format(
+            "A preset cannot be named {}. Give up to {} letters, with no slash, and no dot at the start.",
+            inQuotes(name), longestName));
+    }
+    return presetFolder() / (std::string(name) + ".toml");
+}
+
+Path existingPresetPath(std::string_view name)
+{
+    const std::optional<Path> path = userPresetNamed(name);
+    if (!path)
+        throw UsageError(
+            fmt::format("There is no preset {} in {}.", inQuotes(name), presetFolder().string()));
+    return *path;
+}
+
+[[noreturn]] void refuseTakenName(std::string_view name)
+{
+    throw UsageError(
+        fmt::format("There is a preset named {} already. Choose another name.", inQuotes(trimmed(name))));
+}
+
 } // namespace
 
 Preset loadPreset(const std::string& nameOrPath)
@@ -32,27 +63,35 @@ Preset loadPreset(const std::string& nameOrPath)
     return parsePreset(text, inQuotes(nameOrPath));
 }
 
-Path saveUserPreset(std::string_view name, const Settings& settings, const Views& views, IfExists ifExists)
+Path saveUserPreset(std::string_view name, const Chain& chain, const Views& views, IfExists ifExists)
 {
-    constexpr std::size_t longestName = 100;
-    name = trimmed(name);
-    const auto isForbidden = [](char letter) {
-        return letter == '/' || static_cast<unsigned char>(letter) < ' ';
-    };
-    if (name.empty() || name.size() > longestName || name.starts_with('.') ||
-        std::ranges::any_of(name, isForbidden)) {
-        throw UsageError(fmt::format(
-            "A preset cannot be named {}. Give up to {} letters, with no slash, and no dot at the start.",
-            inQuotes(name), longestName));
-    }
-    const std::optional<Path> existing = userPresetNamed(name);
+    const std::optional<Path> existing = userPresetNamed(trimmed(name));
     if (existing && ifExists == IfExists::Refuse)
-        throw UsageError(
-            fmt::format("There is a preset named {} already. Choose another name.", inQuotes(name)));
-    Path path = existing.value_or(presetFolder() / (std::string(name) + ".toml"));
+        refuseTakenName(name);
+    Path path = existing ? *existing : newPresetPath(name);
     prepareFolder(presetFolder());
-    writeFile(path, formatPreset(settings, views), ifExists);
+    writeFile(path, formatPreset(chain, views), ifExists);
     return path;
+}
+
+Path renameUserPreset(std::string_view name, std::string_view newName)
+{
+    const Path from = existingPresetPath(name);
+    Path to = newPresetPath(newName);
+    if (userPresetNamed(trimmed(newName)).value_or(from) != from)
+        refuseTakenName(newName);
+    std::error_code error;
+    std::filesystem::rename(from, to, error);
+    if (error)
+        throw Error(fmt::format("Cannot rename {}: {}.", inQuotes(from.string()), error.message()));
+    return to;
+}
+
+void deleteUserPreset(std::string_view name)
+{
+    const Path path = existingPresetPath(name);
+    if (std::error_code error; !std::filesystem::remove(path, error))
+        throw Error(fmt::format("Cannot delete {}: {}.", inQuotes(path.string()), error.message()));
 }
 
 } // namespace kernelcam

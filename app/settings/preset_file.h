@@ -1,7 +1,7 @@
 #pragma once
 
+#include "chain/preset_store.h"
 #include "common/files.h"
-#include "engine/preset_store.h"
 
 namespace kernelcam {
 
@@ -10,6 +10,10 @@ namespace kernelcam {
 Preset loadPreset(const std::string& nameOrPath);
 
 // Under a name that stays text: it cannot lead out of the folder. Throws Error.
-Path saveUserPreset(std::string_view name, const Settings& settings, const Views& views, IfExists ifExists);
+Path saveUserPreset(std::string_view name, const Chain& chain, const Views& views, IfExists ifExists);
+
+// Both throw Error. A preset is never renamed over another.
+Path renameUserPreset(std::string_view name, std::string_view newName);
+void deleteUserPreset(std::string_view name);
 
 } // namespace kernelcam

@@ -1,9 +1,8 @@
 #include "settings/saved_state.h"
 
+#include "chain/preset_store.h"
 #include "common/json.h"
 #include "core/text.h"
-#include "engine/preset_store.h"
-#include "filters/registry.h"
 
 #include <fmt/format.h>
 
@@ -26,33 +25,26 @@ constexpr int stateVersion = 1;
 constexpr std::size_t largestState = 1 << 20;
 constexpr std::size_t mostRecentFiles = 8;
 
-SavedLayout layoutFromJson(const Json& saved)
+SavedLayout layoutFromJson(const Json& saved, const Chain& chain)
 {
-    SavedLayout layout{saved.value("workspace", ""),
-                       {},
+    SavedLayout layout{{saved.value("workspace", "")},
+                       saved.value("visited", std::vector<std::string>()),
                        saved.value("geometry", ""),
                        saved.value("panel", true),
                        saved.value("overlay", OverlayDetail::Brief)};
     for (const auto& [workspace, names] :
          saved.value("tiles", std::map<std::string, std::vector<std::string>>())) {
         for (const std::string& name : names)
-            addMissing(layout.tiles[workspace], {&findView(name)});
+            addMissing(layout.tiling.tiles[workspace], chain.parseViews(name));
     }
     return layout;
 }
 
 Json toJson(const SavedLayout& layout)
 {
-    Json tiles = Json::object();
-    for (const auto& [workspace, views] : layout.tiles) {
-        for (const View* view : views)
-            tiles[workspace].push_back(view->name);
-    }
-    return {{"workspace", layout.workspace},
-            {"tiles", tiles},
-            {"geometry", layout.geometry},
-            {"panel", layout.showsPanel},
-            {"overlay", layout.overlay}};
+    return {{"workspace", layout.tiling.workspace}, {"tiles", layout.tiling.tiles},
+            {"visited", layout.visitedWorkspaces},  {"geometry", layout.geometry},
+            {"panel", layout.showsPanel},           {"overlay", layout.overlay}};
 }
 
 SavedState fromJson(const Json& saved)
@@ -63,8 +55,8 @@ SavedState fromJson(const Json& saved)
     state.lastSource = saved.value("last_source", "");
     state.recentFiles = saved.value("recent_files", std::vector<std::string>{});
     state.loop = saved.value("loop", true);
-    state.settings.apply(parsePreset(saved.value("settings", ""), "its settings").assignments);
-    state.layout = layoutFromJson(saved.value("layout", Json::object()));
+    state.chain = parsePreset(saved.value("settings", ""), "its settings").chain;
+    state.layout = layoutFromJson(saved.value("layout", Json::object()), state.chain);
 
     const Json cameras = saved.value("cameras", Json::object());
     for (const auto& [id, camera] : cameras.items()) {
@@ -93,7 +85,7 @@ Json toJson(const SavedState& state)
         {"last_source", state.lastSource},
         {"recent_files", state.recentFiles},
         {"loop", state.loop},
-        {"settings", formatPreset(state.settings, {})},
+        {"settings", formatPreset(state.chain, {})},
         {"layout", toJson(state.layout)},
         {"cameras", cameras},
         {"recording",

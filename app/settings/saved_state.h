@@ -20,10 +20,18 @@ struct RecordingPreferences {
 
 enum class OverlayDetail : std::uint8_t { Brief, Full, Hidden };
 
-struct SavedLayout {
+// Which views are on screen.
+struct Tiling {
     std::string workspace{};
     std::map<std::string, Views> tiles{}; // For each workspace in which they have been chosen.
-    std::string geometry{};               // The toolkit's own, in base 64.
+
+    bool operator==(const Tiling&) const = default;
+};
+
+struct SavedLayout {
+    Tiling tiling{};
+    std::vector<std::string> visitedWorkspaces{}; // Of those that start with a preset.
+    std::string geometry{};                       // The toolkit's own, in base 64.
     bool showsPanel = true;
     OverlayDetail overlay = OverlayDetail::Brief;
 
@@ -37,7 +45,7 @@ struct SavedState {
     CameraMemories cameras{};
     RecordingPreferences recording{};
     bool loop = true;
-    Settings settings{};
+    Chain chain{};
     SavedLayout layout{};
 
     bool operator==(const SavedState&) const = default;

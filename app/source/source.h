@@ -29,12 +29,22 @@ struct SourceInfo {
     std::string cameraId{};
     std::vector<Mode> modes{};
     std::vector<CameraControl> controls{};
+
+    bool operator==(const SourceInfo&) const = default;
 };
 
 // A built-in scene's right answer for one view.
 struct Truth {
     const View* view;
-    std::function<std::string(const ImageView& answer, double previousTime)> judge;
+    std::function<std::optional<Reading>(const ImageView& answer, double previousTime)> judge;
+};
+
+// How playback came to a frame. ContinuityTracker decides from this what the frame is to the filters.
+enum class Arrival : std::uint8_t {
+    Start,     // It is the first of a source, or of another round of a loop.
+    Onward,    // It is the next one.
+    Sought,    // The user has jumped to it in a file.
+    Revisited, // The user has stepped back to it, or rewound a live source.
 };
 
 struct Frame {
@@ -49,8 +59,9 @@ struct Frame {
     // Filled in by the capture thread.
     std::shared_ptr<const SourceInfo> source{};
     TimePoint arrivedAt{};
-    Continuity continuity = Continuity::Next;
-    std::shared_ptr<const Frame> previous{}; // For one that is come back to, if it is to be had.
+    Arrival arrival = Arrival::Onward;
+    bool whilePaused = false;                // No other frame is about to follow it.
+    std::shared_ptr<const Frame> previous{}; // The one before a frame that was jumped to, if that is known.
 };
 
 // The source is out of reach for now, and opening it again may work.

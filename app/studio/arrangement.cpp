@@ -1,20 +1,44 @@
 #include "studio/arrangement.h"
 
-#include "engine/relevance.h"
-#include "filters/registry.h"
+#include "chain/edit.h"
+#include <algorithm>
 
 namespace kernelcam {
+namespace {
+
+const Workspace& workspaceOf(const Tiling& tiling)
+{
+    const auto found = std::ranges::find(allWorkspaces(), tiling.workspace, &Workspace::title);
+    return found == allWorkspaces().end() ? allWorkspaces().front() : *found;
+}
+
+Views tilesOf(const Tiling& tiling)
+{
+    const auto chosen = tiling.tiles.find(std::string(workspaceOf(tiling).title));
+    return chosen == tiling.tiles.end() ? workspaceOf(tiling).views : chosen->second;
+}
+
+Tiling withTiles(Tiling tiling, Views views)
+{
+    tiling.tiles[std::string(workspaceOf(tiling).title)] = std::move(views);
+    return tiling;
+}
+
+} // namespace
 
 const Workspace& Arrangement::workspace() const
 {
-    const auto found = std::ranges::find(allWorkspaces(), layout_.workspace, &Workspace::title);
-    return found == allWorkspaces().end() ? allWorkspaces().front() : *found;
+    return workspaceOf(tiling());
 }
 
 Views Arrangement::tiles() const
 {
-    const auto chosen = layout_.tiles.find(std::string(workspace().title));
-    return chosen == layout_.tiles.end() ? workspace().views : chosen->second;
+    return tilesOf(tiling());
+}
+
+Views Arrangement::ownTiles() const
+{
+    return tilesOf(store_.state().layout.tiling);
 }
 
 Views Arrangement::visible() const
@@ -24,97 +48,126 @@ Views Arrangement::visible() const
 
 void Arrangement::choose(const Workspace& workspace)
 {
-    layout_.workspace = workspace.title;
-    showAll();
+    choose(Tiling{std::string(workspace.title), tiling().tiles});
 }
 
 void Arrangement::show(const Views& views)
 {
-    moveTo(views);
-    publish();
+    choose(tilingWith(views));
 }
 
-void Arrangement::moveTo(const Views& views)
+Tiling Arrangement::tilingWith(const Views& views) const
 {
+    // A filter's own views say more than the source, which nearly every workspace has.
     const auto share = [&](const Workspace& candidate) {
-        const auto held =
-            std::ranges::count_if(views, [&](const View* view) { return contains(candidate.views, *view); });
-        // A filter's own views say more than the source, which every workspace has.
-        return std::pair(
-            2 * held - (contains(candidate.views, *allViews().front()) && contains(views, *allViews().front())
-                            ? 1
-                            : 0),
-            &candidate == &workspace());
+        int score = 0;
+        for (const std::string& view : views)
+            score += !contains(candidate.views, view) ? 0 : view == defaultViews().front() ? 1 : 2;
+        return std::pair(score, &candidate == &workspace());
     };
-    layout_.workspace = std::ranges::max_element(allWorkspaces(), {}, share)->title;
-    layout_.tiles[layout_.workspace] = views;
-    alone_.reset();
+    return withTiles(
+        {std::string(std::ranges::max_element(allWorkspaces(), {}, share)->title), tiling().tiles}, views);
 }
 
-void Arrangement::replace(const View& shown, const View& view)
+void Arrangement::replace(const std::string& shown, const std::string& view)
 {
     Views views = tiles();
-    for (const View*& tile : views) {
-        if (tile == &shown || tile == &view)
-            tile = tile == &shown ? &view : &shown;
+    for (std::string& tile : views) {
+        if (tile == shown || tile == view)
+            tile = tile == shown ? view : shown;
     }
-    layout_.tiles[std::string(workspace().title)] = std::move(views);
-    publish();
+    choose(withTiles(tiling(), std::move(views)), alone_);
 }
 
-void Arrangement::add(const View& view)
+void Arrangement::add(const std::string& view)
 {
     Views views = tiles();
-    addMissing(views, {&view});
+    addMissing(views, {view});
     setTiles(std::move(views));
 }
 
-void Arrangement::remove(const View& view)
+void Arrangement::remove(const std::string& view)
 {
     Views views = tiles();
     if (views.size() > 1)
-        std::erase(views, &view);
+        std::erase(views, view);
     setTiles(std::move(views));
 }
 
 void Arrangement::setTiles(Views views)
 {
-    layout_.tiles[std::string(workspace().title)] = std::move(views);
-    showAll();
+    choose(withTiles(tiling(), std::move(views)));
 }
 
 void Arrangement::showAlone(std::size_t tile)
 {
-    if (tile >= tiles().size())
-        return;
-    alone_ = tile;
-    publish();
+    if (tile < tiles().size())
+        choose(tiling(), tile);
 }
 
 void Arrangement::showAll()
 {
-    alone_.reset();
-    publish();
+    choose(tiling());
 }
 
-void Arrangement::followPipeline()
+void Arrangement::restore(Tiling tiling)
 {
-    if (const Views views = pipeline_.views(); views != visible()) {
-        moveTo(views);
-        pipeline_.wish([](Wishes& wishes) { wishes.hidden.clear(); });
+    choose(std::move(tiling));
+}
+
+void Arrangement::renameStep(const std::string& name, const std::string& newName)
+{
+    Tiling renamed = tiling();
+    for (auto& [workspace, views] : renamed.tiles) {
+        for (std::string& view : views)
+            view = renamedView(view, name, newName);
     }
+    choose(std::move(renamed), alone_);
 }
 
-void Arrangement::publish()
+void Arrangement::keepOnlyViewsOf(const Chain& chain)
 {
-    // Looking at one view alone must not cost a model its training.
-    const Settings settings = pipeline_.settings();
-    Views learning = alone_ ? tiles() : Views{};
-    std::erase_if(learning, [&](const View* view) {
-        const std::vector<const Filter*> stages = stagesOf(settings, {view});
-        return std::ranges::all_of(stages, [](const Filter* filter) { return filter->restartLabel.empty(); });
-    });
-    pipeline_.setViews(visible(), std::move(learning));
+    Tiling kept = tiling();
+    for (auto& [workspace, views] : kept.tiles)
+        views = chain.existing(views);
+    std::erase_if(kept.tiles, [](const auto& chosen) { return chosen.second.empty(); });
+    if (kept == tiling())
+        return;
+    const std::optional<std::size_t> alone = tilesOf(kept) == tiles() ? alone_ : std::nullopt;
+    set(std::move(kept), alone);
+}
+
+void Arrangement::followTake(const Views& recorded)
+{
+    if (isChosenForTake_)
+        return;
+    take_ = tiling();
+    set(tilingWith(recorded), std::nullopt);
+}
+
+void Arrangement::leaveTake()
+{
+    if (!std::exchange(take_, std::nullopt))
+        return;
+    isChosenForTake_ = false;
+    set(tiling(), std::nullopt);
+}
+
+// What the user chooses stands, whatever a take goes on to show.
+void Arrangement::choose(Tiling tiling, std::optional<std::size_t> alone)
+{
+    isChosenForTake_ = take_.has_value();
+    set(std::move(tiling), alone);
+}
+
+void Arrangement::set(Tiling tiling, std::optional<std::size_t> alone)
+{
+    alone_ = alone;
+    if (take_)
+        take_ = std::move(tiling);
+    else
+        store_.change([&](SavedState& state) { state.layout.tiling = std::move(tiling); });
+    Q_EMIT changed();
 }
 
 } // namespace kernelcam

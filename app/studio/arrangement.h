@@ -1,45 +1,59 @@
 #pragma once
 
-#include "pipeline/pipeline.h"
-#include "settings/saved_state.h"
+#include "chain/default_chain.h"
+#include "studio/state_store.h"
 
 namespace kernelcam {
 
 // Which views are on screen: the workspace, the choice for each of its tiles, and any that is alone.
+// While a take plays, all of that is the take's, and the user's own comes back afterwards.
 // Threads: the GUI's.
-class Arrangement {
-public:
-    Arrangement(Pipeline& pipeline, SavedLayout& layout) : pipeline_(pipeline), layout_(layout) {}
+class Arrangement final : public QObject {
+    Q_OBJECT
 
+public:
+    explicit Arrangement(StateStore& store) : store_(store) {}
+
+    const Tiling& tiling() const { return take_ ? *take_ : store_.state().layout.tiling; }
     const Workspace& workspace() const;
     Views tiles() const;
+    Views visible() const;
     bool isAlone() const { return alone_.has_value(); }
 
     void choose(const Workspace& workspace);
     void resetTiles() { setTiles(workspace().views); }
-
-    // In the workspace that has most of them.
+    // Shows these in the workspace that has most of them.
     void show(const Views& views);
-
     // A view that is in another tile already changes places with this one's.
-    void replace(const View& shown, const View& view);
-    void add(const View& view);
-    void remove(const View& view);
-
+    void replace(const std::string& shown, const std::string& view);
+    void add(const std::string& view);
+    void remove(const std::string& view);
     void showAlone(std::size_t tile);
     void showAll();
 
-    // Takes note of views that the command line or a take has put on screen.
-    void followPipeline();
+    // These keep up with the chain.
+    void restore(Tiling tiling);
+    void renameStep(const std::string& name, const std::string& newName);
+    void keepOnlyViewsOf(const Chain& chain);
+
+    // Shows a take's own views, unless the user has chosen others for it.
+    void followTake(const Views& recorded);
+    void leaveTake();
+    Views ownTiles() const;
+    Views viewsChosenForTake() const { return isChosenForTake_ ? visible() : Views(); }
+
+Q_SIGNALS:
+    void changed();
 
 private:
-    void moveTo(const Views& views);
+    Tiling tilingWith(const Views& views) const;
     void setTiles(Views views);
-    Views visible() const;
-    void publish();
+    void choose(Tiling tiling, std::optional<std::size_t> alone = {});
+    void set(Tiling tiling, std::optional<std::size_t> alone);
 
-    Pipeline& pipeline_;
-    SavedLayout& layout_;
+    StateStore& store_;
+    std::optional<Tiling> take_;
+    bool isChosenForTake_ = false;
     std::optional<std::size_t> alone_;
 };
 

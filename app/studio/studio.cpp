@@ -1,206 +1,151 @@
 #include "studio/studio.h"
 
+#include "chain/dependencies.h"
+#include "cli/chain_flags.h"
 #include "cli/run.h"
-#include "common/log.h"
-#include "source/scene/scene_source.h"
+#include <algorithm>
+#include <utility>
 
 namespace kernelcam {
-namespace {
-
-SavedState loadStateNoting(std::vector<Notice>& notices)
-{
-    std::string notice;
-    SavedState state = loadState(savedStatePath(), notice);
-    if (!notice.empty()) {
-        logWarning(notice);
-        notices.push_back({notice, true});
-    }
-    return state;
-}
-
-} // namespace
 
 Studio::Studio(CommandLine line, SharedClock clock)
-    : line_(std::move(line)), state_(loadStateNoting(notices_)), stateOnDisk_(state_),
-      source_(chooseFirstSource()), pipeline_({.engine = line_.engine,
-                                               .frameLimit = line_.frames,
-                                               .historyBytes = line_.historyMib << 20,
-                                               .clock = std::move(clock)}),
-      desk_(pipeline_), arrangement_(pipeline_, state_.layout), tuner_(pipeline_, arrangement_)
+    : line_(std::move(line)), statusNotifier_(std::chrono::milliseconds(0), [this] { followPipeline(); }),
+      progressNotifier_(std::chrono::milliseconds(100),
+                        [this] {
+                            update();
+                            ratesDecay_.start();
+                        }),
+      store_(notices_), pipeline_({.engine = line_.engine,
+                                   .frameLimit = line_.frames,
+                                   .historyBytes = line_.historyMib << 20,
+                                   .clock = std::move(clock),
+                                   .onChange = [this] { statusNotifier_.notify(); },
+                                   .onProgress = [this] { progressNotifier_.notify(); }}),
+      player_(line_, pipeline_, store_, notices_),
+      recordings_(pipeline_, store_, notices_, [this] { progressNotifier_.notify(); }), arrangement_(store_),
+      editor_(store_, arrangement_, notices_, pipeline_.clock()), engine_(pipeline_, notices_, line_.engine)
 {
-    pipeline_.edit(Settings().editTowards(state_.settings));
-    arrangement_.showAll();
-    pipeline_.forgetOverrides(); // A take's own settings win over those that were merely remembered.
-    applySettings(line_, pipeline_);
-    arrangement_.followPipeline();
+    applyFlags();
+    checkOutputsOf(line_, player_.source(), arrangement_.visible());
 
-    CommandLine withViews = line_;
-    withViews.views = pipeline_.views();
-    checkOutputsOf(withViews, source_);
+    // Rates are measured over the last two seconds, so they change once more after the last frame.
+    ratesDecay_.setSingleShot(true);
+    ratesDecay_.setInterval(std::chrono::milliseconds(2200));
+    connect(&ratesDecay_, &QTimer::timeout, this, &Studio::update);
+
+    connect(&editor_, &ChainEditor::changed, this, &Studio::sendRequest);
+    connect(&arrangement_, &Arrangement::changed, this, &Studio::sendRequest);
+    connect(&inspection_, &Inspection::changed, this, &Studio::sendRequest);
+    // What was changed in one take does not carry over to the next.
+    connect(&player_, &Player::opened, this, [this] {
+        editor_.leaveTake();
+        followed_.take.reset();
+        statusNotifier_.notify();
+    });
+    sendRequest();
 }
 
-SourceSpec Studio::chooseFirstSource()
+void Studio::applyFlags()
 {
-    if (line_.source)
-        return resolveSource(*line_.source, line_.mode);
-    try {
-        if (!state_.lastSource.empty())
-            return resolveSource(state_.lastSource, line_.mode);
-    } catch (const Error& error) {
-        logInfo(error.what());
-    }
-    if (const std::vector<CameraInfo> cameras = listCameras(); !cameras.empty())
-        return {SourceKind::Camera, cameras.front().path.string(), line_.mode};
-    isFallback_ = true;
-    notices_.push_back(
-        {"No camera was found, so this is the demo scene. Plug one in, or drop a video or an image here."});
-    logWarning("No camera was found, so the demo scene is playing.");
-    return resolveSource(demoSceneName, line_.mode);
+    const ChainFlags flags = resolveChainFlags(line_, player_.source(), editor_.chain());
+    if (flags.takeChanges)
+        editor_.followTake({flags.chain, flags.views}, flags.takeChanges);
+    else
+        editor_.startWith(flags.chain);
+    if (!flags.views.empty())
+        arrangement_.show(flags.views);
 }
 
 void Studio::start()
 {
     for (const RecordingOptions& output : line_.outputs)
-        desk_.start(output);
-    play(source_, !isScripted());
+        recordings_.start(output);
+    player_.start();
+    store_.startSaving();
+}
+
+void Studio::halt()
+{
+    pipeline_.stop();
+    recordings_.stop();
 }
 
 void Studio::stop()
 {
-    pipeline_.stop();
-    desk_.finishAll();
-    noteSource(pipeline_.sourceStatus());
-    saveIfChanged();
+    halt();
+    recordings_.finishAll();
+    player_.update();
+    store_.save();
 }
 
-void Studio::play(SourceSpec source, bool waitIfUnavailable)
+void Studio::relearn(const std::string& step)
 {
-    source.remembered = state_.cameras;
-    source_ = std::move(source);
-    noted_ = {};
-    pipeline_.open(openerFor(source_), state_.loop, waitIfUnavailable);
-}
-
-void Studio::open(const std::string& name)
-{
-    attempt([&] {
-        // A listed camera is found without waking the others, which would hold up the window.
-        const std::vector<CameraInfo> listed = cameras();
-        const auto camera = std::ranges::find(listed, name, &CameraInfo::id);
-        SourceSpec source = resolveSource(camera == listed.end() ? name : camera->path.string());
-        isFallback_ = false;
-        pipeline_.forgetOverrides();
-        play(std::move(source));
-    });
-}
-
-void Studio::attempt(const std::function<void()>& action)
-{
-    try {
-        action();
-    } catch (const Error& error) {
-        logError(error.what());
-        notices_.push_back({error.what(), true});
+    std::vector<std::string> steps{step};
+    for (const Step& other : editor_.chain().steps()) {
+        if (other.following && other.following->leader == step)
+            steps.push_back(other.name);
     }
+    pipeline_.restart(steps);
 }
 
-void Studio::cancelOpening()
+void Studio::sendRequest()
 {
-    const bool canGoBack = lastPlayed_ && lastPlayed_->location != source_.location;
-    isFallback_ = !canGoBack;
-    play(canGoBack ? *lastPlayed_ : resolveSource(demoSceneName));
+    const Chain& chain = editor_.chain();
+    const Views visible = arrangement_.visible();
+    const Inspection::State& inspection = inspection_.state();
+
+    // Looking at one view alone must not cost a model its training.
+    Views hidden = arrangement_.isAlone() ? arrangement_.tiles() : Views();
+    std::erase_if(hidden,
+                  [&](const std::string& view) { return memoryBehind(chain, {view}) != Memory::Model; });
+
+    // Explaining a pixel brings more views over the bus, and moving the probe repeats a frozen frame. So
+    // merely pointing does neither, unless the value under the pointer needs it.
+    const auto hasNumbers = [&](const std::string& view) {
+        return chain.view(view).view->numbers != nullptr;
+    };
+    const bool asksModels = inspection.explains && memoryBehind(chain, visible) == Memory::Model;
+    pipeline_.setRequest({.chain = editor_.ownChain(),
+                          .views = editor_.isOnTake() ? arrangement_.ownTiles() : visible,
+                          .hidden = std::move(hidden),
+                          .takeChanges = editor_.takeChanges(),
+                          .takeViews = arrangement_.viewsChosenForTake(),
+                          .wantsExplanations = inspection.explains ||
+                                               (inspection.probe && std::ranges::any_of(visible, hasNumbers)),
+                          .probe = asksModels ? inspection.probe : std::nullopt,
+                          .histogramOf = inspection.histogramOf,
+                          .pinned = inspection.pinned,
+                          .wipe = inspection.wipe});
 }
 
-void Studio::setMode(const Mode& mode)
+void Studio::followPipeline()
 {
-    const SourceInfo info = pipeline_.sourceStatus().info;
-    if (info.kind == SourceKind::Camera)
-        state_.cameras[info.cameraId].mode = mode;
-    play({source_.kind, info.kind == SourceKind::Camera ? info.name : source_.location, mode});
+    player_.update();
+    const PipelineStatus status = pipeline_.status();
+    const PipelineStatus before = std::exchange(followed_, status);
+    engine_.follow(status.engine);
+    if (status.take && status.take != before.take)
+        editor_.followTake(*status.take);
+    else if (!status.take && status.engine)
+        editor_.leaveTake();
+    if (!status.refusal.empty() && status.refusal != before.refusal)
+        notices_.tell({status.refusal, true});
+    if (isOver())
+        Q_EMIT over();
 }
 
-void Studio::setLoop(bool loop)
+void Studio::update()
 {
-    state_.loop = loop;
-    pipeline_.capture().setLoop(loop);
-}
-
-void Studio::setCameraControls(const ControlValues& values)
-{
-    ControlValues& remembered = state_.cameras[pipeline_.sourceStatus().info.cameraId].controls;
-    for (const auto& [id, value] : values)
-        remembered[id] = value;
-    pipeline_.capture().setControls(values);
-}
-
-void Studio::resetCameraControls()
-{
-    const SourceInfo info = pipeline_.sourceStatus().info;
-    ControlValues defaults;
-    for (const CameraControl& control : info.controls)
-        defaults[control.id] = control.defaultValue;
-    state_.cameras[info.cameraId].controls.clear();
-    pipeline_.capture().setControls(defaults);
-}
-
-void Studio::toggleRecording()
-{
-    try {
-        if (desk_.status())
-            desk_.stop();
-        else
-            desk_.start(state_.recording);
-    } catch (const Error& error) {
-        logError(error.what());
-        notices_.push_back({std::string("Nothing is being recorded. ") + error.what(), true});
-    }
-}
-
-std::vector<Notice> Studio::poll()
-{
-    noteSource(pipeline_.sourceStatus());
-    arrangement_.followPipeline();
-    if (const std::string refusal = pipeline_.refusal();
-        std::exchange(notedRefusal_, refusal) != refusal && !refusal.empty())
-        notices_.push_back({refusal, true});
-    if (clock().now() - savedAt_ > std::chrono::seconds(2))
-        saveIfChanged();
-    std::ranges::move(desk_.takeNotices(), std::back_inserter(notices_));
-    return std::exchange(notices_, {});
-}
-
-void Studio::noteSource(const SourceStatus& status)
-{
-    if (!status.info.name.empty() && noted_.info.name.empty()) {
-        lastPlayed_ = source_;
-        if (!isFallback_)
-            state_.remember(status.info);
-    }
-    if (status.notice != noted_.notice)
-        notices_.push_back({status.notice, true});
-    if (status.state == SourceState::Failed && noted_.state != SourceState::Failed && !isScripted())
-        logError(status.problem);
-    noted_ = status;
-}
-
-void Studio::saveIfChanged()
-{
-    state_.settings = pipeline_.settings();
-    if (state_ == stateOnDisk_)
-        return;
-    stateOnDisk_ = state_;
-    savedAt_ = clock().now();
-    try {
-        saveState(savedStatePath(), state_);
-    } catch (const Error& error) {
-        logWarning(std::string("Nothing will be remembered for next time. ") + error.what());
-    }
+    followPipeline();
+    recordings_.update();
+    latestStatistics_ = statistics().snapshot();
+    Q_EMIT statisticsChanged();
 }
 
 bool Studio::isOver() const
 {
-    return !pipeline_.engineFailure().empty() || (line_.frames && pipeline_.finished()) ||
-           (isScripted() && pipeline_.sourceStatus().state == SourceState::Failed);
+    return !pipeline_.status().failure.empty() || (line_.frames && pipeline_.finished()) ||
+           (line_.isScripted() && pipeline_.sourceStatus().state == SourceState::Failed);
 }
 
 } // namespace kernelcam

@@ -1,79 +1,84 @@
 #pragma once
 
-#include "cli/command_line.h"
-#include "source/camera/camera_watcher.h"
-#include "source/source_spec.h"
-#include "studio/recording_desk.h"
-#include "studio/tuner.h"
+#include "studio/chain_editor.h"
+#include "studio/engine_selector.h"
+#include "studio/inspection.h"
+#include "studio/notifier.h"
+#include "studio/player.h"
+#include "studio/recordings.h"
 
 namespace kernelcam {
 
-// All that the window does, without the window: a live pipeline, the choice of its source, its
-// recordings, and what is remembered between runs.
+// All that the window does, without the window. Widgets give commands to its models and hear their signals.
+// It asks the pipeline for what the models hold, and tells the models what the pipeline finds.
 // Threads: the GUI's.
-class Studio {
+class Studio final : public QObject {
+    Q_OBJECT
+
 public:
-    // Throws Error if the command line's source or outputs will not do.
+    // Throws Error if the command line's source, chain or outputs will not do.
     explicit Studio(CommandLine line, SharedClock clock = realClock());
 
     // Opens the first source, and starts any recording that was asked for.
     void start();
-
-    // Finishes the recordings, ends the pipeline and saves the state.
+    // Ends the picture, and lets the recordings begin to finish.
+    void halt();
+    // Halts, waits for the recordings, and saves the state.
     void stop();
 
     const CommandLine& commandLine() const { return line_; }
     const Clock& clock() const { return *pipeline_.clock(); }
-    Pipeline& pipeline() { return pipeline_; }
-    RecordingDesk& desk() { return desk_; }
+
+    Notices& notices() { return notices_; }
+    StateStore& store() { return store_; }
+    Player& player() { return player_; }
+    Recordings& recordings() { return recordings_; }
     Arrangement& arrangement() { return arrangement_; }
-    Tuner& tuner() { return tuner_; }
-    SavedState& state() { return state_; }
-    std::vector<CameraInfo> cameras() const { return watcher_.cameras(); }
+    ChainEditor& editor() { return editor_; }
+    Inspection& inspection() { return inspection_; }
+    EngineSelector& engine() { return engine_; }
+    Statistics& statistics() { return pipeline_.statistics(); }
+    const StatisticsSnapshot& latestStatistics() const { return latestStatistics_; }
+    ChainViews onScreen() const { return {editor_.chain(), arrangement_.visible()}; }
 
-    // If there is no such source, a notice says so and the current one plays on.
-    void open(const std::string& name);
-    void cancelOpening();
-    const SourceSpec& source() const { return source_; }
-
-    void setMode(const Mode& mode);
-    void setLoop(bool loop);
-    void setCameraControls(const ControlValues& values);
-    void resetCameraControls();
-    void toggleRecording();
-
-    // Runs `action`. If that throws Error, a notice says why.
-    void attempt(const std::function<void()>& action);
-    void tell(Notice notice) { notices_.push_back(std::move(notice)); }
-
-    // To be called a few times a second. Gives what the user should be told.
-    std::vector<Notice> poll();
+    void attach(std::shared_ptr<ResultSink> sink) { pipeline_.attach(std::move(sink)); }
+    void detach(const std::shared_ptr<ResultSink>& sink) { pipeline_.detach(sink); }
+    // These make steps forget what they have learnt. The first includes those that follow the step.
+    void relearn(const std::string& step);
+    void relearnAll() { pipeline_.restartAll(); }
 
     // A run with --frames or --duration ends when its source fails, and one with --frames when it ends.
     bool isOver() const;
+    // For the program's last report, and for tests. No widget uses it.
+    Pipeline& pipeline() { return pipeline_; }
+
+    // Brings every model up to date with the pipeline, which otherwise happens soon after each change there.
+    void update();
+
+Q_SIGNALS:
+    void statisticsChanged(); // At most ten times a second.
+    void over();
 
 private:
-    SourceSpec chooseFirstSource();
-    void play(SourceSpec source, bool waitIfUnavailable = true);
-    bool isScripted() const { return line_.frames || line_.duration; }
-    void noteSource(const SourceStatus& status);
-    void saveIfChanged();
+    void applyFlags();
+    void sendRequest();
+    void followPipeline();
 
     CommandLine line_;
-    std::vector<Notice> notices_;
-    SavedState state_;
-    SavedState stateOnDisk_;
-    TimePoint savedAt_;
-    bool isFallback_ = false; // The scene is playing only for want of a camera.
-    SourceSpec source_;
-    std::optional<SourceSpec> lastPlayed_;
-    SourceStatus noted_;
+    Notifier statusNotifier_;
+    Notifier progressNotifier_;
+    QTimer ratesDecay_;
+    Notices notices_;
+    StateStore store_;
     Pipeline pipeline_;
-    RecordingDesk desk_;
+    Player player_;
+    Recordings recordings_;
     Arrangement arrangement_;
-    Tuner tuner_;
-    std::string notedRefusal_;
-    CameraWatcher watcher_;
+    ChainEditor editor_;
+    Inspection inspection_;
+    EngineSelector engine_;
+    PipelineStatus followed_;
+    StatisticsSnapshot latestStatistics_;
 };
 
 } // namespace kernelcam

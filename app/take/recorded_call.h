@@ -1,15 +1,18 @@
 #pragma once
 
-#include "core/filter.h"
+#include "chain/chain.h"
 
 namespace kernelcam {
 
 // How the engine was called when a take was made.
 struct RecordedCall {
-    Settings settings;
+    Chain chain;
     Views views;
     Continuity continuity = Continuity::Next;
-    Views hidden{}; // Made too, by filters that remember.
+    Views hidden{}; // These were made too, by steps that remember.
+    std::vector<std::string> restartedSteps{};
+    // When takes had version 1, a model was lost as soon as no view needed it. Their replay does the same.
+    bool dropsUnusedModels = false;
 };
 
 } // namespace kernelcam

@@ -1,9 +1,8 @@
 #include "take/take_entry.h"
 
+#include "chain/preset.h"
 #include "common/json.h"
 #include "core/error.h"
-#include "engine/preset.h"
-#include "filters/registry.h"
 
 namespace kernelcam {
 namespace {
@@ -34,10 +33,12 @@ TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
 {
     TakeEntry entry;
     const Preset preset = parsePreset(facts.at("preset").get<std::string>(), "its settings");
-    entry.call.settings.apply(preset.assignments);
+    entry.call.chain = preset.chain;
+    entry.call.dropsUnusedModels = preset.version == 1;
     entry.call.views = preset.views;
     for (const std::string& name : facts.value("hidden", std::vector<std::string>()))
-        entry.call.hidden.push_back(&findView(name));
+        entry.call.hidden.push_back(preset.chain.view(name).name());
+    entry.call.restartedSteps = facts.value("restart", std::vector<std::string>());
     entry.call.continuity = valueOf<Continuity>(facts.at("continuity"), continuities);
 
     const auto headerBytes = facts.at("header_bytes").get<std::size_t>();
@@ -58,12 +59,11 @@ TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
 
 void attachEntry(AVPacket& packet, const RecordedCall& call, const CodedFrame& frame, bool dataIsInPacket)
 {
-    std::vector<std::string_view> hidden(call.hidden.size());
-    std::ranges::transform(call.hidden, hidden.begin(), &View::name);
     const std::string facts = jsonLine({
-        {"preset", formatPreset(call.settings, call.views)},
+        {"preset", formatPreset(call.chain, call.views)},
         {"continuity", nameOf(call.continuity, continuities)},
-        {"hidden", hidden},
+        {"hidden", call.hidden},
+        {"restart", call.restartedSteps},
         {"width", frame.layout.width},
         {"height", frame.layout.height},
         {"format", nameOf(frame.layout.format, formats)},

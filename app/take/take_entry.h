@@ -7,7 +7,8 @@
 namespace kernelcam {
 
 inline constexpr const char* takeVersionTag = "KERNELCAM_TAKE";
-inline constexpr std::string_view takeVersion = "1";
+inline constexpr std::string_view takeVersion = "2";
+inline constexpr std::array<std::string_view, 2> readableTakeVersions{"1", takeVersion};
 
 using Bytes = std::vector<std::uint8_t>;
 

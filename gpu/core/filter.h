@@ -1,104 +1,69 @@
 #pragma once
 
-#include "core/report.h"
-#include "core/settings.h"
-
-#include <memory>
-
-struct CUstream_st; // What cudaStream_t points to, so that this header needs no CUDA.
+#include "core/pass.h"
 
 namespace kernelcam {
 
 struct Explanation;
 struct Probe;
 
-// What a frame is to filters that remember earlier ones.
-enum class Continuity : std::uint8_t {
-    Next,   // It follows the last one: learn from it.
-    Repeat, // It is frozen, rewound or retuned: never learn from it.
-    Fresh,  // Another source or size, or a jump: start again.
-    LeadIn, // It came just before the repeat that follows: note it, and make nothing.
+// What a pass keeps from one frame to the next.
+enum class Memory : std::uint8_t {
+    None,
+    LastFrame, // It compares each frame with the one before.
+    Model,     // It learns from many frames. Its step keeps the model even while nothing needs its views.
 };
 
-// Where a pass writes one view. Either plane may be null, and both are padded.
-struct Target {
-    Plane work;     // The engine's own memory, which later passes read. The CPU has only this one.
-    Plane mapped{}; // Host memory, as the GPU addresses it.
+// A plane that a pass reads: one of its step's inputs, or a view that another pass of the same step makes.
+struct Operand {
+    Operand(const Param* param) : input(param) {}
+    Operand(const View* own) : view(own) {}
 
-    KERNELCAM_HOST_DEVICE explicit operator bool() const { return work || mapped; }
-};
-
-// All that the passes know of one frame. Its addresses are the running engine's.
-struct Job {
-    struct Slot {
-        const View* view;
-        Target target;
-    };
-
-    const Settings& settings;
-    ImageView frame;
-    Size size; // Of every view: the frame's, once it is turned.
-    Continuity continuity;
-    bool wantsReadouts = false; // Those that cost time.
-    const View* histogramOf = nullptr;
-    const View* frameView = nullptr; // One that no pass makes, since the frame is that already.
-    std::vector<Slot> slots{};
-    CUstream_st* stream = nullptr;
-    bool crossesBus = false; // The frame and the results are in mapped host memory.
-
-    // Null when nothing needs the view.
-    Target output(const View& view) const
-    {
-        const auto slot = std::ranges::find(slots, &view, &Slot::view);
-        return slot == slots.end() ? Target{} : slot->target;
-    }
-    Plane input(const View& view) const { return &view == frameView ? frame.planes[0] : output(view).work; }
-};
-
-// One filter's work on one engine, with whatever it keeps between a lane's frames.
-class Pass {
-public:
-    Pass() = default;
-    Pass(const Pass&) = delete;
-    Pass& operator=(const Pass&) = delete;
-    virtual ~Pass() = default;
-
-    // On CUDA this queues work and returns: waiting would hold up every pass behind it.
-    virtual void run(const Job& job) = 0;
-
-    // Called once all of the frame's work is done.
-    virtual void report(const Job& /*job*/, Report& /*report*/) {}
+    const Param* input = nullptr;
+    const View* view = nullptr;
 };
 
 using PassFactory = std::unique_ptr<Pass> (*)();
 
-struct Filter {
-    std::string_view title;             // Heads its controls, and names its time.
-    std::vector<const Param*> params{}; // Filters may share one.
-    Views views{};
-    Views variants{}; // Of its views.
-    std::vector<Workspace> workspaces{};
-
-    // The views that it reads. They belong to filters earlier in the registry.
-    Views (*inputs)(const Settings&) = nullptr;
-
-    // Set by a filter that makes other filters' views a faster way: whether it can do so now.
-    bool (*standsIn)(const Settings&, const Views& needed) = nullptr;
+// Declares one pass of a filter. A pass runs only when something needs one of its views.
+struct PassInfo {
+    std::string_view title; // It names the pass's time.
+    std::vector<Operand> reads{};
+    std::vector<const Param*> params{}; // All that it reads from the settings. Passes may share one.
+    std::vector<const View*> views{};
+    Memory memory = Memory::None;
 
     // Whether it reads each input byte once, in whole vectors, and so may read across the bus.
     bool (*streamsInput)(const Settings&) = nullptr;
 
-    bool looksBack = false;             // It compares a frame with the one before, so it takes lead-ins.
-    std::string_view restartLabel{};    // If it learns: the caption of a button that starts it afresh.
-    const Param* workingSize = nullptr; // A share of the frame's sides, which a slow engine may lower.
-
     Explanation (*explain)(const Probe&) = nullptr;
 
-    // Statements that make its views, as variables of their names, with OpenCV and NumPy.
+    // Statements that make its view with OpenCV and NumPy. $in and $out stand for the two variables.
     std::string (*python)(const Settings&) = nullptr;
 
     PassFactory makeCpuPass = nullptr;
     PassFactory makeCudaPass = nullptr;
+};
+
+std::vector<const Param*> paramsOf(const std::vector<PassInfo>& passes);
+std::vector<const View*> viewsOf(const std::vector<PassInfo>& passes);
+
+// Declares a kind of work. A step is one use of a filter.
+struct Filter {
+    std::string_view name; // As in `--add NAME=FILTER`. Its parameters' keys begin with it.
+    std::string_view title;
+    std::string_view group; // The heading under which menus offer it.
+    std::string_view help;  // One line.
+    std::vector<PassInfo> passes;
+    std::vector<const View*> views = viewsOf(passes);    // The first is its main view.
+    std::vector<const Param*> params = paramsOf(passes); // The first is its main input, if it has any.
+
+    // Only the filter that reads the frame has this, and has no inputs. It gives the size of every view.
+    Size (*sizeOfViews)(const Settings&, Size frame) = nullptr;
+
+    bool readsFrame() const { return sizeOfViews != nullptr; }
+    bool learns() const;
+    const PassInfo& passThatMakes(const View& view) const;
 };
 
 } // namespace kernelcam

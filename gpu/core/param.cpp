@@ -53,6 +53,7 @@ std::optional<Value> read(const Param& param, std::string_view text)
     switch (param.type) {
     case ParamType::Switch: return readSwitch(lowerCase(text));
     case ParamType::Choice: return readChoice(param, lowerCase(text));
+    case ParamType::Input: return lowerCase(text);
     case ParamType::Matrix: return formatMatrix(parseMatrix(text));
     case ParamType::Number: break;
     }
@@ -70,7 +71,7 @@ Value defaultValue(const Param& param)
     return std::get<bool>(param.initial);
 }
 
-Value parseValue(const Param& param, std::string_view text)
+Value parseValue(const Param& param, std::string_view key, std::string_view text)
 {
     std::string cause;
     try {
@@ -80,7 +81,7 @@ Value parseValue(const Param& param, std::string_view text)
         cause = fmt::format("{} ", error.what());
     }
     throw UsageError(
-        fmt::format("{} cannot be {}. {}Give {}.", param.key, inQuotes(text), cause, describeValues(param)));
+        fmt::format("{} cannot be {}. {}Give {}.", key, inQuotes(text), cause, describeValues(param)));
 }
 
 std::string formatValue(const Value& value)
@@ -93,6 +94,7 @@ std::string describeValues(const Param& param)
     switch (param.type) {
     case ParamType::Switch: return "true or false";
     case ParamType::Choice: return fmt::format("one of {}", fmt::join(param.choices, ", "));
+    case ParamType::Input: return "the name of a view";
     case ParamType::Matrix:
         return fmt::format("rows such as 1 2 1; 2 4 2; 1 2 1, with odd sides up to {}", maxMatrixSide);
     case ParamType::Number: break;

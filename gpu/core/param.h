@@ -11,10 +11,18 @@
 namespace kernelcam {
 
 struct Param;
-struct View;
 class Settings;
 
-enum class ParamType : std::uint8_t { Number, Switch, Choice, Matrix };
+enum class ParamType : std::uint8_t {
+    Number,
+    Switch,
+    Choice,
+    Matrix,
+    Input, // The name of a view that the step reads.
+};
+
+// The form in which a filter is given an input. The engine converts a picture that has the other form.
+enum class InputForm : std::uint8_t { AsItIs, Grey, Colour };
 
 enum class NumberScale : std::uint8_t {
     Linear,
@@ -23,7 +31,7 @@ enum class NumberScale : std::uint8_t {
     OddOrZero,   // A window's side.
 };
 
-// A matrix is held as the text that formatMatrix() writes.
+// A matrix is held as the text that formatMatrix() writes, and an input as the name of its view.
 using Value = std::variant<bool, double, std::string>;
 
 inline constexpr std::string_view automaticValue = "auto";
@@ -69,8 +77,12 @@ struct Param {
     // What else changes when this is set, unless the same edit names it.
     Assignments (*implies)(const Settings&, const Value&) = nullptr;
 
-    // For a number that is a level of some view, and so can be dragged on that view's histogram.
-    const View* (*levelOf)(const Settings&) = nullptr;
+    InputForm form = InputForm::AsItIs;
+    bool isLevel = false; // It is a grey level of the step's input, and is shown on that input's histogram.
+    bool scalesWork = false; // It is a percentage of the picture's sides, which a slow engine may lower.
+    bool actsAsItLearns =
+        false;         // It changes only what is learnt, so moving it leaves a frozen frame as it is.
+    char shortcut = 0; // The key that steps through its values in the window.
 
     bool canBeAutomatic() const
     {
@@ -78,10 +90,25 @@ struct Param {
     }
 };
 
+// Declares a filter's first input. `initial` is the view that a built-in step of that filter reads.
+constexpr Param mainInput(std::string_view key, InputForm form, std::string_view initial = "source")
+{
+    return {.key = key,
+            .label = "Input",
+            .help =
+                form == InputForm::Grey ? "The view that is filtered. Of a colour view, its grey is taken."
+                : form == InputForm::Colour ? "The view that is filtered, in colour."
+                                            : "The view that is filtered. Its colours are filtered apart.",
+            .type = ParamType::Input,
+            .initial = initial,
+            .form = form};
+}
+
 Value defaultValue(const Param& param);
 
-// Reads a value as people type it. Throws UsageError, which names the key and what it accepts.
-Value parseValue(const Param& param, std::string_view text);
+// Reads a value as people type it. Throws UsageError, which names `key` and what it accepts.
+// Only a chain can tell whether an input's view exists.
+Value parseValue(const Param& param, std::string_view key, std::string_view text);
 
 // Text that parseValue() reads back to the same value.
 std::string formatValue(const Value& value);

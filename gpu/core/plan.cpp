@@ -1,27 +1,71 @@
 #include "core/plan.h"
 
+#include "core/lists.h"
+
 namespace kernelcam {
 
-Plan makePlan(const std::vector<Filter>& filters, const Settings& settings, Views wanted, StandIns standIns,
-              const View* given)
+int Plan::Node::planeOf(const View& view) const
 {
-    Plan plan;
-    for (std::size_t remaining = filters.size(); remaining > 0; --remaining) {
-        const Filter* filter = &filters[remaining - 1];
-        if (filter->standsIn != nullptr &&
-            (standIns == StandIns::Ignored || !filter->standsIn(settings, wanted)))
+    const auto found = std::ranges::find(outputs, &view, &Output::view);
+    return found == outputs.end() ? -1 : found->plane;
+}
+
+void Plan::prune()
+{
+    for (PlaneUse& plane : planes)
+        plane.isWanted = plane.isRead = false;
+    for (const WantedView& view : views)
+        planes[view.plane].isWanted = true;
+
+    std::vector<int> readForLeadIns;
+    for (auto node = nodes.end(); node != nodes.begin();) {
+        --node;
+        std::erase_if(node->outputs, [&](Node::Output output) {
+            return !planes[output.plane].isWanted && !planes[output.plane].isRead;
+        });
+        // A pass that declares no views is there for its report.
+        if (node->outputs.empty() && !node->pass->views.empty()) {
+            node = nodes.erase(node);
             continue;
-        if (std::erase_if(wanted, [&](const View* view) { return contains(filter->views, *view); }) == 0)
-            continue;
-        plan.filters.insert(plan.filters.begin(), filter);
-        if (filter->inputs != nullptr) {
-            Views inputs = filter->inputs(settings);
-            std::erase(inputs, given);
-            addMissing(plan.inputs, inputs);
-            addMissing(wanted, inputs);
+        }
+        for (const int input : node->inputs)
+            planes[input].isRead = true;
+        node->leadsIn = node->pass->memory != Memory::None ||
+                        std::ranges::any_of(node->outputs, [&](Node::Output output) {
+                            return contains(readForLeadIns, output.plane);
+                        });
+        if (node->leadsIn)
+            addMissing(readForLeadIns, node->inputs);
+    }
+}
+
+void Plan::assignBuffers()
+{
+    std::vector<int> free;
+    const auto take = [&](PixelFormat format) {
+        const auto found = std::ranges::find(free, format, [&](int buffer) { return buffers[buffer]; });
+        if (found == free.end()) {
+            buffers.push_back(format);
+            return static_cast<int>(buffers.size()) - 1;
+        }
+        const int buffer = *found;
+        free.erase(found);
+        return buffer;
+    };
+    // Without zero-copy, a wanted plane stays where it is until all the passes have run.
+    const auto isKept = [&](const PlaneUse& plane) { return plane.isWanted && !crossesBus; };
+
+    for (auto node = nodes.begin(); node != nodes.end(); ++node) {
+        for (const Node::Output output : node->outputs) {
+            if (PlaneUse& plane = planes[output.plane]; plane.isRead || isKept(plane))
+                plane.buffer = take(plane.format);
+        }
+        for (const int input : node->inputs) {
+            const auto readsIt = [input](const Node& later) { return contains(later.inputs, input); };
+            if (input != framePlane && !isKept(planes[input]) && std::none_of(node + 1, nodes.end(), readsIt))
+                addMissing(free, {planes[input].buffer});
         }
     }
-    return plan;
 }
 
 } // namespace kernelcam

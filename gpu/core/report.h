@@ -1,20 +1,37 @@
 #pragma once
 
-#include "core/view.h"
+#include "core/image_view.h"
 
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace kernelcam {
 
-// Something that a filter has to say of one frame, such as "learning, 40 of 120".
-struct Readout {
-    const View* view; // The one that it belongs beside.
-    std::string text;
-    bool isRefusal = false; // The view could not be made, and is blank.
+struct Param;
 
-    // Set when the filter chose a parameter's value for itself.
-    const Param* param = nullptr;
-    double value = 0;
+// Declares a number that a filter can report about a frame.
+struct Quantity {
+    std::string_view wording;       // How the window says it, as in "{:.1f}% moving".
+    const Param* chooses = nullptr; // The parameter whose value this is, when a filter picks that for itself.
+};
+
+struct Reading {
+    const Quantity* quantity;
+    double value;
+};
+
+enum class StepState : std::uint8_t {
+    Fine,
+    Learning, // Its results are not to be trusted yet.
+    Refused,  // It could not do its work, and its views are blank.
+};
+
+struct StepStatus {
+    StepState state = StepState::Fine;
+    std::int64_t framesLearnt = 0;
+    std::int64_t framesToLearn = 0;
+    std::string reason{}; // Why it refused, with the remedy.
 };
 
 inline constexpr int levelCount = 256;
@@ -22,16 +39,18 @@ using LevelCounts = std::array<std::uint32_t, levelCount>;
 
 // Of a view's levels, or of a colour view's grey.
 struct Histogram {
-    const View* view;
     LevelCounts counts;
     int min;
     int max;
     double mean;
 };
 
+// All that a step has to say about one frame, apart from its views.
 struct Report {
-    std::vector<Readout> readouts;
-    std::optional<Histogram> histogram;
+    StepStatus status{};
+    std::vector<Reading> readings{};
+    std::vector<float> probed{}; // What it has learnt about the probed pixel, for its own explanation.
+    std::optional<Histogram> histogram{};
 };
 
 } // namespace kernelcam

@@ -1,15 +1,28 @@
 #include "core/settings.h"
 
-#include "core/view.h"
-
 #include <algorithm>
 
 namespace kernelcam {
 
 Value Settings::value(const Param& param) const
 {
-    const auto found = changed_.find(&param);
-    return found == changed_.end() ? defaultValue(param) : found->second;
+    const auto found = std::ranges::find(changed_, &param, &Assignment::param);
+    return found == changed_.end() ? defaultValue(param) : found->value;
+}
+
+double Settings::number(const Param& param) const
+{
+    return std::get<double>(value(param));
+}
+
+bool Settings::isOn(const Param& param) const
+{
+    return std::get<bool>(value(param));
+}
+
+std::string Settings::text(const Param& param) const
+{
+    return formatValue(value(param));
 }
 
 std::optional<double> Settings::unlessAutomatic(const Param& param) const
@@ -46,10 +59,11 @@ Assignments Settings::editTowards(const Settings& target) const
     // Each round also names what the last one's edit implied wrongly.
     Assignments edit;
     for (Settings reached = *this; reached != target;) {
-        std::map<const Param*, Value> candidates = reached.changed_;
-        candidates.insert(target.changed_.begin(), target.changed_.end());
+        Assignments candidates = reached.changed_;
+        candidates.insert(candidates.end(), target.changed_.begin(), target.changed_.end());
         for (const auto& [param, unused] : candidates) {
-            if (reached.value(*param) != target.value(*param))
+            if (reached.value(*param) != target.value(*param) &&
+                std::ranges::count(edit, param, &Assignment::param) == 0)
                 edit.push_back({param, target.value(*param)});
         }
         reached = *this;
@@ -58,12 +72,11 @@ Assignments Settings::editTowards(const Settings& target) const
     return edit;
 }
 
-Settings Settings::variedFor(const View& view) const
+bool Settings::operator==(const Settings& other) const
 {
-    Settings varied = *this;
-    if (view.variant.of != nullptr)
-        varied.set(*view.variant.param, std::string(view.variant.choice));
-    return varied;
+    return changed_.size() == other.changed_.size() &&
+           std::ranges::all_of(changed_,
+                               [&](const Assignment& own) { return other.value(*own.param) == own.value; });
 }
 
 int Settings::choiceIndex(const Param& param) const
@@ -74,10 +87,9 @@ int Settings::choiceIndex(const Param& param) const
 
 void Settings::set(const Param& param, const Value& value)
 {
-    if (value == defaultValue(param))
-        changed_.erase(&param);
-    else
-        changed_[&param] = value;
+    std::erase_if(changed_, [&](const Assignment& earlier) { return earlier.param == &param; });
+    if (value != defaultValue(param))
+        changed_.push_back({&param, value});
 }
 
 } // namespace kernelcam

@@ -2,23 +2,20 @@
 
 #include "core/param.h"
 
-#include <map>
 #include <optional>
-#include <span>
-#include <vector>
 
 namespace kernelcam {
 
-// A value for every parameter: its default until it is set.
+// One step's value for each of its parameters: the default until it is set.
 class Settings {
 public:
     Value value(const Param& param) const;
-    double number(const Param& param) const { return std::get<double>(value(param)); }
+    double number(const Param& param) const;
     float real(const Param& param) const { return static_cast<float>(number(param)); }
     int whole(const Param& param) const { return static_cast<int>(number(param)); }
     std::optional<double> unlessAutomatic(const Param& param) const;
-    bool isOn(const Param& param) const { return std::get<bool>(value(param)); }
-    std::string text(const Param& param) const { return formatValue(value(param)); }
+    bool isOn(const Param& param) const;
+    std::string text(const Param& param) const;
 
     // A choice as the enumerator at the same position.
     template <typename Enum> Enum choice(const Param& param) const
@@ -26,6 +23,7 @@ public:
         return static_cast<Enum>(choiceIndex(param));
     }
 
+    // Whether the parameter has any effect under the other settings.
     bool applies(const Param& param) const;
 
     // Takes one edit (a slider's move, a preset, a command line), with what it implies.
@@ -37,15 +35,12 @@ public:
     // The shortest edit that turns these into `target`.
     Assignments editTowards(const Settings& target) const;
 
-    // With a variant's own choice; for any other view, the same.
-    Settings variedFor(const View& view) const;
-
-    bool operator==(const Settings&) const = default;
+    bool operator==(const Settings& other) const;
 
 private:
     int choiceIndex(const Param& param) const;
 
-    std::map<const Param*, Value> changed_;
+    Assignments changed_;
 };
 
 } // namespace kernelcam

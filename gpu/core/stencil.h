@@ -6,9 +6,16 @@ namespace kernelcam {
 
 enum class Border : std::uint8_t { Reflect, Replicate, Zero };
 
+// Works out one pixel from a function that gives its neighbours, out to `radius` each way.
+template <typename Formula>
+concept StencilFormula =
+    Formula::radius >= 0 &&
+    requires(const Formula& formula, std::uint8_t (*pixel)(int, int)) { formula(pixel); };
+
 // A painter whose pixels are `formula(pixel)`, where `pixel(dx, dy)` gives the neighbours in a
 // plane of T, out to Formula::radius.
-template <typename Formula, Border Outside = Border::Reflect, typename T = std::uint8_t> struct Stencil {
+template <StencilFormula Formula, Border Outside = Border::Reflect, typename T = std::uint8_t>
+struct Stencil {
     static constexpr int radius = Formula::radius;
 
     Plane plane;

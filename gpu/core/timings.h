@@ -3,13 +3,13 @@
 #include "core/clock.h"
 
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 namespace kernelcam {
 
 struct PassTime {
-    std::string_view name;
+    std::string name;
     double ms;
 };
 

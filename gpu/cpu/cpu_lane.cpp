@@ -1,47 +1,41 @@
 #include "cpu/cpu_lane.h"
 
+#include <utility>
+
 namespace kernelcam {
-namespace {
 
-class CpuLane final : public Lane {
-public:
-    explicit CpuLane(SharedClock clock) : clock_(std::move(clock)) {}
-
-    Timings run(Work work) override
-    {
-        Job& job = work.job;
-        for (const auto& [view, image] : work.results)
-            job.slots.push_back({view, {image.planes[0], {}}});
-        std::vector<Image> intermediates;
-        for (const View* view : work.plan.inputs) {
-            if (job.output(*view))
-                continue;
-            intermediates.push_back(
-                scratch_.acquire({job.size.width, job.size.height, view->formatUnder(job.settings)}));
-            job.slots.push_back({view, {intermediates.back().planes[0], {}}});
-        }
-
-        keepPassesFor(work.plan, &Filter::makeCpuPass);
-        Timings timings;
-        forEachPass(work.plan, [&](const Filter& filter, Pass& pass) {
-            const auto start = clock_->now();
-            pass.run(job);
-            timings.passes.push_back({filter.title, clock_->millisecondsSince(start)});
-        });
-        gatherReport(work);
-        return timings;
-    }
-
-private:
-    SharedClock clock_;
-    ImagePool scratch_;
-};
-
-} // namespace
-
-std::unique_ptr<Lane> makeCpuLane(SharedClock clock)
+Output CpuLane::process(const Request& request, MemoryMode /*memory*/)
 {
-    return std::make_unique<CpuLane>(std::move(clock));
+    return Lane::process(request, MemoryMode::Resident);
+}
+
+std::vector<Lane::Place> CpuLane::begin(const Plan& plan, const std::vector<Image>& images,
+                                        MemoryMode /*memory*/)
+{
+    buffers_.resize(plan.buffers.size());
+    std::vector<Place> places(plan.planes.size());
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        const Plan::PlaneUse& use = plan.planes[i];
+        ImageView image = images[i];
+        if (!images[i] && use.buffer >= 0)
+            image = {{plan.size.width, plan.size.height, use.format},
+                     {buffers_[use.buffer].plane(plan.size, use.format)}};
+        places[i] = {image, {image.planes[0]}};
+    }
+    timings_ = {};
+    passStart_ = clock_->now();
+    return places;
+}
+
+void CpuLane::endPass(std::string_view title)
+{
+    const TimePoint now = clock_->now();
+    timings_.passes.push_back({std::string(title), millisecondsBetween(std::exchange(passStart_, now), now)});
+}
+
+Timings CpuLane::finish()
+{
+    return std::move(timings_);
 }
 
 } // namespace kernelcam

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/atomics.h"
-#include "core/filter.h"
+#include "core/runner.h"
 #include "cpu/cpu_buffer.h"
 #include "cpu/simd.h"
 #include "cpu/threads.h"
@@ -17,8 +17,8 @@
 
 namespace kernelcam {
 
-// The steps from which a pass is written once for both engines. CudaRunner has the same ones.
-// Functions are copied, run in any order and in parallel, and see all that earlier steps wrote.
+// The operations from which a pass is written once for both engines. CudaRunner has the same ones.
+// Functions are copied, run in any order and in parallel, and see all that earlier operations wrote.
 class CpuRunner {
 public:
     using Buffer = CpuBuffer;
@@ -33,17 +33,18 @@ public:
         });
     }
 
-    // Calls `step(x, y)`; or, if it has one, `step.inner(x, y)` where that is Step::radius from the border.
-    template <typename Step> void forEach(Size size, const Step& step) const
+    // Calls `function(x, y)`; or, if it has one, `function.inner(x, y)` where that is its radius from the
+    // border.
+    template <WellFormedGridFunction Function> void forEach(Size size, const Function& function) const
     {
         forEachWideBand(size, [&](int top, int bottom, auto) {
             for (int y = top; y < bottom; ++y)
-                walkRow(step, size, y, [](int, auto call) { call(); });
+                walkRow(function, size, y, [](int, auto call) { call(); });
         });
     }
 
     // Fills a padded plane with `painter(x, y)`, of whatever type that is. It too may have an inner().
-    template <typename Painter> void paint(Size size, const Target& target, const Painter& painter) const
+    template <Painter Function> void paint(Size size, const Target& target, const Function& painter) const
     {
         forEachWideBand(size, [&](int top, int bottom, auto) {
             for (int y = top; y < bottom; ++y) {
@@ -81,6 +82,8 @@ public:
 
     void clear(void* memory, std::size_t bytes) const { std::memset(memory, 0, bytes); }
 
+    void copy(void* to, const void* from, std::size_t bytes) const { std::memcpy(to, from, bytes); }
+
     // For Pass::report().
     template <typename T> T read(const T* memory) const { return *memory; }
 
@@ -99,24 +102,24 @@ private:
     }
     template <typename Pixel> static void put(Pixel& to, Pixel from) { to = from; }
 
-    template <typename Step, typename Use>
-    static void walkRow(const Step& original, Size size, int y, Use use)
+    template <typename Function, typename Use>
+    static void walkRow(const Function& original, Size size, int y, Use use)
     {
-        const Step step = original; // A copy, which no store can be suspected of changing.
+        const Function function = original; // A copy, which no store can be suspected of changing.
         int x = 0;
-        if constexpr (requires { step.inner(0, 0); }) {
-            constexpr int radius = Step::radius;
+        if constexpr (HasInner<Function>) {
+            constexpr int radius = Function::radius;
             if (y >= radius && y < size.height - radius && size.width > radius) {
                 for (; x < radius; ++x)
-                    use(x, [&] { return step(x, y); });
+                    use(x, [&] { return function(x, y); });
                 KERNELCAM_INDEPENDENT
                 for (; x < size.width - radius; ++x)
-                    use(x, [&] { return step.inner(x, y); });
+                    use(x, [&] { return function.inner(x, y); });
             }
         }
         KERNELCAM_INDEPENDENT
         for (; x < size.width; ++x)
-            use(x, [&] { return step(x, y); });
+            use(x, [&] { return function(x, y); });
     }
 };
 

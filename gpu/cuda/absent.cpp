@@ -1,5 +1,6 @@
 #include "core/error.h"
 #include "cuda/device.h"
+#include "engine/lane.h"
 
 // Stands in for the rest of this folder in a build without nvcc.
 namespace kernelcam {

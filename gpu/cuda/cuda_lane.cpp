@@ -3,76 +3,78 @@
 #include "cuda/device_buffer.h"
 #include "cuda/mapping.h"
 #include "cuda/timed_stream.h"
+#include "engine/lane.h"
 
 namespace kernelcam {
 namespace {
 
 class CudaLane final : public Lane {
 public:
-    explicit CudaLane(GpuInfo gpu) : gpu_(std::move(gpu)) {}
+    explicit CudaLane(GpuInfo gpu) : Lane(&PassInfo::makeCudaPass), gpu_(std::move(gpu)) {}
 
-    Timings run(Work work) override
+    Output process(const Request& request, MemoryMode memory) override
     {
         checkCuda(cudaSetDevice(gpu_.index), "starting");
-        keepPassesFor(work.plan, &Filter::makeCudaPass);
-        if (work.plan.filters.empty()) {
-            planes_.clear();
-            return stream_.finish();
-        }
-        // The caller's own memory may be neither whole pages nor padded, so it is never mapped.
-        const Image frame = work.frame.buffer ? work.frame : staging_.copyOf(work.frame);
-        address(work, frame);
-
-        if (work.memory == MemoryMode::Resident) {
-            transfer(frame, work.job.frame);
-            stream_.finish();
-        }
-        stream_.startTiming();
-        if (work.memory == MemoryMode::Copy) {
-            transfer(frame, work.job.frame);
-            stream_.endStep("Upload");
-        }
-        forEachPass(work.plan, [&](const Filter& filter, Pass& pass) {
-            pass.run(work.job);
-            stream_.endStep(filter.title);
-        });
-        if (work.memory != MemoryMode::ZeroCopy) {
-            for (const auto& [view, image] : work.results)
-                transfer({image.layout, {work.job.input(*view)}}, image);
-        }
-        if (work.memory == MemoryMode::Copy)
-            stream_.endStep("Download");
-        Timings timings = stream_.finish();
-        gatherReport(work);
-        return timings;
+        return Lane::process(request, memory);
     }
 
 private:
-    // Gives the job the addresses of the frame and of every view.
-    void address(Work& work, const Image& frame)
+    std::vector<Place> begin(const Plan& plan, const std::vector<Image>& images, MemoryMode memory) override
     {
-        Job& job = work.job;
-        job.stream = stream_.get();
-        job.crossesBus = work.memory == MemoryMode::ZeroCopy;
-        const ImageView mappedFrame = mapIfPossible(frame);
-        frame_.resize(job.crossesBus ? 0 : byteSpanOf(frame));
-        job.frame = job.crossesBus ? mappedFrame : movedTo(frame, frame_.as<std::uint8_t>());
+        buffers_.resize(plan.buffers.size());
+        downloads_.clear();
+        timesTransfers_ = memory == MemoryMode::Copy && !plan.nodes.empty();
+        std::vector<Place> places(plan.planes.size());
+        if (plan.nodes.empty())
+            return places;
 
-        const auto onDevice = [&](const View* view) {
-            return planes_[view].plane(job.size, view->formatUnder(job.settings));
-        };
-        for (const auto& [view, image] : work.results) {
-            const Plane mapped = mapIfPossible(image).planes[0];
-            const bool staysOnDevice = !job.crossesBus || contains(work.plan.inputs, *view);
-            job.slots.push_back(
-                {view, {staysOnDevice ? onDevice(view) : Plane{}, job.crossesBus ? mapped : Plane{}}});
+        // The caller's own memory may be neither whole pages nor padded, so it is never mapped.
+        const Image& given = images[Plan::framePlane];
+        frame_ = given.buffer ? given : staging_.copyOf(given);
+        const ImageView mappedFrame = mapIfPossible(frame_);
+        uploaded_.resize(plan.crossesBus ? 0 : byteSpanOf(frame_));
+        const ImageView frame = plan.crossesBus ? mappedFrame : movedTo(frame_, uploaded_.as<std::uint8_t>());
+        places[Plan::framePlane].read = frame;
+        for (std::size_t i = Plan::framePlane + 1; i < places.size(); ++i)
+            places[i] = placeOf(plan, plan.planes[i], images[i]);
+
+        if (memory == MemoryMode::Resident) {
+            transfer(frame_, frame);
+            stream_.finish();
         }
-        for (const View* view : work.plan.inputs) {
-            if (!job.output(*view))
-                job.slots.push_back({view, {onDevice(view), {}}});
+        stream_.startTiming();
+        if (timesTransfers_) {
+            transfer(frame_, frame);
+            stream_.endStep("Upload");
         }
-        std::erase_if(planes_, [&](const auto& entry) { return !job.input(*entry.first); });
+        return places;
     }
+
+    // A plane that only later passes read stays on the device. One that is wanted goes to `result` as well.
+    Place placeOf(const Plan& plan, const Plan::PlaneUse& use, const Image& result)
+    {
+        const Plane onDevice = use.buffer >= 0 ? buffers_[use.buffer].plane(plan.size, use.format) : Plane{};
+        const ImageView image{{plan.size.width, plan.size.height, use.format}, {onDevice}};
+        const Plane mapped = result ? mapIfPossible(result).planes[0] : Plane{};
+        if (result && !plan.crossesBus)
+            downloads_.emplace_back(image, result);
+        return {image, {onDevice, plan.crossesBus ? mapped : Plane{}}};
+    }
+
+    void endPass(std::string_view title) override { stream_.endStep(title); }
+
+    Timings finish() override
+    {
+        for (const auto& [from, to] : downloads_)
+            transfer(from, to);
+        if (timesTransfers_)
+            stream_.endStep("Download");
+        Timings timings = stream_.finish();
+        frame_ = {};
+        return timings;
+    }
+
+    CUstream_st* stream() const override { return stream_.get(); }
 
     // Mapping also pins, which DMA needs for full speed.
     ImageView mapIfPossible(const Image& image) const
@@ -90,8 +92,11 @@ private:
 
     GpuInfo gpu_;
     ImagePool staging_;
-    DeviceBuffer frame_;
-    std::map<const View*, DeviceBuffer> planes_;
+    Image frame_; // It is held until the GPU has read it.
+    DeviceBuffer uploaded_;
+    std::vector<DeviceBuffer> buffers_;
+    std::vector<std::pair<ImageView, ImageView>> downloads_;
+    bool timesTransfers_ = false;
     TimedStream stream_; // Declared last, so it drains before the memory goes.
 };
 

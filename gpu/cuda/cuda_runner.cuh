@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/runner.h"
 #include "cuda/check.h"
 #include "cuda/device_buffer.h"
 #include "cuda/vectors.cuh"
@@ -39,20 +40,20 @@ template <typename Pixel, int Rows> struct Strip {
     }
 };
 
-template <typename Step>
-__global__ void forEachKernel(const Size size, const KERNELCAM_GRID_CONSTANT Step step)
+template <typename Function>
+__global__ void forEachKernel(const Size size, const KERNELCAM_GRID_CONSTANT Function function)
 {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
     const int y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < size.width && y < size.height)
-        step(x, y);
+        function(x, y);
 }
 
 inline constexpr int paintedRows = 4;
 
-template <typename Pixel, typename Painter>
+template <typename Pixel, typename Function>
 __global__ void __launch_bounds__(stripWidth)
-    paintKernel(const Size size, const Target target, const KERNELCAM_GRID_CONSTANT Painter painter)
+    paintKernel(const Size size, const Target target, const KERNELCAM_GRID_CONSTANT Function painter)
 {
     __shared__ Strip<Pixel, paintedRows> strip;
     const int x = blockIdx.x * stripWidth + threadIdx.x;
@@ -93,7 +94,7 @@ __global__ void __launch_bounds__(levelCount)
     }
 }
 
-// CpuRunner's steps, each queued as one launch. Their functions should read device memory only.
+// CpuRunner's operations, each queued as one launch. Their functions should read device memory only.
 class CudaRunner {
 public:
     using Buffer = DeviceBuffer;
@@ -103,16 +104,16 @@ public:
     cudaStream_t stream() const { return stream_; }
     bool crossesBus() const { return crossesBus_; }
 
-    template <typename Step> void forEach(Size size, const Step& step) const
+    template <WellFormedGridFunction Function> void forEach(Size size, const Function& function) const
     {
         constexpr int across = 32;
         constexpr int down = 4;
         const dim3 blocks(divideRoundingUp(size.width, across), divideRoundingUp(size.height, down));
-        forEachKernel<<<blocks, dim3(across, down), 0, stream_>>>(size, step);
+        forEachKernel<<<blocks, dim3(across, down), 0, stream_>>>(size, function);
         checkLaunch("filtering");
     }
 
-    template <typename Painter> void paint(Size size, const Target& target, const Painter& painter) const
+    template <Painter Function> void paint(Size size, const Target& target, const Function& painter) const
     {
         using Pixel = decltype(painter(0, 0));
         paintKernel<Pixel>
@@ -133,6 +134,11 @@ public:
     void clear(void* memory, std::size_t bytes) const
     {
         checkCuda(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");
+    }
+
+    void copy(void* to, const void* from, std::size_t bytes) const
+    {
+        checkCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_), "copying memory");
     }
 
     template <typename T> T read(const T* memory) const

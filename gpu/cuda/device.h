@@ -1,11 +1,14 @@
 #pragma once
 
-#include "core/lane.h"
+#include "core/image.h"
 
 #include <string>
+#include <vector>
 
 // All that the rest of the program sees of CUDA. A build without nvcc has it too, and says so.
 namespace kernelcam {
+
+class Lane;
 
 struct GpuInfo {
     int index = 0;

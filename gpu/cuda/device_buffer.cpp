@@ -44,8 +44,18 @@ std::size_t DeviceBuffer::spareBytes()
 Plane DeviceBuffer::plane(Size size, PixelFormat format)
 {
     const Layout layout{size.width, size.height, format};
+    const bool isNew = paddedByteCount(layout) != bytes_;
     resize(paddedByteCount(layout));
-    return paddedView(layout, as<std::uint8_t>()).planes[0];
+    const Plane plane = paddedView(layout, as<std::uint8_t>()).planes[0];
+
+    // Kernels read whole vectors, and ignore what lies past a row's end. Only that part is cleared, so that
+    // compute-sanitizer's initcheck still finds any pixel that is read before it is written.
+    if (const std::ptrdiff_t padding = plane.pitch - layout.rowBytes(0); isNew && padding > 0) {
+        checkCuda(cudaMemset2D(plane.data + layout.rowBytes(0), plane.pitch, 0, padding, size.height),
+                  "clearing memory");
+        checkCuda(cudaStreamSynchronize(nullptr), "clearing memory");
+    }
+    return plane;
 }
 
 } // namespace kernelcam

@@ -90,7 +90,7 @@ Timings TimedStream::finish()
     double total = 0;
     for (std::size_t i = 0; i < steps_.size(); ++i) {
         timings.passes.push_back(
-            {steps_[i], millisecondsBetweenEvents(marks_[i].get(), marks_[i + 1].get())});
+            {std::string(steps_[i]), millisecondsBetweenEvents(marks_[i].get(), marks_[i + 1].get())});
         total += timings.passes.back().ms;
     }
     timings.gpuMs = total;

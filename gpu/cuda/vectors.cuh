@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/filter.h"
+#include "core/pass.h"
 
 // Lets a kernel index an argument in constant memory. Older cards make a copy for each thread.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700

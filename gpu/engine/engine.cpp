@@ -4,7 +4,6 @@
 #include "cpu/cpu_lane.h"
 #include "cpu/simd.h"
 #include "cpu/threads.h"
-#include "engine/run_lane.h"
 #include "engine/self_test.h"
 
 #include <fmt/format.h>
@@ -30,34 +29,7 @@ GpuInfo findWorkingGpu(const EngineOptions& options)
     return gpu;
 }
 
-void addVariant(Output& output, const View& view, const Output& part)
-{
-    double ms = 0;
-    for (const PassTime& pass : part.timings.passes)
-        ms += pass.ms;
-    output.timings.passes.push_back({view.title, ms});
-    if (output.timings.gpuMs)
-        *output.timings.gpuMs += ms;
-    output.views.push_back({&view, part.views.front().image});
-    output.report.readouts.push_back(
-        {&view, fmt::format("{} {:.{}f} ms", part.timings.gpuMs ? "GPU" : "CPU", ms, ms < 10 ? 2 : 0)});
-    for (Readout readout : part.report.readouts) {
-        readout.view = &view;
-        output.report.readouts.push_back(std::move(readout));
-    }
-    if (part.report.histogram) {
-        output.report.histogram = part.report.histogram;
-        output.report.histogram->view = &view;
-    }
-}
-
 } // namespace
-
-const Image* Output::find(const View& view) const
-{
-    const auto found = std::ranges::find(views, &view, &ViewImage::view);
-    return found == views.end() ? nullptr : &found->image;
-}
 
 Engine::Engine(EngineOptions options) : options_(std::move(options))
 {
@@ -84,56 +56,22 @@ Output Engine::process(const Request& request)
 
     Output output;
     try {
-        output = runLanes(request);
+        output = runLane(request);
     } catch (const CudaError& error) {
         giveUpGpu(error);
-        pool_ = ImagePool(); // The failed frame's buffers may have been written late.
-        output = runLanes(request);
+        output = runLane(request);
     }
     output.engine = status_;
     output.timings.wallMs = millisecondsSince(start);
     return output;
 }
 
-void Engine::forget(int strand)
+Output Engine::runLane(const Request& request)
 {
-    std::erase_if(lanes_, [strand](const auto& lane) { return lane.first.first == strand; });
-}
-
-Output Engine::runLanes(const Request& request)
-{
-    std::erase_if(lanes_, [&](const auto& lane) {
-        const auto [strand, variant] = lane.first;
-        return strand == request.strand && variant != nullptr && !contains(request.views, *variant);
-    });
-    const auto run = [&](const View* variant, const Settings& settings, const Views& views,
-                         const View* histogramOf) {
-        std::unique_ptr<Lane>& lane = lanes_[{request.strand, variant}];
-        if (!lane)
-            lane = status_->onGpu && gpu_ ? options_.makeGpuLane(*gpu_) : makeCpuLane(options_.passClock);
-        return runLane(
-            *lane, status_->onGpu ? status_->memory : MemoryMode::Resident, pool_,
-            {request.frame, settings, views, request.continuity, request.wantsReadouts, histogramOf});
-    };
-    const auto isVariant = [](const View* view) { return view != nullptr && view->variant.of != nullptr; };
-
-    Views plain = request.views;
-    const bool hasVariants = std::erase_if(plain, isVariant) > 0;
-    Output output =
-        run(nullptr, request.settings, plain, isVariant(request.histogramOf) ? nullptr : request.histogramOf);
-    if (!hasVariants)
-        return output;
-    for (const View* view : request.views) {
-        if (isVariant(view) && output.find(*view) == nullptr) {
-            const View* of = view->variant.of;
-            addVariant(output, *view,
-                       run(view, request.settings.variedFor(*view), {of},
-                           view == request.histogramOf ? of : nullptr));
-        }
-    }
-    std::ranges::sort(output.views, {},
-                      [&](const ViewImage& made) { return std::ranges::find(request.views, made.view); });
-    return output;
+    if (!lane_)
+        lane_ = status_->onGpu && gpu_ ? options_.makeGpuLane(*gpu_)
+                                       : std::make_unique<CpuLane>(options_.passClock);
+    return lane_->process(request, status_->memory);
 }
 
 void Engine::startGpu()
@@ -185,7 +123,7 @@ void Engine::settle()
         };
     }
     if (status_ && status_->onGpu != status.onGpu)
-        lanes_.clear();
+        lane_.reset();
     status_ = std::make_shared<EngineStatus>(std::move(status));
 }
 

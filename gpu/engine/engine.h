@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/error.h"
-#include "core/lane.h"
 #include "cuda/device.h"
+#include "engine/lane.h"
 
 #include <functional>
 #include <future>
@@ -39,38 +39,7 @@ struct EngineChoice {
     bool operator==(const EngineChoice&) const = default;
 };
 
-struct Request {
-    const Image& frame; // A pooled one is read in place, and may itself be returned as the source view.
-    const Settings& settings;
-    const Views& views;
-    Continuity continuity = Continuity::Next;
-    bool wantsReadouts = false;
-    const View* histogramOf = nullptr;
-    int strand = 0; // Each has filters' memory of its own, so two settings can run on one source.
-};
-
-struct EngineStatus {
-    bool onGpu = false;
-    bool gpuStarting = false;
-    MemoryMode memory = MemoryMode::ZeroCopy; // Meaningful on the GPU only.
-    std::string device{};
-    std::string fallbackReason{}; // Why the CPU runs although it was not asked for.
-
-    std::string_view backendName() const { return onGpu ? "cuda" : "cpu"; }
-    std::string_view memoryName() const { return memory == MemoryMode::ZeroCopy ? "zero-copy" : "copy"; }
-};
-
-struct Output {
-    std::vector<ViewImage> views; // In the order that they were asked for.
-    Timings timings;
-    Report report;
-    std::shared_ptr<const EngineStatus> engine; // The same object for as long as nothing changes.
-
-    // Null if the view was not asked for.
-    const Image* find(const View& view) const;
-};
-
-// Frame, settings and wanted views in; pictures and timings out.
+// Runs chains on the GPU while that works, and otherwise on the CPU.
 // Threads: one at a time. Separate engines are independent.
 class Engine {
 public:
@@ -78,23 +47,20 @@ public:
     explicit Engine(EngineOptions options = {});
 
     Output process(const Request& request);
-    Output process(const Image& frame, const Settings& settings, const Views& views,
+    Output process(const Image& frame, const Chain& chain, const Views& views,
                    Continuity continuity = Continuity::Next)
     {
-        return process({frame, settings, views, continuity});
+        return process({frame, {chain, views}, continuity});
     }
 
-    // What filters have learnt survives a change of transfers, but not one between CPU and GPU.
+    // What steps have learnt survives a change of transfers, but not one between CPU and GPU.
     // A GPU that has failed is tried again.
     void choose(EngineChoice choice);
-
-    // Releases a strand's memory.
-    void forget(int strand);
 
     const EngineStatus& status() const { return *status_; }
 
 private:
-    Output runLanes(const Request& request);
+    Output runLane(const Request& request);
     void startGpu();
     void adoptGpu();
     void giveUpGpu(const CudaError& error);
@@ -104,8 +70,7 @@ private:
     EngineChoice choice_;
     std::optional<GpuInfo> gpu_; // Once it has passed its self-test, and until it fails.
     std::string gpuFailure_;
-    ImagePool pool_;
-    std::map<std::pair<int, const View*>, std::unique_ptr<Lane>> lanes_; // By strand and variant.
+    std::unique_ptr<Lane> lane_; // It is made for the first frame that it serves.
     std::shared_ptr<const EngineStatus> status_;
     std::future<GpuInfo> startingGpu_;
     std::jthread starter_; // Declared last, so it is joined first.

@@ -1,10 +1,8 @@
 #include "engine/self_test.h"
 
+#include "chain/default_chain.h"
 #include "core/error.h"
 #include "cpu/cpu_lane.h"
-#include "engine/run_lane.h"
-#include "filters/edges/edges.h"
-#include "filters/registry.h"
 
 #include <fmt/format.h>
 
@@ -12,23 +10,24 @@ namespace kernelcam {
 
 void selfTest(Lane& gpuLane, MemoryMode memory)
 {
-    // More than one tile each way, and a whole number of nothing.
+    // The frame spans several tiles, and ends in a partial one on both axes.
     const ImagePool pool;
     const Image frame = pool.acquire({301, 37, PixelFormat::Yuyv});
     for (unsigned i = 0; i < frame.buffer->size(); ++i)
         frame.buffer->data()[i] = static_cast<std::uint8_t>((i * i * 2654435761U) >> 24);
 
-    const auto cpuLane = makeCpuLane();
+    // The answers are kept, so that a lane that writes nothing is not handed an earlier one's pages.
+    std::vector<Output> answers;
+    CpuLane cpuLane;
     for (const bool fuse : {false, true}) {
-        Settings settings;
-        settings.apply(Assignments{{&engineFuse, fuse}});
-        const Request request{frame, settings, defaultViews(), Continuity::Fresh};
-        // Fresh pages, so that a lane that writes nothing cannot pass on an earlier answer.
-        const Output actual = runLane(gpuLane, memory, ImagePool(), request);
-        for (const auto& [view, expected] : runLane(*cpuLane, memory, pool, request).views) {
-            if (!samePixels(expected, *actual.find(*view))) {
+        Settings options;
+        options.set(engineFuse, fuse);
+        const Request request{frame, {Chain(Chain().steps(), options), defaultViews()}, Continuity::Fresh};
+        const Output& actual = answers.emplace_back(gpuLane.process(request, memory));
+        for (const auto& [view, expected] : cpuLane.process(request, memory).views) {
+            if (!samePixels(expected, *actual.find(view))) {
                 throw CudaError(fmt::format(
-                    "The GPU failed its self-test: its {} view is wrong. Update the driver.", view->name));
+                    "The GPU failed its self-test: its {} view is wrong. Update the driver.", view));
             }
         }
     }

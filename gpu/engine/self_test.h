@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lane.h"
+#include "engine/lane.h"
 
 namespace kernelcam {
 

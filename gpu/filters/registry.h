@@ -1,24 +1,19 @@
 #pragma once
 
-#include "core/filter.h"
+#include "core/plan.h"
 
 namespace kernelcam {
 
-// Every filter, each after those whose views it reads.
 const std::vector<Filter>& allFilters();
-const std::vector<const Param*>& allParams();
-const Views& allViews(); // That are pictures.
-const std::vector<Workspace>& allWorkspaces();
-const Views& defaultViews();
 
-// Names ignore letter case. An unknown one throws UsageError, which suggests the nearest.
-const Param& findParam(std::string_view key);
-const View& findView(std::string_view name);
+// The name may be in any letter case. An unknown one throws UsageError, which lists the filters.
+const Filter& findFilter(std::string_view name);
 
-// Reads "KEY=VALUE".
-Assignment parseAssignment(std::string_view text);
+// In the order in which they are tried on a plan.
+std::span<const PlanRewrite> allRewrites();
 
-// Reads "A,B".
-Views parseViews(std::string_view names);
+// The passes that the engine adds to a plan by itself.
+const PassInfo& conversionTo(PixelFormat format);
+const PassInfo& histogramPass();
 
 } // namespace kernelcam

@@ -13,7 +13,7 @@ _kernelcam() {
     esac
     case $previous in
     --set)
-        words=$(_kernelcam_listed "$program" Parameters | sed 's/$/=/')
+        words=$(_kernelcam_listed "$program" Parameters, | sed 's/$/=/')
         compopt -o nospace 2>/dev/null
         ;;
     --views) words=$(compgen -P "${typed%"${typed##*,}"}" -W "$(_kernelcam_listed "$program" Views)") ;;
@@ -22,6 +22,7 @@ _kernelcam() {
     --memory) words="zero-copy copy" ;;
     --quality) words="small standard high lossless" ;;
     --workload) words="edges edges-yuyv edges-nv12 mog mog2 gmg fgd flow flow-fast flow-accurate" ;;
+    =) [[ ${COMP_WORDS[COMP_CWORD - 3]} != --add ]] || words=$(_kernelcam_listed "$program" Filters) ;;
     :) words="demo motion flow" ;;
     *)
         if [[ $typed == -* ]]; then

@@ -1,7 +1,7 @@
 #include "bench/footage.h"
 #include "bench/race.h"
 #include "common/mat.h"
-#include "filters/registry.h"
+#include "support/chains.h"
 #include "support/sandbox.h"
 
 #include <opencv2/core.hpp>
@@ -50,11 +50,10 @@ TEST(Bench, TheFlowsCheckForgivesRoundingButNoFault)
     const std::vector<Image> frames =
         BenchFootage(std::string(workload.scene), {640, 480, PixelFormat::Bgr}).take(2);
     const auto flowAt = [&](const char* smoothness) {
-        Settings settings = workload.settings;
-        settings.apply(Assignments{parseAssignment(smoothness)});
+        const Chain chain = chainOf({smoothness}, workload.chain);
         Engine engine({.backend = Backend::Cpu});
-        engine.process(frames[0], settings, workload.views);
-        return asMat(engine.process(frames[1], settings, workload.views).views[0].image).clone();
+        engine.process(frames[0], chain, workload.views);
+        return asMat(engine.process(frames[1], chain, workload.views).views[0].image).clone();
     };
     const cv::Mat flow = flowAt("flow.smoothness=1");
     const cv::Mat roundedOtherwise = flowAt("flow.smoothness=1.000001");

@@ -107,7 +107,7 @@ TEST_F(Files, SeeksAndStepsAreExactInEveryContainer)
         };
         expectFrame(0);
         capture.seek(26.5 / 25);
-        EXPECT_EQ(expectFrame(26), Continuity::Fresh);
+        EXPECT_EQ(expectFrame(26), Continuity::Repeat);
         for (const int index : {25, 24, 23, 22}) {
             capture.step(-1);
             EXPECT_EQ(expectFrame(index), Continuity::Repeat);

@@ -3,7 +3,6 @@
 #include "display/presenter.h"
 #include "display/scaler.h"
 #include "fake_camera/fake_camera.h"
-#include "filters/registry.h"
 #include "pipeline/history.h"
 #include "record/recorder.h"
 #include "settings/saved_state.h"
@@ -141,7 +140,7 @@ TEST_F(Pipelines, AnEditRepeatsAStillWithoutCountingIt)
     Rig rig(Rig::Live);
     rig.open("still.png");
     const SharedResult before = rig.next();
-    rig.pipeline().edit({parseAssignment("blur.sigma=4")});
+    rig.set("blur.sigma=4");
     const SharedResult after = rig.next();
     EXPECT_EQ(after->continuity, Continuity::Repeat);
     EXPECT_FALSE(sameImage(viewOf(after, "blurred"), viewOf(before, "blurred")));
@@ -192,6 +191,8 @@ TEST_F(Pipelines, SavedStateRoundTripsAndADamagedOneIsSetAside)
                      {{"cam", {parseMode("640x480@7.5:YUYV"), {{9963776, -3}}}}},
                      {RecordFormat::Take, Quality::High, "sobel", {true, true}, "/v", "/p"},
                      false};
+    state.chain = chainOf({"+soft=blur", "soft.sigma=3", "sobel.input=soft"});
+    state.layout = {{"Edges", {{"Edges", {"soft", "sobel"}}}}, {"Motion"}};
     state.remember({.kind = SourceKind::Stream, .name = "rtsp://cam/secret-path"});
     EXPECT_EQ(state.lastSource, "cam");
     saveState("state.json", state);

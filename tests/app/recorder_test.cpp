@@ -1,6 +1,5 @@
 #include "record/recorder.h"
 
-#include "filters/registry.h"
 #include "record/output_names.h"
 #include "support/programs.h"
 #include "support/rig.h"
@@ -35,7 +34,7 @@ protected:
         recorder_ = std::make_shared<Recorder>(options, &rig.pipeline().statistics(), rig.pipeline().clock());
         rig.pipeline().attach(recorder_);
         if (options.isTake)
-            rig.pipeline().restartFilters();
+            rig.pipeline().restartAll();
         return *recorder_;
     }
 
@@ -80,7 +79,7 @@ TEST_F(Recording, H264IsWhatPlayersNeedInBothContainersAtEveryQuality)
         for (const Quality quality : {Quality::Small, Quality::Standard, Quality::High}) {
             const std::string name = fmt::format("{}{}", static_cast<int>(quality), ending);
             Rig rig(Rig::Batch, 30);
-            record(rig, {.path = name, .views = parseViews("source"), .quality = quality, .live = false});
+            record(rig, {.path = name, .views = viewsNamed("source"), .quality = quality, .live = false});
             const cv::Mat last = viewOf(rig.play("scene:demo", "321x181@25").back());
             const RecordingStatus status = finish();
             EXPECT_THAT(status.encoder, HasSubstr("H.264"));
@@ -110,9 +109,9 @@ TEST_F(Recording, LosslessFilesDecodeToTheExactPixels)
         record(rig, {.path = stem + "{view}.mkv", .quality = Quality::Lossless, .live = live});
         const std::vector<SharedResult> results = rig.play("scene:demo", "161x91");
         EXPECT_EQ(finish().files.size(), 4U);
-        for (const View* view : defaultViews()) {
-            const cv::Mat expected = viewOf(results.back(), view->name);
-            const Footage footage(stem + std::string(view->name) + ".mkv");
+        for (const std::string& view : defaultViews()) {
+            const cv::Mat expected = viewOf(results.back(), view);
+            const Footage footage(stem + std::string(view) + ".mkv");
             EXPECT_TRUE(sameImage(footage.frames(expected.channels()).back(), expected)) << footage.file;
             EXPECT_EQ(footage.field("stream=pix_fmt") == "gray", expected.channels() == 1);
         }
@@ -155,7 +154,7 @@ TEST_F(Recording, AStillIsRecordedAtTrueSpeedAndAPauseLeavesNoGap)
     EXPECT_NEAR(clock.skipNextWait(), 0.4, 1e-6);
     ASSERT_TRUE(hasRecorded(0.4)) << "A standing picture is written again.";
     clock.advance(0.3);
-    rig.pipeline().edit({parseAssignment("sobel.gain=3")});
+    rig.set("sobel.gain=3");
     ASSERT_TRUE(hasRecorded(0.7));
     clock.advance(0.1);
     recorder.setPaused(true);
@@ -175,9 +174,9 @@ TEST_F(Recording, ChangingViewsSourceAndSizeKeepsOneWholeFile)
     record(rig, {.path = "r.mp4"});
     rig.open("scene:demo", "160x90");
     recordFor(0.2);
-    rig.pipeline().setViews(parseViews("sobel"));
+    rig.show("sobel");
     recordFor(0.2);
-    rig.pipeline().edit({parseAssignment("input.rotate=90")});
+    rig.set("input.rotate=90");
     rig.open("scene:demo", "333x111");
     recordFor(0.5);
     const RecordingStatus status = finish();
@@ -219,15 +218,32 @@ TEST_F(Recording, LowSpaceWarnsThenStopsCleanlyAndThePictureGoesOn)
     const Recorder& recorder = record(rig, {.path = "r.mp4"});
     rig.open("scene:demo", "64x36");
     recordFor(0.3);
-    EXPECT_EQ(recorder.status().warning, "");
+    EXPECT_EQ(recorder.status().warnings.size(), 0U);
     freeBytes = 400 << 20;
     recordFor(0.3);
-    EXPECT_THAT(recorder.status().warning, HasSubstr("low on space"));
+    EXPECT_THAT(recorder.status().warnings, testing::ElementsAre(HasSubstr("low on space")));
     freeBytes = 100 << 20;
     ASSERT_TRUE(eventually([&] { return recorder.status().state == RecordingState::Finished; }));
     EXPECT_THAT(recorder.status().failure, HasSubstr("nearly full"));
     EXPECT_GT(Footage("r.mp4").duration(), 0.55);
     EXPECT_TRUE(rig.upcoming()->isNewFrame);
+}
+
+TEST_F(Recording, AViewThatGoesOrTurnsToColourIsWarnedOf)
+{
+    Rig rig(Rig::Live);
+    rig.set("+soft=blur:grey");
+    const Recorder& recorder =
+        record(rig, {.path = "r.mkv", .views = {"soft"}, .quality = Quality::Lossless});
+    rig.open("scene:demo", "64x36");
+    recordFor(0.1);
+    rig.set("soft.input=source");
+    ASSERT_TRUE(eventually([&] { return recorder.status().warnings.size() == 1; }));
+    rig.pipeline().setRequest({});
+    ASSERT_TRUE(eventually([&] { return recorder.status().warnings.size() == 2; }));
+    EXPECT_THAT(finish().warnings,
+                testing::ElementsAre(HasSubstr("stays grey"), HasSubstr("no view 'soft'")));
+    EXPECT_GT(framesIn("r.mkv"), 1);
 }
 
 TEST_F(Recording, DatedNamesNeverRepeat)
@@ -245,16 +261,16 @@ void expectSameCalls(const std::vector<SharedResult>& replayed, const std::vecto
     std::size_t next = 0;
     for (const SharedResult& call : replayed) {
         // The recorder repeats a picture that stands still; such a call adds nothing.
-        if (next > 0 && call->continuity == Continuity::Repeat &&
-            *call->settings == *live[next - 1]->settings && call->visible == live[next - 1]->visible)
+        if (next > 0 && call->continuity == Continuity::Repeat && call->chain == live[next - 1]->chain &&
+            call->visible == live[next - 1]->visible)
             continue;
         ASSERT_LT(next, live.size());
         const SharedResult& original = live[next++];
         EXPECT_EQ(call->continuity, original->continuity);
         ASSERT_EQ(call->visible, original->visible);
         EXPECT_TRUE(samePixels(call->frame.image, original->frame.image)) << "call " << next;
-        for (const View* view : call->visible)
-            EXPECT_TRUE(sameImage(viewOf(call, view->name), viewOf(original, view->name))) << "call " << next;
+        for (const std::string& view : call->visible)
+            EXPECT_TRUE(sameImage(viewOf(call, view), viewOf(original, view))) << "call " << next;
     }
     EXPECT_EQ(next, live.size());
 }
@@ -265,31 +281,33 @@ TEST_F(Recording, ATakeReplaysEveryEventExactlyAndCanBeRetuned)
     Rig rig(Rig::Live);
     record(rig, {.path = "take.mkv", .isTake = true});
     rig.play("clip.mp4");
-    rig.pipeline().edit({parseAssignment("blur.sigma=3")});
+    rig.set("blur.sigma=3");
     rig.upcoming();
     rig.open("scene:demo", "75x41");
     recordFor(0.3);
-    rig.pipeline().setViews(parseViews("sobel,grey"));
+    rig.set("+moving=motion:blurred");
+    rig.show("sobel,moving");
+    recordFor(0.1);
+    rig.pipeline().restart({"moving"});
     recordFor(0.3);
+    rig.show("sobel,grey");
+    recordFor(0.1);
     rig.play("still.png");
-    rig.pipeline().edit({parseAssignment("input.mirror=true")});
+    rig.set("input.mirror=true");
     rig.upcoming();
     EXPECT_EQ(finish().failure, "");
 
     const std::vector<SharedResult> replayed = Rig(Rig::Batch).play("take.mkv");
     expectSameCalls(replayed, rig.results());
-    EXPECT_EQ(Footage("take.mkv").frames().size(), replayed.size())
-        << "An ordinary player shows every frame.";
+    EXPECT_GE(Footage("take.mkv").frames().size(), replayed.size())
+        << "An ordinary player shows every frame, and the lead-ins too.";
 
     Rig retuned(Rig::Batch);
-    retuned.pipeline().edit({parseAssignment("sobel.gain=2")});
+    retuned.set("sobel.gain=2");
     const std::vector<SharedResult> results = retuned.play("take.mkv");
     ASSERT_EQ(results.size(), replayed.size());
-    for (std::size_t i = 0; i < results.size(); ++i) {
-        Settings expected = *replayed[i]->settings;
-        expected.apply(Assignments{parseAssignment("sobel.gain=2")});
-        EXPECT_TRUE(*results[i]->settings == expected);
-    }
+    for (std::size_t i = 0; i < results.size(); ++i)
+        EXPECT_TRUE(results[i]->chain == chainOf({"sobel.gain=2"}, replayed[i]->chain));
 }
 
 TEST_F(Recording, ATakeHoldsEveryPixelFormatAtEvenAndOddSizes)
@@ -334,11 +352,11 @@ TEST_F(Recording, ANewerTakeIsRefusedAndAReencodedOneIsOrdinaryVideo)
     record(rig, {.path = "take.mkv", .isTake = true, .live = false});
     rig.play("scene:demo", "64x36");
     finish();
-    ffmpeg("-i take.mkv -c copy -metadata KERNELCAM_TAKE=2 newer.mkv -c:v libx264 plain.mkv");
+    ffmpeg("-i take.mkv -c copy -metadata KERNELCAM_TAKE=3 newer.mkv -c:v libx264 plain.mkv");
     EXPECT_EQ(Rig(Rig::Batch).play("plain.mkv").size(), 3U);
     Rig refusing(Rig::Batch);
     refusing.play("newer.mkv");
-    EXPECT_THAT(refusing.status().problem, HasSubstr("version '2'"));
+    EXPECT_THAT(refusing.status().problem, HasSubstr("version '3'"));
 }
 
 } // namespace

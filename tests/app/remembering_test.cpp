@@ -1,5 +1,3 @@
-#include "filters/flow/flow.h"
-#include "filters/registry.h"
 #include "record/recorder.h"
 #include "support/rig.h"
 
@@ -11,7 +9,10 @@ class Remembering : public Sandbox {};
 
 std::string judgementOf(const SharedResult& result)
 {
-    return result->output.report.readouts.empty() ? "" : result->output.report.readouts.back().text;
+    if (result->scores.empty())
+        return {};
+    const Reading& reading = result->scores.back().reading;
+    return fmt::format(fmt::runtime(reading.quantity->wording), reading.value);
 }
 
 TEST_F(Remembering, TheScenesTruthsAgreeWithTheirPictures)
@@ -19,8 +20,8 @@ TEST_F(Remembering, TheScenesTruthsAgreeWithTheirPictures)
     for (const auto& [scene, view, verdict] : {std::tuple{"scene:motion", "mask", "F (0\\.9[0-9]|1\\.00)"},
                                                {"scene:flow", "flow", "error 0\\.[0-9]+ px"}}) {
         Rig rig(Rig::Live);
-        rig.pipeline().setViews(parseViews(view));
-        rig.pipeline().edit({parseAssignment("motion.patience=20")});
+        rig.show(view);
+        rig.set("motion.patience=20");
         rig.open(scene, isSanitized ? "320x180@10" : "320x180@100");
         ASSERT_TRUE(eventually([&] { return rig.upcoming()->frame.time > (isSanitized ? 3 : 1.2); }));
         EXPECT_TRUE(eventually([&, pattern = verdict] {
@@ -33,8 +34,8 @@ TEST_F(Remembering, ATakeReplaysRewindingAndHiddenModelsExactly)
 {
     Rig live(Rig::Live, {}, 8 << 20);
     Pipeline& pipeline = live.pipeline();
-    const Views both = parseViews("mask-fgd,background,flow");
-    pipeline.setViews(both);
+    const std::string both = "mask-fgd,background,flow";
+    live.show(both);
     const auto take =
         std::make_shared<Recorder>(RecordingOptions{.path = "take.mkv", .isTake = true}, nullptr);
     pipeline.attach(take);
@@ -44,13 +45,15 @@ TEST_F(Remembering, ATakeReplaysRewindingAndHiddenModelsExactly)
         ASSERT_TRUE(eventually([&] { return live.upcoming()->frame.time > until; }));
     };
     playFor(0.3);
-    pipeline.setViews(parseViews("source"), both);
+    live.show("source", both);
+    playFor(0.1);
+    live.show("source");
     playFor(0.2);
-    pipeline.setViews(both);
+    live.show(both);
     capture.rewind(5);
     ASSERT_TRUE(eventually([&] { return live.results().back()->frame.previous != nullptr; }));
-    pipeline.edit({{&flowWarps, 1.0}});
-    ASSERT_TRUE(eventually([&] { return live.results().back()->settings->number(flowWarps) == 1; }));
+    live.set("flow.warps=1");
+    ASSERT_TRUE(eventually([&] { return numberIn(live.results().back()->chain, "flow.warps") == 1; }));
     capture.setPaused(false);
     playFor(0.2);
     pipeline.stop();
@@ -63,8 +66,9 @@ TEST_F(Remembering, ATakeReplaysRewindingAndHiddenModelsExactly)
               2);
     std::vector<SharedResult> replayed = Rig(Rig::Batch).play("take.mkv");
     const auto same = [](const SharedResult& one, const SharedResult& other) {
-        return one->visible == other->visible && std::ranges::all_of(one->visible, [&](const View* view) {
-                   return samePixels(one->picture(*view), other->picture(*view));
+        return one->visible == other->visible &&
+               std::ranges::all_of(one->visible, [&](const std::string& view) {
+                   return samePixels(one->picture(view), other->picture(view));
                });
     };
     auto next = replayed.begin(); // It may also hold repeats of a picture that stood still.
@@ -75,17 +79,16 @@ TEST_F(Remembering, ATakeReplaysRewindingAndHiddenModelsExactly)
     }
 }
 
-TEST_F(Remembering, AModelsMemoryGoesWithItsMethod)
+TEST_F(Remembering, AModelsMemoryGoesWithItsMethodItsStepOrItsSource)
 {
     if (isSanitized)
         GTEST_SKIP() << "A sanitizer's own memory would be counted.";
     Engine engine({.backend = Backend::Cpu});
     const Image frame = ImagePool().acquire({1920, 1080});
-    Settings settings;
-    const auto residentWith = [&](const char* assignment, const char* views) {
-        settings.apply(Assignments{parseAssignment(assignment)});
-        for (int i = 0; i < 2; ++i)
-            engine.process(frame, settings, parseViews(views));
+    const auto residentWith = [&](const char* setting, const char* views,
+                                  Continuity continuity = Continuity::Next) {
+        engine.process(frame, chainOf({setting}), viewsNamed(views), continuity);
+        engine.process(frame, chainOf({setting}), viewsNamed(views));
         return residentMib();
     };
     const double without = residentWith("motion.method=fgd", "grey");
@@ -93,8 +96,10 @@ TEST_F(Remembering, AModelsMemoryGoesWithItsMethod)
     EXPECT_GT(withFgd, without + 90);
     EXPECT_LT(withFgd, without + 200) << "Slots that are not in use must not be touched.";
     EXPECT_LT(residentWith("motion.method=gmg", "mask"), without + 50);
+    EXPECT_GT(residentWith("+other=motion", "other"), without + 50);
+    EXPECT_LT(residentWith("motion.method=gmg", "grey"), without + 50);
     EXPECT_GT(residentWith("motion.method=gmg", "mask-fgd"), without + 90);
-    EXPECT_LT(residentWith("motion.method=gmg", "grey"), without + 20);
+    EXPECT_LT(residentWith("motion.method=gmg", "grey", Continuity::Fresh), without + 20);
 }
 
 } // namespace

@@ -51,7 +51,7 @@ TEST_F(Installed, TheLibraryExportsOnlyItsApiAndNeedsNothingHeavy)
 {
     const std::string symbols =
         succeed({"nm", "--dynamic", "--defined-only", "--just-symbols", find("libkernelcam.so")});
-    EXPECT_THAT(symbols, testing::MatchesRegex("((kernelcam_[a-z_]+@@)?KERNELCAM_1\n){20,}"));
+    EXPECT_THAT(symbols, testing::MatchesRegex("((kernelcam_[a-z_]+@@)?KERNELCAM_[12]\n){20,}"));
     EXPECT_THAT(succeed({"ldd", find("libkernelcam.so")}),
                 testing::AllOf(HasSubstr("libc.so"),
                                Not(testing::ContainsRegex("libQt|libopencv|libav|libcuda|not found"))));
@@ -108,6 +108,14 @@ TEST_F(Installed, TheOctaveExampleGivesTheProgramsBytes)
         flow = kernelcam('process', engine, texture(:, 1:end-2), 'flow-vectors').flow_vectors;
         assert(median(reshape(flow, [], 2)), single([2 0]), 0.05);
 
+        kernelcam('add', engine, 'once', 'swap-rb');
+        kernelcam('add', engine, 'twice', 'swap-rb');
+        assert(kernelcam('process', engine, picture).twice, picture);
+        kernelcam('remove', engine, 'once');
+        assert(kernelcam('process', engine, picture).twice, views.swap_rb);
+        kernelcam('add', engine, 'swap_rb', 'blur', 'grey');
+        fail("kernelcam('process', engine, picture, 'swap-rb,swap_rb')", 'both be the field');
+
         kernelcam('preset', engine, 'silhouette');
         assert(fieldnames(kernelcam('process', engine, texture)), {'source'; 'threshold'});
         fail("kernelcam('set', engine, 'blur.sigma', 99)", 'from 0.1 to 10');
@@ -138,7 +146,8 @@ TEST_F(Installed, TheShellCompletesCommandsFlagsKeysAndViews)
     EXPECT_EQ(completions("proc"), "process\n");
     EXPECT_EQ(completions("process --ov"), "--overwrite\n");
     EXPECT_EQ(completions("process in"), "in.png\n");
-    EXPECT_EQ(completions("--set canny"), "canny.low= canny.high=\n");
+    EXPECT_EQ(completions("--set canny"), "canny.input= canny.low= canny.high= canny.bypass=\n");
+    EXPECT_EQ(completions("--add a = m"), "median motion\n");
     EXPECT_EQ(completions("--views grey,sob"), "grey,sobel\n");
     EXPECT_EQ(completions("--preset mo"), "motion\n");
 }

@@ -66,6 +66,10 @@ TEST_F(Program, EachMistakeGivesOneClearLineAndTheRightStatus)
              {"process scene:demo -o o.mp4 --lossless", 2, "cannot be lossless"},
              {"process scene:demo -o taken.png", 2, "exists already"},
              {"process taken.png -o ./taken.png --overwrite", 2, "is the input"},
+             {"process scene:demo -o o.png --add a=blur:b --add b=blur", 2, "a reads b reads a"},
+             {"process scene:demo -o o.png --add a=blur:nope", 2, "'a' cannot read 'nope'"},
+             {"--add a=blur --add a=median", 2, "named 'a' already"},
+             {"process scene:demo -o o.flo --add a=flow --add b=flow", 2, "several: a, b"},
              {"--nonsense", 2, "--nonsense"},
              {"bench --workload nope", 2, "no workload 'nope'"}}) {
         const Outcome outcome = run(text);
@@ -138,6 +142,25 @@ TEST_F(Program, APictureCarriesItsSettingsAndSetWinsOverThem)
     EXPECT_TRUE(sameImage(cv::imread("b.png"), cv::imread("a.png")));
     EXPECT_TRUE(sameImage(cv::imread("c.png"), cv::imread("d.png")));
     EXPECT_FALSE(sameImage(cv::imread("c.png"), cv::imread("a.png")));
+}
+
+TEST_F(Program, AChainIsWrittenOutAndCarriedByItsPicturesAndItsTake)
+{
+    const std::string scene = "process scene:demo --mode 99x55 --frames 1 ";
+    succeed(scene + "--set b.radius=2 --add a=swap-rb --add b=median -o {view}.png --take take.mkv");
+    cv::Mat expected;
+    cv::cvtColor(cv::imread("source.png"), expected, cv::COLOR_BGR2RGB);
+    EXPECT_TRUE(sameImage(cv::imread("a.png"), expected));
+    cv::medianBlur(expected, expected, 5);
+    EXPECT_TRUE(sameImage(cv::imread("b.png"), expected));
+
+    succeed(scene + "--preset b.png -o again.png");
+    EXPECT_TRUE(sameImage(cv::imread("again.png"), expected));
+    succeed("process take.mkv --views b -o replayed.png");
+    EXPECT_TRUE(sameImage(cv::imread("replayed.png"), expected));
+    succeed("process take.mkv --set b.bypass=true --add c=swap-rb:b --views c -o retuned.png");
+    EXPECT_TRUE(sameImage(cv::imread("retuned.png"), cv::imread("source.png")));
+    EXPECT_EQ(run("process take.mkv --set d.radius=1 -o never.png").status, 2);
 }
 
 TEST_F(Program, ProcessWritesTheFlowAtFullResolutionAndFrameZerosIsZero)

@@ -1,12 +1,12 @@
 // libFuzzer's entry, for the parser that FUZZ_PARSER names. Each may only throw Error, and what it
 // accepts must come back the same from its own writer.
+#include "chain/dependencies.h"
+#include "chain/preset.h"
 #include "common/numbered_name.h"
 #include "common/secrets.h"
 #include "core/matrix.h"
 #include "core/text.h"
-#include "engine/preset.h"
 #include "filters/convolve/convolve.h"
-#include "filters/registry.h"
 #include "source/source_spec.h"
 #include "take/take_entry.h"
 
@@ -34,21 +34,21 @@ template <typename Read> auto mustRead(Read read)
     }
 }
 
+// A text that starts with a minus is a --set, one with a plus is an --add, and any other is a preset.
 void fuzzSettings(std::string_view text)
 {
-    const Preset preset =
-        text.starts_with('-') ? Preset{{parseAssignment(text.substr(1))}, {}} : parsePreset(text, "it");
-    Settings settings;
-    settings.apply(preset.assignments);
-    const Preset again =
-        mustRead([&] { return parsePreset(formatPreset(settings, preset.views), "its copy"); });
-    Settings restored;
-    restored.apply(again.assignments);
-    insist(restored == settings && again.views == preset.views, "a saved preset has the same settings");
+    Preset preset;
+    if (text.starts_with('-'))
+        preset.chain = withEdit({}, {.settings = {parseSetting(text.substr(1))}});
+    else if (text.starts_with('+'))
+        preset.chain = withEdit({}, {.steps = {parseNewStep(text.substr(1))}});
+    else
+        preset = parsePreset(text, "it");
 
-    Settings reached;
-    reached.apply(Settings().editTowards(settings));
-    insist(reached == settings, "an edit reaches its target");
+    const Preset again =
+        mustRead([&] { return parsePreset(formatPreset(preset.chain, preset.views), "its copy"); });
+    insist(again.chain == preset.chain && again.views == preset.views, "a saved preset has the same chain");
+    mustRead([&] { return withEdit({}, editThatGives(preset.chain, preset.views)); });
 }
 
 void fuzzWeights(std::string_view text)
@@ -59,7 +59,7 @@ void fuzzWeights(std::string_view text)
 
     Settings settings;
     settings.set(kernelWeights, formatMatrix(matrix));
-    const Convolution convolution = Convolution::from(settings);
+    const Convolution convolution = Convolution::from(settings, 3);
     for (int i = 0; i < convolution.count; ++i)
         insist(std::isfinite(convolution.taps.at(i).weight), "weights are finite");
 }
@@ -95,7 +95,7 @@ void fuzzTakes(std::string_view text)
     const av::Packet copy(av_packet_alloc());
     attachEntry(*copy, entry.call, entry.frame, false);
     const TakeEntry again = mustRead([&] { return readEntry(*copy); });
-    insist(again.call.settings == entry.call.settings && again.frame.layout == entry.frame.layout &&
+    insist(again.call.chain == entry.call.chain && again.frame.layout == entry.frame.layout &&
                again.frame.data == entry.frame.data,
            "a take's entry is the same when it is written again");
 }

@@ -1,7 +1,5 @@
-#include "filters/edges/edges.h"
 
 #include "every_engine.h"
-#include "filters/ingest/ingest.h"
 #include "oracle.h"
 #include "support/pixels.h"
 
@@ -20,12 +18,10 @@ protected:
     {
         const cv::Mat grey = expectedGrey(source);
         const cv::Mat blurred = expectedClassicBlur(grey);
-        const std::map<const View*, cv::Mat> expected{{&sourceView, source},
-                                                      {&greyView, grey},
-                                                      {&blurredView, blurred},
-                                                      {&sobelView, expectedMagnitude(blurred)}};
+        const std::map<std::string, cv::Mat> expected{
+            {"source", source}, {"grey", grey}, {"blurred", blurred}, {"sobel", expectedMagnitude(blurred)}};
         for (const auto& [view, image] : output.views)
-            EXPECT_TRUE(sameImage(pixelsOf(image), expected.at(view))) << view->name;
+            EXPECT_TRUE(sameImage(pixelsOf(image), expected.at(view))) << view;
     }
 
     void expectExact(const Layout& layout, unsigned seed, int padding = 0)
@@ -36,7 +32,7 @@ protected:
             SCOPED_TRACE(fmt::format("{}x{} {}, seed {}, padding {}, fused {}", layout.width, layout.height,
                                      formatName(layout.format), seed, padding, fuse));
             const Output output = process(padding > 0 ? frame.borrowed() : frame.pooled(),
-                                          settingsOf({fmt::format("engine.fuse={}", fuse)}));
+                                          chainOf({fmt::format("engine.fuse={}", fuse)}));
             ASSERT_EQ(output.views.size(), 4U);
             expectChain(output, source);
         }
@@ -84,7 +80,8 @@ TEST_P(Edges, AnySubsetOfViewsIsExact)
     const cv::Mat source = frame.expectedSource();
     for (unsigned subset = 1; subset < 16; ++subset) {
         Views views = defaultViews();
-        std::erase_if(views, [bits = subset * 2](const View*) mutable { return ((bits /= 2) & 1) == 0; });
+        std::erase_if(views,
+                      [bits = subset * 2](const std::string&) mutable { return ((bits /= 2) & 1) == 0; });
         const Output output = process(frame.pooled(), {}, views);
         ASSERT_EQ(output.views.size(), views.size());
         expectChain(output, source);
@@ -107,9 +104,9 @@ TEST_P(Edges, GaussianAndBoxBlursEqualOpenCv)
                                           {63, 10.0}}) {
             SCOPED_TRACE(fmt::format("{}x{}, size {}, sigma {}", width, height, size, sigma));
             const auto blurred = [&](const std::string& kind) {
-                const Settings settings = settingsOf({"blur.kind=" + kind, fmt::format("blur.size={}", size),
-                                                      fmt::format("blur.sigma={}", sigma)});
-                return pixelsOf(process(frame.pooled(), settings, {&blurredView}).views[0].image);
+                const Chain chain = chainOf({"blur.kind=" + kind, fmt::format("blur.size={}", size),
+                                             fmt::format("blur.sigma={}", sigma)});
+                return pixelsOf(process(frame.pooled(), chain, {"blurred"}).views[0].image);
             };
             cv::Mat gaussian;
             cv::GaussianBlur(grey, gaussian, {size, size}, sigma);
@@ -129,12 +126,11 @@ TEST_P(Edges, EveryOperatorNormAndGainEqualsOpenCv)
         for (const auto& [name, aperture] : {std::pair{"sobel3", 3}, {"sobel5", 5}, {"scharr", -1}}) {
             for (const auto& [norm, gain] :
                  {std::pair{"l2", 0.05}, {"l2", 0.5}, {"l2", 1.0}, {"l2", 16.0}, {"l1", 0.5}, {"l1", 1.7}}) {
-                const Settings settings =
-                    settingsOf({fmt::format("sobel.operator={}", name), fmt::format("sobel.norm={}", norm),
-                                fmt::format("sobel.gain={}", gain)});
-                EXPECT_TRUE(
-                    sameImage(pixelsOf(process(frame.pooled(), settings, {&sobelView}).views[0].image),
-                              expectedMagnitude(blurred, aperture, norm == std::string("l2"), gain)))
+                const Chain chain =
+                    chainOf({fmt::format("sobel.operator={}", name), fmt::format("sobel.norm={}", norm),
+                             fmt::format("sobel.gain={}", gain)});
+                EXPECT_TRUE(sameImage(pixelsOf(process(frame.pooled(), chain, {"sobel"}).views[0].image),
+                                      expectedMagnitude(blurred, aperture, norm == std::string("l2"), gain)))
                     << name << " " << norm << " " << gain;
             }
         }
@@ -153,7 +149,7 @@ TEST_P(Edges, EveryGradientBelowWhiteIsRoundedRightly)
             cells.at<std::uint8_t>(3 * below + 2, 3 * gx + 2) = gx % 2;
         }
     }
-    const Output output = process(pooled(cells), settingsOf({"blur.kind=none"}), {&sobelView});
+    const Output output = process(pooled(cells), chainOf({"blur.kind=none"}), {"sobel"});
     EXPECT_TRUE(sameImage(pixelsOf(output.views[0].image), expectedMagnitude(cells)));
 }
 
@@ -165,10 +161,10 @@ TEST_P(Edges, MirrorAndRotationTurnEveryView)
         for (const int degrees : {0, 90, 180, 270}) {
             SCOPED_TRACE(degrees);
             const std::string rotate = fmt::format("input.rotate={}", degrees);
-            expectChain(process(frame.pooled(), settingsOf({rotate})), turned);
+            expectChain(process(frame.pooled(), chainOf({rotate})), turned);
             cv::Mat mirrored;
             cv::flip(turned, mirrored, 1);
-            expectChain(process(frame.pooled(), settingsOf({rotate, "input.mirror=true"})), mirrored);
+            expectChain(process(frame.pooled(), chainOf({rotate, "input.mirror=true"})), mirrored);
             cv::rotate(turned.clone(), turned, cv::ROTATE_90_CLOCKWISE);
         }
     }

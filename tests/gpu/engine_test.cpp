@@ -1,8 +1,6 @@
 #include "core/error.h"
 #include "cpu/cpu_lane.h"
 #include "every_engine.h"
-#include "filters/edges/edges.h"
-#include "filters/ingest/ingest.h"
 #include "oracle.h"
 #include "support/pixels.h"
 
@@ -17,24 +15,23 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 // Computes on the CPU, and then does whatever the test wants a GPU to do.
-class PretendGpu final : public Lane {
+class PretendGpu final : public CpuLane {
 public:
-    explicit PretendGpu(std::function<void(const Work&)> mischief) : mischief_(std::move(mischief)) {}
+    explicit PretendGpu(std::function<void(const Output&)> mischief) : mischief_(std::move(mischief)) {}
 
-    Timings run(Work work) override
+    Output process(const Request& request, MemoryMode memory) override
     {
-        Timings timings = cpu_->run(work);
-        timings.gpuMs = 1;
-        mischief_(work);
-        return timings;
+        Output output = CpuLane::process(request, memory);
+        output.timings.gpuMs = 1;
+        mischief_(output);
+        return output;
     }
 
 private:
-    std::unique_ptr<Lane> cpu_ = makeCpuLane();
-    std::function<void(const Work&)> mischief_;
+    std::function<void(const Output&)> mischief_;
 };
 
-EngineOptions withPretendGpu(const std::function<void(const Work&)>& mischief = [](const Work&) {})
+EngineOptions withPretendGpu(const std::function<void(const Output&)>& mischief = [](const Output&) {})
 {
     return {
         .findGpus = [] { return std::vector<GpuInfo>{{0, "Pretend", "9.0", 1 << 30, true}}; },
@@ -42,9 +39,9 @@ EngineOptions withPretendGpu(const std::function<void(const Work&)>& mischief = 
     };
 }
 
-void spoilOnePixel(const Work& work)
+void spoilOnePixel(const Output& output)
 {
-    work.results.back().image.planes[0].row(20)[300] ^= 1;
+    output.views.back().image.planes[0].row(20)[300] ^= 1;
 }
 
 TEST(Engine, AWrongAnswerInTheSelfTestFallsBackAndSaysWhy)
@@ -64,15 +61,15 @@ TEST(Engine, TheCudaBackendFailsRatherThanFallsBack)
 TEST(Engine, AFaultInMidRunLosesNoFrameAndClaimsNoGpuTime)
 {
     bool broken = false;
-    Engine engine(withPretendGpu([&](const Work&) {
+    Engine engine(withPretendGpu([&](const Output&) {
         if (broken)
             throw CudaError("It caught fire.");
     }));
     const TestFrame frame({40, 30}, 1);
-    EXPECT_TRUE(engine.process(frame.pooled(), {}, {&greyView}).timings.gpuMs);
+    EXPECT_TRUE(engine.process(frame.pooled(), {}, {"grey"}).timings.gpuMs);
 
     broken = true;
-    const Output output = engine.process(frame.pooled(), {}, {&greyView});
+    const Output output = engine.process(frame.pooled(), {}, {"grey"});
     EXPECT_TRUE(sameImage(pixelsOf(output.views[0].image), expectedGrey(frame.expectedSource())));
     EXPECT_FALSE(output.timings.gpuMs);
     EXPECT_EQ(output.engine->fallbackReason, "It caught fire.");
@@ -82,14 +79,14 @@ TEST(Engine, TheCpuServesWhileTheGpuStarts)
 {
     std::latch mayStart(1);
     std::latch settled(1);
-    EngineOptions options = withPretendGpu([&](const Work&) { mayStart.wait(); });
+    EngineOptions options = withPretendGpu([&](const Output&) { mayStart.wait(); });
     options.onGpuSettled = [&] { settled.count_down(); };
     Engine engine(options);
     const Image frame = TestFrame({8, 8}, 1).pooled();
-    EXPECT_TRUE(engine.process(frame, {}, {&greyView}).engine->gpuStarting);
+    EXPECT_TRUE(engine.process(frame, {}, {"grey"}).engine->gpuStarting);
     mayStart.count_down();
     settled.wait();
-    EXPECT_EQ(engine.process(frame, {}, {&greyView}).engine->device, "Pretend");
+    EXPECT_EQ(engine.process(frame, {}, {"grey"}).engine->device, "Pretend");
 }
 
 TEST(Engine, SwitchesBetweenTransfersAndTheCpuWhileItRuns)
@@ -101,7 +98,7 @@ TEST(Engine, SwitchesBetweenTransfersAndTheCpuWhileItRuns)
     for (const EngineChoice choice :
          {EngineChoice{true, MemoryMode::Copy}, {true, MemoryMode::ZeroCopy}, {false}, {true}}) {
         engine.choose(choice);
-        const Output output = engine.process(frame, {}, {&greyView});
+        const Output output = engine.process(frame, {}, {"grey"});
         EXPECT_EQ(output.timings.gpuMs.has_value(), choice.onGpu);
         EXPECT_EQ(output.engine->memory, choice.memory);
         EXPECT_EQ(output.engine->fallbackReason, "");
@@ -132,22 +129,8 @@ TEST(Engine, ABuildWithoutCudaSaysSo)
 TEST(Engine, RefusesFramesPastTheLimit)
 {
     Engine engine({.backend = Backend::Cpu});
-    EXPECT_THAT([&] { engine.process(TestFrame({8193, 1}, 1).borrowed(), {}, {&greyView}); },
+    EXPECT_THAT([&] { engine.process(TestFrame({8193, 1}, 1).borrowed(), {}, {"grey"}); },
                 ThrowsMessage<Error>(HasSubstr("8193x1, and the limit is 8192")));
-}
-
-TEST(Plan, HoldsOnlyWhatIsWanted)
-{
-    const auto titles = [](const Settings& settings, const Views& views) {
-        std::string joined;
-        for (const Filter* filter : makePlan(allFilters(), settings, views).filters)
-            joined += std::string(filter->title) + ";";
-        return joined;
-    };
-    EXPECT_EQ(titles({}, {&greyView}), "Input;");
-    EXPECT_EQ(titles({}, defaultViews()), "Edge chain;");
-    EXPECT_EQ(titles(settingsOf({"engine.fuse=false"}), {&sobelView}), "Input;Blur;Sobel;");
-    EXPECT_EQ(titles(settingsOf({"blur.sigma=3"}), {&blurredView}), "Input;Blur;");
 }
 
 TEST(ImagePool, RecyclesBuffersAndMayDieBeforeThem)

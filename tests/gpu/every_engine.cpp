@@ -31,20 +31,9 @@ Image pooled(const cv::Mat& greyOrBgr)
          {Plane{greyOrBgr.data, static_cast<std::ptrdiff_t>(greyOrBgr.step[0])}}});
 }
 
-Output EveryEngine::feed(const cv::Mat& frame, const Settings& settings, const Views& views,
-                         Continuity continuity)
+Output EveryEngine::feed(const cv::Mat& frame, const Chain& chain, const Views& views, Continuity continuity)
 {
-    return engine_->process(pooled(frame), settings, views, continuity);
-}
-
-Settings settingsOf(const std::vector<std::string>& assignments)
-{
-    Assignments edit;
-    for (const std::string& text : assignments)
-        edit.push_back(parseAssignment(text));
-    Settings settings;
-    settings.apply(edit);
-    return settings;
+    return engine_->process(pooled(frame), chain, views, continuity);
 }
 
 void EveryEngine::SetUp()
@@ -66,14 +55,14 @@ void EveryEngine::TearDown()
     hwy::SetSupportedTargetsForTest(0);
 }
 
-Output EveryEngine::process(const Image& frame, const Settings& settings, const Views& views)
+Output EveryEngine::process(const Image& frame, const Chain& chain, const Views& views)
 {
     // The first call's buffers come back from the pool poisoned, so that a missed pixel shows.
-    for (const auto& [view, image] : engine_->process(frame, settings, views).views) {
+    for (const auto& [view, image] : engine_->process(frame, chain, views).views) {
         if (image.buffer != frame.buffer)
             std::fill_n(image.buffer->data(), image.buffer->size(), 0xA5);
     }
-    return engine_->process(frame, settings, views);
+    return engine_->process(frame, chain, views);
 }
 
 } // namespace kernelcam::test

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "filters/registry.h"
+#include "support/chains.h"
 
 #include <gtest/gtest.h>
 #include <opencv2/core/mat.hpp>
@@ -21,8 +21,6 @@ std::vector<EngineCase> everyEngine();
 // The same with only the widest and the narrowest target, for what is compiled for just two widths.
 std::vector<EngineCase> everyVectorWidth();
 
-Settings settingsOf(const std::vector<std::string>& assignments);
-
 Image pooled(const cv::Mat& greyOrBgr);
 
 // Runs a test once for each of everyEngine(), and skips openly where there is no GPU.
@@ -34,10 +32,10 @@ protected:
     void SetUp() override;
     void TearDown() override;
 
-    Output process(const Image& frame, const Settings& settings = {}, const Views& views = defaultViews());
+    Output process(const Image& frame, const Chain& chain = {}, const Views& views = defaultViews());
 
     // One call, for filters that remember.
-    Output feed(const cv::Mat& frame, const Settings& settings, const Views& views,
+    Output feed(const cv::Mat& frame, const Chain& chain, const Views& views,
                 Continuity continuity = Continuity::Next);
     Engine& engine() { return *engine_; }
 

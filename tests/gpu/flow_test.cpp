@@ -1,4 +1,3 @@
-#include "filters/flow/flow.h"
 
 #include "every_engine.h"
 #include "oracle.h"
@@ -58,29 +57,29 @@ double errorOf(const Field& flow, const cv::Vec2f& truth)
     return errorOf(flow, Field(flow.size(), truth));
 }
 
-Settings quality(std::string_view name)
+Chain quality(std::string_view name)
 {
-    return settingsOf({fmt::format("flow.quality={}", name)});
+    return chainOf({fmt::format("flow.quality={}", name)});
 }
 
 class Flow : public EveryEngine {
 protected:
-    Field flowTo(const cv::Mat& frame, const Settings& settings, Continuity continuity = Continuity::Next)
+    Field flowTo(const cv::Mat& frame, const Chain& chain, Continuity continuity = Continuity::Next)
     {
-        return pixelsOf(feed(frame, settings, {&flowVectorsView}, continuity).views[0].image);
+        return pixelsOf(feed(frame, chain, {"flow-vectors"}, continuity).views[0].image);
     }
 
-    Field flowBetween(const cv::Mat& before, const cv::Mat& after, const Settings& settings = {})
+    Field flowBetween(const cv::Mat& before, const cv::Mat& after, const Chain& chain = {})
     {
-        EXPECT_EQ(cv::norm(flowTo(before, settings, Continuity::Fresh)), 0);
-        return flowTo(after, settings);
+        EXPECT_EQ(cv::norm(flowTo(before, chain, Continuity::Fresh)), 0);
+        return flowTo(after, chain);
     }
 
-    static Field cpuFlowBetween(const cv::Mat& before, const cv::Mat& after, const Settings& settings)
+    static Field cpuFlowBetween(const cv::Mat& before, const cv::Mat& after, const Chain& chain)
     {
         Engine cpu({.backend = Backend::Cpu});
-        cpu.process(pooled(before), settings, {&flowVectorsView});
-        return pixelsOf(cpu.process(pooled(after), settings, {&flowVectorsView}).views[0].image);
+        cpu.process(pooled(before), chain, {"flow-vectors"});
+        return pixelsOf(cpu.process(pooled(after), chain, {"flow-vectors"}).views[0].image);
     }
 };
 
@@ -178,7 +177,7 @@ TEST_P(Flow, OneWarpEqualsThePlainIteration)
         cv::merge(state.data(), 2, expected);
         const Field flow = flowBetween(
             before, after,
-            settingsOf({"flow.levels=1", "flow.warps=1", fmt::format("flow.iterations={}", iterations)}));
+            chainOf({"flow.levels=1", "flow.warps=1", fmt::format("flow.iterations={}", iterations)}));
         EXPECT_LT(cv::norm(flow, expected, cv::NORM_INF), 1e-3) << size;
     }
 }
@@ -245,10 +244,10 @@ TEST_P(Flow, IsShownInTheMiddleburyColoursAndAsArrows)
     cv::Mat after;
     cv::warpAffine(before, after, cv::Matx23d(1, 0.052, -3.9, -0.052, 1, 5.2), before.size(), cv::INTER_CUBIC,
                    cv::BORDER_REFLECT);
-    const Settings settings = settingsOf({"flow.scale=4", "flow.arrow_spacing=10", "flow.arrow_gain=2"});
-    const Views views{&flowVectorsView, &flowView, &flowArrowsView};
-    feed(before, settings, views);
-    const Output output = feed(after, settings, views);
+    const Chain chain = chainOf({"flow.scale=4", "flow.arrow_spacing=10", "flow.arrow_gain=2"});
+    const Views views{"flow-vectors", "flow", "flow-arrows"};
+    feed(before, chain, views);
+    const Output output = feed(after, chain, views);
     const Field flow = pixelsOf(output.views[0].image);
     cv::Mat_<cv::Vec3b> expected(flow.size());
     std::transform(flow.begin(), flow.end(), expected.begin(),

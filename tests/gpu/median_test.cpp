@@ -1,6 +1,4 @@
-#include "core/explanation.h"
 #include "every_engine.h"
-#include "filters/median/median.h"
 #include "oracle.h"
 #include "support/pixels.h"
 
@@ -11,21 +9,20 @@ namespace {
 
 using MedianFilter = EveryEngine;
 
-TEST_P(MedianFilter, EqualsOpenCvAndExplainsItsCorner)
+TEST_P(MedianFilter, EqualsOpenCv)
 {
     for (const Size size : awkwardSizes) {
         const TestFrame frame({size.width, size.height}, size.width);
         for (const int radius : {1, 2}) {
-            const Settings settings = settingsOf({"median.radius=" + std::to_string(radius)});
-            const Output output = process(frame.pooled(), settings, parseViews("median,grey"));
+            const Chain chain =
+                chainOf({"+colour=median", "+plain=median:grey", "colour.radius=" + std::to_string(radius),
+                         "plain.radius=" + std::to_string(radius)});
+            const Output output = process(frame.pooled(), chain, {"colour", "plain"});
             cv::Mat expected;
-            cv::medianBlur(expectedGrey(frame.expectedSource()), expected, 2 * radius + 1);
+            cv::medianBlur(frame.expectedSource(), expected, 2 * radius + 1);
             EXPECT_TRUE(sameImage(pixelsOf(output.views[0].image), expected));
-
-            const Probe corner{
-                settings, {0, 0}, size, [&](const View& view) -> ImageView { return *output.find(view); }};
-            EXPECT_EQ(medianFilter().explain(corner).lines.back(),
-                      "→ " + std::to_string(expected.at<std::uint8_t>(0, 0)));
+            cv::medianBlur(expectedGrey(frame.expectedSource()), expected, 2 * radius + 1);
+            EXPECT_TRUE(sameImage(pixelsOf(output.views[1].image), expected));
         }
     }
 }

@@ -1,7 +1,7 @@
-#include "filters/motion/motion.h"
 
-#include "engine/preset.h"
+#include "chain/preset_store.h"
 #include "every_engine.h"
+#include "filters/motion/motion.h"
 #include "oracle.h"
 #include "support/pixels.h"
 #include "support/test_data.h"
@@ -40,22 +40,25 @@ cv::Mat busyFrame(cv::Size size, int number)
 std::string readoutsOf(const Output& output)
 {
     std::string text;
-    for (const Readout& readout : output.report.readouts)
-        text += readout.text + "; ";
+    for (const StepReport& report : output.steps) {
+        const auto& [state, learnt, toLearn, reason] = report.status;
+        text += state == StepState::Learning ? fmt::format("learning, {} of {}; ", learnt, toLearn) : reason;
+        for (const Reading& reading : report.readings)
+            text += fmt::format(fmt::runtime(reading.quantity->wording), reading.value) + "; ";
+    }
     return text;
 }
 
 class Motion : public EveryEngine {
 protected:
-    cv::Mat maskOf(const cv::Mat& frame, const Settings& settings, Continuity continuity = Continuity::Next)
+    cv::Mat maskOf(const cv::Mat& frame, const Chain& chain, Continuity continuity = Continuity::Next)
     {
-        return pixelsOf(feed(frame, settings, {&maskView}, continuity).views[0].image);
+        return pixelsOf(feed(frame, chain, {"mask"}, continuity).views[0].image);
     }
 
     // The share of mask pixels that differ from the oracle's, over frames that end with an empty one.
     template <typename Frames>
-    double disagreement(const Settings& settings, cv::BackgroundSubtractor& oracle, double rate,
-                        Frames frames)
+    double disagreement(const Chain& chain, cv::BackgroundSubtractor& oracle, double rate, Frames frames)
     {
         double differing = 0;
         double total = 0;
@@ -66,19 +69,20 @@ protected:
             cv::Mat expected;
             oracle.apply(frame, expected, rate);
             differing += cv::countNonZero(
-                maskOf(frame, settings, number == 0 ? Continuity::Fresh : Continuity::Next) != expected);
+                maskOf(frame, chain, number == 0 ? Continuity::Fresh : Continuity::Next) != expected);
             total += static_cast<double>(frame.total());
         }
     }
 
     // Has a frozen model find exactly this mask, and gives a view of what is then made of it.
-    cv::Mat cleaned(const cv::Mat& mask, std::vector<std::string> assignments, const View& view = maskView)
+    cv::Mat cleaned(const cv::Mat& mask, std::vector<std::string> assignments,
+                    const std::string& view = "mask")
     {
         assignments.insert(assignments.begin(),
                            {"motion.learning_rate=0", "motion.cleanup=true", "motion.despeckle=0",
                             "motion.closing=0", "motion.fill_holes=false", "motion.min_area=0"});
-        feed(cv::Mat::zeros(mask.size(), CV_8U), settingsOf(assignments), {&view}, Continuity::Fresh);
-        return pixelsOf(feed(mask, settingsOf(assignments), {&view}).views[0].image);
+        feed(cv::Mat::zeros(mask.size(), CV_8U), chainOf(assignments), {view}, Continuity::Fresh);
+        return pixelsOf(feed(mask, chainOf(assignments), {view}).views[0].image);
     }
 };
 
@@ -104,10 +108,10 @@ TEST_P(Motion, MogAndMog2EqualOpenCvAtAwkwardSizes)
             SCOPED_TRACE(fmt::format("{}x{} at rate {}", size.width, size.height, rate));
             const std::string set = "motion.learning_rate=" + (rate < 0 ? "auto" : fmt::format("{}", rate));
             const int frames = rate == 0 || rate == 1 ? 5 : 90;
-            EXPECT_LE(disagreement(settingsOf({set}), *cv::createBackgroundSubtractorMOG2(), rate,
+            EXPECT_LE(disagreement(chainOf({set}), *cv::createBackgroundSubtractorMOG2(), rate,
                                    busyFrames(size, frames)),
                       1e-4);
-            EXPECT_LE(disagreement(settingsOf({set, "motion.method=mog"}),
+            EXPECT_LE(disagreement(chainOf({set, "motion.method=mog"}),
                                    *cv::bgsegm::createBackgroundSubtractorMOG(), rate,
                                    busyFrames(size, frames)),
                       1e-4);
@@ -124,21 +128,20 @@ TEST_P(Motion, EachParameterMeansWhatOpenCvsDoes)
     mog2->setVarMin(9);
     mog2->setNMixtures(3);
     mog2->setShadowThreshold(0.72);
-    const Settings tuned = settingsOf({"mog2.history=30", "mog2.threshold=25", "mog2.match_threshold=12",
-                                       "mog2.background_ratio=0.7", "mog2.min_variance=9", "mog2.modes=3",
-                                       "mog2.shadow_threshold=0.72"});
+    const Chain tuned = chainOf({"mog2.history=30", "mog2.threshold=25", "mog2.match_threshold=12",
+                                 "mog2.background_ratio=0.7", "mog2.min_variance=9", "mog2.modes=3",
+                                 "mog2.shadow_threshold=0.72"});
     EXPECT_LE(disagreement(tuned, *mog2, -1, frames), 1e-4);
     cv::Mat background;
     mog2->getBackgroundImage(background);
-    EXPECT_TRUE(
-        sameImage(pixelsOf(feed(frames(0), tuned, {&backgroundView}, Continuity::Repeat).views[0].image),
-                  background, 1));
+    EXPECT_TRUE(sameImage(pixelsOf(feed(frames(0), tuned, {"background"}, Continuity::Repeat).views[0].image),
+                          background, 1));
 
-    EXPECT_LE(disagreement(settingsOf({"mog2.shadows=false"}),
+    EXPECT_LE(disagreement(chainOf({"mog2.shadows=false"}),
                            *cv::createBackgroundSubtractorMOG2(500, 16, false), -1, frames),
               1e-4);
-    EXPECT_LE(disagreement(settingsOf({"motion.method=mog", "mog.history=20", "mog.modes=2",
-                                       "mog.background_ratio=0.5", "mog.noise=4"}),
+    EXPECT_LE(disagreement(chainOf({"motion.method=mog", "mog.history=20", "mog.modes=2",
+                                    "mog.background_ratio=0.5", "mog.noise=4"}),
                            *cv::bgsegm::createBackgroundSubtractorMOG(20, 2, 0.5, 4), -1, frames),
               1e-4);
 }
@@ -147,10 +150,10 @@ TEST_P(Motion, UntrainedGmgEqualsOpenCvsWhichForgetsItsTraining)
 {
     // At the highest rate the common fading is folded into the weights several times.
     for (const auto& [entries, smoothing, rate] : {std::tuple{64, 7, 0.025}, {4, 0, 0.025}, {64, 3, 0.6}}) {
-        const Settings settings = settingsOf(
+        const Chain chain = chainOf(
             {"motion.method=gmg", "gmg.training_frames=0", fmt::format("gmg.entries={}", entries),
              fmt::format("gmg.smoothing={}", smoothing), fmt::format("motion.learning_rate={}", rate)});
-        EXPECT_LE(disagreement(settings, *gmgThatHasForgottenItsTraining({67, 35}, entries, smoothing), rate,
+        EXPECT_LE(disagreement(chain, *gmgThatHasForgottenItsTraining({67, 35}, entries, smoothing), rate,
                                busyFrames({67, 35}, 160)),
                   1e-4)
             << entries;
@@ -168,28 +171,30 @@ TEST_P(Motion, MasksOfRealFootageEqualOpenCvs)
         };
     };
     EXPECT_LE(disagreement({}, *cv::createBackgroundSubtractorMOG2(), -1, footage()), 1e-4);
-    EXPECT_LE(disagreement(settingsOf({"motion.method=mog"}), *cv::bgsegm::createBackgroundSubtractorMOG(),
-                           -1, footage()),
+    EXPECT_LE(disagreement(chainOf({"motion.method=mog"}), *cv::bgsegm::createBackgroundSubtractorMOG(), -1,
+                           footage()),
               1e-4);
-    EXPECT_LE(disagreement(settingsOf({"motion.method=gmg", "gmg.training_frames=0"}),
+    EXPECT_LE(disagreement(chainOf({"motion.method=gmg", "gmg.training_frames=0"}),
                            *gmgThatHasForgottenItsTraining({768, 576}, 64, 7), -1, footage()),
               1e-4);
 }
 
 TEST_P(Motion, GmgKeepsItsTrainingAndCountsIt)
 {
-    const Settings settings = settingsOf({"motion.method=gmg", "gmg.training_frames=10"});
-    const Views views{&maskView, &backgroundView};
+    const Chain chain = chainOf({"motion.method=gmg", "gmg.training_frames=10"});
+    const Views views{"mask", "background"};
     cv::Mat frame(40, 50, CV_8UC3, cv::Scalar(20, 100, 200));
     for (int number = 1; number <= 12; ++number) {
-        const Output output = engine().process({pooled(frame), settings, views, Continuity::Next, true});
+        const Output output =
+            engine().process({.frame = pooled(frame), .wanted = {chain, views}, .wantsReadings = true});
         EXPECT_EQ(cv::countNonZero(pixelsOf(output.views[0].image)), 0) << number;
         EXPECT_EQ(readoutsOf(output),
                   (number <= 10 ? fmt::format("learning, {} of 10; ", number) : "") + "0.0% moving; ");
         EXPECT_TRUE(sameImage(pixelsOf(output.views[1].image), frame, 8)); // Half a bin.
     }
     frame.colRange(0, 20) = 255;
-    EXPECT_EQ(readoutsOf(engine().process({pooled(frame), settings, views, Continuity::Next, true})),
+    EXPECT_EQ(readoutsOf(engine().process(
+                  {.frame = pooled(frame), .wanted = {chain, views}, .wantsReadings = true})),
               "40.0% moving; ");
 }
 
@@ -199,16 +204,16 @@ TEST_P(Motion, AThingThatStopsFadesAfterEachMethodsOwnTime)
     cv::Mat withBox = still.clone();
     withBox({10, 10, 12, 12}) = cv::Scalar(240, 220, 250);
     for (const auto& [method, frames] : {std::pair{"mog", 76}, {"mog2", 55}, {"gmg", 3}, {"fgd", 232}}) {
-        const Settings settings = settingsOf({fmt::format("motion.method={}", method), "gmg.smoothing=0"});
+        const Chain chain = chainOf({fmt::format("motion.method={}", method), "gmg.smoothing=0"});
         for (int number = 0; number < 600; ++number) {
-            const cv::Mat mask = maskOf(still, settings);
+            const cv::Mat mask = maskOf(still, chain);
             ASSERT_TRUE(number == 0 || cv::countNonZero(mask) == 0) << method << " at " << number;
         }
         int seen = 0;
-        while (seen < 1000 && cv::countNonZero(maskOf(withBox, settings)) == 144)
+        while (seen < 1000 && cv::countNonZero(maskOf(withBox, chain)) == 144)
             ++seen;
         EXPECT_EQ(seen, frames) << method;
-        EXPECT_EQ(cv::countNonZero(maskOf(withBox, settings)), 0) << method;
+        EXPECT_EQ(cv::countNonZero(maskOf(withBox, chain)), 0) << method;
     }
 }
 
@@ -219,35 +224,56 @@ TEST_P(Motion, PatienceKeepsAThingButNotTheGapThatOneLeaves)
     cv::Mat after = empty.clone();
     before({8, 10, 12, 12}) = cv::Scalar(240, 220, 250);
     after({40, 10, 12, 12}) = cv::Scalar(240, 220, 250);
-    const Settings settings = settingsOf({"motion.patience=10", "mog2.shadows=false"});
+    const Chain chain = chainOf({"motion.patience=10", "mog2.shadows=false"});
     cv::Mat mask;
     for (int number = 0; number < 600; ++number)
-        mask = maskOf(number < 300 ? before : after, settings);
+        mask = maskOf(number < 300 ? before : after, chain);
     EXPECT_EQ(cv::countNonZero(mask({40, 10, 12, 12})), 144);
     EXPECT_EQ(cv::countNonZero(mask), 144);
     for (int number = 0; number < 300; ++number)
-        mask = maskOf(after, settings);
+        mask = maskOf(after, chain);
     EXPECT_EQ(cv::countNonZero(mask), 0);
+}
+
+TEST_P(Motion, ThePresetLetsAPatchOfSunFadeAndKeepsAThingThatStandsStill)
+{
+    cv::Mat room(60, 120, CV_8UC3);
+    cv::RNG(3).fill(room, cv::RNG::UNIFORM, 50, 130);
+    cv::GaussianBlur(room, room, {}, 1);
+    const cv::Rect patch(10, 15, 40, 30);
+    const cv::Rect person(75, 10, 20, 40);
+    cv::Mat later = room.clone();
+    later(patch) *= 1.6;
+    later(person) = cv::Scalar(200, 60, 150);
+
+    const Chain chain = builtInPreset("motion").chain;
+    for (int number = 0; number < 500; ++number)
+        maskOf(room, chain);
+    EXPECT_GT(cv::countNonZero(maskOf(later, chain)(patch)), patch.area() * 0.9);
+    for (int number = 1; number < 400; ++number) {
+        const cv::Mat mask = maskOf(later, chain) == 255;
+        ASSERT_TRUE(number < 60 || cv::countNonZero(mask(patch)) == 0) << number;
+        ASSERT_GT(cv::countNonZero(mask(person)), person.area() * 0.9) << number;
+    }
 }
 
 TEST_P(Motion, EveryEngineAgreesWithTheCpuAndARepeatTeachesNothing)
 {
     for (const std::string_view method : motionMethods) {
-        const Settings settings =
-            settingsOf({fmt::format("motion.method={}", method), "gmg.training_frames=20",
-                        "motion.patience=5", "motion.cleanup=true"});
-        const Views views = parseViews("mask,foreground,background,overlay");
+        const Chain chain = chainOf({fmt::format("motion.method={}", method), "gmg.training_frames=20",
+                                     "motion.patience=5", "motion.cleanup=true"});
+        const Views views = viewsNamed("mask,foreground,background,overlay");
         Engine undisturbed({.backend = Backend::Cpu});
         int moving = 0;
         for (int number = 0; number < 70; ++number) {
             const cv::Mat frame = busyFrame({131, 45}, number);
-            const Output expected = undisturbed.process(pooled(frame), settings, views);
-            for (const auto& [view, image] : feed(frame, settings, views).views)
-                ASSERT_TRUE(sameImage(pixelsOf(image), pixelsOf(*expected.find(*view))))
-                    << method << " " << view->name << " at " << number;
+            const Output expected = undisturbed.process(pooled(frame), chain, views);
+            for (const auto& [view, image] : feed(frame, chain, views).views)
+                ASSERT_TRUE(sameImage(pixelsOf(image), pixelsOf(*expected.find(view))))
+                    << method << " " << view << " at " << number;
             moving += cv::countNonZero(pixelsOf(expected.views[0].image) == 255);
-            feed(busyFrame({131, 45}, 500), settings, views, Continuity::LeadIn);
-            feed(busyFrame({131, 45}, 600 + number), settings, views, Continuity::Repeat);
+            feed(busyFrame({131, 45}, 500), chain, views, Continuity::LeadIn);
+            feed(busyFrame({131, 45}, 600 + number), chain, views, Continuity::Repeat);
         }
         EXPECT_GT(moving, 131 * 45) << method;
     }
@@ -256,18 +282,19 @@ TEST_P(Motion, EveryEngineAgreesWithTheCpuAndARepeatTeachesNothing)
 TEST_P(Motion, FourMethodsSideBySideEqualEachAlone)
 {
     std::array<std::unique_ptr<Engine>, 4> alone;
-    const Views views = parseViews("mask-mog2,mask-mog,mask-gmg,mask-fgd");
+    const Views views = viewsNamed("mask-mog2,mask-mog,mask-gmg,mask-fgd");
     for (int number = 0; number < 30; ++number) {
         const cv::Mat frame = busyFrame({64, 48}, number);
-        const Output together = feed(frame, settingsOf({"gmg.training_frames=5"}), views);
-        EXPECT_THAT(readoutsOf(together), testing::MatchesRegex("(.PU [0-9.]+ ms; ){4}"));
+        const Output together = feed(frame, chainOf({"gmg.training_frames=5"}), views);
+        for (const std::string& step : views)
+            EXPECT_GT(together.reportOf(step)->ms, 0);
         for (std::size_t i = 0; i < alone.size(); ++i) {
             if (!alone[i])
                 alone[i] = std::make_unique<Engine>(EngineOptions{.backend = Backend::Cpu});
-            const Settings settings =
-                settingsOf({"gmg.training_frames=5", fmt::format("motion.method={}", motionMethods.at(i))});
+            const Chain chain =
+                chainOf({"gmg.training_frames=5", fmt::format("motion.method={}", motionMethods.at(i))});
             ASSERT_TRUE(samePixels(together.views[i].image,
-                                   alone[i]->process(pooled(frame), settings, {&maskView}).views[0].image))
+                                   alone[i]->process(pooled(frame), chain, {"mask"}).views[0].image))
                 << i;
         }
     }
@@ -317,11 +344,11 @@ TEST_P(Motion, TheOverlayTintsEachBlobAndBoxesTheLargeOnes)
     expected.setTo(cv::Scalar(175, 143, 255), mask);
     for (const cv::Rect box : {cv::Rect(19, 9, 23, 23), {79, 44, 12, 17}})
         cv::rectangle(expected, box, cv::Scalar(64, 255, 96));
-    EXPECT_TRUE(sameImage(cleaned(mask, {}, overlayView), expected));
+    EXPECT_TRUE(sameImage(cleaned(mask, {}, "overlay"), expected));
 
     cv::cvtColor(mask, expected, cv::COLOR_GRAY2BGR);
     expected({5, 50, 3, 3}) = 0;
-    EXPECT_TRUE(sameImage(cleaned(mask, {"motion.min_area=10"}, foregroundView), expected));
+    EXPECT_TRUE(sameImage(cleaned(mask, {"motion.min_area=10"}, "foreground"), expected));
 }
 
 TEST_P(Motion, AModelThatIsTooLargeIsRefusedAndTheOtherViewsGoOn)
@@ -329,22 +356,21 @@ TEST_P(Motion, AModelThatIsTooLargeIsRefusedAndTheOtherViewsGoOn)
     setenv("KERNELCAM_MODEL_MIB", "20", 1);
     const cv::Mat frame = busyFrame({320, 240}, 0);
     const Output output =
-        feed(frame, settingsOf({"motion.method=fgd"}), parseViews("grey,mask,background,mask-mog2"));
+        feed(frame, chainOf({"motion.method=fgd"}), viewsNamed("grey,mask,background,mask-mog2"));
     unsetenv("KERNELCAM_MODEL_MIB");
     EXPECT_THAT(readoutsOf(output), HasSubstr("The fgd model of a 320x240 picture needs 71 MiB, and there is "
                                               "room for 20. Use a smaller mode or the method mog2"));
     EXPECT_TRUE(sameImage(pixelsOf(output.views[0].image), expectedGrey(frame)));
     EXPECT_EQ(cv::norm(pixelsOf(output.views[1].image)) + cv::norm(pixelsOf(output.views[2].image)), 0);
     EXPECT_EQ(cv::countNonZero(pixelsOf(output.views[3].image) == shadowLevel), 320 * 240);
-    EXPECT_EQ(readoutsOf(feed(frame, settingsOf({"motion.method=fgd"}), {&maskView}, Continuity::Fresh)), "");
+    EXPECT_EQ(readoutsOf(feed(frame, chainOf({"motion.method=fgd"}), {"mask"}, Continuity::Fresh)),
+              "learning, 1 of 23; ");
 }
 
 TEST_P(Motion, ThePresetFindsTheCarsOnAHighway)
 {
     SKIP_WITHOUT_TEST_DATA();
-    Settings settings;
-    settings.apply(parsePreset(std::ranges::find(builtInPresets(), "motion", &Example::title)->text, "motion")
-                       .assignments);
+    const Chain chain = builtInPreset("motion").chain;
     cv::VideoCapture input(testData("motion/highway/input.mkv"));
     cv::VideoCapture labels(testData("motion/highway/truth.mkv"));
     double right = 0;
@@ -352,11 +378,12 @@ TEST_P(Motion, ThePresetFindsTheCarsOnAHighway)
     cv::Mat frame;
     cv::Mat truth;
     for (int number = 0; input.read(frame) && labels.read(truth); ++number) {
-        const cv::Mat found = maskOf(frame, settings) == 255;
+        const cv::Mat found = maskOf(frame, chain) == 255;
         cv::extractChannel(truth, truth, 0);
         right += number < 469 ? 0 : cv::countNonZero(found & (truth == 255));
         wrong += number < 469 ? 0 : cv::countNonZero((found & (truth <= 50)) | (~found & (truth == 255)));
     }
+    RecordProperty("F", fmt::format("{:.4f}", 2 * right / (2 * right + wrong)));
     EXPECT_GE(2 * right / (2 * right + wrong), 0.87);
 }
 

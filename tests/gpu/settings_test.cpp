@@ -1,10 +1,9 @@
+#include "chain/dependencies.h"
+#include "chain/preset.h"
 #include "core/error.h"
 #include "core/matrix.h"
-#include "engine/preset.h"
-#include "engine/relevance.h"
 #include "every_engine.h"
-#include "filters/edges/edges.h"
-#include "filters/ingest/ingest.h"
+#include "filters/registry.h"
 
 #include <gmock/gmock.h>
 
@@ -14,35 +13,36 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-Settings presetSettings(const std::string& text)
+Chain presetChain(const std::string& text)
 {
-    Settings settings;
-    settings.apply(parsePreset(text, "p.toml").assignments);
-    return settings;
+    return parsePreset(text, "p.toml").chain;
 }
 
 TEST(Settings, EveryDefaultIsValidAndEveryParameterHasHelp)
 {
-    for (const Param* param : allParams()) {
-        EXPECT_EQ(parseValue(*param, Settings().text(*param)), defaultValue(*param)) << param->key;
-        EXPECT_TRUE(param->help.ends_with('.')) << param->key;
+    for (const Filter& filter : allFilters()) {
+        EXPECT_TRUE(filter.help.ends_with('.')) << filter.name;
+        for (const Param* param : filter.params) {
+            EXPECT_EQ(parseValue(*param, param->key, Settings().text(*param)), defaultValue(*param))
+                << param->key;
+            EXPECT_TRUE(param->help.ends_with('.')) << param->key;
+            EXPECT_TRUE(param->type != ParamType::Number || !param->unit.empty()) << param->key;
+        }
     }
 }
 
 TEST(Settings, SizeOrSigmaLeavesTheClassicBlurUnlessAKindIsNamed)
 {
-    EXPECT_EQ(settingsOf({"blur.sigma=2"}).text(blurKind), "gaussian");
-    EXPECT_EQ(settingsOf({"blur.size=7"}).text(blurKind), "gaussian");
-    EXPECT_EQ(settingsOf({"blur.kind=classic", "blur.sigma=2"}).text(blurKind), "classic");
-    Settings box = settingsOf({"blur.kind=box"});
-    box.apply(Assignments{{&blurSize, 9.0}});
-    EXPECT_EQ(box.text(blurKind), "box");
+    EXPECT_EQ(chainOf({"blur.sigma=2"}).text("blur.kind"), "gaussian");
+    EXPECT_EQ(chainOf({"blur.size=7"}).text("blur.kind"), "gaussian");
+    EXPECT_EQ(chainOf({"blur.kind=classic", "blur.sigma=2"}).text("blur.kind"), "classic");
+    EXPECT_EQ(chainOf({"blur.size=9"}, chainOf({"blur.kind=box"})).text("blur.kind"), "box");
 }
 
 TEST(Settings, NamesAndChoicesIgnoreCase)
 {
-    EXPECT_EQ(settingsOf({" Sobel.NORM = L1 "}), settingsOf({"sobel.norm=l1"}));
-    EXPECT_EQ(parseViews("GRAY, sobel,grey"), (Views{&greyView, &sobelView}));
+    EXPECT_EQ(chainOf({" Sobel.NORM = L1 "}), chainOf({"sobel.norm=l1"}));
+    EXPECT_EQ(Chain().parseViews("GRAY, sobel,grey"), (Views{"grey", "sobel"}));
 }
 
 TEST(Settings, ErrorsNameTheKeyAndWhatItTakes)
@@ -58,24 +58,25 @@ TEST(Settings, ErrorsNameTheKeyAndWhatItTakes)
              {"input.rotate=45", "one of 0, 90, 180, 270"},
              {"engine.fuse=maybe", "true or false"},
              {"blur.sigma", "KEY=VALUE"}}) {
-        EXPECT_THAT([&] { parseAssignment(mistake.first); },
-                    ThrowsMessage<UsageError>(HasSubstr(mistake.second)));
+        EXPECT_THAT([&] { chainOf({mistake.first}); }, ThrowsMessage<UsageError>(HasSubstr(mistake.second)));
     }
 }
 
 TEST(Settings, AnEditTowardsOthersReachesThemWhateverItImplies)
 {
-    const std::array all{Settings(),
-                         settingsOf({"blur.sigma=3", "blur.kind=classic"}),
-                         settingsOf({"blur.size=9"}),
-                         settingsOf({"flow.quality=accurate"}),
-                         settingsOf({"flow.quality=fast", "flow.iterations=20"}),
-                         settingsOf({"flow.warps=9", "motion.learning_rate=0"})};
-    for (const Settings& from : all) {
-        for (const Settings& to : all) {
-            Settings reached = from;
-            reached.apply(from.editTowards(to));
-            EXPECT_EQ(reached, to);
+    const std::array all{Chain(),
+                         chainOf({"blur.sigma=3", "blur.kind=classic"}),
+                         chainOf({"blur.size=9"}),
+                         chainOf({"flow.quality=accurate"}),
+                         chainOf({"flow.quality=fast", "flow.iterations=20"}),
+                         chainOf({"flow.warps=9", "motion.learning_rate=0"})};
+    for (const Chain& from : all) {
+        for (const Chain& to : all) {
+            for (const char* step : {"blur", "flow", "motion"}) {
+                Settings reached = from.step(step).settings;
+                reached.apply(reached.editTowards(to.step(step).settings));
+                EXPECT_EQ(reached, to.step(step).settings);
+            }
         }
     }
 }
@@ -84,14 +85,18 @@ TEST(Settings, OnlyControlsThatDoSomethingAreBehindAView)
 {
     const auto keys = [](const std::vector<std::string>& assignments, std::string_view views) {
         std::string joined;
-        for (const Param* param : paramsBehind(settingsOf(assignments), parseViews(views)))
-            joined += param->key.starts_with("input.") ? "" : std::string(param->key) + " ";
+        const Chain chain = chainOf(assignments);
+        for (const auto& [step, params] : stepsBehind(chain, viewsNamed(views))) {
+            for (const Param* param : params)
+                joined += step->filter->readsFrame() ? "" : step->keyOf(*param) + " ";
+        }
         return joined;
     };
-    EXPECT_EQ(keys({"engine.fuse=off"}, "blurred"), "blur.kind blur.sigma blur.size engine.fuse ");
-    EXPECT_EQ(keys({"blur.kind=box", "blur.size=5"}, "blurred"), "blur.kind blur.size ");
+    EXPECT_EQ(keys({}, "blurred"), "blur.input blur.kind blur.sigma blur.size ");
+    EXPECT_EQ(keys({"blur.kind=box", "blur.size=5"}, "blurred"), "blur.input blur.kind blur.size ");
     EXPECT_EQ(keys({"threshold.auto=on"}, "threshold"), "threshold.input threshold.auto ");
-    EXPECT_EQ(keys({"blur.kind=none"}, "gradient-x"), "blur.kind sobel.operator sobel.gain ");
+    EXPECT_EQ(keys({"blur.bypass=on"}, "gradient-x"), "blur.input sobel.input sobel.operator sobel.gain ");
+    EXPECT_EQ(keys({"+m=median", "+t=threshold:m"}, "t"), "m.input m.radius t.input t.auto t.level ");
     EXPECT_THAT(keys({}, "mask-gmg"), testing::AllOf(HasSubstr("gmg.levels"), Not(HasSubstr("mog2.")),
                                                      Not(HasSubstr("motion.method"))));
 }
@@ -142,7 +147,7 @@ TEST(Weights, MistakesAreNamed)
                                                           {"][", "kernel.weights"},
                                                           {"2 + [1 2 3]", "not a factor"},
                                                           {std::string(1 << 20, '1'), "too long"}}) {
-        EXPECT_THAT([&] { parseAssignment("kernel.weights=" + mistake.first); },
+        EXPECT_THAT([&] { chainOf({"kernel.weights=" + mistake.first}); },
                     ThrowsMessage<UsageError>(HasSubstr(mistake.second)));
     }
 }
@@ -151,8 +156,8 @@ TEST(Preset, TakesWeightsAsTextOrAsLists)
 {
     for (const char* weights : {"'1 0,5 1; 0 0 0; 1 2 1'", "[[1, 0.5, 1], [0, 0, 0], [1, '2', 1]]",
                                 "['1 0.5 1', '0 0 0', '1 2 1']", "\'\'\'\n1 .5 1\n0 0 0\n1 2 1\n\'\'\'"})
-        EXPECT_EQ(presetSettings(std::string("kernel.weights = ") + weights),
-                  settingsOf({"kernel.weights=1 0.5 1; 0 0 0; 1 2 1"}))
+        EXPECT_EQ(presetChain(std::string("kernel.weights = ") + weights),
+                  chainOf({"kernel.weights=1 0.5 1; 0 0 0; 1 2 1"}))
             << weights;
 }
 
@@ -165,12 +170,40 @@ TEST(Preset, EveryBuiltInOneReadsAndShowsSomething)
 
 TEST(Preset, RoundTrips)
 {
-    const Settings settings =
-        settingsOf({"blur.kind=classic", "blur.sigma=2.345678", "input.rotate=90", "engine.fuse=off",
-                    "kernel.weights=1/3 1/3 1/3", "flow.quality=fast"});
-    const std::string text = formatPreset(settings, {&sobelView, &greyView});
-    EXPECT_EQ(presetSettings(text), settings);
-    EXPECT_EQ(parsePreset(text, "p.toml").views, (Views{&sobelView, &greyView}));
+    const Chain chain = chainOf({"blur.kind=classic", "blur.sigma=2.345678", "input.rotate=90",
+                                 "engine.fuse=off", "kernel.weights=1/3 1/3 1/3", "flow.quality=fast",
+                                 "+late=motion:early", "+early=kernel", "late.mog2.history=9",
+                                 "early.bypass=on", "mask-gmg.input=early", "blur.input=late.overlay"});
+    const std::string text = formatPreset(chain, {"sobel", "grey"});
+    EXPECT_EQ(presetChain(text), chain);
+    EXPECT_EQ(parsePreset(text, "p.toml").views, (Views{"sobel", "grey"}));
+}
+
+TEST(Preset, TablesMayStandInAnyOrder)
+{
+    const Preset preset = parsePreset(
+        "views = ['Edges']\n[edges]\ninput = 'soft'\nfilter = 'sobel'\n[soft]\nsigma = 3\nFilter = 'Blur'",
+        "p.toml");
+    EXPECT_EQ(preset.chain, chainOf({"+edges=sobel:soft", "+soft=blur", "soft.sigma=3"}));
+    EXPECT_EQ(preset.views, Views{"edges"});
+}
+
+TEST(Preset, OneOfVersionOneMeansWhatItDidAndIsSavedAsVersionTwo)
+{
+    const Preset old =
+        parsePreset("version = 1\nviews = ['mask-gmg', 'threshold']\nthreshold.input = 'sobel'\n"
+                    "kernel.input = 'source'\n[motion]\npatience = 40\n[gmg]\nlevels = 8",
+                    "old.toml");
+    EXPECT_EQ(old.version, 1);
+    EXPECT_EQ(old.chain.step("threshold").mainInput(), "sobel");
+    EXPECT_EQ(old.chain.formatOf("kernel"), PixelFormat::Bgr);
+    EXPECT_EQ(old.chain.text("motion.light_fades"), "false");
+    EXPECT_EQ(old.chain.step("mask-gmg").settings.number(*old.chain.control("gmg.levels").param), 8);
+
+    const Preset saved = parsePreset(formatPreset(old.chain, old.views), "new.toml");
+    EXPECT_EQ(saved.version, 2);
+    EXPECT_EQ(saved.chain, old.chain);
+    EXPECT_EQ(saved.views, old.views);
 }
 
 TEST(Preset, ReadsWhatPeopleType)
@@ -178,7 +211,7 @@ TEST(Preset, ReadsWhatPeopleType)
     for (const char* text :
          {"[blur]\nsigma = 2.0", "\xEF\xBB\xBF[blur]\r\nsigma = 2\r\n", "[BLUR]\nSigma = \"2\"",
           "blur.sigma = '2,0'", "version = 1\n\"blur.sigma\" = 2"})
-        EXPECT_EQ(presetSettings(text), settingsOf({"blur.sigma=2"})) << text;
+        EXPECT_EQ(presetChain(text), chainOf({"blur.sigma=2"})) << text;
 }
 
 TEST(Preset, ErrorsGiveFileAndLine)
@@ -189,7 +222,11 @@ TEST(Preset, ErrorsGiveFileAndLine)
     for (const auto& mistake : std::vector<std::pair<std::string, std::string>>{
              {"[blur]\n\nsigma = 99", "p.toml, line 3: blur.sigma cannot be '99'"},
              {"[blur]\nkind = box", "p.toml, line 2: it is not valid TOML"},
-             {"version = 2", "reads version 1"},
+             {"version = 3", "reads versions up to 2"},
+             {"[a]\nfilter = 'blr'", "p.toml, line 2: There is no filter 'blr'"},
+             {"[a]\nfilter = 'blur'\n\ninput = 'b'", "p.toml, line 4: The step 'a' cannot read 'b'"},
+             {"[a]\nfilter = 'blur'\ninput = 'b'\n[b]\nfilter = 'blur'\ninput = 'a'", "a reads b reads a"},
+             {"[mask]\nfilter = 'blur'", "reserved"},
              {"views = ['sobol']", "Did you mean sobel?"},
              {"a = " + std::string(100000, '['), "p.toml, line 1"},
              {deepKey + "a = 1", "nested too deeply"},

@@ -1,7 +1,4 @@
-#include "core/explanation.h"
-#include "engine/relevance.h"
 #include "every_engine.h"
-#include "filters/convolve/convolve.h"
 #include "oracle.h"
 #include "support/pixels.h"
 
@@ -15,7 +12,7 @@ class Workbench : public EveryEngine {
 protected:
     cv::Mat viewOf(const Image& frame, const std::vector<std::string>& assignments, std::string_view view)
     {
-        return pixelsOf(process(frame, settingsOf(assignments), parseViews(view)).views[0].image);
+        return pixelsOf(process(frame, chainOf(assignments), viewsNamed(view)).views[0].image);
     }
 
     // Calls `check(frame, source, random)` at each awkward size.
@@ -183,8 +180,8 @@ TEST_P(Workbench, AHistogramCountsEveryPixelOfAnyView)
         for (const auto& [name, levels] :
              {std::pair{"source", grey}, {"sobel", expectedMagnitude(expectedClassicBlur(grey))}}) {
             const Output output =
-                engine().process({frame, {}, parseViews("grey"), Continuity::Next, true, &findView(name)});
-            const Histogram histogram = output.report.histogram.value_or(Histogram{});
+                engine().process({.frame = frame, .wanted = {{}, {"grey"}}, .histogramOf = name});
+            const Histogram histogram = output.histogram.value_or(Histogram{});
             LevelCounts expected{};
             for (const std::uint8_t level : cv::Mat_<std::uint8_t>(levels))
                 ++expected.at(level);
@@ -197,36 +194,6 @@ TEST_P(Workbench, AHistogramCountsEveryPixelOfAnyView)
             EXPECT_NEAR(histogram.mean, cv::mean(levels)[0], 1e-9);
         }
     });
-}
-
-TEST_P(Workbench, EveryExplanationEndsInThePicturesOwnValue)
-{
-    const Views views =
-        parseViews("source,grey,blurred,sobel,gradient-x,gradient-y,direction,threshold,canny,kernel");
-    const Image frame = TestFrame({23, 11}, 3).pooled();
-    for (const Settings& settings :
-         {Settings(),
-          settingsOf({"blur.sigma=2.5", "sobel.operator=scharr", "sobel.gain=0.7", "canny.low=5",
-                      "canny.high=30", "kernel.weights=1/3 2 -1", "kernel.input=source"}),
-          settingsOf({"blur.kind=box", "sobel.operator=sobel5", "sobel.norm=l1", "sobel.gain=0.1",
-                      "threshold.input=sobel", "threshold.level=20", "kernel.offset=9.5"})}) {
-        const Output output = process(frame, settings, views);
-        for (int i = 0; i < 23 * 11; ++i) {
-            const Probe probe{settings, {i % 23, i / 23}, {23, 11}, [&](const View& view) -> ImageView {
-                                  return *output.find(view);
-                              }};
-            for (const Filter* filter : stagesOf(settings, views)) {
-                const Explanation step = filter->explain(probe);
-                const auto level = [&](int channel) { return probe.level(*step.view, 0, 0, channel); };
-                std::string expected = fmt::format("→ {}", level(0));
-                if (step.view->formatUnder(settings) == PixelFormat::Bgr)
-                    expected = step.view == &kernelView
-                                   ? fmt::format("→ G {}", level(1))
-                                   : fmt::format("→ R {} G {} B {}", level(2), level(1), level(0));
-                ASSERT_EQ(step.lines.back(), expected) << filter->title << " at " << i;
-            }
-        }
-    }
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Workbench, testing::ValuesIn(everyVectorWidth()), EveryEngine::nameOf);

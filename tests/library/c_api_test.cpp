@@ -70,6 +70,27 @@ TEST(CApi, ReadsTheCallersMemoryInAnyFormatAndEitherWayUp)
     EXPECT_EQ(kernelcam_gpu_ms(flipped.get()) >= 0, kernelcam_backend(engine.get()) == std::string("cuda"));
 }
 
+TEST(CApi, StepsAreAddedAndRemovedAndAMistakeChangesNothing)
+{
+    const Engine engine = makeEngine();
+    ASSERT_EQ(kernelcam_add(engine.get(), "clean", "median", nullptr), KERNELCAM_OK);
+    ASSERT_EQ(kernelcam_add(engine.get(), "swapped", "swap-rb", nullptr), KERNELCAM_OK);
+    EXPECT_EQ(kernelcam_set(engine.get(), "clean.input", "swapped"), KERNELCAM_BAD_ARGUMENT);
+    EXPECT_EQ(kernelcam_add(engine.get(), "other", "blur", "nothing"), KERNELCAM_BAD_ARGUMENT);
+    EXPECT_EQ(kernelcam_remove(engine.get(), "other"), KERNELCAM_BAD_ARGUMENT);
+
+    cv::Mat bgr = noise(30, 38, CV_8UC3);
+    const kernelcam_image image{38, 30, KERNELCAM_BGR, {bgr.data}, {38 * 3}};
+    cv::Mat expected;
+    cv::cvtColor(bgr, expected, cv::COLOR_BGR2RGB);
+    const Result both = process(engine, image, nullptr);
+    ASSERT_EQ(kernelcam_remove(engine.get(), "clean"), KERNELCAM_OK);
+    EXPECT_EQ(cv::norm(viewOf(process(engine, image, nullptr), "swapped"), expected), 0);
+    cv::medianBlur(expected, expected, 3);
+    EXPECT_EQ(cv::norm(viewOf(both, "swapped"), expected), 0);
+    EXPECT_STREQ(kernelcam_view_name(both.get(), 1), "clean");
+}
+
 TEST(CApi, ResultsOutliveTheirLentFrameAndTheirEngine)
 {
     Engine engine = makeEngine();

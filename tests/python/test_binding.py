@@ -47,6 +47,22 @@ class BindingTest(unittest.TestCase):
         for grey in big[..., 2], big[..., :1]:
             np.testing.assert_array_equal(self.engine.process(grey, "grey")["grey"], grey.reshape(90, 140))
 
+    def test_steps_are_added_and_removed(self):
+        frame = noise(20, 30, 3)
+        self.engine.add("shifted", "kernel", input="grey")
+        self.engine.set("shifted.weights", [[0, 0, 1]])
+        self.engine.add("bright", "threshold")
+        planes = self.engine.process(frame)
+        self.assertEqual(list(planes), ["source", "shifted", "bright"])
+        np.testing.assert_array_equal(planes["bright"][:, :-1] == 255, grey_of(frame)[:, 1:] > 128)
+
+        self.engine.set("bright.bypass", True)
+        self.assertFalse(np.shares_memory(*self.engine.process(frame, ["shifted", "bright"]).values()))
+        self.engine.remove("shifted")
+        self.assertEqual(self.engine.get("bright.input"), "grey")
+        with self.assertRaisesRegex(kernelcam.UsageError, "already"):
+            self.engine.add("bright", "blur")
+
     def test_whole_rows_and_results_are_not_copied(self):
         frame = noise(600, 800, 3)[::-1, 100:700]
         tracemalloc.start()

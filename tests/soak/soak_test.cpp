@@ -1,6 +1,5 @@
+#include "chain/dependencies.h"
 #include "cli/commands.h"
-#include "engine/relevance.h"
-#include "filters/registry.h"
 #include "soak/usage.h"
 #include "soak/visitor.h"
 
@@ -28,20 +27,20 @@ protected:
     {
         Pipeline& pipeline = driven.studio().pipeline();
         const SharedResult before = driven.shown();
-        pipeline.edit({});
+        pipeline.repeat();
         const SharedResult result = driven.shown([&](const Result& shown) {
             // Flow may have its resolution lowered, and a take changes both as it plays.
-            const bool mayDiffer = shown.frame.recorded || anyLooksBack(*shown.settings, shown.visible);
-            return &shown != before.get() && (mayDiffer || (*shown.settings == pipeline.settings() &&
-                                                            shown.visible == pipeline.views()));
+            const bool mayDiffer = shown.frame.recorded || !shown.loweredSteps.empty();
+            return &shown != before.get() &&
+                   (mayDiffer || ChainViews{shown.chain, shown.visible} == driven.studio().onScreen());
         });
 
         Engine engine({.backend = Backend::Cpu});
         for (const auto& [view, image] : result->output.views) {
-            if (!anyLooksBack(*result->settings, {view})) {
+            if (memoryBehind(result->chain, {view}) == Memory::None) {
                 ASSERT_TRUE(samePixels(
-                    image, engine.process(result->frame.image, *result->settings, {view}).views[0].image))
-                    << view->name;
+                    image, engine.process(result->frame.image, result->chain, {view}).views[0].image))
+                    << view;
             }
         }
     }
@@ -94,8 +93,8 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
     ASSERT_EQ(runProcess(parseCommandLine(words(footage)).value_or(CommandLine{})), exitDone);
 
     DrivenWindow driven("scene:demo --history 32 --mode " + mode, "auto");
-    driven.studio().state().recording.videosFolder = "Videos";
-    driven.studio().state().recording.picturesFolder = "Pictures";
+    driven.studio().store().change([](SavedState& state) { state.recording.videosFolder = "Videos"; });
+    driven.studio().store().change([](SavedState& state) { state.recording.picturesFolder = "Pictures"; });
     Visitor visitor(driven, std::stoul(chosen("SOAK_SEED", "1")), parseMode(mode).size,
                     static_cast<unsigned>(parseMode(mode).fps));
     const auto processed = [&] {
@@ -128,7 +127,7 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
         fmt::print("\n");
         std::fflush(stdout);
         ASSERT_FALSE(HasFailure());
-        ASSERT_FALSE(driven.studio().desk().anyFailed());
+        ASSERT_FALSE(driven.studio().recordings().anyFailed());
     }
 
     fmt::print("{} recordings and {} snapshots were read back\n", recordings_, snapshots_);

@@ -1,5 +1,6 @@
 #include "soak/visitor.h"
 
+#include "chain/preset.h"
 #include "filters/registry.h"
 
 #include <QAction>
@@ -18,6 +19,7 @@ Visitor::Visitor(DrivenWindow& driven, unsigned seed, Size size, unsigned fps)
              pressOneOf({Key_1, Key_1, Key_1, Key_2, Key_3, Key_4, Key_5, Key_6, Key_7}, ControlModifier);
          }},
         {"views", 3, [this] { changeTiles(); }},
+        {"steps", 4, [this] { changeSteps(); }},
         {"alone", 2, [this] { pressOneOf({Key_0, Key_0, Key_1, Key_2, Key_4}); }},
         {"engine", 3, [this] { pressOneOf({Key_E, Key_E, Key_F}); }},
         {"inspect", 4, [this] { pressOneOf({Key_P, Key_A, Key_G, Key_T, Key_Plus, Key_Z, Key_Escape}); }},
@@ -56,7 +58,7 @@ std::string_view Visitor::act()
 void Visitor::tidyUp()
 {
     Studio& studio = driven_.studio();
-    studio.desk().finishAll();
+    studio.recordings().finishAll();
     if (!camera_)
         plugOrUnplug();
     openSource("scene:demo");
@@ -64,8 +66,10 @@ void Visitor::tidyUp()
         if (driven_.find<QAction>(toggle).isChecked())
             driven_.find<QAction>(toggle).trigger();
     }
-    studio.pipeline().edit(studio.pipeline().settings().editTowards({}));
-    studio.pipeline().wish([](Wishes& wishes) { wishes.engine = {}; });
+    driven_.shownFrom("scene:demo");
+    studio.update();
+    studio.editor().usePreset(parsePreset(formatPreset({}, {}), "the defaults"));
+    studio.engine().choose({});
     studio.arrangement().show(defaultViews());
     driven_.window().resize(1000, 640);
 }
@@ -103,10 +107,21 @@ void Visitor::chooseFromList()
 void Visitor::changeTiles()
 {
     Arrangement& arrangement = driven_.studio().arrangement();
-    const View& shown = *oneOf(arrangement.tiles());
-    const View& other = *oneOf(allViews());
+    const std::string shown = oneOf(arrangement.tiles());
+    const std::string other = oneOf(driven_.chain().pictures());
     oneOf<std::function<void()>>({[&] { arrangement.replace(shown, other); }, [&] { arrangement.add(other); },
                                   [&] { arrangement.remove(shown); }, [&] { arrangement.resetTiles(); }})();
+}
+
+void Visitor::changeSteps()
+{
+    ChainEditor& editor = driven_.studio().editor();
+    const std::string step = oneOf(editor.chain().steps()).name;
+    const std::string last = editor.chain().steps().back().name;
+    oneOf<std::function<void()>>(
+        {[&] { editor.addStep(allFilters().at(1 + below(allFilters().size() - 1))); },
+         [&] { editor.removeStep(last); }, [&] { editor.renameStep(last, "s" + std::to_string(below(3))); },
+         [&] { editor.set(step + ".bypass", below(3) == 0 ? "true" : "false"); }})();
 }
 
 void Visitor::pointAtPicture()
@@ -126,9 +141,9 @@ void Visitor::scrub()
 
 void Visitor::openSource(const std::string& name)
 {
-    driven_.studio().open(name);
+    driven_.studio().player().open(name);
     if (name.starts_with("scene:"))
-        driven_.studio().setMode({size_, 1.0 * fps_});
+        driven_.studio().player().setMode({size_, 1.0 * fps_});
 }
 
 void Visitor::plugOrUnplug()
@@ -156,10 +171,11 @@ void Visitor::hideOrReturnClip()
 
 void Visitor::record()
 {
-    RecordingPreferences& preferences = driven_.studio().state().recording;
+    RecordingPreferences preferences = driven_.studio().store().state().recording;
     preferences.format = static_cast<RecordFormat>(below(4));
     preferences.content = oneOf<std::string>({"", "", "each", "sobel"});
     preferences.burnIn = {below(2) == 0, below(2) == 0};
+    driven_.studio().store().change([&](SavedState& state) { state.recording = preferences; });
     pressOneOf({Qt::Key_R, Qt::Key_R, Qt::Key_R, Qt::Key_P}, Qt::ControlModifier);
 }
 

@@ -40,6 +40,7 @@ private:
     void dragSlider();
     void chooseFromList();
     void changeTiles();
+    void changeSteps();
     void pointAtPicture();
     void scrub();
     void openSource(const std::string& name);

@@ -1,7 +1,5 @@
 #include "support/rig.h"
 
-#include "filters/registry.h"
-
 namespace kernelcam::test {
 
 struct Rig::Collector final : ResultSink {
@@ -23,6 +21,21 @@ Rig::Rig(Pace pace, std::optional<std::uint64_t> frameLimit, std::size_t history
                                                             .clock = clock_})
 {
     pipeline_.attach(collector_);
+}
+
+void Rig::set(const std::string& setting)
+{
+    const auto change = [setting](const Chain& chain) { return chainOf({setting}, chain); };
+    request_.chain = change(request_.chain);
+    request_.takeChanges = request_.takeChanges.followedBy(change);
+    pipeline_.setRequest(request_);
+}
+
+void Rig::show(std::string_view views, std::string_view hidden)
+{
+    request_.views = request_.takeViews = viewsNamed(views);
+    request_.hidden = hidden.empty() ? Views() : viewsNamed(hidden);
+    pipeline_.setRequest(request_);
 }
 
 Capture& Rig::open(const std::string& name, const std::string& mode)
@@ -73,7 +86,7 @@ int framesIn(const Path& file)
 
 cv::Mat viewOf(const SharedResult& result, std::string_view view)
 {
-    const Image* image = result->output.find(findView(view));
+    const Image* image = result->output.find(view);
     return image != nullptr ? pixelsOf(*image) : cv::Mat();
 }
 

@@ -2,6 +2,7 @@
 
 #include "pipeline/pipeline.h"
 #include "source/source_spec.h"
+#include "support/chains.h"
 #include "support/pixels.h"
 #include "support/sandbox.h"
 #include "support/test_clock.h"
@@ -17,6 +18,10 @@ public:
 
     TestClock& clock() { return *clock_; }
     Pipeline& pipeline() { return pipeline_; }
+    // Both also hold for a take.
+    void set(const std::string& setting);
+    void show(std::string_view views, std::string_view hidden = "");
+
     Capture& open(const std::string& name, const std::string& mode = "");
 
     // Opens a source, and waits for its end.
@@ -33,6 +38,7 @@ private:
 
     std::shared_ptr<Collector> collector_;
     std::shared_ptr<TestClock> clock_ = std::make_shared<TestClock>();
+    PipelineRequest request_;
     Pipeline pipeline_;
     std::size_t taken_ = 0;
 };

@@ -51,7 +51,7 @@ TEST_F(Faults, AFailedAllocationAndAStickyErrorEachMoveARecordingToTheCpu)
 
     driven.studio().stop();
     const StatisticsSnapshot statistics = driven.studio().pipeline().statistics().snapshot();
-    EXPECT_FALSE(driven.studio().desk().anyFailed());
+    EXPECT_FALSE(driven.studio().recordings().anyFailed());
     EXPECT_EQ(statistics[Stage::Recorder].dropped, 0U);
     EXPECT_GE(framesIn("whole.mp4"), statistics[Stage::Pipeline].passed);
 }
@@ -87,7 +87,7 @@ TEST_F(Faults, StillsThatAreDeletedAreSkippedUntilNoneIsLeft)
     fs::remove_all("stills");
     EXPECT_TRUE(
         driven.until([&] { return driven.studio().pipeline().sourceStatus().state == SourceState::Ended; }));
-    driven.studio().open("scene:demo");
+    driven.studio().player().open("scene:demo");
     driven.shownFrom("scene:demo");
 }
 
@@ -113,14 +113,14 @@ TEST_F(Faults, TwoWindowsRecordInTheSameSecondAndBothAreKept)
     DrivenWindow other("scene:flow --mode 64x48");
     for (DrivenWindow* driven : {&one, &other}) {
         driven->shown();
-        driven->studio().state().recording.videosFolder = "Videos";
+        driven->studio().store().change([](SavedState& state) { state.recording.videosFolder = "Videos"; });
     }
     for (DrivenWindow* driven : {&one, &other})
-        driven->studio().toggleRecording();
+        driven->studio().recordings().toggle(driven->studio().onScreen());
     for (DrivenWindow* driven : {&one, &other}) {
         playOn(*driven, 10);
         driven->studio().stop();
-        EXPECT_FALSE(driven->studio().desk().anyFailed());
+        EXPECT_FALSE(driven->studio().recordings().anyFailed());
     }
     EXPECT_EQ(entriesIn("Videos"), 2);
     for (const fs::path& file : fs::directory_iterator("Videos"))

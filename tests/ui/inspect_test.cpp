@@ -1,12 +1,8 @@
 #include "display/probing.h"
 #include "fake_camera/fake_camera.h"
-#include "filters/edges/edges.h"
-#include "filters/flow/flow.h"
-#include "filters/ingest/ingest.h"
-#include "filters/registry.h"
-#include "filters/threshold/threshold.h"
 #include "source/scene/harbour.h"
 #include "stage/probe_strip.h"
+#include "stage/readouts.h"
 #include "window_support/driven_window.h"
 
 #include <QApplication>
@@ -39,7 +35,7 @@ std::string overlayOf(DrivenWindow& driven)
 
 std::string readouts(const Result& result, std::string_view view)
 {
-    return readoutsOf(result, findView(view)).toStdString();
+    return readoutsOf(result, std::string(view)).toStdString();
 }
 
 TEST_F(Inspecting, ALiveCameraIsRewoundAndRetunedWithinItsHistorysCap)
@@ -63,9 +59,9 @@ TEST_F(Inspecting, ALiveCameraIsRewoundAndRetunedWithinItsHistorysCap)
     EXPECT_LT(numberOf(*earlier), numberOf(*frozen));
     EXPECT_EQ(earlier->continuity, Continuity::Repeat);
     driven.drag("sobel.gain", 1);
-    EXPECT_EQ(
-        numberOf(*driven.shown([](const Result& shown) { return shown.settings->number(sobelGain) == 16; })),
-        numberOf(*earlier));
+    EXPECT_EQ(numberOf(*driven.shown(
+                  [](const Result& shown) { return numberIn(shown.chain, "sobel.gain") == 16; })),
+              numberOf(*earlier));
 
     driven.drag("position", 0);
     driven.shown([&](const Result& shown) { return numberOf(shown) <= numberOf(*frozen) - 15; });
@@ -106,7 +102,7 @@ TEST_F(Inspecting, ZoomAndPanAreLinkedAndGoDownToPixelsWithValues)
         const double side = screen.cols / crop.width;
         const cv::Mat cell = screen(cv::Rect2d((pixel.x - crop.x + 0.1) * side,
                                                (pixel.y - crop.y + 0.1) * side, 0.8 * side, 0.8 * side));
-        const int level = viewOf(result, result->visible[tile]->name).at<std::uint8_t>(pixel);
+        const int level = viewOf(result, result->visible[tile]).at<std::uint8_t>(pixel);
         EXPECT_EQ(cell.at<cv::Vec3b>(0, 0)[0], level);
         EXPECT_GT(cv::norm(cell, cv::Mat(cell.size(), CV_8UC3, cv::Scalar::all(level)), cv::NORM_INF), 60)
             << "It has no number.";
@@ -139,7 +135,7 @@ TEST_F(Inspecting, TheProbeShowsArithmeticThatAgreesWithThePicture)
     cv::Sobel(viewOf(driven.shown(), "blurred"), gx, CV_32F, 1, 0);
     EXPECT_EQ(strip.steps()[2].lines.front(), fmt::format("gx = {}", gx.at<float>(at)));
     EXPECT_EQ(strip.steps()[2].lines.back(), fmt::format("→ {}", sobel.at<std::uint8_t>(at)));
-    EXPECT_EQ(valueAt(*driven.shown(), sobelView, {at.x, at.y}), std::to_string(sobel.at<std::uint8_t>(at)));
+    EXPECT_EQ(valueAt(*driven.shown(), "sobel", {at.x, at.y}), std::to_string(sobel.at<std::uint8_t>(at)));
 
     driven.press(Qt::Key_Escape);
     driven.shown([](const Result& shown) { return shown.output.views.size() == 1; });
@@ -153,15 +149,19 @@ TEST_F(Inspecting, PinnedSettingsShowLeftOfAWipeOnScreenAndInASnapshot)
     driven.press(Qt::Key_A);
     driven.drag("blur.sigma", 1);
     driven.shown(
-        [](const Result& shown) { return shown.comparison && shown.settings->number(blurSigma) == 10; });
+        [](const Result& shown) { return shown.comparison && numberIn(shown.chain, "blur.sigma") == 10; });
     driven.dragPicture(driven.pointOf(0, {160, 100}), driven.pointOf(0, {80, 100}));
     const SharedResult result = driven.shown(
         [](const Result& shown) { return shown.comparison && std::abs(shown.comparison->wipe - 80) <= 1; });
     const int wipe = result->comparison.value_or(Comparison{}).wipe;
     cv::Mat expected = viewOf(result, "blurred");
     sharp.colRange(0, wipe).copyTo(expected.colRange(0, wipe));
-    EXPECT_TRUE(sameImage(pixelsOf(result->picture(blurredView)), expected));
-    EXPECT_EQ(valueAt(*result, blurredView, {53, 100}), std::to_string(sharp.at<std::uint8_t>(100, 53)));
+    EXPECT_TRUE(sameImage(pixelsOf(result->picture("blurred")), expected));
+    EXPECT_EQ(valueAt(*result, "blurred", {53, 100}), std::to_string(sharp.at<std::uint8_t>(100, 53)));
+
+    const Differences differences = differencesOf(*result, "blurred");
+    EXPECT_EQ(differences.a.join(' ').toStdString(), "Blur: kind classic sigma 1.4");
+    EXPECT_EQ(differences.b.join(' ').toStdString(), "Blur: kind gaussian sigma 10");
 
     driven.press(Qt::Key_S, Qt::ControlModifier);
     ASSERT_TRUE(driven.comesToSay("notice", "Saved the picture"));
@@ -182,7 +182,7 @@ TEST_F(Inspecting, TheThresholdIsDraggedOnItsHistogram)
     DrivenWindow driven("still.png --set threshold.auto=true");
     driven.press(Qt::Key_3, Qt::ControlModifier);
     const SharedResult result =
-        driven.shown([](const Result& shown) { return shown.output.report.histogram.has_value(); });
+        driven.shown([](const Result& shown) { return shown.output.histogram.has_value(); });
     cv::Mat grey;
     cv::cvtColor(viewOf(result), grey, cv::COLOR_BGR2GRAY);
     EXPECT_TRUE(driven.comesToSay("histogramFigures", fmt::format("mean {:.1f}", cv::mean(grey)[0])));
@@ -195,18 +195,18 @@ TEST_F(Inspecting, TheThresholdIsDraggedOnItsHistogram)
     QTest::mouseMove(&plot, {plot.width() / 4, 9});
     QTest::mouseRelease(&plot, Qt::LeftButton, {}, {plot.width() / 4, 9});
     const SharedResult dragged = driven.shown(
-        [](const Result& shown) { return std::abs(shown.settings->number(thresholdLevel) - 64) <= 1; });
-    EXPECT_TRUE(sameImage(viewOf(dragged, "threshold"), grey > dragged->settings->number(thresholdLevel)));
+        [](const Result& shown) { return std::abs(numberIn(shown.chain, "threshold.level") - 64) <= 1; });
+    EXPECT_TRUE(sameImage(viewOf(dragged, "threshold"), grey > numberIn(dragged->chain, "threshold.level")));
     driven.settle();
     driven.press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_TRUE(
-        *driven.shown([](const Result& shown) { return shown.settings->isOn(thresholdAuto); })->settings ==
-        *result->settings);
+        driven.shown([](const Result& shown) { return shown.chain.text("threshold.auto") == "true"; })
+            ->chain == result->chain);
 
     driven.choose("histogramView", "Canny");
     EXPECT_TRUE(driven.comesToSay("histogramFigures", "min 0 · max 255"));
     driven.press(Qt::Key_G);
-    driven.shown([](const Result& shown) { return !shown.output.report.histogram; });
+    driven.shown([](const Result& shown) { return !shown.output.histogram; });
 }
 
 TEST_F(Inspecting, TheOverlayCoversNoPictureWhenTheLastRowHasAGap)
@@ -219,7 +219,7 @@ TEST_F(Inspecting, TheOverlayCoversNoPictureWhenTheLastRowHasAGap)
     ASSERT_EQ(grid.shown().tiles.size(), 5U);
     EXPECT_TRUE(grid.rect().contains(grid.overlayPlace()));
     for (const Presentation::Tile& tile : grid.shown().tiles)
-        EXPECT_FALSE(grid.frameOf(tile).place.intersects(grid.overlayPlace())) << tile.view->name;
+        EXPECT_FALSE(grid.frameOf(tile).place.intersects(grid.overlayPlace())) << tile.view;
 }
 
 TEST_F(Inspecting, PaintingOnlyThePicturesLeavesNothingStaleAroundThem)
@@ -231,9 +231,8 @@ TEST_F(Inspecting, PaintingOnlyThePicturesLeavesNothingStaleAroundThem)
     for (const char* edit : {"threshold.auto=true", "threshold.input=sobel", "threshold.auto=false",
                              "threshold.level=9", "input.rotate=90"}) {
         driven.settle();
-        driven.studio().pipeline().edit({parseAssignment(edit)});
-        driven.shown(
-            [&](const Result& shown) { return *shown.settings == driven.studio().pipeline().settings(); });
+        driven.studio().editor().set({parseSetting(edit)});
+        driven.shownAsEdited();
         const QPoint corner = grid.mapTo(&driven.window(), QPoint());
         const QPixmap onScreen = grid.screen()->grabWindow(driven.window().winId(), corner.x(), corner.y(),
                                                            grid.width(), grid.height());
@@ -252,9 +251,11 @@ TEST_F(Inspecting, TheOverlayTimesEachPassAndKeepsEachWaysTime)
     EXPECT_THAT(overlayOf(driven), ContainsRegex("Edge chain\t[0-9.]+\t[0-9.]+.*Filters too slow\t\t0"));
     driven.press(Qt::Key_F);
     EXPECT_TRUE(sameImage(
-        viewOf(driven.shown([](const Result& shown) { return !shown.settings->isOn(engineFuse); }), "sobel"),
+        viewOf(driven.shown([](const Result& shown) { return shown.chain.text("engine.fuse") == "false"; }),
+               "sobel"),
         fused));
-    ASSERT_TRUE(driven.until([&] { return overlayOf(driven).find("Each way") != std::string::npos; }));
+    ASSERT_TRUE(
+        driven.until([&] { return overlayOf(driven).find("Time on each engine") != std::string::npos; }));
     EXPECT_THAT(overlayOf(driven),
                 ContainsRegex("Input\t.*Blur\t.*Sobel\t.*\ncpu, fused\t[0-9.]+.*\\*cpu, staged\t[0-9.]+"));
 
@@ -288,24 +289,20 @@ TEST_F(Inspecting, AModelCountsItsTrainingWhichNeitherFreezingNorOneViewAloneDis
     DrivenWindow driven("scene:motion --mode 160x90@60 --preset motion --set motion.method=gmg --set "
                         "gmg.training_frames=1000");
     const auto learnt = [](const Result& result) {
-        for (const Readout& readout : result.output.report.readouts) {
-            if (readout.text.starts_with("learning, "))
-                return std::stoi(readout.text.substr(10));
-        }
-        return 0;
+        const StepReport* report = result.output.reportOf("motion");
+        return report == nullptr ? 0 : report->status.framesLearnt;
     };
     driven.shown([&](const Result& shown) { return learnt(shown) > 10; });
     driven.press(Qt::Key_1);
     driven.shown([&](const Result& shown) { return shown.visible.size() == 1 && learnt(shown) > 20; });
     driven.press(Qt::Key_0);
     driven.freeze();
-    const int frozenAt = learnt(*driven.shown());
+    const std::int64_t frozenAt = learnt(*driven.shown());
     EXPECT_THAT(readouts(*driven.shown(), "mask"), HasSubstr(" of 1000 · 0.0% moving"));
     driven.press(Qt::Key_Left);
     driven.drag("gmg.threshold", 0);
-    EXPECT_EQ(learnt(*driven.shown([](const Result& shown) {
-                  return shown.settings->number(findParam("gmg.threshold")) < 0.1;
-              })),
+    EXPECT_EQ(learnt(*driven.shown(
+                  [](const Result& shown) { return numberIn(shown.chain, "gmg.threshold") < 0.1; })),
               frozenAt);
     driven.find<QPushButton>("restartButton").click();
     driven.shown([&](const Result& shown) { return learnt(shown) == 1; });
@@ -340,14 +337,14 @@ TEST_F(Inspecting, FlowRunsForwardsOnAFrozenOrRewoundFrameAndIsProbed)
         double time = 1e9;
         for (int step = 0; step < 3; ++step) {
             const SharedResult result = driven.shown([&](const Result& shown) {
-                return shown.frame.time < time && shown.output.find(flowVectorsView) != nullptr;
+                return shown.frame.time < time && shown.output.find("flow-vectors") != nullptr;
             });
-            const auto flow = pixelsOf(*result->output.find(flowVectorsView)).at<cv::Vec2f>(20, 30);
+            const auto flow = pixelsOf(*result->output.find("flow-vectors")).at<cv::Vec2f>(20, 30);
             if (step > 0) { // The first pair may have had a frame dropped between them.
                 EXPECT_LT(cv::norm(flow - truth), 0.2) << source << " " << flow;
             }
             EXPECT_LT(flow[0], -1.5);
-            EXPECT_EQ(valueAt(*result, flowView, {30, 20}),
+            EXPECT_EQ(valueAt(*result, "flow", {30, 20}),
                       fmt::format("u {:+.2f}  v {:+.2f}", flow[0], flow[1]));
             EXPECT_EQ(readouts(*result, "flow").find("error ") != std::string::npos,
                       result->frame.truth != nullptr);
@@ -360,19 +357,95 @@ TEST_F(Inspecting, FlowRunsForwardsOnAFrozenOrRewoundFrameAndIsProbed)
 TEST_F(Inspecting, FlowThatIsTooSlowLiveIsLoweredAndSaysSo)
 {
     DrivenWindow driven("scene:flow --views flow --mode 160x90");
-    EXPECT_EQ(driven.shown([](const Result& shown) { return shown.frame.time > 0.3; })
-                  ->settings->number(flowResolution),
+    EXPECT_EQ(numberIn(driven.shown([](const Result& shown) { return shown.frame.time > 0.3; })->chain,
+                       "flow.resolution"),
               100);
     driven.setPassTime(0.1);
     const SharedResult result =
-        driven.shown([](const Result& shown) { return shown.settings->number(flowResolution) < 100; });
+        driven.shown([](const Result& shown) { return numberIn(shown.chain, "flow.resolution") < 100; });
     EXPECT_THAT(readouts(*result, "flow"), HasSubstr("% resolution, to keep up"));
-    EXPECT_EQ(driven.studio().pipeline().settings().number(flowResolution), 100);
+    EXPECT_EQ(numberIn(driven.chain(), "flow.resolution"), 100);
+
+    driven.freeze();
+    EXPECT_EQ(numberIn(driven.shown()->chain, "flow.resolution"), 100) << "A frozen frame is in no hurry.";
+    driven.press(Qt::Key_Period);
+    EXPECT_TRUE(driven.shown([](const Result& shown) { return shown.isNewFrame; })->loweredSteps.empty());
+    driven.press(Qt::Key_Space);
+    driven.shown([](const Result& shown) { return !shown.loweredSteps.empty(); });
 
     driven.setPassTime(0.001);
-    const auto resolution = [&] { return driven.shown()->settings->number(flowResolution); };
+    const auto resolution = [&] { return numberIn(driven.shown()->chain, "flow.resolution"); };
     EXPECT_TRUE(driven.clock().hurryUntil([&] { return resolution() == 100; }))
         << "It is never raised again.";
+}
+
+TEST_F(Inspecting, OnAPausedFileAModelOutlivesASeekAnotherWorkspaceAndPinning)
+{
+    ffmpeg("-f lavfi -i testsrc2=s=96x64:r=100:d=60 clip.mp4");
+    DrivenWindow driven("clip.mp4 --views mask,background");
+    driven.shown([](const Result& shown) { return shown.frame.time > 0.3; });
+    driven.freeze();
+    const cv::Mat learnt = viewOf(driven.shown(), "background");
+
+    driven.drag("position", 0.9);
+    EXPECT_TRUE(sameImage(
+        viewOf(driven.shown([](const Result& shown) { return shown.frame.time > 50; }), "background"),
+        learnt));
+    driven.press(Qt::Key_1, Qt::ControlModifier);
+    driven.shownAsEdited();
+    driven.studio().arrangement().show({"mask", "background"});
+    const cv::Mat mask = viewOf(driven.shownAsEdited(), "mask");
+    EXPECT_GT(cv::countNonZero(mask == 0), mask.total() / 4);
+
+    driven.press(Qt::Key_A);
+    driven.drag("mog2.threshold", 1);
+    const SharedResult compared = driven.shownAsEdited();
+    EXPECT_TRUE(sameImage(pixelsOf(*compared->output.pinned.find("mask")), mask));
+    EXPECT_TRUE(sameImage(viewOf(compared, "background"), learnt));
+}
+
+TEST_F(Inspecting, AfterASeekOnAPausedFileTheFlowIsThatPairs)
+{
+    ffmpeg("-f lavfi -i "
+           "color=gray:s=800x96,noise=alls=90,gblur=sigma=1.5,trim=end_frame=1,loop=299:1,setpts=N/25/"
+           "TB,crop=128:96:2*n:0 -c:v ffv1 pan.mkv");
+    DrivenWindow driven("pan.mkv");
+    driven.shown();
+    driven.freeze();
+    driven.press(Qt::Key_P);
+
+    // The first seek comes before the flow is on screen.
+    for (const double seconds : {8.0, 4.0, 10.0}) {
+        driven.studio().player().seek(seconds);
+        driven.shown([&](const Result& shown) { return std::abs(shown.frame.time - seconds) < 0.001; });
+        driven.press(Qt::Key_7, Qt::ControlModifier);
+        driven.shown([](const Result& shown) {
+            const cv::Mat flow = shown.output.find("flow-vectors") != nullptr
+                                     ? pixelsOf(*shown.output.find("flow-vectors"))
+                                     : cv::Mat();
+            return !flow.empty() && cv::norm(flow.at<cv::Vec2f>(20, 30) - cv::Vec2f(-2, 0)) < 0.2;
+        });
+    }
+}
+
+TEST_F(Inspecting, AMasksPixelIsExplainedByItsModesAndASettingThatActsLaterSaysSo)
+{
+    DrivenWindow driven("still.png --views mask");
+    driven.shown();
+    QTest::mouseClick(&driven.grid(), Qt::LeftButton, {}, driven.pointOf(0, {100, 60}));
+    auto& strip = static_cast<ProbeStrip&>(driven.find<QWidget>("probe"));
+    ASSERT_TRUE(
+        driven.until([&] { return strip.steps().size() == 1 && strip.steps()[0].grids.size() == 3; }));
+    const auto colour = cv::imread("still.png").at<cv::Vec3b>(60, 100);
+    EXPECT_THAT(strip.steps()[0].grids[0].values, testing::ElementsAre(colour[2], colour[1], colour[0]));
+    EXPECT_THAT(strip.steps()[0].grids[2].values, testing::ElementsAre(0));
+
+    const auto& note =
+        *driven.find<QSlider>("mog2.history").parent()->parent()->findChild<QLabel*>("stepNote");
+    driven.drag("mog2.history", 0.9);
+    EXPECT_TRUE(note.isVisible());
+    driven.drag("mog2.threshold", 0.9);
+    EXPECT_FALSE(note.isVisible());
 }
 
 } // namespace

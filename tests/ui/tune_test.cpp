@@ -1,17 +1,9 @@
-#include "filters/convolve/convolve.h"
-#include "filters/edges/edges.h"
-#include "filters/ingest/ingest.h"
-#include "filters/motion/motion.h"
-#include "filters/registry.h"
 #include "settings/preset_file.h"
 #include "window_support/driven_window.h"
 
 #include <QAccessible>
 #include <QApplication>
 #include <QClipboard>
-#include <QDBusConnection>
-#include <QDBusMessage>
-#include <QDBusVirtualObject>
 #include <QDoubleSpinBox>
 #include <QInputDialog>
 #include <QMenu>
@@ -28,14 +20,9 @@ protected:
     Tuning() { ffmpeg("-f lavfi -i testsrc2=s=320x240 -frames:v 1 still.png"); }
 };
 
-Settings settingsOf(DrivenWindow& driven)
-{
-    return driven.studio().pipeline().settings();
-}
-
 void showsViews(DrivenWindow& driven, std::string_view names)
 {
-    driven.shown([&](const Result& shown) { return shown.visible == parseViews(names); });
+    driven.shown([&](const Result& shown) { return shown.visible == viewsNamed(names); });
 }
 
 void chooseFromTitle(DrivenWindow& driven, int tile, const QString& text, const QString& submenu = {})
@@ -56,18 +43,18 @@ TEST_F(Tuning, EachDragIsOneStepToUndo)
 {
     DrivenWindow driven("still.png");
     driven.drag("blur.sigma", 0.9);
-    const Settings first = settingsOf(driven);
+    const Chain first = driven.chain();
     driven.drag("blur.sigma", 0.2);
-    const Settings second = settingsOf(driven);
+    const Chain second = driven.chain();
     driven.press(Qt::Key_M);
-    for (const Settings& expected : {second, first, Settings()}) {
+    for (const Chain& expected : {second, first, Chain()}) {
         driven.press(Qt::Key_Z, Qt::ControlModifier);
-        driven.shown([&](const Result& shown) { return *shown.settings == expected; });
+        driven.shown([&](const Result& shown) { return shown.chain == expected; });
     }
     driven.press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
-    EXPECT_TRUE(settingsOf(driven) == first);
+    EXPECT_TRUE(driven.chain() == first);
     driven.press(Qt::Key_R);
-    EXPECT_FALSE(driven.studio().tuner().canRedo());
+    EXPECT_FALSE(driven.studio().editor().canRedo());
 }
 
 TEST_F(Tuning, NudgesInQuickSuccessionAreOneStepToUndo)
@@ -77,15 +64,15 @@ TEST_F(Tuning, NudgesInQuickSuccessionAreOneStepToUndo)
     const auto nudgeAfter = [&](double seconds) {
         driven.clock().advance(seconds);
         QTest::keyClick(&driven.find<QSlider>("sobel.gain"), Qt::Key_Right);
-        return settingsOf(driven);
+        return driven.chain();
     };
     nudgeAfter(0);
-    const Settings first = nudgeAfter(0.39);
+    const Chain first = nudgeAfter(0.39);
     nudgeAfter(0.41);
     nudgeAfter(0.1);
-    for (const Settings& expected : {first, Settings()}) {
-        driven.studio().tuner().undo();
-        EXPECT_TRUE(settingsOf(driven) == expected);
+    for (const Chain& expected : {first, Chain()}) {
+        driven.studio().editor().undo();
+        EXPECT_TRUE(driven.chain() == expected);
     }
 }
 
@@ -98,12 +85,10 @@ TEST_F(Tuning, ANumberIsTypedResetOrLeftAutomatic)
     box.selectAll();
     QTest::keyClicks(&box, "0.002");
     QTest::keyClick(&box, Qt::Key_Return);
-    EXPECT_EQ(settingsOf(driven).number(motionRate), 0.002);
+    EXPECT_EQ(numberIn(driven.chain(), "motion.learning_rate"), 0.002);
     EXPECT_FALSE(driven.find<QSlider>("mog2.history").isVisible());
     slider.parent()->findChild<QToolButton*>("reset")->click();
-    EXPECT_EQ(settingsOf(driven).text(motionRate), "auto");
-    for (const Param* param : allParams())
-        EXPECT_TRUE(param->type != ParamType::Number || !param->unit.empty()) << param->key;
+    EXPECT_EQ(driven.chain().text("motion.learning_rate"), "auto");
 }
 
 TEST_F(Tuning, WeightsAreChosenTypedResizedAndPasted)
@@ -112,7 +97,7 @@ TEST_F(Tuning, WeightsAreChosenTypedResizedAndPasted)
     driven.press(Qt::Key_4, Qt::ControlModifier);
     const auto comesToBe = [&](const std::string& weights) {
         SharedResult result =
-            driven.shown([&](const Result& shown) { return shown.settings->text(kernelWeights) == weights; });
+            driven.shown([&](const Result& shown) { return shown.chain.text("kernel.weights") == weights; });
         driven.settle();
         return result;
     };
@@ -143,28 +128,23 @@ TEST_F(Tuning, WeightsAreChosenTypedResizedAndPasted)
 TEST_F(Tuning, PresetsAreChosenSavedAndUndoneAndABadOneChangesNothing)
 {
     DrivenWindow driven("still.png --set input.mirror=true --set threshold.level=9");
-    const Settings before = settingsOf(driven);
+    const Chain before = driven.chain();
     driven.choose("preset", "outlines");
     showsViews(driven, "source,blurred,sobel,canny");
-    EXPECT_EQ(settingsOf(driven).number(blurSigma), 3);
-    EXPECT_EQ(settingsOf(driven).text(findParam("threshold.level")), "128");
-    EXPECT_TRUE(settingsOf(driven).isOn(inputMirror));
+    EXPECT_EQ(numberIn(driven.chain(), "blur.sigma"), 3);
+    EXPECT_EQ(driven.chain().text("threshold.level"), "128");
+    EXPECT_TRUE(driven.chain().text("input.mirror") == "true");
 
     const auto saveAs = [&](const QString& name) {
         driven.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
-        auto* dialog = dynamic_cast<QInputDialog*>(QApplication::activeModalWidget());
-        ASSERT_NE(dialog, nullptr);
-        dialog->setTextValue(name);
-        dialog->accept();
+        driven.answer(name);
     };
     saveAs("../escape");
     EXPECT_TRUE(driven.comesToSay("notice", "cannot be named '../escape'"));
     saveAs("<b>Mine & yours");
     EXPECT_TRUE(
         driven.until([&] { return driven.find<QComboBox>("preset").currentText() == "<b>Mine & yours"; }));
-    saveAs("<B>MINE & yours");
-    EXPECT_TRUE(driven.comesToSay("notice", "already"));
-    const Settings saved = settingsOf(driven);
+    const Chain saved = driven.chain();
 
     driven.press(Qt::Key_Z, Qt::ControlModifier);
     showsViews(driven, "source,grey,blurred,sobel");
@@ -172,16 +152,116 @@ TEST_F(Tuning, PresetsAreChosenSavedAndUndoneAndABadOneChangesNothing)
     driven.choose("preset", "bad");
     EXPECT_TRUE(driven.comesToSay(
         "notice", "bad.toml', line 4: blur.sigma cannot be '11'. Give a number from 0.1 to 10"));
-    EXPECT_TRUE(settingsOf(driven) == before);
+    EXPECT_TRUE(driven.chain() == before);
     driven.choose("preset", "<b>Mine & yours");
-    EXPECT_TRUE(settingsOf(driven) == saved);
+    EXPECT_TRUE(driven.chain() == saved);
+}
+
+TEST_F(Tuning, APresetIsReplacedRenamedAndDeleted)
+{
+    saveUserPreset("other", {}, {"grey"}, IfExists::Refuse);
+    DrivenWindow driven("still.png");
+    const auto saveAs = [&](const QString& name, const char* sigma) {
+        driven.studio().editor().set("blur.sigma", sigma);
+        driven.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+        driven.answer(name);
+    };
+    saveAs("mine", "2");
+    saveAs("Mine", "3");
+    EXPECT_EQ(namedPreset("mine").chain.text("blur.sigma"), "3");
+    saveAs("other", "4");
+    driven.answer("Cancel");
+    EXPECT_TRUE(namedPreset("other").chain == Chain());
+    saveAs("other", "5");
+    driven.answer("Replace");
+    EXPECT_EQ(namedPreset("other").chain.text("blur.sigma"), "5");
+
+    auto& options =
+        *qobject_cast<QToolButton*>(driven.find<QAction>("presetOptions").associatedObjects().last());
+    for (const char* name : {"MINE", "third"}) {
+        driven.clickMenu(options, "Rename 'other'");
+        driven.answer(name);
+    }
+    EXPECT_TRUE(driven.comesToSay("notice", "'MINE' already"));
+    EXPECT_THAT(userPresetFiles(),
+                testing::ElementsAre(presetFolder() / "mine.toml", presetFolder() / "third.toml"));
+    driven.clickMenu(options, "Delete 'third'");
+    driven.answer("Delete");
+    EXPECT_THAT(userPresetFiles(), testing::ElementsAre(presetFolder() / "mine.toml"));
+    EXPECT_EQ(driven.chain().text("blur.sigma"), "5");
+}
+
+TEST_F(Tuning, APresetOnTheCommandLineInheritsNothingButWhichWayUpThePictureIs)
+{
+    DrivenWindow("still.png --add a=blur --set canny.low=3 --set input.mirror=true").shown();
+    DrivenWindow driven("still.png --preset classic");
+    EXPECT_TRUE(driven.shown()->chain == chainOf({"input.mirror=true"}));
+    showsViews(driven, "source,grey,blurred,sobel");
+}
+
+TEST_F(Tuning, TheMotionTabStartsWithItsPresetOnceAndOnlyIfNothingIsTuned)
+{
+    for (const auto& [flags, patience] :
+         {std::pair{"--set blur.sigma=3", "40"}, {"--set mog2.history=9", "1"}}) {
+        std::filesystem::remove(savedStatePath());
+        DrivenWindow driven(std::string("still.png --views mask ") + flags);
+        const Chain before = driven.chain();
+        EXPECT_EQ(before.text("motion.patience"), "1");
+        driven.press(Qt::Key_5, Qt::ControlModifier);
+        EXPECT_EQ(driven.chain().text("motion.patience"), patience);
+        EXPECT_TRUE(driven.chain().step("blur") == before.step("blur"));
+        driven.press(Qt::Key_Z, Qt::ControlModifier);
+        driven.press(Qt::Key_5, Qt::ControlModifier);
+        EXPECT_TRUE(driven.chain() == before);
+    }
+}
+
+TEST_F(Tuning, OpeningAndRetuningATakeLeavesTheUsersOwnChainTilesAndUndoAlone)
+{
+    ASSERT_EQ(Child(words((buildFolder() / "kernelcam").string() +
+                          " process still.png --add theirs=median --set sobel.gain=7 --take take.mkv"))
+                  .wait()
+                  .status,
+              0);
+    SavedState own;
+    {
+        DrivenWindow driven("still.png --add mine=kernel");
+        driven.drag("mine.offset", 1);
+        own = driven.studio().store().state();
+
+        driven.studio().player().open("take.mkv");
+        showsViews(driven, "source,theirs");
+        driven.drag("theirs.radius", 1);
+        EXPECT_TRUE(driven.shownAsEdited()->chain ==
+                    chainOf({"+theirs=median", "theirs.radius=2", "sobel.gain=7"}));
+        driven.press(Qt::Key_2, Qt::ControlModifier);
+        driven.shownAsEdited();
+        for (int times = 0; times < 3; ++times)
+            driven.press(Qt::Key_Z, Qt::ControlModifier);
+        EXPECT_EQ(driven.shownAsEdited()->chain.text("theirs.radius"), "1");
+
+        driven.studio().player().open("still.png");
+        showsViews(driven, "source,mine");
+        driven.settle();
+        EXPECT_TRUE(driven.chain() == own.chain);
+        EXPECT_TRUE(driven.studio().editor().canUndo());
+    }
+    EXPECT_EQ(
+        DrivenWindow("take.mkv --set theirs.radius=2 --views theirs").shown()->chain.text("theirs.radius"),
+        "2");
+
+    std::string notice;
+    const SavedState saved = loadState(savedStatePath(), notice);
+    EXPECT_TRUE(saved.chain == own.chain);
+    EXPECT_TRUE(saved.layout.tiling == own.layout.tiling);
 }
 
 TEST_F(Tuning, TheCopiedCommandLineMakesTheSamePicture)
 {
     std::filesystem::rename("still.png", "it's$(here).png");
     DrivenWindow driven("it's$(here).png --views kernel --set kernel.weights=1,-2,1 --set kernel.offset=99 "
-                        "--set input.rotate=90 --set canny.low=3");
+                        "--set input.rotate=90 --set canny.low=3 --add soft=blur --add unused=canny --set "
+                        "soft.sigma=2 --set kernel.input=soft");
     const cv::Mat expected = viewOf(driven.shown(), "kernel");
     driven.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
     const std::string command = QApplication::clipboard()->text().toStdString();
@@ -193,29 +273,33 @@ TEST_F(Tuning, TheCopiedCommandLineMakesTheSamePicture)
 
 TEST_F(Tuning, TheCopiedPythonMakesTheSamePictures)
 {
-    const std::string views =
-        "--views "
-        "source,grey,blurred,sobel,gradient-x,gradient-y,direction,threshold,canny,kernel,swap-rb,mask";
-    for (const char* settings :
+    const std::string views = "--views "
+                              "source,grey,blurred,sobel,gradient-x,gradient-y,direction,threshold,canny,"
+                              "kernel,swap-rb,mask,median";
+    for (const char* chain :
          {"",
           " --set blur.sigma=2.3 --set sobel.operator=scharr --set sobel.gain=0.37 --set threshold.auto=true "
           "--set threshold.input=sobel --set input.rotate=270 --set input.mirror=true",
           " --set blur.kind=box --set blur.size=7 --set sobel.operator=sobel5 --set sobel.norm=l1 --set "
           "sobel.gain=0.05 --set canny.low=90 --set canny.high=9 --set kernel.input=source --set "
-          "kernel.weights=1/4,3,3/4 --set kernel.offset=-7"}) {
+          "kernel.weights=1/4,3,3/4 --set kernel.offset=-7",
+          " --add import=kernel --add cv2=blur --set cv2.sigma=2 --set blur.input=cv2 --add m=motion --set "
+          "median.input=m.overlay --set sobel.bypass=true"}) {
         std::filesystem::remove(savedStatePath());
-        DrivenWindow driven("still.png " + views + settings);
+        DrivenWindow driven("still.png " + views + chain);
         const SharedResult result = driven.shown();
         driven.press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
         writeText("copied.py", QApplication::clipboard()->text().toStdString());
-        EXPECT_THAT(textOf("copied.py"), HasSubstr("Left out: mask"));
-        const Outcome outcome = Child({python(), "copied.py", "still.png"}).wait();
+        if (isSanitized)
+            GTEST_SKIP() << "Python cannot load a library that has a sanitizer in it.";
+        const Outcome outcome = Child({"env", "PYTHONPATH=" + (buildFolder() / "python").string(), python(),
+                                       "copied.py", "still.png"})
+                                    .wait();
         ASSERT_EQ(outcome.status, 0) << outcome.err;
-        for (const View* view : std::span(result->visible).first(11)) {
-            EXPECT_TRUE(
-                sameImage(cv::imread("kernelcam-" + std::string(view->name) + ".png", cv::IMREAD_UNCHANGED),
-                          viewOf(result, view->name), view->name == "direction" ? 1 : 0))
-                << view->name << settings;
+        for (const std::string& view : result->visible) {
+            EXPECT_TRUE(sameImage(cv::imread("kernelcam-" + std::string(view) + ".png", cv::IMREAD_UNCHANGED),
+                                  viewOf(result, view), view == "direction" ? 1 : 0))
+                << view << chain;
         }
     }
 }
@@ -242,8 +326,8 @@ TEST_F(Tuning, TilesSettingsAndTheWindowAreRememberedButTheCommandLineWins)
     DrivenWindow driven("--set sobel.gain=2");
     showsViews(driven, "blurred,gradient-x,gradient-y,direction");
     driven.shownFrom("still.png");
-    EXPECT_EQ(settingsOf(driven).number(blurSigma), 10);
-    EXPECT_EQ(settingsOf(driven).number(sobelGain), 2);
+    EXPECT_EQ(numberIn(driven.chain(), "blur.sigma"), 10);
+    EXPECT_EQ(numberIn(driven.chain(), "sobel.gain"), 2);
     EXPECT_EQ(driven.window().height(), 500);
     EXPECT_FALSE(driven.find<QWidget>("panel").isVisible());
     driven.press(Qt::Key_1, Qt::ControlModifier);
@@ -283,51 +367,6 @@ TEST_F(Tuning, EveryWorkspaceFitsASmallScreenAndEveryControlHasAName)
             EXPECT_LE(widget->mapTo(&driven.window(), widget->rect().topRight()).x(), 1280) << which;
         }
     }
-}
-
-class ScreenSaver final : public QDBusVirtualObject {
-public:
-    QString introspect(const QString& /*path*/) const override { return {}; }
-
-    bool handleMessage(const QDBusMessage& message, const QDBusConnection& connection) override
-    {
-        const bool inhibits = message.member() == "Inhibit";
-        if (inhibits || message.arguments().value(0).toUInt() == cookie)
-            holds += inhibits ? 1 : -1;
-        return connection.send(inhibits ? message.createReply(cookie) : message.createReply());
-    }
-
-    static constexpr unsigned cookie = 42;
-    std::atomic<int> holds = 0;
-};
-
-TEST_F(Tuning, PresentingHidesThePanelsAndTheCursorAndLikeRecordingKeepsTheScreenAwake)
-{
-    const std::string address = "unix:path=" + (folder() / "bus").string();
-    const Child bus({"dbus-daemon", "--session", "--nofork", "--address=" + address});
-    ASSERT_TRUE(eventually([] { return std::filesystem::exists("bus"); }));
-    ScreenSaver saver;
-    QDBusConnection desktop = QDBusConnection::connectToBus(QString::fromStdString(address), "desktop");
-    ASSERT_TRUE(desktop.registerVirtualObject("/org/freedesktop/ScreenSaver", &saver) &&
-                desktop.registerService("org.freedesktop.ScreenSaver"));
-
-    DrivenWindow driven("scene:demo --mode 64x36");
-    driven.shown();
-    driven.press(Qt::Key_F11, Qt::ShiftModifier);
-    EXPECT_TRUE(driven.until([&] { return saver.holds == 1; }));
-    EXPECT_TRUE(driven.until([] { return QApplication::overrideCursor() != nullptr; }));
-    driven.settle();
-    EXPECT_EQ(driven.grid().geometry(), driven.window().rect());
-    EXPECT_TRUE(driven.window().isFullScreen());
-    QTest::mouseMove(driven.window().windowHandle(), {50, 60});
-    EXPECT_EQ(QApplication::overrideCursor(), nullptr);
-    driven.press(Qt::Key_Escape);
-    EXPECT_TRUE(driven.until([&] { return saver.holds == 0 && driven.find<QWidget>("panel").isVisible(); }));
-    for (const int holds : {1, 0}) {
-        driven.press(Qt::Key_R, Qt::ControlModifier);
-        EXPECT_TRUE(driven.until([&] { return saver.holds == holds; }));
-    }
-    QDBusConnection::disconnectFromBus("desktop");
 }
 
 } // namespace

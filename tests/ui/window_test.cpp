@@ -1,5 +1,4 @@
 #include "fake_camera/fake_camera.h"
-#include "filters/edges/edges.h"
 #include "settings/preset_file.h"
 #include "support/loopback_server.h"
 #include "window_support/driven_window.h"
@@ -44,8 +43,9 @@ protected:
         driven.clock().stop();
         driven.press(Qt::Key_R, Qt::ControlModifier);
         driven.clock().advance(0.2);
-        ASSERT_TRUE(driven.until(
-            [&] { return !driven.studio().desk().status().value_or(RecordingStatus{}).files.empty(); }));
+        ASSERT_TRUE(driven.until([&] {
+            return !driven.studio().recordings().status().value_or(RecordingStatus{}).files.empty();
+        }));
         driven.clock().advance(seconds);
     }
 
@@ -83,7 +83,7 @@ TEST_F(Window, ASliderChangesAStillAtOnce)
     const cv::Mat sharp = driven.tileOnScreen(2);
     driven.drag("blur.sigma", 1);
     const SharedResult after =
-        driven.shown([](const Result& shown) { return shown.settings->number(blurSigma) == 10; });
+        driven.shown([](const Result& shown) { return numberIn(shown.chain, "blur.sigma") == 10; });
 
     cv::Mat expected;
     cv::GaussianBlur(viewOf(before, "grey"), expected, {}, 10);
@@ -268,9 +268,10 @@ TEST_F(Window, RecordsToTheVideosFolderWithTheChosenOptions)
 TEST_F(Window, AnUnwritableFolderIsReportedBeforeRecordingStarts)
 {
     DrivenWindow driven("still.png");
-    driven.studio().state().recording.videosFolder = "clip.mp4/inside";
+    driven.studio().store().change(
+        [](SavedState& state) { state.recording.videosFolder = "clip.mp4/inside"; });
     driven.press(Qt::Key_R, Qt::ControlModifier);
-    EXPECT_FALSE(driven.studio().desk().status());
+    EXPECT_FALSE(driven.studio().recordings().status());
     EXPECT_TRUE(driven.comesToSay("notice", "Cannot create the folder 'clip.mp4/inside'"));
 }
 
@@ -283,9 +284,7 @@ TEST_F(Window, SnapshotsAreFullSizeWithTheirSettings)
     const Path file = onlyFileIn("Pictures");
     EXPECT_TRUE(sameImage(cv::imread(file, cv::IMREAD_GRAYSCALE)(cv::Rect(320, 240, 320, 240)),
                           viewOf(result, "sobel")));
-    Settings restored;
-    restored.apply(loadPreset(file).assignments);
-    EXPECT_TRUE(restored == *result->settings);
+    EXPECT_TRUE(loadPreset(file).chain == result->chain);
 
     driven.press(Qt::Key_C, Qt::ControlModifier);
     EXPECT_EQ(QApplication::clipboard()->image().size(), QSize(640, 480));

@@ -1,5 +1,9 @@
 #include "window_support/driven_window.h"
 
+#include <QInputDialog>
+#include <QMenu>
+#include <QPushButton>
+
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QLabel>
@@ -43,8 +47,14 @@ void DrivenWindow::settle()
 {
     // The first refresh may change the layout, or ask for another view, and the second shows the result.
     for (int round = 0; round < 2; ++round) {
-        EXPECT_TRUE(until([this] { return studio_.pipeline().isIdle() && grid().hasCaughtUp(); }));
-        window_.refresh();
+        // On a slow computer a playing source never lets the pipeline rest, but a later frame serves as well.
+        const TimePoint start = clock_->now();
+        EXPECT_TRUE(until([&] {
+            const SharedResult& result = grid().shown().result;
+            return (studio_.pipeline().isIdle() && grid().hasCaughtUp()) ||
+                   (result && result->frame.arrivedAt > start && !result->frame.whilePaused);
+        }));
+        studio_.update();
         QApplication::processEvents();
     }
 }
@@ -62,6 +72,13 @@ SharedResult DrivenWindow::shown(const std::function<bool(const Result&)>& condi
     if (!until([&] { return result && condition(*result); }))
         throw std::runtime_error("The expected picture never came. " + says("sourceState"));
     return result;
+}
+
+SharedResult DrivenWindow::shownAsEdited()
+{
+    return shown([this](const Result& result) {
+        return ChainViews{result.chain, result.visible} == studio_.onScreen();
+    });
 }
 
 SharedResult DrivenWindow::shownFrom(const std::string& source)
@@ -105,10 +122,53 @@ void DrivenWindow::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 void DrivenWindow::choose(const QString& list, const QString& item)
 {
     auto& box = find<QComboBox>(list);
-    ASSERT_TRUE(until([&] { return box.findText(item) >= 0; })) << item.toStdString();
-    box.showPopup();
+    const auto isOffered = [&] {
+        box.hidePopup();
+        box.showPopup();
+        return box.findText(item) >= 0;
+    };
+    ASSERT_TRUE(until(isOffered)) << item.toStdString();
     box.view()->setCurrentIndex(box.model()->index(box.findText(item), 0));
     QTest::keyClick(box.view(), Qt::Key_Return);
+}
+
+void DrivenWindow::clickMenu(QAbstractButton& button, const QString& text)
+{
+    // The click does not return until the menu has closed, so the rest must happen inside it.
+    QTimer chooser;
+    QObject::connect(&chooser, &QTimer::timeout, [&] {
+        auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        if (menu == nullptr)
+            return;
+        chooser.stop();
+        for (QAction* action : menu->actions()) {
+            if (action->isVisible() && action->isEnabled() && action->text().trimmed().startsWith(text)) {
+                QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+                return;
+            }
+        }
+        ADD_FAILURE() << "The menu has no " << text.toStdString();
+        menu->close();
+    });
+    chooser.start(1);
+    QTest::mouseClick(&button, Qt::LeftButton);
+    EXPECT_TRUE(until([&] { return !chooser.isActive(); }));
+}
+
+void DrivenWindow::answer(const QString& text)
+{
+    QWidget* dialog = QApplication::activeModalWidget();
+    if (auto* question = qobject_cast<QInputDialog*>(dialog)) {
+        question->setTextValue(text);
+        question->accept();
+        return;
+    }
+    ASSERT_NE(dialog, nullptr) << "Nothing has been asked.";
+    const QList<QPushButton*> buttons = dialog->findChildren<QPushButton*>();
+    const auto button = std::ranges::find(
+        buttons, text, [](const QPushButton* candidate) { return candidate->text().remove('&'); });
+    ASSERT_NE(button, buttons.end()) << text.toStdString();
+    QTest::mouseClick(*button, Qt::LeftButton);
 }
 
 void DrivenWindow::drag(const QString& slider, double share)

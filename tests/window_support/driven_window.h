@@ -5,7 +5,9 @@
 #include "support/programs.h"
 #include "support/rig.h"
 
+#include <QAbstractButton>
 #include <QComboBox>
+#include <QLabel>
 #include <QSlider>
 #include <QtTest/qtestkeyboard.h>
 #include <QtTest/qtestmouse.h>
@@ -26,6 +28,7 @@ public:
     void setPassTime(double seconds) { passClock_->setTick(seconds); }
 
     Studio& studio() { return studio_; }
+    const Chain& chain() { return studio_.editor().chain(); }
     MainWindow& window() { return window_; }
     ViewGrid& grid() { return static_cast<ViewGrid&>(find<QWidget>("views")); }
 
@@ -48,6 +51,7 @@ public:
     SharedResult shown(const std::function<bool(const Result&)>& condition = [](const Result&) {
         return true;
     });
+    SharedResult shownAsEdited(); // Once it has the chain and the views that the studio has.
     SharedResult shownFrom(const std::string& source);
     cv::Mat tileOnScreen(std::size_t index);
 
@@ -56,6 +60,9 @@ public:
 
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void choose(const QString& list, const QString& item);
+    static void clickMenu(QAbstractButton& button, const QString& text); // The first item that begins so.
+    static void
+    answer(const QString& text); // Types it into the open dialog, or clicks the button of that name.
     void drag(const QString& slider, double share);
     static void drag(QSlider& control, double share);
 

@@ -39,8 +39,8 @@ BenchDialog::BenchDialog(Studio& studio, QWidget& window)
 void BenchDialog::start()
 {
     // A running picture would compete for the processor and the bus. One being recorded must run on.
-    if (!studio_.pipeline().sourceStatus().paused && !studio_.desk().status()) {
-        studio_.pipeline().capture().setPaused(true);
+    if (!studio_.player().status().paused && !studio_.recordings().status()) {
+        studio_.player().setPaused(true);
         frozeThePicture_ = true;
     }
     process_.start(std::string(allWorkloads().at(workload_->currentIndex()).name),
@@ -64,7 +64,7 @@ void BenchDialog::refresh()
 {
     const std::optional<Size> size = process_.size();
     if (!size && std::exchange(frozeThePicture_, false))
-        studio_.pipeline().capture().setPaused(false);
+        studio_.player().setPaused(false);
 
     button_->setText(size ? "Stop" : "Run again");
     hardware_->setText(qt(process_.hardware()));

@@ -25,9 +25,11 @@ ControlRow* makeRow(const CameraControl& control, const ControlRow::OnEdit& set)
 
 } // namespace
 
-CameraSection::CameraSection(Studio& studio) : studio_(studio)
+CameraSection::CameraSection(Player& player) : player_(player)
 {
     makeColumn(*this);
+    hide();
+    connect(&player, &Player::statusChanged, this, [this] { refresh(player_.status()); });
 }
 
 void CameraSection::refresh(const SourceStatus& source)
@@ -58,12 +60,12 @@ void CameraSection::build(const std::vector<CameraControl>& controls)
     layout.addWidget(makeLabel("Camera", "heading"));
     for (const CameraControl& control : controls) {
         rows_[control.id] = makeRow(control, [this, id = control.id](double value) {
-            studio_.setCameraControls({{id, static_cast<int>(value)}});
+            player_.setCameraControls({{id, static_cast<int>(value)}});
         });
         layout.addWidget(rows_[control.id]);
     }
     layout.addWidget(
-        makePushButton("resetCamera", "Reset the camera", [this] { studio_.resetCameraControls(); }));
+        makePushButton("resetCamera", "Reset the camera", [this] { player_.resetCameraControls(); }));
 }
 
 } // namespace kernelcam

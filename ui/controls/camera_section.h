@@ -1,21 +1,20 @@
 #pragma once
 
 #include "controls/control_rows.h"
-#include "studio/studio.h"
+#include "studio/player.h"
 
 namespace kernelcam {
 
 // The camera's own controls, as its driver lists them.
 class CameraSection final : public QWidget {
 public:
-    explicit CameraSection(Studio& studio);
-
-    void refresh(const SourceStatus& source);
+    explicit CameraSection(Player& player);
 
 private:
+    void refresh(const SourceStatus& source);
     void build(const std::vector<CameraControl>& controls);
 
-    Studio& studio_;
+    Player& player_;
     std::string cameraId_;
     std::vector<CameraControl> controls_;
     std::map<std::uint32_t, ControlRow*> rows_;

@@ -47,6 +47,12 @@ QGridLayout* layOut(QWidget& row, QWidget& control, const RowCaption& caption)
     return grid;
 }
 
+void layOutList(QWidget& row, QWidget& list, const RowCaption& caption)
+{
+    list.setFixedWidth(row.fontMetrics().horizontalAdvance('x') * 19);
+    layOut(row, list, caption)->addWidget(&list, 0, 1);
+}
+
 class NumberRow final : public ControlRow {
 public:
     NumberRow(const RowCaption& caption, NumberRange range, OnEdit onEdit)
@@ -190,8 +196,7 @@ public:
     {
         for (const auto& [key, text] : choices)
             box_->addItem(text, key);
-        box_->setFixedWidth(fontMetrics().horizontalAdvance('x') * 19);
-        layOut(*this, *box_, caption)->addWidget(box_, 0, 1);
+        layOutList(*this, *box_, caption);
         connect(box_, &QComboBox::activated, this, [this, onEdit] { onEdit(box_->currentData().toInt()); });
     }
 
@@ -211,6 +216,13 @@ ControlRow* makeNumberRow(const RowCaption& caption, const NumberRange& range,
                           const ControlRow::OnEdit& onEdit)
 {
     return new NumberRow(caption, range, onEdit);
+}
+
+QWidget* makeListRow(const RowCaption& caption, QWidget* list)
+{
+    auto* row = new QWidget;
+    layOutList(*row, *list, caption);
+    return row;
 }
 
 ControlRow* makeSwitchRow(const RowCaption& caption, const ControlRow::OnEdit& onEdit)

@@ -40,6 +40,9 @@ public:
 
 ControlRow* makeNumberRow(const RowCaption& caption, const NumberRange& range,
                           const ControlRow::OnEdit& onEdit);
+// For a list that its owner fills.
+QWidget* makeListRow(const RowCaption& caption, QWidget* list);
+
 ControlRow* makeSwitchRow(const RowCaption& caption, const ControlRow::OnEdit& onEdit);
 ControlRow* makeChoiceRow(const RowCaption& caption, const std::map<int, QString>& choices,
                           const ControlRow::OnEdit& onEdit);

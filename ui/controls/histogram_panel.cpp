@@ -1,6 +1,6 @@
 #include "controls/histogram_panel.h"
 
-#include "engine/relevance.h"
+#include "chain/dependencies.h"
 #include "look/widgets.h"
 
 #include <QAction>
@@ -13,7 +13,8 @@ namespace kernelcam {
 
 class HistogramPlot final : public QWidget {
 public:
-    HistogramPlot(Tuner& tuner, std::function<void(int)> onDrag) : tuner_(tuner), onDrag_(std::move(onDrag))
+    HistogramPlot(ChainEditor& editor, std::function<void(int)> onDrag)
+        : editor_(editor), onDrag_(std::move(onDrag))
     {
         setObjectName("histogramPlot");
         setAccessibleName("Histogram");
@@ -37,7 +38,7 @@ public:
 protected:
     void mousePressEvent(QMouseEvent* event) override
     {
-        tuner_.setDragging(true);
+        editor_.setDragging(true);
         mouseMoveEvent(event);
     }
 
@@ -50,7 +51,7 @@ protected:
         onDrag_(level);
     }
 
-    void mouseReleaseEvent(QMouseEvent* /*event*/) override { tuner_.setDragging(false); }
+    void mouseReleaseEvent(QMouseEvent* /*event*/) override { editor_.setDragging(false); }
 
     void paintEvent(QPaintEvent* /*event*/) override
     {
@@ -78,7 +79,7 @@ protected:
     }
 
 private:
-    Tuner& tuner_;
+    ChainEditor& editor_;
     std::function<void(int)> onDrag_;
     LevelCounts counts_{};
     std::optional<int> marker_;
@@ -86,25 +87,15 @@ private:
 };
 
 HistogramPanel::HistogramPanel(Studio& studio, QWidget& window)
-    : studio_(studio),
-      toggle_(makeToggle(window, "histogram", "Show the histogram", Qt::Key_G,
-                         [this](bool on) {
-                             openedItself_ = false;
-                             studio_.state().layout.showsPanel = studio_.state().layout.showsPanel || on;
-                         })),
+    : studio_(studio), toggle_(makeToggle(window, "histogram", "Show the histogram", Qt::Key_G,
+                                          [this](bool on) {
+                                              openedItself_ = false;
+                                              studio_.store().change(
+                                                  [on](SavedState& state) { state.layout.showsPanel |= on; });
+                                              setVisible(on);
+                                          })),
       choice_(makeList("histogramView", "The histogram's view", 11)),
-      plot_(new HistogramPlot(
-          studio.tuner(),
-          [this](int level) {
-              if (level_ == nullptr)
-                  return;
-              // Dragging a level that is being chosen automatically takes it back.
-              Assignments edit{{level_, 1.0 * level}};
-              if (const Condition condition = level_->appliesWhen;
-                  !studio_.pipeline().settings().applies(*level_))
-                  edit.push_back({condition.param, parseValue(*condition.param, condition.values.front())});
-              studio_.tuner().edit(edit);
-          })),
+      plot_(new HistogramPlot(studio.editor(), [this](int level) { dragLevel(level); })),
       figures_(makeLabel({}, "histogramFigures"))
 {
     auto* grid = new QGridLayout(this);
@@ -114,68 +105,97 @@ HistogramPanel::HistogramPanel(Studio& studio, QWidget& window)
     grid->addWidget(choice_, 0, 1);
     grid->addWidget(plot_, 1, 0, 1, 2);
     grid->addWidget(figures_, 2, 0, 1, 2);
-    connect(choice_, &QComboBox::activated, this, [this](int index) { chosen_ = listed_.at(index); });
+    connect(choice_, &QComboBox::activated, this, [this](int index) {
+        chosen_ = listed_.at(index);
+        askForCounts();
+    });
+    hide();
+    connect(&studio.arrangement(), &Arrangement::changed, this, &HistogramPanel::refresh);
+    connect(&studio.editor(), &ChainEditor::changed, this, &HistogramPanel::refresh);
+}
+
+// Dragging a level that is being chosen automatically takes it back.
+void HistogramPanel::dragLevel(int level)
+{
+    if (levelKey_.empty())
+        return;
+    const auto& [key, step, param] = studio_.editor().chain().control(levelKey_);
+    std::vector<Edit::Setting> settings{{key, std::to_string(level)}};
+    if (!step->settings.applies(*param))
+        settings.push_back(
+            {step->keyOf(*param->appliesWhen.param), std::string(param->appliesWhen.values.front())});
+    studio_.editor().set(settings);
 }
 
 // It opens for a threshold, on the view that is thresholded.
-void HistogramPanel::followLevel(const View* levelView)
+void HistogramPanel::followLevel(const std::string& levelView)
 {
     if (levelView == levelView_)
         return;
-    if (levelView_ == nullptr && !toggle_->isChecked())
+    if (levelView_.empty() && !toggle_->isChecked())
         toggle_->setChecked(openedItself_ = true);
-    else if (levelView == nullptr && std::exchange(openedItself_, false))
+    else if (levelView.empty() && std::exchange(openedItself_, false))
         toggle_->setChecked(false);
     chosen_ = levelView_ = levelView;
 }
 
-void HistogramPanel::refresh(const Views& views, const Settings& settings)
+void HistogramPanel::refresh()
 {
-    level_ = nullptr;
-    for (const Filter* filter : stagesOf(settings, views)) {
-        for (const Param* param : filter->params) {
-            if (param->levelOf != nullptr)
-                level_ = param;
+    auto [chain, listed] = studio_.onScreen();
+    std::string levelView;
+    levelKey_.clear();
+    for (const auto& [step, pass] : passesBehind(chain, listed)) {
+        if (const auto level = std::ranges::find_if(pass->params, &Param::isLevel);
+            level != pass->params.end()) {
+            levelKey_ = step->keyOf(**level);
+            levelView = step->mainInput();
         }
     }
-    followLevel(level_ != nullptr ? level_->levelOf(settings) : nullptr);
-    Views listed = views;
-    if (levelView_ != nullptr)
+    followLevel(levelView);
+
+    if (!levelView_.empty())
         addMissing(listed, {levelView_});
     if (listed != listed_) {
         listed_ = std::move(listed);
         choice_->clear();
-        for (const View* view : listed_)
-            choice_->addItem(qt(view->title));
+        for (const std::string& view : listed_)
+            choice_->addItem(qt(chain.view(view).title()));
     }
-    if (chosen_ == nullptr || !contains(listed_, *chosen_))
-        chosen_ = levelView_ != nullptr ? levelView_ : listed_.back();
-    if (const auto index = static_cast<int>(std::ranges::find(listed_, chosen_) - listed_.begin());
-        index != choice_->currentIndex())
-        choice_->setCurrentIndex(index);
+    if (!contains(listed_, chosen_))
+        chosen_ = levelView_.empty() ? listed_.back() : levelView_;
+    choice_->setCurrentIndex(static_cast<int>(std::ranges::find(listed_, chosen_) - listed_.begin()));
     setVisible(toggle_->isChecked());
-    studio_.pipeline().wish([this](Wishes& wishes) { wishes.histogramOf = isVisible() ? chosen_ : nullptr; });
+    askForCounts();
+}
+
+void HistogramPanel::askForCounts()
+{
+    studio_.inspection().change(
+        [this](Inspection::State& state) { state.histogramOf = isVisible() ? chosen_ : ""; });
 }
 
 void HistogramPanel::showResult(const Result& result)
 {
-    const Report& report = result.output.report;
-    if (!report.histogram || !isVisible())
+    if (!result.output.histogram || !isVisible())
         return;
-    const Histogram& histogram = *report.histogram;
+    const Histogram& histogram = *result.output.histogram;
     plot_->setCounts(histogram.counts);
     figures_->setText(QString("min %1 · max %2 · mean %3")
                           .arg(histogram.min)
                           .arg(histogram.max)
                           .arg(histogram.mean, 0, 'f', 1));
-    if (level_ == nullptr || histogram.view != levelView_) {
+    if (levelKey_.empty() || result.histogramOf != levelView_) {
         plot_->setMarker(std::nullopt, false);
         return;
     }
-    const auto chosen = std::ranges::find(report.readouts, level_, &Readout::param);
-    plot_->setMarker(chosen != report.readouts.end() ? qRound(chosen->value)
-                                                     : studio_.pipeline().settings().whole(*level_),
-                     true);
+
+    const Control& control = studio_.editor().chain().control(levelKey_);
+    int level = control.step->settings.whole(*control.param);
+    if (const StepReport* report = result.output.reportOf(control.step->name)) {
+        for (const Reading& reading : report->readings)
+            level = reading.quantity->chooses == control.param ? qRound(reading.value) : level;
+    }
+    plot_->setMarker(level, true);
 }
 
 } // namespace kernelcam

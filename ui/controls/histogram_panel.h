@@ -18,12 +18,19 @@ public:
 
     QAction* toggleAction() const { return toggle_; }
 
-    // While the panel is out of sight, nothing is counted.
-    void refresh(const Views& views, const Settings& settings);
+    // Call this once the panel has its parent. After that it follows the studio by itself.
+    void refresh();
     void showResult(const Result& result);
 
+protected:
+    // While the panel is out of sight, nothing is counted.
+    void showEvent(QShowEvent* /*event*/) override { askForCounts(); }
+    void hideEvent(QHideEvent* /*event*/) override { askForCounts(); }
+
 private:
-    void followLevel(const View* levelView);
+    void followLevel(const std::string& levelView);
+    void askForCounts();
+    void dragLevel(int level);
 
     Studio& studio_;
     QAction* toggle_;
@@ -31,9 +38,9 @@ private:
     HistogramPlot* plot_;
     QLabel* figures_;
     Views listed_;
-    const View* chosen_ = nullptr;
-    const Param* level_ = nullptr;
-    const View* levelView_ = nullptr;
+    std::string chosen_;
+    std::string levelKey_;  // Of the last parameter behind the views that is a level, if there is one.
+    std::string levelView_; // The view that it is a level of.
     bool openedItself_ = false;
 };
 

@@ -44,18 +44,18 @@ QComboBox* makeSideList(const char* name, const QString& accessibleName)
 
 } // namespace
 
-MatrixEditor::MatrixEditor(const Param& param, Studio& studio, QWidget& window)
-    : param_(param), studio_(studio), gallery_(makeList("gallery", "Gallery of weights", 10)),
-      rows_(makeSideList("rows", "Rows")), columns_(makeSideList("columns", "Columns")),
-      table_(new CellTable), sum_(makeLabel({}, "muted"))
+MatrixEditor::MatrixEditor(const Control& control, ChainEditor& editor)
+    : param_(*control.param), key_(control.key), editor_(editor),
+      gallery_(makeList("gallery", "Gallery of weights", 10)), rows_(makeSideList("rows", "Rows")),
+      columns_(makeSideList("columns", "Columns")), table_(new CellTable), sum_(makeLabel({}, "muted"))
 {
-    for (const Example& example : param.gallery)
+    for (const Example& example : param_.gallery)
         gallery_->addItem(qt(example.title));
     gallery_->setPlaceholderText("Your own");
-    table_->setObjectName(qt(param.key));
-    table_->setAccessibleName(qt(param.label));
-    table_->setAccessibleDescription(qt(param.help));
-    table_->setToolTip(literalTip(qt(param.help) + " (" + qt(param.key) + ")"));
+    table_->setObjectName(qt(key_));
+    table_->setAccessibleName(qt(param_.label));
+    table_->setAccessibleDescription(qt(param_.help));
+    table_->setToolTip(literalTip(qt(param_.help) + " (" + qt(key_) + ")"));
     table_->setTabKeyNavigation(false);
     table_->setSelectionMode(QAbstractItemView::NoSelection);
     table_->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::EditKeyPressed |
@@ -68,19 +68,16 @@ MatrixEditor::MatrixEditor(const Param& param, Studio& studio, QWidget& window)
         header->hide();
         header->setMinimumSectionSize(1);
     }
-    QAction* paste = makeAction(
-        window, "paste", "Paste weights from MATLAB, NumPy or a spreadsheet", Qt::CTRL | Qt::Key_V, [this] {
-            if (!parentWidget()->isHidden()) // Its section is there, if perhaps in a hidden panel.
-                set(QGuiApplication::clipboard()->text().toStdString());
-        });
-
+    QAction* pasting =
+        makeAction(*this, "pasteHere", "Paste weights from MATLAB, NumPy or a spreadsheet (Ctrl+V)", {},
+                   [this] { paste(); });
     auto* below = new QHBoxLayout;
     below->setSpacing(4);
     below->addWidget(rows_);
     below->addWidget(makeLabel("×", "muted"));
     below->addWidget(columns_);
     below->addWidget(sum_, 1);
-    below->addWidget(makeButton(paste, makeIcon(Icon::Paste)));
+    below->addWidget(makeButton(pasting, makeIcon(Icon::Paste)));
     sum_->setAlignment(Qt::AlignCenter);
     sum_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
@@ -99,8 +96,14 @@ MatrixEditor::MatrixEditor(const Param& param, Studio& studio, QWidget& window)
 
 void MatrixEditor::set(const std::string& text)
 {
-    studio_.attempt([&] { studio_.tuner().edit({{&param_, parseValue(param_, text)}}); });
-    shown_.clear(); // The next refresh also puts back a cell that was refused.
+    editor_.set(key_, text);
+    shown_.clear(); // This also puts back a cell that was refused.
+    refresh();
+}
+
+void MatrixEditor::paste()
+{
+    set(QGuiApplication::clipboard()->text().toStdString());
 }
 
 void MatrixEditor::editCell(int row, int column)
@@ -128,8 +131,9 @@ void MatrixEditor::resizeMatrix()
     set(formatMatrix(resized));
 }
 
-void MatrixEditor::showValue(const std::string& text)
+void MatrixEditor::refresh()
 {
+    const std::string text = editor_.chain().text(key_);
     if (std::exchange(shown_, text) == text)
         return;
     matrix_ = parseMatrix(text);

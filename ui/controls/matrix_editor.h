@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/matrix.h"
-#include "studio/studio.h"
+#include "studio/chain_editor.h"
 
 #include <QWidget>
 
@@ -14,9 +14,10 @@ namespace kernelcam {
 // A matrix parameter as a grid of cells, with its gallery, its size, and pasting.
 class MatrixEditor final : public QWidget {
 public:
-    MatrixEditor(const Param& param, Studio& studio, QWidget& window);
+    MatrixEditor(const Control& control, ChainEditor& editor);
 
-    void showValue(const std::string& text);
+    void refresh();
+    void paste();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -28,7 +29,8 @@ private:
     void fitCells();
 
     const Param& param_;
-    Studio& studio_;
+    std::string key_;
+    ChainEditor& editor_;
     Matrix matrix_;
     std::string shown_;
     QComboBox* gallery_;

@@ -1,158 +1,187 @@
 #include "controls/preset_bar.h"
 
+#include "chain/python_export.h"
 #include "cli/command_text.h"
 #include "core/text.h"
-#include "engine/python_export.h"
-#include "look/widgets.h"
 #include "settings/preset_file.h"
-
 #include <QClipboard>
-#include <QComboBox>
 #include <QDesktopServices>
 #include <QGuiApplication>
 #include <QHBoxLayout>
-#include <QInputDialog>
 #include <QMenu>
 #include <QUrl>
+#include <algorithm>
 
 namespace kernelcam {
 
 PresetBar::PresetBar(Studio& studio, QWidget& window)
     : studio_(studio), presets_(makeList("preset", "Preset", 8))
 {
-    Pipeline& pipeline = studio.pipeline();
-    auto* menu = new QMenu(this);
-    menu->addAction(makeAction(window, "savePreset", "Save as a new preset…",
-                               Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { askForName(); }));
-    update_ = menu->addAction(QString(), [this] { save(chosenName_, IfExists::Replace); });
-    update_->setObjectName("updatePreset");
-    menu->addAction("Open the folder of presets", [this] {
-        studio_.attempt([] {
-            prepareFolder(presetFolder());
-            QDesktopServices::openUrl(QUrl::fromLocalFile(qt(presetFolder().string())));
-        });
-    });
-    menu->addAction(makeAction(window, "resetAll", "Reset all the settings", {},
-                               [this] { studio_.tuner().usePreset({}); }));
-    menu->addSeparator();
-    menu->addAction(makeAction(
-        window, "copyCommand", "Copy as command line", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this, &pipeline] {
-            copy("command line", [&] {
-                return commandFor(pipeline.sourceStatus().info, pipeline.settings(), pipeline.views());
-            });
-        }));
-    menu->addAction(makeAction(
-        window, "copyPython", "Copy as OpenCV Python", Qt::CTRL | Qt::SHIFT | Qt::Key_P, [this, &pipeline] {
-            copy("Python script", [&] { return asOpenCvPython(pipeline.settings(), pipeline.views()); });
-        }));
-
     presets_->setPlaceholderText("Changed");
+    presets_->beforePopup = [this] { list(); };
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(0, 0, 0, 0);
     row->setSpacing(4);
     row->addWidget(makeLabel("Preset"));
     row->addSpacing(6);
     row->addWidget(presets_, 1);
-    row->addWidget(makeMenuButton(*this, "presetOptions", "Save or copy the settings", menu));
-    connect(presets_, &QComboBox::activated, this, [this](int index) { use(names_.at(index)); });
+    row->addWidget(makeMenuButton(*this, "presetOptions", "Save or copy the settings", makeMenu(window)));
+
+    connect(presets_, &QComboBox::activated, this,
+            [this](int index) { use(std::string(entries_.at(index).name)); });
+    connect(&studio.editor(), &ChainEditor::changed, this, &PresetBar::refresh);
     list();
+}
+
+QMenu* PresetBar::makeMenu(QWidget& window)
+{
+    auto* menu = new QMenu(this);
+    menu->setObjectName("presetMenu");
+    menu->addAction(makeAction(window, "savePreset", "Save as a preset…", Qt::CTRL | Qt::SHIFT | Qt::Key_S,
+                               [this] { askToSave(); }));
+    const std::array<std::pair<QAction*, const char*>, 3> onChosen{{
+        {menu->addAction(QString(), [this] { save(chosenName_); }), "Save over %1"},
+        {menu->addAction(QString(), [this] { askToRename(); }), "Rename %1…"},
+        {menu->addAction(QString(), [this] { askToDelete(); }), "Delete %1…"},
+    }};
+    connect(menu, &QMenu::aboutToShow, this, [this, onChosen] {
+        list();
+        for (const auto& [action, text] : onChosen) {
+            action->setVisible(hasChosenUsersPreset());
+            action->setText(QString(text).arg(literalCaption(inQuotes(chosenName_))));
+        }
+    });
+    menu->addAction("Open the folder of presets", [this] {
+        studio_.notices().attempt([] {
+            prepareFolder(presetFolder());
+            QDesktopServices::openUrl(QUrl::fromLocalFile(qt(presetFolder().string())));
+        });
+    });
+    menu->addAction(makeAction(window, "resetAll", "Reset the whole chain", {},
+                               [this] { studio_.editor().usePreset({}); }));
+    menu->addSeparator();
+    menu->addAction(
+        makeAction(window, "copyCommand", "Copy as command line", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
+            const auto [chain, views] = studio_.onScreen();
+            copy("command line", commandFor(studio_.player().status().info, chain, views));
+        }));
+    menu->addAction(
+        makeAction(window, "copyPython", "Copy as Python", Qt::CTRL | Qt::SHIFT | Qt::Key_P, [this] {
+            const auto [chain, views] = studio_.onScreen();
+            copy("Python script", asPython(chain, views));
+        }));
+    return menu;
 }
 
 // The user's own hide built-in ones of the same name, as they do on the command line.
 void PresetBar::list()
 {
-    listedAt_ = SteadyClock::now();
+    entries_.clear();
     const std::vector<Path> files = userPresetFiles();
-    std::vector<std::string> names;
     for (const Example& preset : builtInPresets()) {
         if (std::ranges::none_of(
                 files, [&](const Path& file) { return lowerCase(file.stem().string()) == preset.title; }))
-            names.emplace_back(preset.title);
+            entries_.push_back({std::string(preset.title), false});
     }
-    builtInCount_ = names.size();
     for (const Path& file : files)
-        names.push_back(file.stem().string());
-    if (names == names_)
-        return;
-    names_ = std::move(names);
-    presets_->clear();
-    for (const std::string& name : names_)
-        presets_->addItem(qt(name));
-    lookedFor_.reset();
-}
+        entries_.push_back({file.stem().string(), true});
 
-bool PresetBar::isInUse(const std::string& name) const
-{
-    try {
-        return studio_.tuner().isUsing(namedPreset(name));
-    } catch (const UsageError&) {
-        return false; // It is reported if it is chosen.
+    constexpr int mostToRead = 30;
+    presets_->clear();
+    for (Entry& entry : entries_) {
+        presets_->addItem(qt(entry.name));
+        try {
+            if (presets_->count() <= mostToRead || entry.name == chosenName_)
+                entry.preset = namedPreset(entry.name);
+        } catch (const UsageError&) {
+            entry.preset.reset();
+        }
     }
+    refresh();
 }
 
 void PresetBar::refresh()
 {
-    if (millisecondsSince(listedAt_) > 2000)
-        list();
-    if (const Settings settings = studio_.pipeline().settings();
-        std::exchange(lookedFor_, settings) != settings) {
-        constexpr std::size_t mostToRead = 30;
-        const auto candidates = std::span(names_).first(std::min(names_.size(), mostToRead));
-        const auto found =
-            std::ranges::find_if(candidates, [this](const std::string& name) { return isInUse(name); });
-        inUse_ = isInUse(chosenName_) ? chosenName_ : found != candidates.end() ? *found : "";
+    const Chain& chain = studio_.editor().chain();
+    int inUse = -1;
+    for (int index = 0; index < std::ssize(entries_); ++index) {
+        const Entry& entry = entries_[index];
+        if ((inUse < 0 || entry.name == chosenName_) && entry.preset &&
+            chainOfPreset(*entry.preset, chain) == chain)
+            inUse = index;
     }
-    const auto indexOf = [this](const std::string& name) {
-        return static_cast<std::size_t>(std::ranges::find(names_, name) - names_.begin());
-    };
-    if (const int current = indexOf(inUse_) < names_.size() ? static_cast<int>(indexOf(inUse_)) : -1;
-        presets_->currentIndex() != current)
-        presets_->setCurrentIndex(current);
-    const std::size_t index = indexOf(chosenName_);
-    update_->setVisible(index >= builtInCount_ && index < names_.size());
-    update_->setText(literalCaption("Save over " + inQuotes(chosenName_)));
+    presets_->setCurrentIndex(inUse);
+    if (inUse >= 0 && chosenName_.empty())
+        chosenName_ = entries_[inUse].isUsers ? entries_[inUse].name : "";
+}
+
+bool PresetBar::hasChosenUsersPreset() const
+{
+    return std::ranges::any_of(
+        entries_, [this](const Entry& entry) { return entry.isUsers && entry.name == chosenName_; });
 }
 
 void PresetBar::use(const std::string& nameOrPath)
 {
-    studio_.attempt([&] {
-        studio_.tuner().usePreset(std::ranges::count(names_, nameOrPath) > 0 ? namedPreset(nameOrPath)
-                                                                             : loadPreset(nameOrPath));
+    studio_.notices().attempt([&] {
+        const bool isListed = std::ranges::count(entries_, nameOrPath, &Entry::name) > 0;
+        studio_.editor().usePreset(isListed ? namedPreset(nameOrPath) : loadPreset(nameOrPath));
         chosenName_ = nameOrPath;
-        lookedFor_.reset();
-    });
-    refresh();
-}
-
-void PresetBar::askForName()
-{
-    auto* dialog = new QInputDialog(window());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Save a preset");
-    dialog->setLabelText("A name for these settings and views:");
-    connect(dialog, &QInputDialog::textValueSelected, this,
-            [this](const QString& name) { save(name.toStdString(), IfExists::Refuse); });
-    dialog->open();
-}
-
-void PresetBar::save(const std::string& name, IfExists ifExists)
-{
-    studio_.attempt([&] {
-        const Path file =
-            saveUserPreset(name, studio_.pipeline().settings(), studio_.arrangement().tiles(), ifExists);
-        lookedFor_.reset();
-        chosenName_ = file.stem().string();
-        studio_.tell({"Saved the preset.", false, file});
     });
     list();
 }
 
-void PresetBar::copy(const std::string& what, const std::function<std::string()>& text)
+// Saving a preset under its own name replaces it. Replacing another one needs a second yes.
+void PresetBar::askToSave()
 {
-    studio_.attempt([&] {
-        QGuiApplication::clipboard()->setText(qt(text()));
-        studio_.tell({"Copied the " + what + "."});
+    const QString initial = hasChosenUsersPreset() ? qt(chosenName_) : QString();
+    askForText(*window(), "Save a preset", "A name for this chain and its views:", initial,
+               [this](const std::string& name) {
+                   if (!userPresetNamed(name) || lowerCase(name) == lowerCase(chosenName_))
+                       save(name);
+                   else
+                       askToConfirm(*window(),
+                                    qt("There is a preset named " + inQuotes(name) + " already. Replace it?"),
+                                    "Replace", [this, name] { save(name); });
+               });
+}
+
+void PresetBar::save(const std::string& name)
+{
+    studio_.notices().attempt([&] {
+        const Path file =
+            saveUserPreset(name, studio_.editor().chain(), studio_.arrangement().tiles(), IfExists::Replace);
+        chosenName_ = file.stem().string();
+        studio_.notices().tell({"Saved the preset.", false, file});
     });
+    list();
+}
+
+void PresetBar::askToRename()
+{
+    askForText(*window(), "Rename a preset", "Its new name:", qt(chosenName_),
+               [this](const std::string& name) {
+                   studio_.notices().attempt(
+                       [&] { chosenName_ = renameUserPreset(chosenName_, name).stem().string(); });
+                   list();
+               });
+}
+
+void PresetBar::askToDelete()
+{
+    askToConfirm(*window(),
+                 qt("Delete the preset " + inQuotes(chosenName_) + "? The chain on screen stays as it is."),
+                 "Delete", [this] {
+                     if (studio_.notices().attempt([this] { deleteUserPreset(chosenName_); }))
+                         chosenName_.clear();
+                     list();
+                 });
+}
+
+void PresetBar::copy(const std::string& what, const std::string& text)
+{
+    QGuiApplication::clipboard()->setText(qt(text));
+    studio_.notices().tell({"Copied the " + what + "."});
 }
 
 } // namespace kernelcam

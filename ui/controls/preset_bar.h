@@ -1,39 +1,39 @@
 #pragma once
 
+#include "look/widgets.h"
 #include "studio/studio.h"
-
-#include <QWidget>
-
-class QComboBox;
 
 namespace kernelcam {
 
-// The presets, and the ways to keep the settings or take them elsewhere.
+// The presets, and the ways to keep the chain or take it elsewhere.
 class PresetBar final : public QWidget {
 public:
     PresetBar(Studio& studio, QWidget& window);
-
-    void refresh();
 
     // A preset's name, or a file.
     void use(const std::string& nameOrPath);
 
 private:
+    struct Entry {
+        std::string name;
+        bool isUsers;
+        std::optional<Preset> preset{}; // Empty if it was not read, or cannot be. Choosing it says why.
+    };
+
+    QMenu* makeMenu(QWidget& window);
     void list();
-    bool isInUse(const std::string& name) const;
-    void askForName();
-    void save(const std::string& name, IfExists ifExists);
-    void copy(const std::string& what, const std::function<std::string()>& text);
+    void refresh();
+    bool hasChosenUsersPreset() const;
+    void askToSave();
+    void save(const std::string& name);
+    void askToRename();
+    void askToDelete();
+    void copy(const std::string& what, const std::string& text);
 
     Studio& studio_;
-    QComboBox* presets_;
-    QAction* update_ = nullptr;
-    std::vector<std::string> names_;
-    std::size_t builtInCount_ = 0;
-    TimePoint listedAt_;
+    List* presets_;
+    std::vector<Entry> entries_;
     std::string chosenName_; // The last that was used or saved.
-    std::string inUse_;
-    std::optional<Settings> lookedFor_;
 };
 
 } // namespace kernelcam

@@ -2,7 +2,6 @@
 
 #include "common/folders.h"
 #include "common/units.h"
-#include "filters/registry.h"
 #include "look/widgets.h"
 
 #include <QActionGroup>
@@ -14,25 +13,29 @@ namespace kernelcam {
 namespace {
 
 template <typename Choice>
-QMenu* addChoices(QMenu& parent, const QString& title, Choice& chosen,
+QMenu* addChoices(QMenu& parent, const QString& title, StateStore& store,
+                  Choice RecordingPreferences::* field,
                   const std::vector<std::pair<QString, Choice>>& choices)
 {
     QMenu* menu = parent.addMenu(title);
     auto* group = new QActionGroup(menu);
     for (const auto& [text, choice] : choices) {
-        QAction* action =
-            group->addAction(menu->addAction(text, [&chosen, value = choice] { chosen = value; }));
+        QAction* action = group->addAction(menu->addAction(text, [&store, field, value = choice] {
+            store.change([&](SavedState& state) { state.recording.*field = value; });
+        }));
         action->setCheckable(true);
-        action->setChecked(choice == chosen);
+        action->setChecked(choice == store.state().recording.*field);
     }
     return menu;
 }
 
-QAction* addSwitch(QMenu& menu, const QString& text, bool& on)
+QAction* addSwitch(QMenu& menu, const QString& text, StateStore& store, bool BurnIn::* field)
 {
-    QAction* action = menu.addAction(text, [&on] { on = !on; });
+    QAction* action = menu.addAction(text, [&store, field](bool on) {
+        store.change([&](SavedState& state) { state.recording.burnIn.*field = on; });
+    });
     action->setCheckable(true);
-    action->setChecked(on);
+    action->setChecked(store.state().recording.burnIn.*field);
     return action;
 }
 
@@ -50,15 +53,12 @@ QString lastPartsThatFit(const QString& text, const QLabel& label)
 
 RecordBar::RecordBar(Studio& studio, QWidget& window)
     : studio_(studio), record_(makeAction(window, "record", {}, Qt::CTRL | Qt::Key_R,
-                                          [this] {
-                                              studio_.toggleRecording();
-                                              refresh();
-                                          })),
+                                          [this] { studio_.recordings().toggle(studio_.onScreen()); })),
       pause_(makeAction(window, "pauseRecording", {}, Qt::CTRL | Qt::Key_P,
                         [this] {
-                            const auto status = studio_.desk().status();
-                            studio_.desk().setPaused(status && status->state == RecordingState::Recording);
-                            refresh();
+                            const auto status = studio_.recordings().status();
+                            studio_.recordings().setPaused(status &&
+                                                           status->state == RecordingState::Recording);
                         })),
       pauseButton_(makeButton(pause_, {})), progress_(makeLabel()), menu_(new QMenu(this))
 {
@@ -76,11 +76,12 @@ RecordBar::RecordBar(Studio& studio, QWidget& window)
     row->addWidget(pauseButton_);
     row->addWidget(makeButton(record_, {}));
     row->addWidget(makeMenuButton(*this, "recordOptions", "Recording options", menu_));
+    follow(studio.recordings(), &Recordings::changed, *this, [this] { refresh(); });
 }
 
 void RecordBar::refresh()
 {
-    const std::optional<RecordingStatus> status = studio_.desk().status();
+    const std::optional<RecordingStatus> status = studio_.recordings().status();
     const bool paused = status && status->state == RecordingState::Paused;
     setLook(*record_, status ? Icon::Stop : Icon::Record,
             status ? "Stop recording" : "Record the picture, with no microphone", colours::recording);
@@ -103,24 +104,30 @@ void RecordBar::refresh()
 void RecordBar::fillMenu()
 {
     emptyMenu(*menu_);
-    RecordingPreferences& preferences = studio_.state().recording;
+    StateStore& store = studio_.store();
+    const RecordingPreferences& preferences = store.state().recording;
     const bool take = preferences.format == RecordFormat::Take;
 
     std::vector<std::pair<QString, std::string>> contents{{"The visible views, tiled", ""},
                                                           {"A file for each visible view", "each"}};
-    for (const View* view : allViews())
-        contents.emplace_back(qt(view->title) + " only", view->name);
-    addChoices(*menu_, "What", preferences.content, contents)->setEnabled(!take);
-    addChoices(*menu_, "Format", preferences.format,
+    for (const Chain& chain = studio_.editor().chain(); const std::string& view : chain.pictures()) {
+        // A step may itself be named "each", and then its view is written out in full.
+        const Port port = chain.view(view);
+        contents.emplace_back(qt(port.title()) + " only", view == contents[1].second
+                                                              ? fmt::format("{}.{}", view, port.view->name)
+                                                              : view);
+    }
+    addChoices(*menu_, "What", store, &RecordingPreferences::content, contents)->setEnabled(!take);
+    addChoices(*menu_, "Format", store, &RecordingPreferences::format,
                {{"MP4 (H.264)", RecordFormat::Mp4},
                 {"Matroska (H.264)", RecordFormat::Matroska},
                 {"Lossless Matroska", RecordFormat::Lossless},
                 {"Take, to replay or retune later", RecordFormat::Take}});
-    addChoices(*menu_, "Quality", preferences.quality,
+    addChoices(*menu_, "Quality", store, &RecordingPreferences::quality,
                {{"Small", Quality::Small}, {"Standard", Quality::Standard}, {"High", Quality::High}})
         ->setEnabled(!take && preferences.format != RecordFormat::Lossless);
-    addSwitch(*menu_, "Burn in the titles", preferences.burnIn.titles)->setEnabled(!take);
-    addSwitch(*menu_, "Burn in the timing", preferences.burnIn.timing)->setEnabled(!take);
+    addSwitch(*menu_, "Burn in the titles", store, &BurnIn::titles)->setEnabled(!take);
+    addSwitch(*menu_, "Burn in the timing", store, &BurnIn::timing)->setEnabled(!take);
     menu_->addSeparator();
     menu_->addAction("Folder for recordings…", [this] {
         askForFolder("Folder for recordings", &RecordingPreferences::videosFolder, videosFolder());
@@ -134,12 +141,13 @@ void RecordBar::fillMenu()
 
 void RecordBar::askForFolder(const QString& title, Path RecordingPreferences::* folder, const Path& standard)
 {
-    Path& chosen = studio_.state().recording.*folder;
+    const Path& chosen = studio_.store().state().recording.*folder;
     auto* dialog = new QFileDialog(window(), title, qt((chosen.empty() ? standard : chosen).string()));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::Directory);
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [&chosen](const QString& path) { chosen = path.toStdString(); });
+    connect(dialog, &QFileDialog::fileSelected, this, [this, folder](const QString& path) {
+        studio_.store().change([&](SavedState& state) { state.recording.*folder = path.toStdString(); });
+    });
     dialog->open();
 }
 

@@ -15,9 +15,8 @@ class RecordBar final : public QWidget {
 public:
     RecordBar(Studio& studio, QWidget& window);
 
-    void refresh();
-
 private:
+    void refresh();
     void fillMenu();
     void askForFolder(const QString& title, Path RecordingPreferences::* folder, const Path& standard);
 

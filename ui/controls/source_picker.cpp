@@ -7,17 +7,8 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QHBoxLayout>
-#include <QInputDialog>
 
 namespace kernelcam {
-namespace {
-
-void fitPopup(QComboBox& list)
-{
-    list.view()->setMinimumWidth(std::min(list.view()->sizeHintForColumn(0) + 30, 700));
-}
-
-} // namespace
 
 SourcePicker::SourcePicker(Studio& studio, QWidget& window)
     : studio_(studio), sources_(makeList("source", "Source", 18)), modes_(makeList("mode", "Mode", 19)),
@@ -35,11 +26,14 @@ SourcePicker::SourcePicker(Studio& studio, QWidget& window)
     row->addWidget(makeButton(commands_.front(), makeIcon(Icon::Folder)));
     connect(sources_, &QComboBox::activated, this, [this](int index) { choose(index); });
     connect(modes_, &QComboBox::activated, this,
-            [this](int index) { studio_.setMode(listedModes_.at(index)); });
+            [this](int index) { studio_.player().setMode(listedModes_.at(index)); });
+    connect(&studio.player(), &Player::camerasChanged, this, &SourcePicker::refresh);
+    follow(studio.player(), &Player::statusChanged, *this, [this] { refresh(); });
 }
 
-void SourcePicker::refresh(const SourceStatus& source)
+void SourcePicker::refresh()
 {
+    const SourceStatus source = studio_.player().status();
     refreshSources(source);
     refreshModes(source.info);
 }
@@ -47,7 +41,7 @@ void SourcePicker::refresh(const SourceStatus& source)
 void SourcePicker::refreshSources(const SourceStatus& source)
 {
     std::vector<Entry> entries;
-    const std::vector<CameraInfo> cameras = studio_.cameras();
+    const std::vector<CameraInfo> cameras = studio_.player().cameras();
     for (const CameraInfo& camera : cameras) {
         const bool hasTwin = std::ranges::count(cameras, camera.name, &CameraInfo::name) > 1;
         entries.push_back(
@@ -56,10 +50,10 @@ void SourcePicker::refreshSources(const SourceStatus& source)
     }
     for (const SceneEntry& scene : allScenes())
         entries.push_back({qt(scene.title), std::string(scene.name)});
-    for (const std::string& file : studio_.state().recentFiles)
+    for (const std::string& file : studio_.store().state().recentFiles)
         entries.push_back({qt(Path(file).has_filename() ? Path(file).filename().string() : file), file});
 
-    const SourceSpec& spec = studio_.source();
+    const SourceSpec& spec = studio_.player().source();
     const std::string playing =
         source.info.name.empty() ? spec.location : rememberedName(source.info).value_or(spec.location);
     current_ = static_cast<int>(std::ranges::find(entries, playing, &Entry::name) - entries.begin());
@@ -74,7 +68,6 @@ void SourcePicker::refreshSources(const SourceStatus& source)
         sources_->insertSeparator(sources_->count());
         for (const QAction* command : commands_)
             sources_->addItem(command->text());
-        fitPopup(*sources_);
     }
     if (sources_->currentIndex() != current_)
         sources_->setCurrentIndex(current_);
@@ -90,7 +83,6 @@ void SourcePicker::refreshModes(const SourceInfo& info)
         modes_->clear();
         for (const Mode& mode : listedModes_)
             modes_->addItem(qt(describeMode(mode)));
-        fitPopup(*modes_);
     }
     modes_->setEnabled(listedModes_.size() > 1);
     const auto granted = static_cast<int>(std::ranges::find(listedModes_, info.mode) - listedModes_.begin());
@@ -105,33 +97,30 @@ void SourcePicker::choose(int index)
         sources_->setCurrentIndex(current_);
         commands_.at(index - entryCount - 1)->trigger();
     } else if (index < entryCount) {
-        studio_.open(entries_[index].name);
+        studio_.player().open(std::string(entries_[index].name));
+        refresh(); // If it could not be opened, the list goes back to what is playing.
     }
 }
 
 // Dialogs are opened, not executed, so that nothing waits for them.
 void SourcePicker::askForPath(bool folder)
 {
-    const std::vector<std::string>& recent = studio_.state().recentFiles;
+    const std::vector<std::string>& recent = studio_.store().state().recentFiles;
     auto* dialog =
         new QFileDialog(window(), folder ? "Open a folder of images" : "Open a video or an image",
                         recent.empty() ? QString() : qt(Path(recent.front()).parent_path().string()));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this,
-            [this](const QString& path) { studio_.open(path.toStdString()); });
+            [this](const QString& path) { studio_.player().open(path.toStdString()); });
     dialog->open();
 }
 
 void SourcePicker::askForStream()
 {
-    auto* dialog = new QInputDialog(window());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Open a stream");
-    dialog->setLabelText("An rtsp:// or http:// address, or gst: and a pipeline. It is not saved.");
-    connect(dialog, &QInputDialog::textValueSelected, this,
-            [this](const QString& text) { studio_.open(text.trimmed().toStdString()); });
-    dialog->open();
+    askForText(*window(), "Open a stream",
+               "An rtsp:// or http:// address, or gst: and a pipeline. It is not saved.", {},
+               [this](const std::string& text) { studio_.player().open(text); });
 }
 
 } // namespace kernelcam

@@ -13,8 +13,6 @@ class SourcePicker final : public QWidget {
 public:
     SourcePicker(Studio& studio, QWidget& window);
 
-    void refresh(const SourceStatus& source);
-
 private:
     struct Entry {
         QString text;
@@ -23,6 +21,7 @@ private:
         bool operator==(const Entry&) const = default;
     };
 
+    void refresh();
     void refreshSources(const SourceStatus& source);
     void refreshModes(const SourceInfo& info);
     void choose(int index);

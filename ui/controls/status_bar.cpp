@@ -7,7 +7,7 @@
 
 namespace kernelcam {
 
-StatusBar::StatusBar()
+StatusBar::StatusBar(Studio& studio)
     : facts_(makeLabel({}, "muted")), slowness_(makeLabel({}, "caution")), probe_(makeLabel({}, "muted"))
 {
     slowness_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -18,6 +18,8 @@ StatusBar::StatusBar()
     row->addWidget(facts_);
     row->addWidget(slowness_, 1);
     row->addWidget(probe_);
+    follow(studio, &Studio::statisticsChanged, *this,
+           [this, &studio] { refresh(studio.player().status(), studio.latestStatistics()); });
 }
 
 void StatusBar::showProbe(std::optional<Point> probe)
@@ -36,7 +38,7 @@ void StatusBar::refresh(const SourceStatus& source, const StatisticsSnapshot& st
     // Rates are measured over two seconds, so a pause or a seek takes that long to leave them.
     const bool running = source.state == SourceState::Playing && !source.paused;
     const QString reason = running ? qt(explainSlowRate(source.info, statistics)) : QString();
-    if (reason.isEmpty())
+    if (!std::exchange(wasSlow_, !reason.isEmpty()))
         lastAtFullRate_ = SteadyClock::now();
     const QString shown = millisecondsSince(lastAtFullRate_) > 2500 ? reason : QString();
     slowness_->setText(slowness_->fontMetrics().elidedText(shown, Qt::ElideRight, slowness_->width()));

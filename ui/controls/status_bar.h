@@ -1,7 +1,6 @@
 #pragma once
 
-#include "pipeline/capture.h"
-#include "pipeline/statistics.h"
+#include "studio/studio.h"
 
 #include <QWidget>
 
@@ -12,16 +11,17 @@ namespace kernelcam {
 // The device and the latency, and where the probe is; and, when the rate stays below the mode's, why.
 class StatusBar final : public QWidget {
 public:
-    StatusBar();
-
-    void refresh(const SourceStatus& source, const StatisticsSnapshot& statistics);
+    explicit StatusBar(Studio& studio);
 
     void showProbe(std::optional<Point> probe);
 
 private:
+    void refresh(const SourceStatus& source, const StatisticsSnapshot& statistics);
+
     QLabel* facts_;
     QLabel* slowness_;
     QLabel* probe_;
+    bool wasSlow_ = false;
     TimePoint lastAtFullRate_;
 };
 

@@ -37,10 +37,10 @@ bool isStanding(const SourceStatus& source)
 
 } // namespace
 
-TransportBar::TransportBar(Studio& studio, QWidget& window, QWidget& pictures)
-    : studio_(studio),
+TransportBar::TransportBar(Studio& studio, QWidget& window, ViewGrid& pictures)
+    : player_(studio.player()), pictures_(pictures),
       pause_(makeAction(window, "pause", "Freeze", Qt::Key_Space, [this] { togglePause(); })),
-      loop_(makeAction(window, "loop", "Loop", Qt::Key_L, [this] { studio_.setLoop(loop_->isChecked()); })),
+      loop_(makeAction(window, "loop", "Loop", Qt::Key_L, [this] { player_.setLoop(loop_->isChecked()); })),
       loopButton_(makeButton(loop_, makeIcon(Icon::Loop))), position_(new SeekSlider),
       time_(makeLabel({}, "muted"))
 {
@@ -48,7 +48,7 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, QWidget& pictures)
     row->setContentsMargins(10, 4, 10, 0);
     for (const int direction : {-1, 1}) {
         const bool back = direction < 0;
-        const auto step = [this, direction] { studio_.pipeline().step(direction); };
+        const auto step = [this, direction] { player_.step(direction); };
         const QString text = back ? "Previous frame" : "Next frame";
         QAction* action = makeAction(window, back ? "stepBack" : "stepForward", text,
                                      back ? Qt::Key_Comma : Qt::Key_Period, step);
@@ -58,18 +58,17 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, QWidget& pictures)
             ->setShortcutContext(Qt::WidgetShortcut);
     }
     loop_->setCheckable(true);
-    loop_->setChecked(studio_.state().loop);
+    loop_->setChecked(studio.store().state().loop);
     position_->setObjectName("position");
     position_->setAccessibleName("Position");
     position_->setOrientation(Qt::Horizontal);
     position_->setFocusPolicy(Qt::TabFocus);
     connect(position_, &QSlider::valueChanged, this, [this](int position) {
         soughtAt_ = SteadyClock::now();
-        Capture& capture = studio_.pipeline().capture();
-        if (capture.status().info.endless)
-            capture.rewind(-position);
+        if (player_.status().info.endless)
+            player_.rewind(-position);
         else
-            capture.seek(position / 1000.0);
+            player_.seek(position / 1000.0);
     });
     time_->setObjectName("time");
     time_->setMinimumWidth(fontMetrics().horizontalAdvance("Live · 00 s to rewind"));
@@ -77,15 +76,19 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, QWidget& pictures)
     row->addWidget(position_, 1);
     row->addWidget(time_);
     row->addWidget(loopButton_);
+    connect(&studio, &Studio::statisticsChanged, this, &TransportBar::refresh);
+    follow(player_, &Player::statusChanged, *this, [this] { refresh(); });
 }
 
 void TransportBar::togglePause()
 {
-    studio_.pipeline().capture().setPaused(!isStanding(studio_.pipeline().sourceStatus()));
+    player_.setPaused(!isStanding(player_.status()));
 }
 
-void TransportBar::refresh(const SourceStatus& source, const Frame* frame)
+void TransportBar::refresh()
 {
+    const SourceStatus source = player_.status();
+    const SharedResult& shown = pictures_.shown().result;
     if (isStanding(source))
         setLook(*pause_, Icon::Play, "Play", colours::caution);
     else
@@ -96,7 +99,7 @@ void TransportBar::refresh(const SourceStatus& source, const Frame* frame)
     if (source.info.endless)
         showHistory(source);
     else
-        showFile(source, frame);
+        showFile(source, shown ? &shown->frame : nullptr);
 }
 
 // Its positions are frames, up to the newest at 0.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stage/view_grid.h"
 #include "studio/studio.h"
 
 #include <QWidget>
@@ -13,19 +14,18 @@ namespace kernelcam {
 // Steps and a scrub bar: through a file, which can also loop, or back through a live source's history.
 class TransportBar final : public QWidget {
 public:
-    TransportBar(Studio& studio, QWidget& window, QWidget& pictures);
-
-    // `frame` is the one on screen, if any.
-    void refresh(const SourceStatus& source, const Frame* frame);
+    TransportBar(Studio& studio, QWidget& window, ViewGrid& pictures);
 
     QAction* pauseAction() const { return pause_; }
 
 private:
+    void refresh();
     void togglePause();
     void showHistory(const SourceStatus& source);
     void showFile(const SourceStatus& source, const Frame* frame);
 
-    Studio& studio_;
+    Player& player_;
+    const ViewGrid& pictures_;
     QAction* pause_;
     QAction* loop_;
     QToolButton* loopButton_;

@@ -1,6 +1,5 @@
 #include "controls/workspace_bar.h"
 
-#include "filters/registry.h"
 #include "look/widgets.h"
 
 #include <QAction>
@@ -8,9 +7,9 @@
 
 namespace kernelcam {
 
-WorkspaceBar::WorkspaceBar(Arrangement& arrangement, const Inspector& inspector, QAction* histogram,
-                           QAction* timing, QWidget& window)
-    : arrangement_(arrangement), inspector_(inspector), zoom_(new QToolButton)
+WorkspaceBar::WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* histogram, QAction* timing,
+                           QWidget& window)
+    : inspector_(inspector), zoom_(new QToolButton)
 {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 0, 10, 4);
@@ -21,10 +20,8 @@ WorkspaceBar::WorkspaceBar(Arrangement& arrangement, const Inspector& inspector,
         const QKeySequence keys =
             number < 9 ? Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + number) : QKeySequence();
         QAction* action = tabs_[&workspace] =
-            makeToggle(window, "workspace", qt(workspace.title), keys, [this, &workspace](bool) {
-                arrangement_.choose(workspace);
-                refresh();
-            });
+            makeToggle(window, "workspace", qt(workspace.title), keys,
+                       [&studio, &workspace](bool) { studio.editor().visit(workspace); });
         QToolButton* tab = makeButton(action, {});
         tab->setObjectName("tab");
         row->addWidget(tab);
@@ -42,12 +39,15 @@ WorkspaceBar::WorkspaceBar(Arrangement& arrangement, const Inspector& inspector,
     row->addWidget(makeButton(histogram, makeIcon(Icon::Histogram)));
     row->addWidget(makeButton(timing, makeIcon(Icon::Timer)));
     setFixedHeight(row->sizeHint().height());
+    showZoom();
+    follow(studio.arrangement(), &Arrangement::changed, *this, [this, &studio] {
+        for (const auto& [workspace, tab] : tabs_)
+            tab->setChecked(workspace == &studio.arrangement().workspace());
+    });
 }
 
-void WorkspaceBar::refresh()
+void WorkspaceBar::showZoom()
 {
-    for (const auto& [workspace, tab] : tabs_)
-        tab->setChecked(workspace == &arrangement_.workspace());
     zoom_->setVisible(inspector_.zoom() > 1);
     zoom_->setText(QString("%1× · Fit").arg(inspector_.zoom(), 0, 'f', inspector_.zoom() < 10 ? 1 : 0));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "stage/inspector.h"
-#include "studio/arrangement.h"
+#include "studio/studio.h"
 
 class QToolButton;
 
@@ -10,13 +10,12 @@ namespace kernelcam {
 // A tab for each workspace, and the tools for looking closely.
 class WorkspaceBar final : public QWidget {
 public:
-    WorkspaceBar(Arrangement& arrangement, const Inspector& inspector, QAction* histogram, QAction* timing,
+    WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* histogram, QAction* timing,
                  QWidget& window);
 
-    void refresh();
+    void showZoom();
 
 private:
-    Arrangement& arrangement_;
     const Inspector& inspector_;
     std::map<const Workspace*, QAction*> tabs_;
     QToolButton* zoom_;

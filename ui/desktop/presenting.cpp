@@ -23,6 +23,7 @@ Presenting::Presenting(QWidget& window, std::function<void()> onChange)
     });
     stillness_.setSingleShot(true);
     stillness_.setInterval(1500);
+    connect(&stillness_, &QTimer::timeout, this, &Presenting::refresh);
     qApp->installEventFilter(this);
 }
 
@@ -71,6 +72,7 @@ void Presenting::presentOn(QScreen& screen)
 void Presenting::togglePanels()
 {
     panelsCalled_ = !panelsCalled_;
+    onChange_();
 }
 
 void Presenting::refresh()

@@ -66,11 +66,18 @@ void applyTheme()
         QSlider::handle:horizontal:focus { background: %4; }
         QSlider::sub-page:horizontal:disabled, QSlider::handle:horizontal:disabled { background: %2; }
         QLabel#heading { color: %3; font-weight: bold; padding-top: 10px; qproperty-indent: 0; }
+        QMenu#filters::item { padding: 3px 12px; }
+        QMenu#filters::item:selected { background: %2; }
+        QMenu#filters::item:disabled { color: %4; background: none; }
+        QLabel#stepTitle { font-weight: bold; }
+        QFrame#step { border: none; border-top: 1px solid %1; }
+        QToolButton#stepOptions { padding: 2px; }
+        QPushButton#addStep::menu-indicator { image: none; }
         QCheckBox::indicator { width: 8px; height: 8px; border: 4px solid %2; border-radius: 5px; background: %2; }
         QCheckBox::indicator:checked { background: %6; border-color: %4; }
         QCheckBox::indicator:focus { border-color: %3; }
-        QLabel#muted, QLabel#time, QLabel#histogramFigures { color: %3; }
-        QLabel#caution { color: %5; }
+        QLabel#muted, QLabel#stepTime, QLabel#time, QLabel#histogramFigures { color: %3; }
+        QLabel#caution, QLabel#stepNote { color: %5; }
         QFrame#banner { background: %1; border: 1px solid %2; border-radius: 8px; }
         QFrame#banner[trouble="true"] { border-color: %5; }
         QPushButton#link { color: %4; border: none; text-decoration: underline; padding: 2px 6px; }

@@ -1,21 +1,17 @@
 #include "look/widgets.h"
 
+#include <QAbstractItemView>
 #include <QAction>
-#include <QComboBox>
+#include <QInputDialog>
 #include <QLayout>
 #include <QMenu>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QStyledItemDelegate>
 #include <QWheelEvent>
 
 namespace kernelcam {
 namespace {
-
-// Scrolling the panel must not choose from a list that passes under the pointer.
-class List final : public QComboBox {
-protected:
-    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
-};
 
 void caption(QAction& action, const QString& text)
 {
@@ -25,6 +21,18 @@ void caption(QAction& action, const QString& text)
 }
 
 } // namespace
+
+void List::showPopup()
+{
+    beforePopup();
+    view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 30, 700));
+    QComboBox::showPopup();
+}
+
+void List::wheelEvent(QWheelEvent* event)
+{
+    event->ignore();
+}
 
 QLabel* makeLabel(const QString& text, const char* role)
 {
@@ -66,7 +74,7 @@ QToolButton* makeButton(QAction* action, const QIcon& icon)
     return button;
 }
 
-QComboBox* makeList(const char* name, const QString& accessibleName, int letters)
+List* makeList(const char* name, const QString& accessibleName, int letters)
 {
     auto* list = new List;
     list->setObjectName(name);
@@ -102,6 +110,29 @@ QLayout& makeColumn(QWidget& owner)
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(6);
     return *column;
+}
+
+void askForText(QWidget& window, const QString& title, const QString& question, const QString& initial,
+                const std::function<void(const std::string&)>& onAnswer)
+{
+    auto* dialog = new QInputDialog(&window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setLabelText(literalTip(question));
+    dialog->setTextValue(initial);
+    QObject::connect(dialog, &QInputDialog::textValueSelected, &window,
+                     [onAnswer](const QString& text) { onAnswer(text.trimmed().toStdString()); });
+    dialog->open();
+}
+
+void askToConfirm(QWidget& window, const QString& question, const QString& verb,
+                  const std::function<void()>& onYes)
+{
+    auto* box = new QMessageBox(QMessageBox::NoIcon, verb, question, QMessageBox::Cancel, &window);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    QObject::connect(box->addButton(verb, QMessageBox::AcceptRole), &QPushButton::clicked, &window, onYes);
+    box->open();
 }
 
 QFont fontOfHeight(int pixels, bool bold)

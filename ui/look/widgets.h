@@ -2,10 +2,10 @@
 
 #include "look/icons.h"
 
+#include <QComboBox>
 #include <QLabel>
 #include <QToolButton>
 
-class QComboBox;
 class QPushButton;
 
 // Small pieces that every part of the window makes the same way.
@@ -28,6 +28,25 @@ inline QString literalTip(const QString& text)
     return text.isEmpty() ? text : "<p>" + text.toHtmlEscaped() + "</p>";
 }
 
+// Calls `show` now, and again at each signal for as long as the widget lives.
+template <typename Model, typename Show>
+void follow(Model& model, void (Model::*signal)(), QObject& widget, const Show& show)
+{
+    QObject::connect(&model, signal, &widget, show);
+    show();
+}
+
+// A drop-down list that scrolling the panel cannot choose from, as it passes under the pointer.
+class List final : public QComboBox {
+public:
+    std::function<void()> beforePopup = [] {};
+
+    void showPopup() override;
+
+protected:
+    void wheelEvent(QWheelEvent* event) override;
+};
+
 // `role` is a name that the theme styles: "heading", "muted" or "caution".
 QLabel* makeLabel(const QString& text = {}, const char* role = "");
 
@@ -41,9 +60,15 @@ QAction* makeToggle(QWidget& window, const char* name, const QString& text, cons
 QToolButton* makeButton(QAction* action, const QIcon& icon);
 QToolButton* makeMenuButton(QWidget& owner, const char* name, const QString& text, QMenu* menu);
 QPushButton* makePushButton(const char* name, const QString& text, const std::function<void()>& trigger);
-QComboBox* makeList(const char* name, const QString& accessibleName, int letters);
+List* makeList(const char* name, const QString& accessibleName, int letters);
 
 QLayout& makeColumn(QWidget& owner);
+// These open a dialog and return at once. Their text is never read as markup.
+void askForText(QWidget& window, const QString& title, const QString& question, const QString& initial,
+                const std::function<void(const std::string&)>& onAnswer);
+void askToConfirm(QWidget& window, const QString& question, const QString& verb,
+                  const std::function<void()>& onYes);
+
 QFont fontOfHeight(int pixels, bool bold = false);
 void emptyMenu(QMenu& menu);
 

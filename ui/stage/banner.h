@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studio/notice.h"
+#include "studio/notices.h"
 
 #include <QFrame>
 #include <QTimer>

@@ -7,22 +7,19 @@
 
 namespace kernelcam {
 
-Inspector::Inspector(ViewGrid& grid, Pipeline& pipeline, QWidget& window, std::function<void()> onProbe)
-    : QObject(&window), grid_(grid), pipeline_(pipeline), onProbe_(std::move(onProbe)),
+Inspector::Inspector(ViewGrid& grid, Studio& studio, QWidget& window, std::function<void()> onChange)
+    : QObject(&window), grid_(grid), inspection_(studio.inspection()), onChange_(std::move(onChange)),
       arithmetic_(makeToggle(window, "arithmetic", "Show a pixel's arithmetic", Qt::Key_P,
                              [this](bool on) {
                                  held_ = false;
                                  setProbe(on ? probe_ : std::nullopt);
                                  refresh();
                              })),
-      compare_(makeToggle(window, "compare", "Pin these settings as A, and compare", Qt::Key_A,
-                          [this](bool on) {
-                              const auto pinned =
-                                  on ? std::make_shared<const Settings>(pipeline_.settings()) : nullptr;
-                              const double middle = viewport_.left + 0.5 / viewport_.zoom;
-                              pipeline_.wish([&](Wishes& wishes) {
-                                  wishes.pinned = pinned;
-                                  wishes.wipe = middle;
+      compare_(makeToggle(window, "compare", "Pin this chain as A, and compare", Qt::Key_A,
+                          [this, &studio](bool on) {
+                              inspection_.change([&](Inspection::State& state) {
+                                  state.pinned = on ? std::optional(studio.editor().chain()) : std::nullopt;
+                                  state.wipe = viewport_.left + 0.5 / viewport_.zoom;
                               });
                           })),
       fit_(makeAction(window, "fit", "Show the whole picture", Qt::Key_Z, [this] { setViewport({}); }))
@@ -54,7 +51,7 @@ void Inspector::addKeys(QWidget& window)
     for (const int direction : {-1, 1}) {
         makeAction(window, "wipe", direction < 0 ? "Move the wipe left" : "Move the wipe right",
                    direction < 0 ? Qt::Key_BracketLeft : Qt::Key_BracketRight, [this, direction] {
-                       setWipe(pipeline_.wishes().wipe + direction * 0.05 / viewport_.zoom);
+                       setWipe(inspection_.state().wipe + direction * 0.05 / viewport_.zoom);
                    });
     }
 }
@@ -73,11 +70,7 @@ void Inspector::refresh()
         setProbe(
             Point{static_cast<int>(crop.x + crop.width / 2), static_cast<int>(crop.y + crop.height / 2)});
     }
-    // Explaining a pixel brings more views over the bus, so merely pointing must not.
-    const bool needsNumbers = probe_ && std::ranges::any_of(result->visible, [](const View* view) {
-                                  return view->numbers != nullptr;
-                              });
-    pipeline_.wish([&](Wishes& wishes) { wishes.probing = arithmetic_->isChecked() || needsNumbers; });
+    inspection_.change([this](Inspection::State& state) { state.explains = arithmetic_->isChecked(); });
 }
 
 bool Inspector::escape()
@@ -171,7 +164,7 @@ void Inspector::release(const QMouseEvent& event)
     arithmetic_->setChecked(true);
     held_ = !letsGo;
     refresh();
-    onProbe_();
+    onChange_();
 }
 
 void Inspector::pointAt(QPointF position)
@@ -196,8 +189,10 @@ void Inspector::pointAt(QPointF position)
 
 void Inspector::setViewport(Viewport viewport)
 {
-    if (std::exchange(viewport_, viewport) != viewport)
-        grid_.setViewport(viewport_);
+    if (std::exchange(viewport_, viewport) == viewport)
+        return;
+    grid_.setViewport(viewport_);
+    onChange_();
 }
 
 // About the probe if it is in sight, which also brings that to the middle.
@@ -220,7 +215,8 @@ void Inspector::setProbe(std::optional<Point> probe)
 {
     probe_ = probe;
     grid_.setProbe(probe);
-    onProbe_();
+    inspection_.change([probe](Inspection::State& state) { state.probe = probe; });
+    onChange_();
 }
 
 void Inspector::nudgeProbe(int right, int down)
@@ -243,7 +239,7 @@ void Inspector::nudgeProbe(int right, int down)
 
 void Inspector::setWipe(double share)
 {
-    pipeline_.wish([share](Wishes& wishes) { wishes.wipe = std::clamp(share, 0.0, 1.0); });
+    inspection_.change([share](Inspection::State& state) { state.wipe = std::clamp(share, 0.0, 1.0); });
 }
 
 } // namespace kernelcam

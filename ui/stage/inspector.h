@@ -9,11 +9,12 @@ namespace kernelcam {
 // What the mouse and the keys do to the pictures: zoom, pan, the probe, and the wipe.
 class Inspector final : public QObject {
 public:
-    // `onProbe` is called when the probe has moved, or its arithmetic is asked for or put away.
-    Inspector(ViewGrid& grid, Pipeline& pipeline, QWidget& window, std::function<void()> onProbe);
+    // `onChange` is called when the probe or the zoom has changed, or the arithmetic is asked for or put
+    // away.
+    Inspector(ViewGrid& grid, Studio& studio, QWidget& window, std::function<void()> onChange);
 
     std::optional<Point> probe() const { return probe_; }
-    const View* probedView() const { return probedView_; }
+    const std::string& probedView() const { return probedView_; }
     bool isHeld() const { return held_; }
     double zoom() const { return viewport_.zoom; }
 
@@ -48,15 +49,15 @@ private:
     void setWipe(double share);
 
     ViewGrid& grid_;
-    Pipeline& pipeline_;
-    std::function<void()> onProbe_;
+    Inspection& inspection_;
+    std::function<void()> onChange_;
     QAction* arithmetic_;
     QAction* compare_;
     QAction* fit_;
 
     Viewport viewport_;
     std::optional<Point> probe_;
-    const View* probedView_ = nullptr;
+    std::string probedView_;
     bool held_ = false; // The probe stays where it is, so that the mouse is free for the sliders.
     Drag drag_ = Drag::None;
     TileFrame dragged_{};

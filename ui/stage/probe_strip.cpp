@@ -41,7 +41,7 @@ QString captionOf(const NumberGrid& grid)
 // Widths are counted in letters, so that the strip holds still while its numbers change.
 double cellWidthOf(const NumberGrid& grid)
 {
-    qsizetype letters = grid.holdsLevels ? 3 : 2;
+    qsizetype letters = grid.kind == NumberGrid::Kind::Weights ? 2 : 3;
     const Size shown = shownCells(grid);
     for (int i = 0; i < shown.width * shown.height; ++i)
         letters = std::max(letters, numberText(valueAt(grid, i % shown.width, i / shown.width)).size());
@@ -54,9 +54,9 @@ double widthOf(const NumberGrid& grid)
                     0.52 * static_cast<double>(captionOf(grid).size()));
 }
 
-double widthOf(const Explanation& step)
+double widthOf(const TitledExplanation& step)
 {
-    qsizetype letters = 12;
+    qsizetype letters = std::max<qsizetype>(step.lines.size() > 1 ? 12 : 8, qt(step.title).size());
     for (const std::string& line : step.lines)
         letters = std::max(letters, qt(line).size());
     double width = 0.58 * static_cast<double>(roundUp<qsizetype>(letters, 4));
@@ -67,7 +67,9 @@ double widthOf(const Explanation& step)
 
 QColor fillOf(const NumberGrid& grid, double value)
 {
-    if (grid.holdsLevels) {
+    if (grid.kind == NumberGrid::Kind::Figures)
+        return colours::field;
+    if (grid.kind == NumberGrid::Kind::Levels) {
         const int level = std::min(255, static_cast<int>(value));
         return {level, level, level};
     }
@@ -75,7 +77,7 @@ QColor fillOf(const NumberGrid& grid, double value)
     return colourOfWeight(value / std::max({-least, most, 1e-30}));
 }
 
-void drawGrid(QPainter& painter, const NumberGrid& grid, QPointF corner, double text)
+void drawGrid(QPainter& painter, const NumberGrid& grid, QPointF corner, double text, bool isNeighbourhood)
 {
     const Size shown = shownCells(grid);
     const QSizeF cell(cellWidthOf(grid) * text, rowHeight * text);
@@ -95,7 +97,7 @@ void drawGrid(QPainter& painter, const NumberGrid& grid, QPointF corner, double 
             painter.fillRect(box, fill);
             painter.setPen(fill.lightness() > 128 ? colours::stage : colours::text);
             painter.drawText(box, Qt::AlignCenter, numberText(value));
-            if (row == shown.height / 2 && column == shown.width / 2 && grid.holdsLevels) {
+            if (row == shown.height / 2 && column == shown.width / 2 && isNeighbourhood) {
                 painter.setPen(QPen(colours::accent, 2));
                 painter.drawRect(box.adjusted(1, 1, -1, -1));
             }
@@ -103,18 +105,20 @@ void drawGrid(QPainter& painter, const NumberGrid& grid, QPointF corner, double 
     }
 }
 
-void drawStep(QPainter& painter, const Explanation& step, QPointF corner, int text)
+void drawStep(QPainter& painter, const TitledExplanation& step, QPointF corner, int text)
 {
     const double row = rowHeight * text;
     painter.setFont(fontOfHeight(text, true));
     painter.setPen(colours::muted);
-    painter.drawText(corner + QPointF(0, -0.5 * text), qt(step.view->title));
+    painter.drawText(corner + QPointF(0, -0.5 * text), qt(step.title));
     painter.setFont(fontOfHeight(text));
     for (const NumberGrid& grid : step.grids) {
-        drawGrid(painter, grid, corner, text);
+        const bool isMultiplied = &grid == &step.grids.front() && step.grids.size() > 1 &&
+                                  step.grids[1].kind == NumberGrid::Kind::Weights;
+        drawGrid(painter, grid, corner, text, isMultiplied || step.grids.size() == 1);
         corner.rx() += widthOf(grid) * text;
         painter.setPen(colours::text);
-        if (&grid == &step.grids.front() && step.grids.size() > 1)
+        if (isMultiplied)
             painter.drawText(QRectF(corner, QSizeF(gridGap * text, mostCells * row)), Qt::AlignCenter, "×");
         corner.rx() += gridGap * text;
     }
@@ -138,13 +142,18 @@ ProbeStrip::ProbeStrip()
     hide();
 }
 
-void ProbeStrip::explain(const Result& result, Point at, const View* pointedAt, bool isHeld)
+void ProbeStrip::explain(const Result& result, Point at, const std::string& pointedAt, bool isHeld)
 {
+    // What a step has learnt is known only for the pixel that was probed when it ran.
+    at = result.probe.value_or(at);
     steps_ = explainAt(result, result.visible, at);
-    if (largestTextThatFits() < smallestText && pointedAt != nullptr &&
-        contains(result.visible, *pointedAt)) {
-        if (std::vector<Explanation> behind = explainAt(result, {pointedAt}, at); !behind.empty())
+    if (largestTextThatFits() < smallestText && contains(result.visible, pointedAt)) {
+        if (auto behind = explainAt(result, {pointedAt}, at); !behind.empty())
             steps_ = std::move(behind);
+    }
+    for (std::size_t i = 0; i + 1 < steps_.size() && largestTextThatFits() < smallestText; ++i) {
+        steps_[i].grids.clear();
+        steps_[i].lines = {steps_[i].lines.back()};
     }
     while (steps_.size() > 1 && largestTextThatFits() < smallestText)
         steps_.erase(steps_.begin());
@@ -154,8 +163,8 @@ void ProbeStrip::explain(const Result& result, Point at, const View* pointedAt, 
         heading_ += at.x < result.comparison->wipe ? " · A" : " · B";
     heading_ += isHeld ? " · click it to let go" : " · click to hold";
     QStringList spoken{heading_};
-    for (const Explanation& step : steps_) {
-        spoken << qt(step.view->title);
+    for (const TitledExplanation& step : steps_) {
+        spoken << qt(step.title);
         for (const std::string& line : step.lines)
             spoken << qt(line);
     }
@@ -166,7 +175,7 @@ void ProbeStrip::explain(const Result& result, Point at, const View* pointedAt, 
 int ProbeStrip::largestTextThatFits() const
 {
     double letters = stepGap;
-    for (const Explanation& step : steps_)
+    for (const TitledExplanation& step : steps_)
         letters += widthOf(step) + stepGap;
     return static_cast<int>(std::min(width() / (letters - stepGap), height() / rowsOfText));
 }
@@ -177,10 +186,10 @@ void ProbeStrip::paintEvent(QPaintEvent* /*event*/)
     painter.fillRect(rect(), colours::chrome);
     const int text = std::max(1, largestTextThatFits());
     double used = -stepGap;
-    for (const Explanation& step : steps_)
+    for (const TitledExplanation& step : steps_)
         used += widthOf(step) + stepGap;
     QPointF corner((width() - used * text) / 2, (height() - rowsOfText * text) / 2 + 1.3 * rowHeight * text);
-    for (const Explanation& step : steps_) {
+    for (const TitledExplanation& step : steps_) {
         drawStep(painter, step, corner, text);
         corner.rx() += (widthOf(step) + stepGap) * text;
         painter.setPen(colours::line);

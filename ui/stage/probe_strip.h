@@ -6,15 +6,16 @@
 
 namespace kernelcam {
 
-// The probed pixel's arithmetic, stage by stage, below the pictures.
+// The probed pixel's arithmetic, step by step, below the pictures.
 class ProbeStrip final : public QWidget {
 public:
     ProbeStrip();
 
-    // If they do not all fit, only the stages behind `pointedAt` are shown, which may be null.
-    void explain(const Result& result, Point at, const View* pointedAt, bool isHeld);
+    // If they do not all fit, only the steps behind the view `pointedAt` are shown, and the first of those in
+    // brief.
+    void explain(const Result& result, Point at, const std::string& pointedAt, bool isHeld);
 
-    const std::vector<Explanation>& steps() const { return steps_; }
+    const std::vector<TitledExplanation>& steps() const { return steps_; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -22,7 +23,7 @@ protected:
 private:
     int largestTextThatFits() const;
 
-    std::vector<Explanation> steps_;
+    std::vector<TitledExplanation> steps_;
     QString heading_;
 };
 

@@ -1,35 +1,23 @@
 #include "stage/tile_marks.h"
 
+#include "core/colour.h"
 #include "display/probing.h"
-#include "engine/relevance.h"
-#include "filters/ingest/colour.h"
 #include "look/widgets.h"
+#include "stage/readouts.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 
 namespace kernelcam {
 namespace {
 
 constexpr QColor shade{10, 12, 16, 200};
 
-// A readout whose own view is not on screen goes to the first that is made from it.
-const View* homeOf(const Readout& readout, const Result& result)
-{
-    if (contains(result.visible, *readout.view))
-        return readout.view;
-    for (const View* view : result.visible) {
-        const auto makesIt = [&](const Filter* filter) { return contains(filter->views, *readout.view); };
-        if (view->variant.of == nullptr && std::ranges::any_of(stagesOf(*result.settings, {view}), makesIt))
-            return view;
-    }
-    return nullptr;
-}
-
-void drawHeader(QPainter& painter, const TileFrame& frame, const View& view, const QString& readouts,
+void drawHeader(QPainter& painter, const TileFrame& frame, const QString& titleText, const QString& readouts,
                 const QString& value)
 {
     const int unit = frame.textUnit;
-    const double title = QFontMetricsF(frame.titleFont()).horizontalAdvance(qt(view.title)) + 2.5 * unit;
+    const double title = QFontMetricsF(frame.titleFont()).horizontalAdvance(titleText) + 2.5 * unit;
     // It stops short of the edge, so as not to read as part of the next title.
     QRectF room(frame.place.left() + title, frame.place.top() - 2 * unit, frame.place.width() - title - unit,
                 2 * unit);
@@ -44,8 +32,14 @@ void drawHeader(QPainter& painter, const TileFrame& frame, const View& view, con
         painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, fitted);
         room.setRight(room.right() - painter.fontMetrics().horizontalAdvance(fitted) - unit);
     };
-    if (!value.isEmpty())
-        write(value, colours::accent, true);
+    // Where room is short, a value loses its letters, and then it is left out.
+    const QFontMetricsF bold(fontOfHeight(unit, true));
+    for (const QString& text : {value, QString(value).remove(QRegularExpression("[A-Za-z] "))}) {
+        if (!text.isEmpty() && bold.horizontalAdvance(text) < room.width()) {
+            write(text, colours::accent, true);
+            break;
+        }
+    }
     if (!readouts.isEmpty())
         write(readouts, colours::text, false);
 }
@@ -94,19 +88,49 @@ void drawPixelGrid(QPainter& painter, const TileFrame& frame, const Image& image
     }
 }
 
-void drawWipe(QPainter& painter, const TileFrame& frame, int column)
+// The lines end above the grip, on one side of the wipe.
+void drawDifferences(QPainter& painter, const TileFrame& frame, double wipe, QStringList lines,
+                     Qt::Alignment side)
+{
+    constexpr qsizetype mostLines = 5;
+    if (lines.size() > mostLines)
+        lines = lines.first(mostLines - 1) << QString("and %1 more").arg(lines.size() - mostLines + 1);
+    const double unit = frame.textUnit;
+    const double room =
+        (side == Qt::AlignLeft ? wipe - frame.place.left() : frame.place.right() - wipe) - 1.5 * unit;
+    if (lines.isEmpty() || room < 4 * unit)
+        return;
+
+    painter.setFont(fontOfHeight(frame.textUnit));
+    for (QString& line : lines)
+        line = painter.fontMetrics().elidedText(line, Qt::ElideLeft, qRound(room));
+    const QString text = lines.join('\n');
+    QRectF card({}, painter.fontMetrics().size(0, text) + QSizeF(unit, 0.4 * unit));
+    card.moveBottomLeft(
+        {side == Qt::AlignLeft ? wipe - 3 - card.width() : wipe + 3, frame.place.bottom() - 2.5 * unit});
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(shade);
+    painter.drawRoundedRect(card, 4, 4);
+    painter.setPen(colours::caution);
+    painter.drawText(card, Qt::AlignCenter, text);
+}
+
+void drawWipe(QPainter& painter, const TileFrame& frame, int column, const Differences& differences)
 {
     const double x = frame.wipeOnScreen(column);
     const double unit = frame.textUnit;
     painter.fillRect(QRectF(x - 2, frame.place.top(), 4, frame.place.height()), shade);
     painter.fillRect(QRectF(x - 1, frame.place.top(), 2, frame.place.height()), colours::caution);
-    const QRectF grip(x - 1.6 * unit, frame.place.bottom() - 2.2 * unit, 3.2 * unit, 1.6 * unit);
+    const QRectF grip(x - 1.9 * unit, frame.place.bottom() - 2.2 * unit, 3.8 * unit, 1.6 * unit);
     painter.setPen(Qt::NoPen);
     painter.setBrush(colours::caution);
     painter.drawRoundedRect(grip, 0.8 * unit, 0.8 * unit);
     painter.setPen(colours::stage);
     painter.setFont(fontOfHeight(frame.textUnit, true));
-    painter.drawText(grip, Qt::AlignCenter, "A  B");
+    painter.drawText(grip, Qt::AlignCenter,
+                     differences.a.isEmpty() && differences.b.isEmpty() ? "A = B" : "A  B");
+    drawDifferences(painter, frame, x, differences.a, Qt::AlignLeft);
+    drawDifferences(painter, frame, x, differences.b, Qt::AlignRight);
 }
 
 void drawProbe(QPainter& painter, const TileFrame& frame, Point at)
@@ -120,17 +144,13 @@ void drawProbe(QPainter& painter, const TileFrame& frame, Point at)
     }
 }
 
-void drawRefusal(QPainter& painter, const TileFrame& frame, const Result& result, const View& view)
+void drawRefusal(QPainter& painter, const TileFrame& frame, const QString& text)
 {
-    for (const Readout& readout : result.output.report.readouts) {
-        if (!readout.isRefusal || homeOf(readout, result) != &view)
-            continue;
-        const int unit = frame.textUnit;
-        painter.setFont(fontOfHeight(unit + 1));
-        painter.setPen(colours::caution);
-        painter.drawText(frame.place.adjusted(unit, unit, -unit, -unit), Qt::AlignCenter | Qt::TextWordWrap,
-                         qt(readout.text));
-    }
+    const int unit = frame.textUnit;
+    painter.setFont(fontOfHeight(unit + 1));
+    painter.setPen(colours::caution);
+    painter.drawText(frame.place.adjusted(unit, unit, -unit, -unit), Qt::AlignCenter | Qt::TextWordWrap,
+                     text);
 }
 
 } // namespace
@@ -140,35 +160,34 @@ QFont TileFrame::titleFont() const
     return fontOfHeight(textUnit + 1, true);
 }
 
-QString readoutsOf(const Result& result, const View& view)
+QString TileFrame::titleOf(const Result& result, const std::string& view) const
 {
-    QStringList parts;
-    for (const Readout& readout : result.output.report.readouts) {
-        if (!readout.isRefusal && homeOf(readout, result) == &view)
-            parts << qt(readout.text);
-    }
-    return parts.join(" · ");
+    const auto [step, declared] = result.chain.view(view);
+    return QFontMetrics(titleFont())
+        .elidedText(qt(step->detailedTitleOf(*declared)), Qt::ElideRight,
+                    qRound(place.width()) - 3 * textUnit);
 }
 
-void TileMarks::draw(QPainter& painter, const TileFrame& frame, const Result& result, const View& view,
+void TileMarks::draw(QPainter& painter, const TileFrame& frame, const Result& result, const std::string& view,
                      std::optional<Point> probe)
 {
-    const bool hasGrid = hasPixelGrid(frame, result.picture(view));
-    if (!hasGrid && !probe && !result.comparison && view.legend == nullptr &&
-        result.output.report.readouts.empty())
-        return;
-    drawHeader(painter, frame, view, readoutsOf(result, view),
-               probe ? qt(valueAt(result, view, *probe)) : QString());
+    const QString readouts = readoutsOf(result, view);
+    if (probe || !readouts.isEmpty())
+        drawHeader(painter, frame, frame.titleOf(result, view), readouts,
+                   probe ? qt(valueAt(result, view, *probe)) : QString());
+
     painter.save();
     painter.setClipRect(frame.place);
-    if (hasGrid)
+    if (hasPixelGrid(frame, result.picture(view)))
         drawPixelGrid(painter, frame, result.picture(view));
-    drawRefusal(painter, frame, result, view);
+    if (const QString refusal = refusalOf(result, view); !refusal.isEmpty())
+        drawRefusal(painter, frame, refusal);
     painter.setRenderHint(QPainter::Antialiasing);
-    if (view.legend != nullptr)
-        drawLegend(painter, frame, view, *result.settings);
-    if (result.comparison)
-        drawWipe(painter, frame, result.comparison->wipe);
+    if (const auto [step, declared] = result.chain.view(view);
+        declared->legend != nullptr && !step->isBypassed())
+        drawLegend(painter, frame, *declared, step->settings);
+    if (result.comparison && result.wiped(view) != nullptr)
+        drawWipe(painter, frame, result.comparison->wipe, differencesOf(result, view));
     if (probe)
         drawProbe(painter, frame, *probe);
     painter.restore();

@@ -35,15 +35,15 @@ struct TileFrame {
     }
 
     QFont titleFont() const;
-};
 
-// What a tile says above its picture: its filters' readouts.
-QString readoutsOf(const Result& result, const View& view);
+    // The view's title with its detail, shortened to leave some of the tile's width for readouts.
+    QString titleOf(const Result& result, const std::string& view) const;
+};
 
 // Draws all that lies over or beside one view: readouts, the pixel grid, a legend, the wipe and the probe.
 class TileMarks {
 public:
-    void draw(QPainter& painter, const TileFrame& frame, const Result& result, const View& view,
+    void draw(QPainter& painter, const TileFrame& frame, const Result& result, const std::string& view,
               std::optional<Point> probe);
 
 private:

@@ -1,6 +1,5 @@
 #include "stage/tile_titles.h"
 
-#include "filters/registry.h"
 #include "look/widgets.h"
 
 #include <QMenu>
@@ -8,21 +7,27 @@
 namespace kernelcam {
 namespace {
 
-// Under a heading for each workspace, which is short enough for a small screen.
-template <typename Choose> void listViews(QMenu& menu, const Views& ticked, Choose choose)
+// The last ticked view's group stands in the menu itself. The others are submenus, so it fits a small screen.
+template <typename Choose>
+void listViews(QMenu& menu, const Chain& chain, const Views& ticked, const Choose& choose)
 {
-    std::map<std::string_view, QMenu*> groups{{ticked.back()->workspace, &menu}};
+    const auto groupOf = [&](const std::string& view) {
+        const Step& step = *chain.view(view).step;
+        return step.isBuiltIn ? step.filter->group : "Added steps";
+    };
+    std::map<std::string_view, QMenu*> groups{{groupOf(ticked.back()), &menu}};
     for (const bool ownGroup : {true, false}) {
-        for (const View* view : allViews()) {
-            if ((view->workspace == ticked.back()->workspace) != ownGroup)
+        for (const std::string& view : chain.pictures()) {
+            if ((groupOf(view) == groupOf(ticked.back())) != ownGroup)
                 continue;
-            QMenu*& group = groups[view->workspace];
+            QMenu*& group = groups[groupOf(view)];
             if (group == nullptr)
-                group = menu.addMenu(qt(view->workspace));
-            QAction* action = group->addAction(qt(view->title), [choose, view] { choose(*view); });
-            action->setToolTip(literalTip(qt(view->help)));
+                group = menu.addMenu(qt(groupOf(view)));
+            QAction* action =
+                group->addAction(qt(chain.view(view).title()), [choose, view] { choose(view); });
+            action->setToolTip(literalTip(qt(chain.view(view).view->help)));
             action->setCheckable(true);
-            action->setChecked(contains(ticked, *view));
+            action->setChecked(contains(ticked, view));
             group->setToolTipsVisible(true);
         }
         menu.addSeparator();
@@ -31,8 +36,8 @@ template <typename Choose> void listViews(QMenu& menu, const Views& ticked, Choo
 
 } // namespace
 
-TileTitles::TileTitles(ViewGrid& grid, Arrangement& arrangement, QWidget& window)
-    : grid_(grid), arrangement_(arrangement)
+TileTitles::TileTitles(ViewGrid& grid, Studio& studio, QWidget& window)
+    : grid_(grid), arrangement_(studio.arrangement()), editor_(studio.editor())
 {
     makeAction(window, "chooseView", "Go to the next title, where Space chooses a view", Qt::Key_V, [this] {
         const std::size_t count = grid_.shown().tiles.size();
@@ -46,8 +51,10 @@ TileTitles::TileTitles(ViewGrid& grid, Arrangement& arrangement, QWidget& window
 void TileTitles::refresh()
 {
     const std::vector<Presentation::Tile>& tiles = grid_.shown().tiles;
-    const auto anchorOf = [this](const Presentation::Tile& tile) {
-        return Anchor{tile.view, grid_.frameOf(tile).place.topLeft(), grid_.textUnit()};
+    const Result& result = *grid_.shown().result;
+    const auto anchorOf = [&](const Presentation::Tile& tile) {
+        const TileFrame frame = grid_.frameOf(tile);
+        return Anchor{frame.titleOf(result, tile.view), frame.place.topLeft(), frame.textUnit};
     };
     if (std::ranges::equal(tiles, anchors_, {}, anchorOf))
         return;
@@ -62,12 +69,12 @@ void TileTitles::refresh()
         if (i >= tiles.size())
             continue;
         const TileFrame frame = grid_.frameOf(tiles[i]);
-        const QString text = qt(tiles[i].view->title) + " ▾";
+        const QString text = anchors_[i].text + " ▾";
         if (title.text() != text || title.font().pixelSize() != frame.titleFont().pixelSize()) {
             title.setText(text);
             title.setFont(frame.titleFont());
-            title.setToolTip(literalTip(qt(tiles[i].view->help)));
-            title.setAccessibleName(QString("View %1: %2").arg(i + 1).arg(qt(tiles[i].view->title)));
+            title.setToolTip(literalTip(qt(result.chain.view(tiles[i].view).view->help)));
+            title.setAccessibleName(QString("View %1: %2").arg(i + 1).arg(anchors_[i].text));
         }
         const int height = 2 * frame.textUnit - 2;
         title.setGeometry(qRound(frame.place.left()) - 5, qRound(frame.place.top()) - height - 1,
@@ -85,24 +92,32 @@ QToolButton* TileTitles::makeTitle(std::size_t index)
     title->setMenu(menu);
     QObject::connect(menu, &QMenu::aboutToShow, title, [this, menu, index] {
         if (index < grid_.shown().tiles.size())
-            fillMenu(*menu, *grid_.shown().tiles[index].view);
+            fillMenu(*menu, grid_.shown().tiles[index].view);
     });
     return title;
 }
 
-void TileTitles::fillMenu(QMenu& menu, const View& shown)
+void TileTitles::fillMenu(QMenu& menu, const std::string& shown)
 {
     emptyMenu(menu);
     const Views tiles = arrangement_.tiles();
-    listViews(menu, {&shown}, [this, &shown](const View& view) { arrangement_.replace(shown, view); });
+    if (!contains(tiles, shown)) // The picture is a moment behind an edit.
+        return;
+    listViews(menu, editor_.chain(), {shown}, [this, shown](const std::string& view) {
+        if (editor_.chain().findView(view))
+            arrangement_.replace(shown, view);
+    });
     if (arrangement_.isAlone()) {
         menu.addAction("Show all", [this] { arrangement_.showAll(); });
     } else if (tiles.size() > 1) {
-        const std::size_t index = std::ranges::find(tiles, &shown) - tiles.begin();
+        const std::size_t index = std::ranges::find(tiles, shown) - tiles.begin();
         menu.addAction("Show alone", [this, index] { arrangement_.showAlone(index); });
-        menu.addAction("Remove this tile", [this, &shown] { arrangement_.remove(shown); });
+        menu.addAction("Remove this tile", [this, shown] { arrangement_.remove(shown); });
     }
-    listViews(*menu.addMenu("Add a tile"), tiles, [this](const View& view) { arrangement_.add(view); });
+    listViews(*menu.addMenu("Add a tile"), editor_.chain(), tiles, [this](const std::string& view) {
+        if (editor_.chain().findView(view))
+            arrangement_.add(view);
+    });
     menu.addAction("Restore the workspace's tiles", [this] { arrangement_.resetTiles(); })
         ->setEnabled(tiles != arrangement_.workspace().views);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "stage/view_grid.h"
-#include "studio/arrangement.h"
 
 class QMenu;
 class QToolButton;
@@ -11,7 +10,7 @@ namespace kernelcam {
 // The title of each tile, which is a button that chooses its view.
 class TileTitles {
 public:
-    TileTitles(ViewGrid& grid, Arrangement& arrangement, QWidget& window);
+    TileTitles(ViewGrid& grid, Studio& studio, QWidget& window);
 
     // Puts them over the tiles that are on screen.
     void refresh();
@@ -19,7 +18,7 @@ public:
 private:
     // All that a title depends on.
     struct Anchor {
-        const View* view;
+        QString text;
         QPointF corner;
         int textUnit;
 
@@ -27,10 +26,11 @@ private:
     };
 
     QToolButton* makeTitle(std::size_t index);
-    void fillMenu(QMenu& menu, const View& shown);
+    void fillMenu(QMenu& menu, const std::string& shown);
 
     ViewGrid& grid_;
     Arrangement& arrangement_;
+    const ChainEditor& editor_;
     std::vector<QToolButton*> titles_;
     std::vector<Anchor> anchors_;
 };

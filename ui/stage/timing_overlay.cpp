@@ -62,7 +62,7 @@ QStringList linesFor(const StatisticsSnapshot& statistics, const OverlayStyle& s
     if (style.detail == OverlayDetail::Full)
         lines << breakdownOf(statistics);
     if (statistics.ways.size() > 1) {
-        lines << headingMark + "Each way, ms\tmedian\t99%";
+        lines << headingMark + "Time on each engine, ms\tmedian\t99%";
         for (const NamedTime& way : statistics.ways)
             lines << timeRow((way.isCurrent ? currentMark : "") + qt(way.name), way.ms);
     }

@@ -1,6 +1,7 @@
 #include "stage/view_grid.h"
 
 #include "look/widgets.h"
+#include "stage/readouts.h"
 
 #include <QPainter>
 
@@ -11,9 +12,9 @@ constexpr int margin = 10;
 
 } // namespace
 
-ViewGrid::ViewGrid(Pipeline& pipeline, std::function<void()> onShown)
-    : pipeline_(pipeline), onShown_(std::move(onShown)),
-      presenter_(std::make_shared<Presenter>(pipeline.statistics(), [this] {
+ViewGrid::ViewGrid(Studio& studio, std::function<void()> onShown)
+    : studio_(studio), onShown_(std::move(onShown)),
+      presenter_(std::make_shared<Presenter>(studio.statistics(), [this] {
           QMetaObject::invokeMethod(this, [this] { showNewest(); }, Qt::QueuedConnection);
       }))
 {
@@ -22,12 +23,12 @@ ViewGrid::ViewGrid(Pipeline& pipeline, std::function<void()> onShown)
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(320, 200);
-    pipeline_.attach(presenter_);
+    studio_.attach(presenter_);
 }
 
 ViewGrid::~ViewGrid()
 {
-    pipeline_.detach(presenter_);
+    studio_.detach(presenter_);
     presenter_->stop();
 }
 
@@ -36,13 +37,15 @@ void ViewGrid::showNewest()
     const auto start = SteadyClock::now();
     if (!presenter_->swapNewest(shown_))
         return;
-    Statistics& statistics = pipeline_.statistics();
+    Statistics& statistics = studio_.statistics();
     if (overlay_.card().isNull())
         overlay_.update(statistics.snapshot(), style_, textUnit(), pixelRatio_);
     onShown_();
     const bool moved = notePlaces();
-    const bool hadReadouts =
-        std::exchange(hasReadouts_, shown_.result && !shown_.result->output.report.readouts.empty());
+    const auto hasReadouts = [this](const Presentation::Tile& tile) {
+        return !readoutsOf(*shown_.result, tile.view).isEmpty();
+    };
+    const bool hadReadouts = std::exchange(hasReadouts_, std::ranges::any_of(shown_.tiles, hasReadouts));
     // Not update(), so that the time includes handing the pixels to the window system.
     if (moved || hadReadouts || hasReadouts_ || probe_)
         repaint();
@@ -52,7 +55,7 @@ void ViewGrid::showNewest()
         return;
     statistics.countPassed(Stage::Display);
     statistics.addPaint(millisecondsSince(start),
-                        pipeline_.clock()->millisecondsSince(shown_.result->frame.arrivedAt));
+                        studio_.clock().millisecondsSince(shown_.result->frame.arrivedAt));
 }
 
 bool ViewGrid::notePlaces()
@@ -155,7 +158,7 @@ void ViewGrid::paintEvent(QPaintEvent* /*event*/)
         if (dimmed_)
             painter.fillRect(frame.place, QColor(0, 0, 0, 170));
         else
-            marks_.draw(painter, frame, *shown_.result, *tile.view, probe_);
+            marks_.draw(painter, frame, *shown_.result, tile.view, probe_);
     }
     if (style_.detail != OverlayDetail::Hidden && !dimmed_ && !shown_.tiles.empty())
         painter.drawPixmap(overlayPlace().topLeft(), overlay_.card());

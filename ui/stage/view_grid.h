@@ -1,9 +1,9 @@
 #pragma once
 
 #include "display/presenter.h"
-#include "pipeline/pipeline.h"
 #include "stage/tile_marks.h"
 #include "stage/timing_overlay.h"
+#include "studio/studio.h"
 
 #include <QWidget>
 
@@ -12,7 +12,7 @@ namespace kernelcam {
 // The views side by side. They arrive scaled, so this only copies them to the screen, and marks them.
 class ViewGrid final : public QWidget {
 public:
-    ViewGrid(Pipeline& pipeline, std::function<void()> onShown);
+    ViewGrid(Studio& studio, std::function<void()> onShown);
     ~ViewGrid() override;
 
     const Presentation& shown() const { return shown_; }
@@ -39,7 +39,7 @@ private:
     bool notePlaces(); // Returns whether the tiles have moved.
     void announceArea();
 
-    Pipeline& pipeline_;
+    Studio& studio_;
     std::function<void()> onShown_;
     std::shared_ptr<Presenter> presenter_;
     Presentation shown_;

@@ -29,7 +29,10 @@ std::string fingerprintOfNodes()
 
 } // namespace
 
-CameraWatcher::CameraWatcher() : thread_([this](const std::stop_token& stop) { watch(stop); }) {}
+CameraWatcher::CameraWatcher(std::function<void()> onChange)
+    : onChange_(std::move(onChange)), thread_([this](const std::stop_token& stop) { watch(stop); })
+{
+}
 
 std::vector<CameraInfo> CameraWatcher::cameras() const
 {
@@ -48,8 +51,10 @@ void CameraWatcher::watch(const std::stop_token& stop)
             found = listCameras();
         }
         std::unique_lock lock(mutex_);
-        if (found)
+        if (found) {
             cameras_ = *std::move(found);
+            onChange_();
+        }
         sleeper.wait_for(lock, stop, std::chrono::milliseconds(500), [] { return false; });
     }
 }

@@ -2,6 +2,7 @@
 
 #include "source/camera/camera_list.h"
 
+#include <functional>
 #include <mutex>
 #include <thread>
 
@@ -11,13 +12,15 @@ namespace kernelcam {
 // Threads: any.
 class CameraWatcher {
 public:
-    CameraWatcher();
+    // `onChange` is called on the watcher's thread, and must not call back into the watcher.
+    explicit CameraWatcher(std::function<void()> onChange = [] {});
 
     std::vector<CameraInfo> cameras() const;
 
 private:
     void watch(const std::stop_token& stop);
 
+    std::function<void()> onChange_;
     mutable std::mutex mutex_;
     std::vector<CameraInfo> cameras_;
     std::jthread thread_;

@@ -4,7 +4,6 @@
 #include "filters/motion/motion.h"
 #include "source/scene/harbour.h"
 
-#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam {
@@ -73,8 +72,8 @@ const View* Balloons::knownView() const
     return &maskView;
 }
 
-std::string Balloons::judge(const ImageView& answer, std::int64_t /*previousNumber*/,
-                            std::int64_t frameNumber) const
+std::optional<Reading> Balloons::judge(const ImageView& answer, std::int64_t /*previousNumber*/,
+                                       std::int64_t frameNumber) const
 {
     const Layout layout{backdrops_[0].cols, backdrops_[0].rows, PixelFormat::Grey};
     const std::array scratch{pool_.acquire(layout), pool_.acquire(layout)};
@@ -87,7 +86,8 @@ std::string Balloons::judge(const ImageView& answer, std::int64_t /*previousNumb
     cv::compare(asMat(answer), 255, found, cv::CMP_EQ);
     const int claimed = cv::countNonZero(found);
     found &= truth;
-    return fmt::format("F {:.2f}", 2.0 * cv::countNonZero(found) / (claimed + moving));
+    static constexpr Quantity fMeasure{"F {:.2f}"};
+    return Reading{&fMeasure, 2.0 * cv::countNonZero(found) / (claimed + moving)};
 }
 
 } // namespace kernelcam

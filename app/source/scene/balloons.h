@@ -12,8 +12,8 @@ public:
 
     void draw(std::int64_t frameNumber, cv::Mat canvas) const override;
     const View* knownView() const override;
-    std::string judge(const ImageView& answer, std::int64_t previousNumber,
-                      std::int64_t frameNumber) const override;
+    std::optional<Reading> judge(const ImageView& answer, std::int64_t previousNumber,
+                                 std::int64_t frameNumber) const override;
 
 private:
     std::array<cv::Mat, 7> backdrops_; // Alike but for their noise.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report.h"
 #include "core/view.h"
 
 #include <opencv2/core/mat.hpp>
@@ -17,10 +18,10 @@ public:
 
     virtual void draw(std::int64_t frameNumber, cv::Mat canvas) const = 0;
 
-    // The view whose right answer it knows, if any, and a verdict on a filter's answer.
+    // The view whose right answer it knows, if any, and the score of a filter's answer.
     virtual const View* knownView() const { return nullptr; }
-    virtual std::string judge(const ImageView& /*answer*/, std::int64_t /*previousNumber*/,
-                              std::int64_t /*frameNumber*/) const
+    virtual std::optional<Reading> judge(const ImageView& /*answer*/, std::int64_t /*previousNumber*/,
+                                         std::int64_t /*frameNumber*/) const
     {
         return {};
     }

@@ -3,7 +3,6 @@
 #include "common/mat.h"
 #include "filters/flow/flow.h"
 
-#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam {
@@ -105,8 +104,8 @@ const View* Turntable::knownView() const
     return &flowVectorsView;
 }
 
-std::string Turntable::judge(const ImageView& answer, std::int64_t previousNumber,
-                             std::int64_t frameNumber) const
+std::optional<Reading> Turntable::judge(const ImageView& answer, std::int64_t previousNumber,
+                                        std::int64_t frameNumber) const
 {
     const int step = std::max(1, size_.width / 120);
     double sum = 0;
@@ -117,7 +116,8 @@ std::string Turntable::judge(const ImageView& answer, std::int64_t previousNumbe
             sum += cv::norm(cv::Point2d(u, v) - flowAt({x, y}, previousNumber, frameNumber));
         }
     }
-    return fmt::format("error {:.2f} px", sum / count);
+    static constexpr Quantity endpointError{"error {:.2f} px"};
+    return Reading{&endpointError, sum / count};
 }
 
 } // namespace kernelcam

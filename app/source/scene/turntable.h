@@ -13,8 +13,8 @@ public:
 
     void draw(std::int64_t frameNumber, cv::Mat canvas) const override;
     const View* knownView() const override;
-    std::string judge(const ImageView& answer, std::int64_t previousNumber,
-                      std::int64_t frameNumber) const override;
+    std::optional<Reading> judge(const ImageView& answer, std::int64_t previousNumber,
+                                 std::int64_t frameNumber) const override;
 
 private:
     cv::Rect cardAt(std::int64_t frameNumber) const;

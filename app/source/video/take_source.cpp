@@ -23,9 +23,10 @@ public:
         : demuxer_(std::move(demuxer)), context_(std::move(context)),
           tick_(av_q2d(demuxer_->video().time_base))
     {
-        if (const std::string_view version = versionOf(*demuxer_)->value; version != takeVersion) {
+        if (const std::string_view version = versionOf(*demuxer_)->value;
+            !contains(readableTakeVersions, version)) {
             throw Error(fmt::format(
-                "{} is a take of version {}, and this Kernelcam reads version {}. Update Kernelcam.",
+                "{} is a take of version {}, and this Kernelcam reads versions up to {}. Update Kernelcam.",
                 demuxer_->quotedName(), inQuotes(version), takeVersion));
         }
         info_ = demuxer_->describe();
@@ -114,6 +115,17 @@ bool isTake(Demuxer& demuxer)
         av_packet_get_side_data(first.get(), AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, nullptr) != nullptr;
     demuxer.seek(0);
     return hasEvents;
+}
+
+bool anyCallInTake(Demuxer& demuxer, const std::function<bool(const RecordedCall&)>& test)
+{
+    if (!contains(readableTakeVersions, versionOf(demuxer)->value))
+        return false;
+    for (av::Packet packet(av_packet_alloc()); demuxer.read(*packet); av_packet_unref(packet.get())) {
+        if (test(readEntry(*packet).call))
+            return true;
+    }
+    return false;
 }
 
 std::unique_ptr<Source> openTake(std::unique_ptr<Demuxer> demuxer, const SourceContext& context)

@@ -1,10 +1,9 @@
 #include "kernelcam.h"
 
+#include "chain/default_chain.h"
+#include "chain/preset_store.h"
 #include "core/text.h"
 #include "engine/engine.h"
-#include "engine/preset_store.h"
-#include "filters/flow/flow.h"
-#include "filters/registry.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -15,8 +14,8 @@ struct kernelcam_engine {
     explicit kernelcam_engine(EngineOptions options) : engine(std::move(options)) {}
 
     Engine engine;
-    Settings settings;
-    Views views = defaultViews();
+    Chain chain;
+    Views presetViews;
     ImagePool pool;
     std::vector<std::pair<ImageView, std::weak_ptr<HostBuffer>>> lent;
     std::string lastValue;
@@ -28,6 +27,7 @@ struct kernelcam_frame {
 
 struct kernelcam_result {
     Output output;
+    Chain chain;
 };
 
 namespace {
@@ -127,17 +127,23 @@ Image imageOf(const kernelcam_image& given, const kernelcam_engine& engine)
     return image;
 }
 
-const View& findPlane(std::string_view name)
+Views viewsFor(const kernelcam_engine& engine, const char* typed)
 {
-    return lowerCase(trimmed(name)) == flowVectorsView.name ? flowVectorsView : findView(name);
+    if (typed != nullptr)
+        return engine.chain.parseViews(typed, Chain::Allow::Vectors);
+    const Views named = engine.chain.existing(engine.presetViews);
+    return named.empty() ? usualViews(engine.chain) : named;
 }
 
-Views parsePlanes(std::string_view names)
+// The caller will fill its frame again, and may write into any view, so no two of them can share memory.
+void separate(std::vector<ViewImage>& views, const Image& frame, const ImagePool& pool)
 {
-    Views views;
-    for (const std::string_view name : split(names, ','))
-        addMissing(views, {&findPlane(name)});
-    return views;
+    std::vector<const HostBuffer*> taken{frame.buffer.get()};
+    for (ViewImage& made : views) {
+        if (contains(taken, made.image.buffer.get()))
+            made.image = pool.copyOf(made.image);
+        taken.push_back(made.image.buffer.get());
+    }
 }
 
 template <typename Item> const Item* itemAt(const std::vector<Item>& items, int index)
@@ -145,7 +151,7 @@ template <typename Item> const Item* itemAt(const std::vector<Item>& items, int 
     return index >= 0 && index < std::ssize(items) ? &items[index] : nullptr;
 }
 
-// Every name and title is a whole literal, and so ends in a zero.
+// The text must be a whole literal, which ends in a zero.
 const char* literal(std::string_view text)
 {
     return text.data(); // NOLINT(bugprone-suspicious-stringview-data-usage)
@@ -202,9 +208,8 @@ const char* kernelcam_fallback_reason(const kernelcam_engine* engine)
 kernelcam_status kernelcam_set(kernelcam_engine* engine, const char* key, const char* value)
 {
     return guarded([&] {
-        const Param& param = findParam(required(key, "key"));
-        required(engine, "engine")
-            ->settings.apply(Assignments{{&param, parseValue(param, required(value, "value"))}});
+        Chain& chain = required(engine, "engine")->chain;
+        chain = withSetting(chain, required(key, "key"), required(value, "value"));
     });
 }
 
@@ -212,10 +217,29 @@ kernelcam_status kernelcam_get(kernelcam_engine* engine, const char* key, const 
 {
     return guarded([&] {
         *required(value, "value") = nullptr;
-        const Param& param = findParam(required(key, "key"));
-        required(engine, "engine");
-        engine->lastValue = engine->settings.text(param);
+        const Chain& chain = required(engine, "engine")->chain;
+        engine->lastValue = chain.text(required(key, "key"));
         *value = engine->lastValue.c_str();
+    });
+}
+
+kernelcam_status kernelcam_add(kernelcam_engine* engine, const char* name, const char* filter,
+                               const char* input)
+{
+    return guarded([&] {
+        Chain& chain = required(engine, "engine")->chain;
+        const Step& last = chain.steps().back();
+        const std::string usualInput = last.isBuiltIn ? "" : last.name;
+        chain = withEdit(chain, {.steps = {{required(name, "name"), required(filter, "filter"),
+                                            input != nullptr ? input : usualInput}}});
+    });
+}
+
+kernelcam_status kernelcam_remove(kernelcam_engine* engine, const char* name)
+{
+    return guarded([&] {
+        Chain& chain = required(engine, "engine")->chain;
+        chain = withoutStep(chain, required(name, "name"));
     });
 }
 
@@ -223,9 +247,10 @@ kernelcam_status kernelcam_load_preset(kernelcam_engine* engine, const char* nam
 {
     return guarded([&] {
         const Preset preset = presetFromFileOrName(required(name_or_path, "name_or_path"));
-        required(engine, "engine")->settings.apply(preset.assignments);
+        Chain& chain = required(engine, "engine")->chain;
+        chain = withEdit(chain, preset.edit);
         if (!preset.views.empty())
-            engine->views = preset.views;
+            engine->presetViews = preset.views;
     });
 }
 
@@ -256,18 +281,12 @@ kernelcam_status kernelcam_process(kernelcam_engine* engine, const kernelcam_ima
         if (continuity < KERNELCAM_NEXT || continuity > KERNELCAM_FRESH)
             throw UsageError(fmt::format(
                 "The continuity cannot be {}. Give KERNELCAM_NEXT or one of its like.", continuity));
-        Output output = engine->engine.process(frame, engine->settings,
-                                               views == nullptr ? engine->views : parsePlanes(views),
+        Output output = engine->engine.process(frame, engine->chain, viewsFor(*engine, views),
                                                static_cast<Continuity>(continuity));
-        for (const Readout& readout : output.report.readouts) {
-            if (readout.isRefusal)
-                throw Error(readout.text);
-        }
-        for (ViewImage& made : output.views) {
-            if (made.image.buffer == frame.buffer) // The caller will fill that frame again.
-                made.image = engine->pool.copyOf(frame);
-        }
-        *result = new kernelcam_result{std::move(output)};
+        if (const StepReport* refused = output.firstRefusal())
+            throw Error(refused->status.reason);
+        separate(output.views, frame, engine->pool);
+        *result = new kernelcam_result{std::move(output), engine->chain};
     });
 }
 
@@ -279,14 +298,15 @@ void kernelcam_release_result(kernelcam_result* result)
 const char* kernelcam_view_name(const kernelcam_result* result, int index)
 {
     const ViewImage* made = result == nullptr ? nullptr : itemAt(result->output.views, index);
-    return made == nullptr ? nullptr : literal(made->view->name);
+    return made == nullptr ? nullptr : made->view.c_str();
 }
 
 kernelcam_status kernelcam_view(const kernelcam_result* result, const char* name, kernelcam_image* image)
 {
     return guarded([&] {
         *required(image, "image") = {};
-        const Image* made = required(result, "result")->output.find(findPlane(required(name, "name")));
+        const Chain& chain = required(result, "result")->chain;
+        const Image* made = result->output.find(chain.view(required(name, "name")).name());
         if (made == nullptr)
             throw UsageError(
                 fmt::format("The result has no view {}. Ask for it when processing.", inQuotes(name)));
@@ -309,5 +329,5 @@ const char* kernelcam_pass(const kernelcam_result* result, int index, double* ms
     const PassTime* pass = result == nullptr ? nullptr : itemAt(result->output.timings.passes, index);
     if (pass != nullptr && ms != nullptr)
         *ms = pass->ms;
-    return pass == nullptr ? nullptr : literal(pass->name);
+    return pass == nullptr ? nullptr : pass->name.c_str();
 }

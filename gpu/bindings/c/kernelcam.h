@@ -18,7 +18,7 @@
 extern "C" {
 #endif
 
-#define KERNELCAM_API_VERSION 1
+#define KERNELCAM_API_VERSION 2
 
 typedef struct kernelcam_engine kernelcam_engine;
 typedef struct kernelcam_frame kernelcam_frame;
@@ -38,7 +38,7 @@ enum {
     KERNELCAM_YUYV = 2,
     KERNELCAM_NV12 = 3,
     KERNELCAM_I420 = 4,
-    KERNELCAM_VECTORS = 5 /* Two floats a pixel. Only the view "flow-vectors" has it. */
+    KERNELCAM_VECTORS = 5 /* Two floats a pixel. Only views such as "flow-vectors" have it. */
 };
 
 /* What a frame is to the filters that remember: motion and flow. */
@@ -77,13 +77,21 @@ KERNELCAM_EXPORT const char* kernelcam_backend(const kernelcam_engine* engine);
 KERNELCAM_EXPORT const char* kernelcam_device(const kernelcam_engine* engine);
 KERNELCAM_EXPORT const char* kernelcam_fallback_reason(const kernelcam_engine* engine);
 
+/* Adds a step: one use of a filter from `kernelcam params`. Its main view is `name`, and its parameters' keys
+ * begin with "name.". `input` is a view. NULL means the step that was added before, or else "source". */
+KERNELCAM_EXPORT kernelcam_status kernelcam_add(kernelcam_engine* engine, const char* name,
+                                                const char* filter, const char* input);
+
+/* Removes an added step. Whatever read it reads its input instead. */
+KERNELCAM_EXPORT kernelcam_status kernelcam_remove(kernelcam_engine* engine, const char* name);
+
 /* Keys and values are those of `kernelcam params`, as they are typed after --set. */
 KERNELCAM_EXPORT kernelcam_status kernelcam_set(kernelcam_engine* engine, const char* key, const char* value);
 KERNELCAM_EXPORT kernelcam_status kernelcam_get(kernelcam_engine* engine, const char* key,
                                                 const char** value);
 
 /* A TOML file, or the name of a preset that was saved in the window or is built in. It changes only
- * what it names. */
+ * what it names, and its steps replace added ones with the same names. */
 KERNELCAM_EXPORT kernelcam_status kernelcam_load_preset(kernelcam_engine* engine, const char* name_or_path);
 
 /* Lends memory that the GPU reads in place. Fill `*image`, and process it as often as you like. */
@@ -92,8 +100,9 @@ KERNELCAM_EXPORT kernelcam_status kernelcam_lend_frame(kernelcam_engine* engine,
                                                        kernelcam_image* image);
 KERNELCAM_EXPORT void kernelcam_release_frame(kernelcam_frame* frame);
 
-/* `views` is a list such as "grey,sobel". NULL means the last preset's, or else the four of the edge
- * chain. The image is only read, and only during the call. One that was not lent is copied for a GPU. */
+/* `views` is a list such as "grey,sobel". NULL means the last preset's, or else the source and the
+ * added steps, or else the four of the edge chain. The image is only read, and only during the call. One that
+ * was not lent is copied for a GPU. */
 KERNELCAM_EXPORT kernelcam_status kernelcam_process(kernelcam_engine* engine, const kernelcam_image* image,
                                                     const char* views, int continuity,
                                                     kernelcam_result** result);

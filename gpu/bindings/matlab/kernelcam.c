@@ -139,7 +139,7 @@ static kernelcam_result* filter(kernelcam_engine* engine, const mxArray* picture
     return result;
 }
 
-static mxArray* views_of(const kernelcam_result* result)
+static mxArray* views_of(kernelcam_result* result)
 {
     mxArray* views = mxCreateStructMatrix(1, 1, 0, NULL);
     const char* name = NULL;
@@ -154,6 +154,12 @@ static mxArray* views_of(const kernelcam_result* result)
         char field[64] = "";
         for (size_t i = 0; name[i] != '\0' && i + 1 < sizeof field; ++i)
             field[i] = isalnum((unsigned char)name[i]) ? name[i] : '_';
+        if (mxGetFieldNumber(views, field) >= 0) {
+            kernelcam_release_result(result);
+            mexErrMsgIdAndTxt("kernelcam:usage",
+                              "Two of the views would both be the field %s. Rename one of their steps.",
+                              field);
+        }
         mxSetFieldByNumber(views, 0, mxAddField(views, field), view);
     }
     return views;
@@ -177,6 +183,11 @@ void mexFunction(int nlhs, mxArray* plhs[], int nrhs, const mxArray* prhs[])
         plhs[0] = create(nrhs == 2 ? text_of(prhs[1]) : NULL);
     } else if (strcmp(command, "set") == 0 && nrhs == 4) {
         check(kernelcam_set(engines[slot_of(prhs[1])].engine, text_of(prhs[2]), value_of(prhs[3])));
+    } else if (strcmp(command, "add") == 0 && (nrhs == 4 || nrhs == 5)) {
+        check(kernelcam_add(engines[slot_of(prhs[1])].engine, text_of(prhs[2]), text_of(prhs[3]),
+                            nrhs == 5 ? text_of(prhs[4]) : NULL));
+    } else if (strcmp(command, "remove") == 0 && nrhs == 3) {
+        check(kernelcam_remove(engines[slot_of(prhs[1])].engine, text_of(prhs[2])));
     } else if (strcmp(command, "preset") == 0 && nrhs == 3) {
         check(kernelcam_load_preset(engines[slot_of(prhs[1])].engine, text_of(prhs[2])));
     } else if (strcmp(command, "process") == 0 && (nrhs == 3 || nrhs == 4)) {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/atomics.h"
-#include "core/filter.h"
+#include "core/pass.h"
+#include "core/runner.h"
 
 #include <bit>
 #include <cstring>
@@ -80,11 +81,11 @@ struct BitMask {
 // For lines that must still show when the picture is shrunk to a tile.
 inline int penWidth(Size size)
 {
-    return std::max(1, (std::max(size.width, size.height) + 200) / 480);
+    return greater(1, (greater(size.width, size.height) + 200) / 480);
 }
 
 // Takes bit `bit` of each byte of a padded plane.
-template <typename Runner> void packBits(const Runner& runner, Plane bytes, int bit, BitMask mask)
+template <PassRunner Runner> void packBits(const Runner& runner, Plane bytes, int bit, BitMask mask)
 {
     runner.forEach(mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
         Word word = 0;
@@ -98,7 +99,7 @@ template <typename Runner> void packBits(const Runner& runner, Plane bytes, int 
 }
 
 // Paints set pixels 255. The others are 0, or 127 where an optional plane of `shadows` has that.
-template <typename Runner>
+template <PassRunner Runner>
 void unpackBits(const Runner& runner, BitMask mask, const Target& target, Plane shadows = {})
 {
     runner.paint({divideRoundingUp(mask.size.width, 4), mask.size.height}, target,
@@ -111,7 +112,7 @@ void unpackBits(const Runner& runner, BitMask mask, const Target& target, Plane 
 }
 
 // Adds the number of set pixels to `*total`.
-template <typename Runner> void countBits(const Runner& runner, BitMask mask, int* total)
+template <PassRunner Runner> void countBits(const Runner& runner, BitMask mask, int* total)
 {
     constexpr int rowsEach = 8;
     runner.forEach({mask.columns(), divideRoundingUp(mask.size.height, rowsEach)},

@@ -94,7 +94,7 @@ struct Components {
     }
 };
 
-template <typename Runner> class Labeller {
+template <PassRunner Runner> class Labeller {
 public:
     Components label(const Runner& runner, BitMask mask, bool ofSetPixels, bool measures = false)
     {
@@ -137,7 +137,7 @@ private:
 };
 
 // Marks each component that has a pixel of `seeds(column, y)`.
-template <typename Runner, typename Seeds>
+template <PassRunner Runner, typename Seeds>
 void markSeeded(const Runner& runner, Components parts, Seeds seeds)
 {
     runner.forEach(parts.mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
@@ -152,7 +152,7 @@ void markSeeded(const Runner& runner, Components parts, Seeds seeds)
 }
 
 // Turns over, in the mask itself, each component for which `flips(root)`.
-template <typename Runner, typename Flips>
+template <PassRunner Runner, typename Flips>
 void flipComponents(const Runner& runner, Components parts, Flips flips)
 {
     runner.forEach(parts.mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {

@@ -67,7 +67,7 @@ struct BorderOf {
 enum class BlobMeasure : std::uint8_t { Pixels, Box };
 
 // Holds a mask, and changes its shapes. Windows are squares with odd sides up to 15; below 3 they do nothing.
-template <typename Runner> class MaskEditor {
+template <PassRunner Runner> class MaskEditor {
 public:
     BitMask mask() const { return mask_; }
 

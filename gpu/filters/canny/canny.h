@@ -1,16 +1,20 @@
 #pragma once
 
-#include "core/filter.h"
+#include "core/pass.h"
 
 // Canny's thin edges: ridges of the gradient that are strong, or joined to one that is.
 namespace kernelcam {
 
+std::string cannyDetail(const Settings& settings);
+
 inline constexpr View cannyView{
     .name = "canny",
     .title = "Canny",
-    .help = "Edges of the blurred view, one pixel wide.",
-    .workspace = "Edges",
+    .help = "The edges of its input, one pixel wide.",
+    .detail = cannyDetail,
 };
+
+inline constexpr Param cannyInput = mainInput("canny.input", InputForm::Grey, "blurred");
 
 inline constexpr double steepestGradient = 2040;
 

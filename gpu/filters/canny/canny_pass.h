@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-template <typename Runner> class CannyPass final : public Pass {
+template <PassRunner Runner> class CannyPass final : public Pass {
 public:
     void run(const Job& job) override
     {
@@ -13,7 +13,7 @@ public:
         const Size size = job.size;
         const Plane slopes = slopes_.plane({2 * size.width, size.height}, PixelFormat::Grey);
         const Plane ridges = ridges_.plane(size, PixelFormat::Grey);
-        runner.paint(size, {slopes}, Slopes{job.input(blurredView), size, {}});
+        runner.paint(size, {slopes}, Slopes{job.input(), size, {}});
         runner.paint(size, {ridges}, Ridges{slopes, size, Ridge::from(job.settings)});
 
         const auto edges = BitMask::in(edges_, size);
@@ -23,7 +23,7 @@ public:
         const Components chains = labeller_.label(runner, edges, true);
         markSeeded(runner, chains, WordsOf{strong});
         flipComponents(runner, chains, IsUnmarked{chains.marks});
-        unpackBits(runner, edges, job.output(cannyView));
+        unpackBits(runner, edges, job.output());
     }
 
 private:

@@ -1,11 +1,12 @@
 #include "filters/convolve/convolve.h"
 
 #include "core/explanation.h"
-#include "filters/ingest/ingest.h"
-#include "filters/swap/swap.h"
+#include "core/filter.h"
+#include "core/text.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace kernelcam {
@@ -27,13 +28,8 @@ Explanation explainConvolution(const Probe& probe)
 {
     const Matrix matrix = parseMatrix(probe.settings.text(kernelWeights));
     const NumberGrid weights{"weights", {matrix.columns, matrix.rows}, matrix.values()};
-    const View& input = convolvedView(probe.settings);
-    const auto convolution = Convolution::from(probe.settings);
-    const int channel = convolution.channels / 2;
-    NumberGrid pixels = NumberGrid::around(probe, input, weights.size, channel);
-    if (channel != 0)
-        pixels.caption = "green";
-
+    const auto convolution = Convolution::from(probe.settings, 1);
+    const NumberGrid pixels = NumberGrid::around(probe, weights.size);
     double result = pixels.dot(weights);
     std::vector lines{fmt::format("sum = {:.6g}", result)};
     if (const double divisor = divisorOf(probe.settings, weights.values); divisor != 1)
@@ -42,9 +38,9 @@ Explanation explainConvolution(const Probe& probe)
         lines.push_back(fmt::format("{:+g} = {:.2f}", convolution.offset, result + convolution.offset));
     float sum = convolution.offset;
     for (const auto& [dx, dy, weight] : std::span(convolution.taps).first(convolution.count))
-        sum += weight * static_cast<float>(probe.level(input, dx, dy, channel));
-    lines.push_back(fmt::format("→ {}{}", channel != 0 ? "G " : "", roundToByte(sum)));
-    return {&kernelView, {pixels, weights}, lines};
+        sum += weight * static_cast<float>(probe.level(dx, dy));
+    lines.push_back(probe.resultLine(roundToByte(sum)));
+    return {{pixels, weights}, lines};
 }
 
 std::string convolutionPython(const Settings& settings)
@@ -55,25 +51,43 @@ std::string convolutionPython(const Settings& settings)
         rows += (i % matrix.columns == 0 ? "    [" : ", ") + cell;
         rows += ++i % matrix.columns == 0 ? "],\n" : "";
     }
-    return fmt::format("weights = np.array([\n{}]) / {}\nkernel = cv2.filter2D({}, -1, weights, delta={})",
-                       rows, divisorOf(settings, matrix.values()), convolvedView(settings).name,
-                       settings.text(kernelOffset));
+    return fmt::format("weights = np.array([\n{}]) / {}\n$out = cv2.filter2D($in, -1, weights, delta={})",
+                       rows, divisorOf(settings, matrix.values()), settings.text(kernelOffset));
 }
 
 } // namespace
 
-const View& convolvedView(const Settings& settings)
+std::string kernelDetail(const Settings& settings)
 {
-    return settings.choice<int>(kernelInput) == 0 ? greyView : sourceView;
+    const std::string weights = settings.text(kernelWeights);
+    if (const auto* example = std::ranges::find(kernelGallery, weights, &Example::text);
+        example != kernelGallery.end()) {
+        const bool isPersonsName = example->title.starts_with("Sobel") ||
+                                   example->title.starts_with("Gauss") ||
+                                   example->title.starts_with("Laplac");
+        return ": " + (isPersonsName ? std::string(example->title) : lowerCase(example->title));
+    }
+    const Matrix matrix = parseMatrix(weights);
+    return fmt::format(", {}×{}", matrix.rows, matrix.columns);
 }
 
-Convolution Convolution::from(const Settings& settings)
+const Convolution& LatestConvolution::of(const Job& job)
+{
+    const int channels = job.inputIsColour() ? 3 : 1;
+    if (settings_ != job.settings || convolution_.channels != channels) {
+        convolution_ = Convolution::from(job.settings, channels);
+        settings_ = job.settings;
+    }
+    return convolution_;
+}
+
+Convolution Convolution::from(const Settings& settings, int channels)
 {
     const Matrix matrix = parseMatrix(settings.text(kernelWeights));
     const std::vector<double> weights = matrix.values();
     const double divisor = divisorOf(settings, weights);
     Convolution convolution{{matrix.columns / 2, matrix.rows / 2},
-                            convolvedFormat(settings) == PixelFormat::Bgr ? 3 : 1,
+                            channels,
                             static_cast<float>(settings.number(kernelOffset)),
                             0,
                             {}};
@@ -91,15 +105,20 @@ Convolution Convolution::from(const Settings& settings)
 Filter convolveFilter()
 {
     return {
+        .name = "kernel",
         .title = "Kernel",
-        .params = {&kernelWeights, &kernelInput, &kernelNormalize, &kernelOffset},
-        .views = {&kernelView},
-        .workspaces = {{"Kernel", {&sourceView, &greyView, &kernelView, &swapView}}},
-        .inputs = [](const Settings& settings) { return Views{&convolvedView(settings)}; },
-        .explain = explainConvolution,
-        .python = convolutionPython,
-        .makeCpuPass = makeCpuConvolve,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaConvolve),
+        .group = "Kernel",
+        .help = "Sharpens, embosses, or applies any weights that you type.",
+        .passes = {{
+            .title = "Kernel",
+            .reads = {&kernelInput},
+            .params = {&kernelWeights, &kernelNormalize, &kernelOffset},
+            .views = {&kernelView},
+            .explain = explainConvolution,
+            .python = convolutionPython,
+            .makeCpuPass = makeCpuConvolve,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaConvolve),
+        }},
     };
 }
 

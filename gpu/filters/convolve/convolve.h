@@ -1,25 +1,20 @@
 #pragma once
 
-#include "core/filter.h"
 #include "core/matrix.h"
+#include "core/pass.h"
 
 // The user's own convolution.
 namespace kernelcam {
 
-const View& convolvedView(const Settings& settings);
-
-inline PixelFormat convolvedFormat(const Settings& settings)
-{
-    return convolvedView(settings).format;
-}
+std::string kernelDetail(const Settings& settings);
 
 inline constexpr View kernelView{
     .name = "kernel",
     .title = "Kernel",
-    .help = "The grey or the source view, filtered with your own weights.",
-    .workspace = "Kernel",
+    .help = "Its input, filtered with your own weights.",
     .format = PixelFormat::Bgr,
-    .formatFollows = convolvedFormat,
+    .keepsChannels = true,
+    .detail = kernelDetail,
 };
 
 inline constexpr std::array<Example, 11> kernelGallery{{
@@ -46,15 +41,7 @@ inline constexpr Param kernelWeights{
     .gallery = kernelGallery,
 };
 
-inline constexpr std::array<std::string_view, 2> kernelInputs{"grey", "source"};
-inline constexpr Param kernelInput{
-    .key = "kernel.input",
-    .label = "Input",
-    .help = "The view that is filtered. The source's three colours are filtered apart.",
-    .type = ParamType::Choice,
-    .initial = "grey",
-    .choices = kernelInputs,
-};
+inline constexpr Param kernelInput = mainInput("kernel.input", InputForm::AsItIs, "grey");
 
 inline constexpr Param kernelNormalize{
     .key = "kernel.normalize",
@@ -89,20 +76,13 @@ struct Convolution {
     int count;
     std::array<Tap, maxMatrixSide * maxMatrixSide> taps;
 
-    static Convolution from(const Settings& settings);
+    static Convolution from(const Settings& settings, int channels);
 };
 
 // Reads the weights again only when the settings have changed.
 class LatestConvolution {
 public:
-    const Convolution& under(const Settings& settings)
-    {
-        if (settings_ != settings) {
-            convolution_ = Convolution::from(settings);
-            settings_ = settings;
-        }
-        return convolution_;
-    }
+    const Convolution& of(const Job& job);
 
 private:
     std::optional<Settings> settings_;

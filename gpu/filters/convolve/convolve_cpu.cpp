@@ -77,9 +77,9 @@ class CpuConvolve final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const Convolution& convolution = latest_.under(job.settings);
-        const Plane input = job.input(convolvedView(job.settings));
-        const Plane output = job.output(kernelView).work;
+        const Convolution& convolution = latest_.of(job);
+        const Plane input = job.input();
+        const Plane output = job.output().work;
         const int reach = convolution.reach.height;
         CpuRunner(job).forEachWideBand(job.size, [&](int top, int bottom, auto width) {
             for (int first = 0; first < job.size.width * convolution.channels; first += columnBytes) {

@@ -51,12 +51,11 @@ class CudaConvolve final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const Convolution& convolution = latest_.under(job.settings);
+        const Convolution& convolution = latest_.of(job);
         const dim3 blocks = Strip<std::uint8_t, rowsEach>::blocksFor(
             {convolution.channels * job.size.width, job.size.height});
         const auto kernel = convolution.channels == 1 ? convolveKernel<1> : convolveKernel<3>;
-        kernel<<<blocks, stripWidth, 0, job.stream>>>(job.input(convolvedView(job.settings)), job.size,
-                                                      convolution, job.output(kernelView));
+        kernel<<<blocks, stripWidth, 0, job.stream>>>(job.input(), job.size, convolution, job.output());
         checkLaunch("convolving");
     }
 

@@ -1,21 +1,13 @@
 #include "filters/edges/edges.h"
 
+#include "core/filter.h"
 #include "filters/edges/blur.h"
-#include "filters/edges/edge_lessons.h"
-#include "filters/ingest/ingest.h"
+#include "filters/edges/explanations.h"
+#include "filters/gradients/gradients.h"
+
+#include <fmt/format.h>
 
 namespace kernelcam {
-namespace {
-
-bool fusedPassCovers(const Settings& settings, const Views& needed)
-{
-    return (contains(needed, blurredView) || contains(needed, sobelView)) && settings.isOn(engineFuse) &&
-           Orientation::from(settings).changesNothing() &&
-           settings.choice<BlurKind>(blurKind) == BlurKind::Classic &&
-           settings.choice<GradientOperator>(sobelOperator) == GradientOperator::Sobel3;
-}
-
-} // namespace
 
 Assignments leavesClassicBlur(const Settings& settings, const Value& /*value*/)
 {
@@ -29,44 +21,65 @@ bool boxHasItsOwnSize(const Settings& settings)
     return settings.choice<BlurKind>(blurKind) == BlurKind::Box && settings.number(blurSize) > 0;
 }
 
+std::string blurDetail(const Settings& settings)
+{
+    switch (settings.choice<BlurKind>(blurKind)) {
+    case BlurKind::Gaussian: return fmt::format(", σ {:g}", settings.number(blurSigma));
+    case BlurKind::Box: return fmt::format(", box {0}×{0}", 2 * blurRadiusOf(settings) + 1);
+    case BlurKind::None: return ", off";
+    case BlurKind::Classic: break;
+    }
+    return {};
+}
+
+std::string gradientDetail(const Settings& settings)
+{
+    constexpr std::array operators{"", ", 5×5", ", Scharr"};
+    const double gain = settings.number(sobelGain);
+    return operators.at(settings.choice<std::size_t>(sobelOperator)) +
+           (gain == 1 ? "" : fmt::format(", gain {:g}", gain));
+}
+
 Filter blurFilter()
 {
     return {
+        .name = "blur",
         .title = "Blur",
-        .params = {&blurKind, &blurSigma, &blurSize},
-        .views = {&blurredView},
-        .inputs = [](const Settings&) { return Views{&greyView}; },
-        .explain = explainBlur,
-        .python = blurInPython,
-        .makeCpuPass = makeCpuBlur,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaBlur),
+        .group = "Edges",
+        .help = "Smooths a picture with a Gaussian or a box.",
+        .passes = {{
+            .title = "Blur",
+            .reads = {&blurInput},
+            .params = {&blurKind, &blurSigma, &blurSize},
+            .views = {&blurredView},
+            .explain = explainBlur,
+            .python = blurInPython,
+            .makeCpuPass = makeCpuBlur,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaBlur),
+        }},
     };
 }
 
 Filter sobelFilter()
 {
     return {
+        .name = "sobel",
         .title = "Sobel",
-        .params = {&sobelOperator, &sobelNorm, &sobelGain},
-        .views = {&sobelView},
-        .workspaces = {{"Edges", {&sourceView, &greyView, &blurredView, &sobelView}}},
-        .inputs = [](const Settings&) { return Views{&blurredView}; },
-        .explain = explainSobel,
-        .python = [](const Settings& settings) { return magnitudeInPython(settings, "sobel"); },
-        .makeCpuPass = makeCpuSobel,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaSobel),
-    };
-}
-
-Filter fusedEdgesFilter()
-{
-    return {
-        .title = "Edge chain",
-        .params = {&engineFuse},
-        .views = {&sourceView, &greyView, &blurredView, &sobelView},
-        .standsIn = fusedPassCovers,
-        .makeCpuPass = makeCpuFusedEdges,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFusedEdges),
+        .group = "Edges",
+        .help = "Finds how steeply a picture changes, and in which direction.",
+        .passes = {{
+                       .title = "Sobel",
+                       .reads = {&sobelInput},
+                       .params = {&sobelOperator, &sobelNorm, &sobelGain},
+                       .views = {&sobelView},
+                       .explain = explainSobel,
+                       .python = [](const Settings& settings) { return magnitudeInPython(settings, "$out"); },
+                       .makeCpuPass = makeCpuSobel,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaSobel),
+                   },
+                   gradientXPass(),
+                   gradientYPass(),
+                   directionPass()},
     };
 }
 

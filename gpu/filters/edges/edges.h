@@ -1,23 +1,30 @@
 #pragma once
 
-#include "core/filter.h"
+#include "core/pass.h"
 
 // The edge chain: grey, then a blur, then the size of the gradient.
 namespace kernelcam {
 
+std::string blurDetail(const Settings& settings);
+std::string gradientDetail(const Settings& settings);
+
 inline constexpr View blurredView{
     .name = "blurred",
     .title = "Blurred",
-    .help = "The grey view, smoothed so that noise makes no edges.",
-    .workspace = "Edges",
+    .help = "Its input, smoothed so that noise makes no edges.",
+    .keepsChannels = true,
+    .detail = blurDetail,
 };
 
 inline constexpr View sobelView{
     .name = "sobel",
     .title = "Sobel",
-    .help = "How steeply the blurred view changes at each pixel.",
-    .workspace = "Edges",
+    .help = "How steeply its input changes at each pixel.",
+    .detail = gradientDetail,
 };
+
+inline constexpr Param blurInput = mainInput("blur.input", InputForm::AsItIs, "grey");
+inline constexpr Param sobelInput = mainInput("sobel.input", InputForm::Grey, "blurred");
 
 inline constexpr int maxBlurSize = 63;
 
@@ -96,17 +103,14 @@ inline constexpr Param sobelGain{
     .unit = "×",
 };
 
-inline constexpr Param engineFuse{
-    .key = "engine.fuse",
-    .label = "Fuse stages",
-    .help = "Runs the classic chain as one pass. Off, each stage runs by itself. The picture is the same.",
-    .type = ParamType::Switch,
-    .initial = true,
-};
+struct Plan;
 
 Filter blurFilter();
 Filter sobelFilter();
-Filter fusedEdgesFilter();
+
+// This rewrite puts one pass in the place of three: reading the frame, the classic blur of its grey, and the
+// 3x3 Sobel of that.
+void fuseEdgeChain(Plan& plan);
 
 std::unique_ptr<Pass> makeCpuBlur();
 std::unique_ptr<Pass> makeCpuSobel();

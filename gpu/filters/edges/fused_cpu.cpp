@@ -52,7 +52,8 @@ void filterBand(const Job& job, Magnitude magnitude, int top, int bottom)
         for (; nextBlurred < std::min(y + 2, height); ++nextBlurred) {
             for (; nextGrey < std::min(nextBlurred + classicRadius + 1, height); ++nextGrey) {
                 const bool owned = source && nextGrey >= top && nextGrey < bottom;
-                ingestRow(job.frame, nextGrey, owned ? source.row(nextGrey) : nullptr, grey.row(nextGrey));
+                ingestRow(job.inputs[0], nextGrey, owned ? source.row(nextGrey) : nullptr,
+                          grey.row(nextGrey));
             }
             RowWindow rows(nextBlurred, classicRadius, height, [&](int row) { return grey.row(row); });
             const int later = std::min(nextGrey + 1, height - 1);
@@ -62,7 +63,7 @@ void filterBand(const Job& job, Magnitude magnitude, int top, int bottom)
         }
         if (sobel) {
             RowWindow rows(y, 1, height, [&](int row) { return blurred.row(row); });
-            rows.upcoming = piecesOfRow(job.frame, std::min(nextGrey, height - 1));
+            rows.upcoming = piecesOfRow(job.inputs[0], std::min(nextGrey, height - 1));
             magnitudeRow(rows, width, GradientOperator::Sobel3, magnitude, sobel.row(y));
         }
     }

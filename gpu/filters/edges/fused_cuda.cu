@@ -115,10 +115,10 @@ __global__ void __launch_bounds__(tileThreads)
 
 void launchResident(const Job& job, const EdgeArguments& edges)
 {
-    const IngestArguments input(job.frame, job.output(sourceView), {});
+    const IngestArguments input(job.inputs[0], job.output(sourceView), {});
     const dim3 blocks(divideRoundingUp(job.size.width, tileWidth),
                       divideRoundingUp(job.size.height, residentHeight));
-    withFormat(job.frame.layout.format, [&](auto format) {
+    withFormat(job.inputs[0].layout.format, [&](auto format) {
         residentKernel<decltype(format)::value><<<blocks, tileThreads, 0, job.stream>>>(input, edges);
     });
 }
@@ -141,7 +141,7 @@ private:
     {
         // The grey reaches device memory as its tile arrives, and host memory as that is filtered.
         const Plane kept = std::exchange(edges.grey.work, {});
-        const IngestArguments input(job.frame, job.output(sourceView),
+        const IngestArguments input(job.inputs[0], job.output(sourceView),
                                     {kept ? kept : grey_.plane(job.size, PixelFormat::Grey)});
 
         const TileGrid grid(job.size);
@@ -155,8 +155,8 @@ private:
         const Schedule schedule{
             grid, grid.columns + 1 + slackTickets, ledger, ticketsTaken_, ledger + 1, ++launches_};
         const int tickets = tiles_ + schedule.lag;
-        const int blocks = std::min(tickets, blocksOnTheBus);
-        withFormat(job.frame.layout.format, [&](auto format) {
+        const int blocks = lesser(tickets, blocksOnTheBus);
+        withFormat(job.inputs[0].layout.format, [&](auto format) {
             streamingKernel<decltype(format)::value>
                 <<<blocks, tileThreads, 0, job.stream>>>(input, edges, schedule);
         });

@@ -1,10 +1,10 @@
 #include "core/stencil.h"
 #include "cuda/cuda_runner.cuh"
+#include "filters/convert/channels.h"
 #include "filters/edges/blur.h"
 #include "filters/edges/gradient.h"
-#include "filters/ingest/ingest.h"
 
-// The chain stage by stage, for the settings that the fused pass does not cover. These read
+// The chain step by step, for the settings that the fused pass does not cover. These read
 // device memory only, where the caches serve the overlapping windows.
 namespace kernelcam {
 namespace {
@@ -83,8 +83,12 @@ class CudaBlur final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const Plane grey = job.input(greyView);
-        const Target blurred = job.output(blurredView);
+        channels_.forEachChannel(job, [&](Plane grey, const Target& blurred) { blur(job, grey, blurred); });
+    }
+
+private:
+    static void blur(const Job& job, Plane grey, const Target& blurred)
+    {
         if (job.settings.choice<BlurKind>(blurKind) == BlurKind::Classic) {
             CudaRunner(job).paint(job.size, blurred, Stencil<ClassicBlur>{grey, job.size, {}});
             return;
@@ -94,6 +98,8 @@ public:
             grey, job.size, SeparableBlur::from(job.settings), blurred);
         checkLaunch("blurring");
     }
+
+    ChannelSplitter<CudaRunner> channels_;
 };
 
 class CudaSobel final : public Pass {
@@ -102,9 +108,8 @@ public:
     {
         withOperator(job.settings.choice<GradientOperator>(sobelOperator), [&](auto kind) {
             using Formula = ShadedGradient<decltype(kind)::value, Magnitude>;
-            CudaRunner(job).paint(
-                job.size, job.output(sobelView),
-                Stencil<Formula>{job.input(blurredView), job.size, {Magnitude::from(job.settings)}});
+            CudaRunner(job).paint(job.size, job.output(),
+                                  Stencil<Formula>{job.input(), job.size, {Magnitude::from(job.settings)}});
         });
     }
 };

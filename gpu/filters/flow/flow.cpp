@@ -1,6 +1,7 @@
 #include "filters/flow/flow.h"
 
 #include "core/explanation.h"
+#include "core/filter.h"
 #include "filters/flow/flow_plan.h"
 #include "filters/flow/pictures_pass.h"
 
@@ -11,11 +12,10 @@ namespace {
 
 Explanation explainColour(const Probe& probe)
 {
-    const auto [u, v] = probe.image(flowVectorsView).planes[0].rowOf<Vector>(probe.at.y)[probe.at.x];
+    const auto [u, v] = probe.input.planes[0].rowOf<Vector>(probe.at.y)[probe.at.x];
     const float scale = 1 / probe.settings.real(flowScale);
     const Colour colour = wheelColour(u * scale, v * scale);
-    return {&flowView,
-            {},
+    return {{},
             {fmt::format("{:+.2f} px right", u), fmt::format("{:+.2f} px down", v),
              fmt::format("{:.2f} px at {:.0f}°", std::hypot(u, v), 360 * turnsOf(u, v)),
              fmt::format("→ R {} G {} B {}", colour.r, colour.g, colour.b)}};
@@ -73,41 +73,38 @@ Legend flowLegend(const Settings& settings)
 Filter flowFilter()
 {
     return {
+        .name = "flow",
         .title = "Flow",
-        .params = {&flowQuality, &flowSmoothness, &flowLevels, &flowStep, &flowWarps, &flowIterations,
-                   &flowResolution},
-        .views = {&flowVectorsView},
-        .workspaces = {{"Flow", {&sourceView, &flowView, &flowArrowsView}}},
-        .inputs = [](const Settings&) { return Views{&greyView}; },
-        .looksBack = true,
-        .workingSize = &flowResolution,
-        .makeCpuPass = makeCpuFlow,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFlow),
-    };
-}
-
-Filter flowColoursFilter()
-{
-    return {
-        .title = "Flow colours",
-        .params = {&flowScale},
-        .views = {&flowView},
-        .inputs = [](const Settings&) { return Views{&flowVectorsView}; },
-        .explain = explainColour,
-        .makeCpuPass = makeCpuFlowColours,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFlowColours),
-    };
-}
-
-Filter flowArrowsFilter()
-{
-    return {
-        .title = "Flow arrows",
-        .params = {&flowArrowSpacing, &flowArrowGain},
-        .views = {&flowArrowsView},
-        .inputs = [](const Settings&) { return Views{&sourceView, &flowVectorsView}; },
-        .makeCpuPass = makeCpuFlowArrows,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFlowArrows),
+        .group = "Flow",
+        .help = "Finds where each pixel has moved since the last frame.",
+        .passes = {{
+                       .title = "Flow",
+                       .reads = {&flowInput},
+                       .params = {&flowQuality, &flowSmoothness, &flowLevels, &flowStep, &flowWarps,
+                                  &flowIterations, &flowResolution},
+                       .views = {&flowVectorsView},
+                       .memory = Memory::LastFrame,
+                       .makeCpuPass = makeCpuFlow,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFlow),
+                   },
+                   {
+                       .title = "Flow colours",
+                       .reads = {&flowVectorsView},
+                       .params = {&flowScale},
+                       .views = {&flowView},
+                       .explain = explainColour,
+                       .makeCpuPass = makeCpuFlowColours,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFlowColours),
+                   },
+                   {
+                       .title = "Flow arrows",
+                       .reads = {&flowVectorsView, &flowOver},
+                       .params = {&flowArrowSpacing, &flowArrowGain},
+                       .views = {&flowArrowsView},
+                       .makeCpuPass = makeCpuFlowArrows,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFlowArrows),
+                   }},
+        .views = {&flowView, &flowArrowsView, &flowVectorsView},
     };
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/filter.h"
+#include "core/pass.h"
 
 // Dense optical flow by TV-L1: where each pixel of the previous frame has gone in this one.
 namespace kernelcam {
@@ -11,7 +11,6 @@ inline constexpr View flowVectorsView{
     .name = "flow-vectors",
     .title = "Flow vectors",
     .help = "The motion of each pixel, in pixels to the right and down.",
-    .workspace = "Flow",
     .format = PixelFormat::Vectors,
 };
 
@@ -19,7 +18,6 @@ inline constexpr View flowView{
     .name = "flow",
     .title = "Flow",
     .help = "Motion in the Middlebury colours: its direction as a hue, and white where there is none.",
-    .workspace = "Flow",
     .format = PixelFormat::Bgr,
     .numbers = &flowVectorsView,
     .legend = flowLegend,
@@ -28,10 +26,20 @@ inline constexpr View flowView{
 inline constexpr View flowArrowsView{
     .name = "flow-arrows",
     .title = "Flow arrows",
-    .help = "Motion as arrows over the source.",
-    .workspace = "Flow",
+    .help = "Motion as arrows over a picture.",
     .format = PixelFormat::Bgr,
     .numbers = &flowVectorsView,
+};
+
+inline constexpr Param flowInput = mainInput("flow.input", InputForm::Grey, "grey");
+
+inline constexpr Param flowOver{
+    .key = "flow.over",
+    .label = "Arrows over",
+    .help = "The view that the arrows are drawn on.",
+    .type = ParamType::Input,
+    .initial = "source",
+    .form = InputForm::Colour,
 };
 
 Assignments settingsOfQuality(const Settings& settings, const Value& quality);
@@ -120,6 +128,7 @@ inline constexpr Param flowResolution{
     .max = 100,
     .unit = "%",
     .implies = leavesNamedQuality,
+    .scalesWork = true,
 };
 
 inline constexpr Param flowScale{
@@ -136,7 +145,7 @@ inline constexpr Param flowScale{
 
 inline constexpr Param flowArrowSpacing{
     .key = "flow.arrow_spacing",
-    .label = "Spacing",
+    .label = "Arrow spacing",
     .help = "The distance between arrows, as a share of the frame's longer side.",
     .initial = 2.5,
     .min = 1,
@@ -148,7 +157,7 @@ inline constexpr Param flowArrowSpacing{
 
 inline constexpr Param flowArrowGain{
     .key = "flow.arrow_gain",
-    .label = "Length",
+    .label = "Arrow length",
     .help = "An arrow shows the motion of this many frames.",
     .initial = 3.0,
     .min = 0.5,
@@ -159,8 +168,6 @@ inline constexpr Param flowArrowGain{
 };
 
 Filter flowFilter();
-Filter flowColoursFilter();
-Filter flowArrowsFilter();
 
 std::unique_ptr<Pass> makeCpuFlow();
 std::unique_ptr<Pass> makeCpuFlowColours();

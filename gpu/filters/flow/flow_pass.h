@@ -1,36 +1,43 @@
 #pragma once
 
+#include "core/runner.h"
 #include "filters/flow/flow_plan.h"
 #include "filters/flow/flow_steps.h"
-#include "filters/ingest/ingest.h"
 
 #include <utility>
 
 namespace kernelcam {
 
-// `Solver` is each engine's own: relax(runner, relaxation), iterationsAtOnce(level), and
-// replay(runner, slot, work), which may do again what it recorded for that slot until forget().
-template <typename Runner, typename Solver> class FlowPass final : public Pass {
+// Each engine's own way to run the inner iterations. replay() may do again what it recorded for that slot, in
+// place of calling `work`, until forget() is called.
+template <typename Solver, typename Runner>
+concept FlowSolver =
+    requires(Solver solver, const Runner& runner, const Relaxation& relaxation, Level level, void (*work)()) {
+        solver.relax(runner, relaxation);
+        { solver.iterationsAtOnce(level) } -> std::same_as<int>;
+        solver.replay(runner, 0, work);
+        solver.forget();
+    };
+
+template <PassRunner Runner, FlowSolver<Runner> Solver> class FlowPass final : public Pass {
 public:
     void run(const Job& job) override
     {
         const Runner runner(job);
-        const auto orientation = Orientation::from(job.settings);
-        if (job.continuity == Continuity::Fresh || job.size != size_ || orientation != orientation_)
+        if (job.continuity == Continuity::Fresh || job.size != size_)
             frames_[0].isKnown = frames_[1].isKnown = false;
         size_ = job.size;
-        orientation_ = orientation;
         adopt(FlowPlan::from(job.settings, job.size));
 
         if (job.continuity == Continuity::Next)
             newest_ = 1 - newest_;
         Frame& before = frames_[1 - newest_];
         Frame& after = frames_[newest_];
-        remember(runner, job.input(greyView), job.continuity == Continuity::LeadIn ? before : after);
+        remember(runner, job.input(), job.continuity == Continuity::LeadIn ? before : after);
         if (job.continuity == Continuity::LeadIn)
             return;
 
-        const Target target = job.output(flowVectorsView);
+        const Target target = job.output();
         if (!before.isKnown) {
             runner.paint(job.size, target, [] KERNELCAM_SHARED(int, int) { return Vector{0, 0}; });
             return;
@@ -173,7 +180,6 @@ private:
     }
 
     Size size_;
-    Orientation orientation_;
     FlowPlan plan_;
     Size planned_;
     std::array<Frame, 2> frames_;

@@ -3,7 +3,6 @@
 #include "core/angle.h"
 #include "filters/blobs/bit_mask.h"
 #include "filters/flow/flow.h"
-#include "filters/ingest/ingest.h"
 
 // The flow made visible.
 namespace kernelcam {
@@ -39,13 +38,13 @@ KERNELCAM_HOST_DEVICE Colour wheelColour(float x, float y)
     return {shade({21, 4, 49, 6}), shade({0, 15, 25, 11}), shade({36, 13, 15, 6})};
 }
 
-template <typename Runner> class FlowColoursPass final : public Pass {
+template <PassRunner Runner> class FlowColoursPass final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const Plane vectors = job.input(flowVectorsView);
+        const Plane vectors = job.input();
         const float scale = 1 / job.settings.real(flowScale);
-        Runner(job).paint(job.size, job.output(flowView), [=] KERNELCAM_SHARED(int x, int y) {
+        Runner(job).paint(job.size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
             const Vector& flow = vectors.rowOf<Vector>(y)[x];
             return wheelColour(flow.x * scale, flow.y * scale);
         });
@@ -63,18 +62,18 @@ KERNELCAM_HOST_DEVICE void drawStroke(BitMask ink, Vector from, Vector along, in
     }
 }
 
-template <typename Runner> class FlowArrowsPass final : public Pass {
+template <PassRunner Runner> class FlowArrowsPass final : public Pass {
 public:
     void run(const Job& job) override
     {
         const Runner runner(job);
         const Size size = job.size;
-        const Plane vectors = job.input(flowVectorsView);
+        const Plane vectors = job.input();
         const auto arrows = BitMask::in(arrows_, size);
         runner.clear(arrows.words, arrows.byteCount());
 
-        const int spacing = std::max(4, static_cast<int>(job.settings.number(flowArrowSpacing) / 100 *
-                                                         std::max(size.width, size.height)));
+        const int spacing = greater(4, static_cast<int>(job.settings.number(flowArrowSpacing) / 100 *
+                                                        greater(size.width, size.height)));
         const float gain = job.settings.real(flowArrowGain);
         const int pen = penWidth(size);
         runner.forEach(
@@ -97,10 +96,10 @@ public:
                                {-head * (unit.x + spread * unit.y), -head * (unit.y - spread * unit.x)}, pen);
                 }
             });
-        const Plane source = job.input(sourceView);
+        const Plane source = job.input(1);
         const Plane ink = ink_.plane(size, PixelFormat::Grey);
         unpackBits(runner, arrows, {ink});
-        runner.paint(size, job.output(flowArrowsView), [=] KERNELCAM_SHARED(int x, int y) {
+        runner.paint(size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
             const Colour dimmed = mixed(source.rowOf<Colour>(y)[x], {0, 0, 0}, 96);
             return mixed(dimmed, {64, 255, 255}, ink.row(y)[x] != 0 ? 256 : 0);
         });

@@ -1,6 +1,7 @@
 #include "filters/gradients/gradients.h"
 
-#include "filters/edges/edge_lessons.h"
+#include "core/filter.h"
+#include "filters/edges/explanations.h"
 #include "filters/gradients/gradients_pass.h"
 
 #include <fmt/format.h>
@@ -8,37 +9,30 @@
 namespace kernelcam {
 namespace {
 
-Views readsBlurred(const Settings& /*settings*/)
-{
-    return {&blurredView};
-}
-
 template <bool Across> Explanation explainSigned(const Probe& probe)
 {
-    const GradientLesson lesson(probe);
+    const GradientAtProbe around(probe);
     const auto magnitude = Magnitude::from(probe.settings);
     const char* name = Across ? "gx" : "gy";
-    return {Across ? &gradientXView : &gradientYView,
-            {lesson.pixels, Across ? lesson.across : lesson.down},
-            {fmt::format("{} = {}", name, Across ? lesson.gradient.x : lesson.gradient.y),
+    return {{around.pixels, Across ? around.across : around.down},
+            {fmt::format("{} = {}", name, Across ? around.gradient.x : around.gradient.y),
              fmt::format("128 + {:g} × {}", magnitude.gain, name),
-             fmt::format("→ {}", SignedShade<Across>{magnitude}(lesson.gradient))}};
+             fmt::format("→ {}", SignedShade<Across>{magnitude}(around.gradient))}};
 }
 
 template <bool Across> std::string signedPython(const Settings& settings)
 {
-    return fmt::format("gradient_{} = np.rint(128 + np.float32({}) * {}).clip(0, 255).astype(np.uint8)",
-                       Across ? 'x' : 'y', settings.text(sobelGain), derivativeInPython(settings, Across));
+    return fmt::format("$out = np.rint(128 + np.float32({}) * {}).clip(0, 255).astype(np.uint8)",
+                       settings.text(sobelGain), derivativeInPython(settings, Across));
 }
 
 Explanation explainDirection(const Probe& probe)
 {
-    const Gradient gradient = GradientLesson(probe).gradient;
+    const Gradient gradient = GradientAtProbe(probe).gradient;
     const float turns = turnsOf(static_cast<float>(gradient.x), static_cast<float>(gradient.y));
     const auto magnitude = Magnitude::from(probe.settings);
     const Colour colour = HueShade{magnitude}(gradient);
-    return {&directionView,
-            {},
+    return {{},
             {fmt::format("hue = atan2({}, {})", gradient.y, gradient.x),
              fmt::format("= {:.0f}°", 360 * turns), fmt::format("value = {}", magnitude(gradient)),
              fmt::format("→ R {} G {} B {}", colour.r, colour.g, colour.b)}};
@@ -49,7 +43,7 @@ std::string directionPython(const Settings& settings)
     return magnitudeInPython(settings, "value") +
            "\nhue = np.degrees(np.arctan2(gy, gx)) % 360"
            "\nhsv = np.dstack([hue, np.ones_like(hue), value]).astype(np.float32)"
-           "\ndirection = np.rint(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)).astype(np.uint8)";
+           "\n$out = np.rint(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)).astype(np.uint8)";
 }
 
 } // namespace
@@ -62,13 +56,13 @@ Legend directionLegend(const Settings& /*settings*/)
             "brighter"};
 }
 
-Filter gradientXFilter()
+PassInfo gradientXPass()
 {
     return {
         .title = "Gradient x",
+        .reads = {&sobelInput},
         .params = {&sobelOperator, &sobelGain},
         .views = {&gradientXView},
-        .inputs = readsBlurred,
         .explain = explainSigned<true>,
         .python = signedPython<true>,
         .makeCpuPass = makeCpuGradientX,
@@ -76,13 +70,13 @@ Filter gradientXFilter()
     };
 }
 
-Filter gradientYFilter()
+PassInfo gradientYPass()
 {
     return {
         .title = "Gradient y",
+        .reads = {&sobelInput},
         .params = {&sobelOperator, &sobelGain},
         .views = {&gradientYView},
-        .inputs = readsBlurred,
         .explain = explainSigned<false>,
         .python = signedPython<false>,
         .makeCpuPass = makeCpuGradientY,
@@ -90,14 +84,13 @@ Filter gradientYFilter()
     };
 }
 
-Filter directionFilter()
+PassInfo directionPass()
 {
     return {
         .title = "Direction",
+        .reads = {&sobelInput},
         .params = {&sobelOperator, &sobelNorm, &sobelGain},
         .views = {&directionView},
-        .workspaces = {{"Gradients", {&blurredView, &gradientXView, &gradientYView, &directionView}}},
-        .inputs = readsBlurred,
         .explain = explainDirection,
         .python = directionPython,
         .makeCpuPass = makeCpuDirection,

@@ -1,22 +1,20 @@
 #pragma once
 
-#include "core/filter.h"
+#include "filters/edges/edges.h"
 
-// The parts of the gradient whose size is the Sobel view. They share its operator and gain.
+// The parts of the gradient whose size is the Sobel view. They are further passes of the Sobel filter.
 namespace kernelcam {
 
 inline constexpr View gradientXView{
     .name = "gradient-x",
     .title = "Gradient x",
-    .help = "gx: mid-grey where the blurred view is level, and lighter where it brightens to the right.",
-    .workspace = "Edges",
+    .help = "gx: mid-grey where the input is level, and lighter where it brightens to the right.",
 };
 
 inline constexpr View gradientYView{
     .name = "gradient-y",
     .title = "Gradient y",
-    .help = "gy: mid-grey where the blurred view is level, and lighter where it brightens downwards.",
-    .workspace = "Edges",
+    .help = "gy: mid-grey where the input is level, and lighter where it brightens downwards.",
 };
 
 Legend directionLegend(const Settings& settings);
@@ -24,15 +22,14 @@ Legend directionLegend(const Settings& settings);
 inline constexpr View directionView{
     .name = "direction",
     .title = "Direction",
-    .help = "The way that the blurred view brightens, as a hue, as bright as the Sobel view.",
-    .workspace = "Edges",
+    .help = "The way that the input brightens, as a hue, as bright as the Sobel view.",
     .format = PixelFormat::Bgr,
     .legend = directionLegend,
 };
 
-Filter gradientXFilter();
-Filter gradientYFilter();
-Filter directionFilter();
+PassInfo gradientXPass();
+PassInfo gradientYPass();
+PassInfo directionPass();
 
 std::unique_ptr<Pass> makeCpuGradientX();
 std::unique_ptr<Pass> makeCpuGradientY();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/angle.h"
+#include "core/runner.h"
 #include "core/stencil.h"
 #include "filters/edges/gradient.h"
 #include "filters/gradients/gradients.h"
@@ -34,22 +35,20 @@ struct HueShade {
     }
 };
 
-template <typename Runner, const View& Made, typename Shade> class ShadedGradientPass final : public Pass {
+template <PassRunner Runner, typename Shade> class ShadedGradientPass final : public Pass {
 public:
     void run(const Job& job) override
     {
         withOperator(job.settings.choice<GradientOperator>(sobelOperator), [&](auto kind) {
             using Formula = ShadedGradient<decltype(kind)::value, Shade>;
-            Runner(job).paint(
-                job.size, job.output(Made),
-                Stencil<Formula>{job.input(blurredView), job.size, {{Magnitude::from(job.settings)}}});
+            Runner(job).paint(job.size, job.output(),
+                              Stencil<Formula>{job.input(), job.size, {{Magnitude::from(job.settings)}}});
         });
     }
 };
 
-template <typename Runner> using GradientXPass = ShadedGradientPass<Runner, gradientXView, SignedShade<true>>;
-template <typename Runner>
-using GradientYPass = ShadedGradientPass<Runner, gradientYView, SignedShade<false>>;
-template <typename Runner> using DirectionPass = ShadedGradientPass<Runner, directionView, HueShade>;
+template <PassRunner Runner> using GradientXPass = ShadedGradientPass<Runner, SignedShade<true>>;
+template <PassRunner Runner> using GradientYPass = ShadedGradientPass<Runner, SignedShade<false>>;
+template <PassRunner Runner> using DirectionPass = ShadedGradientPass<Runner, HueShade>;
 
 } // namespace kernelcam

@@ -1,7 +1,9 @@
 #include "filters/ingest/ingest.h"
 
 #include "core/explanation.h"
-#include "filters/ingest/colour.h"
+#include "core/lists.h"
+#include "core/plan.h"
+#include "filters/convert/explain_grey.h"
 
 #include <fmt/format.h>
 
@@ -10,11 +12,7 @@ namespace {
 
 Explanation explainGrey(const Probe& probe)
 {
-    const auto [b, g, r] = probe.image(sourceView).planes[0].rowOf<Colour>(probe.at.y)[probe.at.x];
-    return {&greyView,
-            {},
-            {fmt::format("0.299 × R {}", r), fmt::format("+ 0.587 × G {}", g),
-             fmt::format("+ 0.114 × B {}", b), fmt::format("→ {}", greyOf({b, g, r}))}};
+    return explainGreyOf(probe.made(sourceView).planes[0].rowOf<Colour>(probe.at.y)[probe.at.x]);
 }
 
 std::string ingestPython(const Settings& settings)
@@ -28,19 +26,55 @@ std::string ingestPython(const Settings& settings)
     return fmt::format("source = {}\ngrey = cv2.cvtColor(source, cv2.COLOR_BGR2GRAY)", source);
 }
 
+// Across the bus, the frame may be read only once. So it is left there only for a pass that is its one
+// reader.
+bool mayBeReadInPlace(const Plan& plan, const Plan::Node& ingest, int source)
+{
+    const auto readsSource = [source](const Plan::Node& node) { return contains(node.inputs, source); };
+    if (!plan.crossesBus || std::ranges::none_of(plan.nodes, readsSource))
+        return true;
+    const Plan::Node& reader = *std::ranges::find_if(plan.nodes, readsSource);
+    return ingest.outputs.size() == 1 && std::ranges::count_if(plan.nodes, readsSource) == 1 &&
+           reader.pass->streamsInput != nullptr && reader.pass->streamsInput(reader.settings);
+}
+
 } // namespace
 
 Filter ingestFilter()
 {
     return {
+        .name = "input",
         .title = "Input",
-        .params = {&inputMirror, &inputRotate},
-        .views = {&sourceView, &greyView},
-        .explain = explainGrey,
-        .python = ingestPython,
-        .makeCpuPass = makeCpuIngest,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaIngest),
+        .group = "Edges",
+        .help = "Reads the frame, and turns it upright.",
+        .passes = {{
+            .title = "Input",
+            .params = {&inputMirror, &inputRotate},
+            .views = {&sourceView, &greyView},
+            .explain = explainGrey,
+            .python = ingestPython,
+            .makeCpuPass = makeCpuIngest,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaIngest),
+        }},
+        .sizeOfViews = [](const Settings& settings,
+                          Size frame) { return Orientation::from(settings).turn(frame); },
     };
+}
+
+void useFrameAsSource(Plan& plan)
+{
+    if (plan.nodes.empty() || !plan.frameIsPooled || plan.planes[Plan::framePlane].format != PixelFormat::Bgr)
+        return;
+    const Plan::Node& ingest = plan.nodes.front();
+    const int source = ingest.planeOf(sourceView);
+    if (source < 0 || !Orientation::from(ingest.settings).changesNothing())
+        return;
+    for (Plan::WantedView& view : plan.views)
+        view.plane = view.plane == source ? Plan::framePlane : view.plane;
+    if (!mayBeReadInPlace(plan, ingest, source))
+        return;
+    for (Plan::Node& node : plan.nodes)
+        std::ranges::replace(node.inputs, source, Plan::framePlane);
 }
 
 } // namespace kernelcam

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/filter.h"
+#include "core/pass.h"
 
 // Reads the frame, once, and makes the two views from which all others come.
 namespace kernelcam {
@@ -9,7 +9,6 @@ inline constexpr View sourceView{
     .name = "source",
     .title = "Source",
     .help = "The frame in colour, mirrored and rotated as asked.",
-    .workspace = "Edges",
     .format = PixelFormat::Bgr,
 };
 
@@ -17,7 +16,6 @@ inline constexpr View greyView{
     .name = "grey",
     .title = "Grey",
     .help = "The brightness of the source view.",
-    .workspace = "Edges",
 };
 
 inline constexpr Param inputMirror{
@@ -26,6 +24,7 @@ inline constexpr Param inputMirror{
     .help = "Swaps left and right in every view, after any rotation.",
     .type = ParamType::Switch,
     .initial = false,
+    .shortcut = 'M',
 };
 
 inline constexpr std::array<std::string_view, 4> rotations{"0", "90", "180", "270"};
@@ -37,6 +36,7 @@ inline constexpr Param inputRotate{
     .initial = "0",
     .unit = "°",
     .choices = rotations,
+    .shortcut = 'R',
 };
 
 struct Orientation {
@@ -67,7 +67,13 @@ struct Orientation {
     }
 };
 
+struct Plan;
+
 Filter ingestFilter();
+
+// A frame that is already BGR and upright is the source view, so this rewrite has no pass make that.
+void useFrameAsSource(Plan& plan);
+
 std::unique_ptr<Pass> makeCpuIngest();
 std::unique_ptr<Pass> makeCudaIngest();
 

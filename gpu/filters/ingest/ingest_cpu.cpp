@@ -47,13 +47,13 @@ public:
         const Plane grey = job.output(greyView).work;
         const auto orientation = Orientation::from(job.settings);
         if (orientation.changesNothing()) {
-            convert(job.frame, bgr, grey);
+            convert(job.inputs[0], bgr, grey);
             return;
         }
-        const auto [width, height] = job.frame.layout.size();
+        const auto [width, height] = job.inputs[0].layout.size();
         const Image unturnedBgr = bgr ? scratch_.acquire({width, height, PixelFormat::Bgr}) : Image{};
         const Image unturnedGrey = grey ? scratch_.acquire({width, height, PixelFormat::Grey}) : Image{};
-        convert(job.frame, unturnedBgr.planes[0], unturnedGrey.planes[0]);
+        convert(job.inputs[0], unturnedBgr.planes[0], unturnedGrey.planes[0]);
         if (bgr)
             turn<3>(unturnedBgr.planes[0], bgr, job.size, orientation);
         if (grey)

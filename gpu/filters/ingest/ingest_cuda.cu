@@ -20,10 +20,10 @@ __global__ void __launch_bounds__(tileThreads)
 
 void convert(const Job& job, Target source, Target grey)
 {
-    const IngestArguments arguments(job.frame, source, grey);
+    const IngestArguments arguments(job.inputs[0], source, grey);
     const TileGrid grid(arguments.size);
-    const int blocks = job.crossesBus ? std::min(grid.count(), blocksOnTheBus) : grid.count();
-    withFormat(job.frame.layout.format, [&](auto format) {
+    const int blocks = job.crossesBus ? lesser(grid.count(), blocksOnTheBus) : grid.count();
+    withFormat(job.inputs[0].layout.format, [&](auto format) {
         ingestKernel<decltype(format)::value><<<blocks, tileThreads, 0, job.stream>>>(arguments, grid);
     });
     checkLaunch("converting the frame");
@@ -52,7 +52,7 @@ public:
             convert(job, source, grey);
             return;
         }
-        const Size frame = job.frame.layout.size();
+        const Size frame = job.inputs[0].layout.size();
         const Plane unturnedBgr = source ? bgr_.plane(frame, PixelFormat::Bgr) : Plane{};
         const Plane unturnedGrey = grey ? grey_.plane(frame, PixelFormat::Grey) : Plane{};
         convert(job, {unturnedBgr, {}}, {unturnedGrey, {}});

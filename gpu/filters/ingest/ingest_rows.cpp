@@ -1,6 +1,6 @@
 #include "filters/ingest/ingest_rows.h"
 
-#include "filters/ingest/colour.h"
+#include "core/colour.h"
 
 // Highway compiles this file once for each SIMD target.
 #undef HWY_TARGET_INCLUDE

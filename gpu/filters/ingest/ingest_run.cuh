@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/colour.h"
 #include "cuda/dot_products.cuh"
 #include "cuda/vectors.cuh"
-#include "filters/ingest/colour.h"
 
 // One thread converts a run of 16 pixels, in registers.
 namespace kernelcam {

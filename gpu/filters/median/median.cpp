@@ -1,9 +1,11 @@
 #include "filters/median/median.h"
 
 #include "core/explanation.h"
-#include "filters/ingest/ingest.h"
+#include "core/filter.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace kernelcam {
 namespace {
@@ -15,36 +17,44 @@ int sideOf(const Settings& settings)
 
 Explanation explainMedian(const Probe& probe)
 {
-    const auto replicated = [&](int dx, int dy) {
-        return probe.level(greyView, clamped(dx, -probe.at.x, probe.size.width - 1 - probe.at.x),
-                           clamped(dy, -probe.at.y, probe.size.height - 1 - probe.at.y));
-    };
+    const auto repeated = [&](int dx, int dy) { return probe.repeatedLevel(dx, dy); };
     const int side = sideOf(probe.settings);
-    const auto around = NumberGrid::of("grey", {side, side}, replicated, true);
+    const auto around = NumberGrid::of(probe.explainsGreen() ? "green" : probe.inputName, {side, side},
+                                       repeated, NumberGrid::Kind::Levels);
     std::vector<double> sorted = around.values;
     std::ranges::sort(sorted);
-    return {
-        &medianView,
-        {around},
-        {fmt::format("the middle of {}", sorted.size()), fmt::format("→ {:g}", sorted[sorted.size() / 2])}};
+    return {{around},
+            {fmt::format("the middle of {}", sorted.size()),
+             probe.resultLine(static_cast<int>(sorted[sorted.size() / 2]))}};
 }
 
 } // namespace
 
+std::string medianDetail(const Settings& settings)
+{
+    return fmt::format(", {0}×{0}", sideOf(settings));
+}
+
 Filter medianFilter()
 {
     return {
+        .name = "median",
         .title = "Median",
-        .params = {&medianRadius},
-        .views = {&medianView},
-        .inputs = [](const Settings&) { return Views{&greyView}; },
-        .explain = explainMedian,
-        .python =
-            [](const Settings& settings) {
-                return fmt::format("median = cv2.medianBlur(grey, {})", sideOf(settings));
-            },
-        .makeCpuPass = makeCpuMedian,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaMedian),
+        .group = "Kernel",
+        .help = "Removes specks, and keeps edges sharp.",
+        .passes = {{
+            .title = "Median",
+            .reads = {&medianInput},
+            .params = {&medianRadius},
+            .views = {&medianView},
+            .explain = explainMedian,
+            .python =
+                [](const Settings& settings) {
+                    return fmt::format("$out = cv2.medianBlur($in, {})", sideOf(settings));
+                },
+            .makeCpuPass = makeCpuMedian,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaMedian),
+        }},
     };
 }
 

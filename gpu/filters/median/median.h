@@ -1,15 +1,20 @@
 #pragma once
 
-#include "core/filter.h"
+#include "core/pass.h"
 
 namespace kernelcam {
+
+std::string medianDetail(const Settings& settings);
 
 inline constexpr View medianView{
     .name = "median",
     .title = "Median",
-    .help = "The middle one of the grey levels around each pixel, which removes specks and keeps edges.",
-    .workspace = "Kernel",
+    .help = "The middle one of the levels around each pixel, which removes specks and keeps edges.",
+    .keepsChannels = true,
+    .detail = medianDetail,
 };
+
+inline constexpr Param medianInput = mainInput("median.input", InputForm::AsItIs, "grey");
 
 inline constexpr Param medianRadius{
     .key = "median.radius",

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/stencil.h"
-#include "filters/ingest/ingest.h"
+#include "filters/convert/channels.h"
 #include "filters/median/median.h"
 
 namespace kernelcam {
@@ -34,16 +34,20 @@ template <int Radius> struct Median {
 
 template <int Radius> using MedianStencil = Stencil<Median<Radius>, Border::Replicate>;
 
-template <typename Runner> class MedianPass final : public Pass {
+template <PassRunner Runner> class MedianPass final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const Plane grey = job.input(greyView);
-        if (job.settings.whole(medianRadius) == 1)
-            Runner(job).paint(job.size, job.output(medianView), MedianStencil<1>{grey, job.size, {}});
-        else
-            Runner(job).paint(job.size, job.output(medianView), MedianStencil<2>{grey, job.size, {}});
+        channels_.forEachChannel(job, [&](Plane grey, const Target& output) {
+            if (job.settings.whole(medianRadius) == 1)
+                Runner(job).paint(job.size, output, MedianStencil<1>{grey, job.size, {}});
+            else
+                Runner(job).paint(job.size, output, MedianStencil<2>{grey, job.size, {}});
+        });
     }
+
+private:
+    ChannelSplitter<Runner> channels_;
 };
 
 } // namespace kernelcam

@@ -1,32 +1,31 @@
 #pragma once
 
 #include "filters/blobs/morphology.h"
-#include "filters/ingest/ingest.h"
 #include "filters/motion/motion.h"
 
 // The views that lay the mask over the source.
 namespace kernelcam {
 
-template <typename Runner> class ForegroundPass final : public Pass {
+template <PassRunner Runner> class ForegroundPass final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const Plane source = job.input(sourceView);
-        const Plane mask = job.input(maskView);
-        Runner(job).paint(job.size, job.output(foregroundView), [=] KERNELCAM_SHARED(int x, int y) {
+        const Plane source = job.input();
+        const Plane mask = job.input(1);
+        Runner(job).paint(job.size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
             const Colour& colour = source.rowOf<Colour>(y)[x];
             return mixed({0, 0, 0}, colour, mask.row(y)[x] > shadowLevel ? 256 : 0);
         });
     }
 };
 
-template <typename Runner> class OverlayPass final : public Pass {
+template <PassRunner Runner> class OverlayPass final : public Pass {
 public:
     void run(const Job& job) override
     {
         const Runner runner(job);
-        const Plane source = job.input(sourceView);
-        const Plane mask = job.input(maskView);
+        const Plane source = job.input();
+        const Plane mask = job.input(1);
         editor_.load(runner, mask, job.size);
         const Components parts = editor_.label(runner, true);
         const auto boxes = BitMask::in(boxes_, job.size);
@@ -48,7 +47,7 @@ public:
         });
         const Plane ink = ink_.plane(job.size, PixelFormat::Grey);
         unpackBits(runner, boxes, {ink});
-        runner.paint(job.size, job.output(overlayView), [=] KERNELCAM_SHARED(int x, int y) {
+        runner.paint(job.size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
             const Colour tinted =
                 mixed(source.rowOf<Colour>(y)[x], {96, 32, 255}, mask.row(y)[x] > shadowLevel ? 128 : 0);
             return mixed(tinted, {64, 255, 96}, ink.row(y)[x] != 0 ? 256 : 0);

@@ -111,16 +111,19 @@ KERNELCAM_HOST_DEVICE int deviationFrom(const LevelCounts& histogram, int least)
     return static_cast<int>(sqrt(greater(mean(squares) - mean(sum) * mean(sum), 0.0)));
 }
 
-template <typename Runner> class FgdModel final : public Model<Runner> {
+template <PassRunner Runner> class FgdModel final : public Model<Runner> {
 public:
     explicit FgdModel(Size size) : state_{PixelIndex(size)} {}
 
-    void takeMemory(Shelf& shelf) override
+    std::unique_ptr<Model<Runner>> copy() const override { return std::make_unique<FgdModel>(*this); }
+
+    void takeMemory(Arena& arena) override
     {
-        state_.colours.takeMemory(shelf);
-        state_.changes.takeMemory(shelf);
+        state_.colours.takeMemory(arena);
+        state_.changes.takeMemory(arena);
         for (std::uint32_t** image : {&state_.reference, &state_.previous, &state_.beforeRepeat})
-            *image = shelf.take<std::uint32_t>();
+            *image = arena.take<std::uint32_t>();
+        changes_ = arena.takeBytes<FgdChanges>(sizeof(FgdChanges));
     }
 
     std::int64_t trainingFrames(const Settings& settings) const override
@@ -129,34 +132,34 @@ public:
                                           std::log(1 - settings.number(fgdTrainingRate))));
     }
 
-    void classify(const Runner& runner, const Sight& sight, const Target& levels) override
+    void classify(const Runner& runner, const ModelFrame& frame, const Target& levels) override
     {
-        const FgdState state = stateFor(sight);
-        if (sight.learnt == 0) {
+        const FgdState state = stateFor(frame);
+        if (frame.learnt == 0) {
             runner.clear(state.colours.heads, state.pixels.count * sizeof(ColourTable::Head));
             runner.clear(state.changes.heads, state.pixels.count * sizeof(ChangeTable::Head));
             for (std::uint32_t* image : {state.reference, state.previous, state.beforeRepeat})
-                keepFrame(runner, sight, image);
+                keepFrame(runner, frame, image);
         }
-        changes_.resize(sizeof(FgdChanges));
-        auto* changes = changes_.template as<FgdChanges>();
+        FgdChanges* changes = changes_;
         runner.clear(changes, sizeof(FgdChanges));
-        runner.countLevels(sight.size, changes->histograms.data(),
+        runner.countLevels(frame.size, changes->histograms.data(),
                            [=] KERNELCAM_SHARED(int x, int y) { return state.differencesAt(x, y); });
         runner.forEach({levelCount - 1, FgdChanges::count}, [=] KERNELCAM_SHARED(int least, int i) {
             sharedMax(changes->thresholds[i], deviationFrom(changes->histograms[i], least));
         });
-        runner.paint(sight.size, levels, [=] KERNELCAM_SHARED(int x, int y) {
+        runner.paint(frame.size, levels, [=] KERNELCAM_SHARED(int x, int y) {
             return state.classify(x, y, changes->thresholds);
         });
     }
 
     bool refines() const override { return true; }
 
-    void refine(const Runner& runner, const Sight& sight, Plane levels, MaskEditor<Runner>& editor) override
+    void refine(const Runner& runner, const ModelFrame& frame, Plane levels,
+                MaskEditor<Runner>& editor) override
     {
-        const Settings& settings = sight.settings;
-        int* moving = &changes_.template as<FgdChanges>()->moving;
+        const Settings& settings = frame.settings;
+        int* moving = &changes_->moving;
         countBits(runner, editor.mask(), moving);
         editor.open(runner, settings.whole(fgdMorphology));
         editor.close(runner, settings.whole(fgdMorphology));
@@ -164,13 +167,13 @@ public:
         editor.dropSmallerThan(runner, settings.whole(fgdArea), BlobMeasure::Box);
         if (settings.isOn(fgdHoles))
             editor.fillHoles(runner);
-        if (!sight.teaches || sight.learnt == 0)
+        if (!frame.teaches || frame.learnt == 0)
             return;
 
-        const FgdState state = stateFor(sight);
+        const FgdState state = stateFor(frame);
         const BitMask mask = editor.mask();
         const float referenceRate = settings.real(fgdReferenceRate);
-        runner.forEach(sight.size, [=] KERNELCAM_SHARED(int x, int y) {
+        runner.forEach(frame.size, [=] KERNELCAM_SHARED(int x, int y) {
             const std::size_t pixel = state.pixels.of(x, y);
             state.beforeRepeat[pixel] = state.colourAt(x, y);
             if (state.rules.rate == 0)
@@ -182,48 +185,48 @@ public:
         std::swap(state_.previous, state_.beforeRepeat);
     }
 
-    void leadIn(const Runner& runner, const Sight& sight) override
+    void leadIn(const Runner& runner, const ModelFrame& frame) override
     {
-        keepFrame(runner, sight, state_.beforeRepeat);
+        keepFrame(runner, frame, state_.beforeRepeat);
     }
 
-    void paintBackground(const Runner& runner, const Sight& sight, const Target& target) override
+    void paintBackground(const Runner& runner, const ModelFrame& frame, const Target& target) override
     {
         const FgdState state = state_;
-        runner.paint(sight.size, target, [=] KERNELCAM_SHARED(int x, int y) {
+        runner.paint(frame.size, target, [=] KERNELCAM_SHARED(int x, int y) {
             const std::uint32_t colour = state.reference[state.pixels.of(x, y)];
             return Colour{static_cast<std::uint8_t>(colour), static_cast<std::uint8_t>(colour >> 8),
                           static_cast<std::uint8_t>(colour >> 16)};
         });
     }
 
-    void keepFrame(const Runner& runner, const Sight& sight, std::uint32_t* image) const
+    void keepFrame(const Runner& runner, const ModelFrame& frame, std::uint32_t* image) const
     {
-        const FgdState state = stateFor(sight);
-        runner.forEach(sight.size, [=] KERNELCAM_SHARED(int x, int y) {
+        const FgdState state = stateFor(frame);
+        runner.forEach(frame.size, [=] KERNELCAM_SHARED(int x, int y) {
             image[state.pixels.of(x, y)] = state.colourAt(x, y);
         });
     }
 
 private:
-    FgdState stateFor(const Sight& sight) const
+    FgdState stateFor(const ModelFrame& frame) const
     {
         constexpr float usualRate = 0.005F;
-        const Settings& settings = sight.settings;
+        const Settings& settings = frame.settings;
         const auto chosen = static_cast<float>(settings.unlessAutomatic(motionRate).value_or(usualRate));
         FgdState state = state_;
-        state.source = sight.source;
+        state.source = frame.source;
         state.rules = {chosen, settings.real(fgdTrainingRate), settings.real(fgdThreshold),
-                       chosen > 0 ? std::min(chosen, 0.5F) : usualRate};
+                       chosen > 0 ? lesser(chosen, 0.5F) : usualRate};
         state.colours.tolerance = static_cast<int>(std::lrint(2 * settings.number(fgdTolerance)));
         state.changes.tolerance = static_cast<int>(std::lrint(4 * settings.number(fgdTolerance)));
-        if (!sight.teaches)
+        if (!frame.teaches)
             state.previous = state.beforeRepeat;
         return state;
     }
 
     FgdState state_;
-    typename Runner::Buffer changes_;
+    FgdChanges* changes_ = nullptr;
 };
 
 } // namespace kernelcam

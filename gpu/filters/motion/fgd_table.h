@@ -30,11 +30,11 @@ template <typename Key, int Bytes, int Consulted, int Kept> struct FgdTable {
     Key* keys = nullptr;
     Evidence* evidence = nullptr;
 
-    void takeMemory(Shelf& shelf)
+    void takeMemory(Arena& arena)
     {
-        heads = shelf.take<Head>();
-        keys = shelf.take<Key>(Kept);
-        evidence = shelf.take<Evidence>(Kept);
+        heads = arena.take<Head>();
+        keys = arena.take<Key>(Kept);
+        evidence = arena.take<Evidence>(Kept);
     }
 
     static constexpr int far = 1 << 16;

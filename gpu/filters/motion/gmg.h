@@ -55,7 +55,7 @@ struct ColourLists {
 // All weights fade alike, so the fading is one number for the whole model, and new weight is
 // divided by that. A frame then touches only the entries up to the one that it matches.
 struct Gmg {
-    static constexpr bool oneAtATime = true;
+    static constexpr bool isMixture = false;
 
     ColourLists lists;
     float leastWeight; // Of a background colour.
@@ -87,17 +87,19 @@ struct Gmg {
     }
 };
 
-template <typename Runner> class GmgModel final : public Model<Runner> {
+template <PassRunner Runner> class GmgModel final : public Model<Runner> {
 public:
     GmgModel(Size size, const Settings& settings)
         : lists_{PixelIndex(size), settings.whole(gmgEntries), settings.whole(gmgLevels)}
     {
     }
 
-    void takeMemory(Shelf& shelf) override
+    std::unique_ptr<Model<Runner>> copy() const override { return std::make_unique<GmgModel>(*this); }
+
+    void takeMemory(Arena& arena) override
     {
-        lists_.entries = shelf.take<ColourLists::Entry>(lists_.capacity);
-        lists_.counts = shelf.take<std::uint8_t>();
+        lists_.entries = arena.take<ColourLists::Entry>(lists_.capacity);
+        lists_.counts = arena.take<std::uint8_t>();
     }
 
     std::int64_t trainingFrames(const Settings& settings) const override
@@ -105,19 +107,19 @@ public:
         return settings.whole(gmgTraining);
     }
 
-    void classify(const Runner& runner, const Sight& sight, const Target& levels) override
+    void classify(const Runner& runner, const ModelFrame& frame, const Target& levels) override
     {
         const ColourLists lists = lists_;
-        if (sight.learnt == 0) {
+        if (frame.learnt == 0) {
             runner.clear(lists.counts, lists.pixels.count);
             fading_ = 1;
         }
-        const std::int64_t training = trainingFrames(sight.settings);
-        if (sight.learnt < training) {
-            paintFromColours(runner, sight.size, sight.source, levels,
-                             Gmg{lists, 0, sight.teaches ? 1.0F : 0.0F, 1});
-            if (sight.teaches && sight.learnt + 1 == training)
-                runner.forEach(sight.size, [=] KERNELCAM_SHARED(int x, int y) {
+        const std::int64_t training = trainingFrames(frame.settings);
+        if (frame.learnt < training) {
+            paintFromColours(runner, frame.size, frame.source, levels,
+                             Gmg{lists, 0, frame.teaches ? 1.0F : 0.0F, 1});
+            if (frame.teaches && frame.learnt + 1 == training)
+                runner.forEach(frame.size, [=] KERNELCAM_SHARED(int x, int y) {
                     lists.normalise(lists.pixels.of(x, y));
                 });
             return;
@@ -125,29 +127,29 @@ public:
 
         if (fading_ < 1e-20) { // Before the stored weights outgrow a float.
             const auto factor = static_cast<float>(std::exchange(fading_, 1));
-            runner.forEach(sight.size, [=] KERNELCAM_SHARED(int x, int y) {
+            runner.forEach(frame.size, [=] KERNELCAM_SHARED(int x, int y) {
                 lists.multiply(lists.pixels.of(x, y), factor);
             });
         }
-        const double least = leastBackgroundWeight(sight.settings) / fading_;
-        const double rate = sight.rate(0.025);
-        fading_ *= std::max(1 - rate, 1e-12);
-        paintFromColours(runner, sight.size, sight.source, levels,
+        const double least = leastBackgroundWeight(frame.settings) / fading_;
+        const double rate = frame.rate(0.025);
+        fading_ *= greater(1 - rate, 1e-12);
+        paintFromColours(runner, frame.size, frame.source, levels,
                          Gmg{lists, static_cast<float>(least), static_cast<float>(rate / fading_),
                              static_cast<float>(1 / fading_)});
     }
 
     bool refines() const override { return true; }
 
-    void refine(const Runner& runner, const Sight& sight, Plane /*levels*/,
+    void refine(const Runner& runner, const ModelFrame& frame, Plane /*levels*/,
                 MaskEditor<Runner>& editor) override
     {
-        editor.median(runner, sight.settings.whole(gmgSmoothing));
+        editor.median(runner, frame.settings.whole(gmgSmoothing));
     }
 
-    void paintBackground(const Runner& runner, const Sight& sight, const Target& target) override
+    void paintBackground(const Runner& runner, const ModelFrame& frame, const Target& target) override
     {
-        runner.paint(sight.size, target, lists_);
+        runner.paint(frame.size, target, lists_);
     }
 
 private:

@@ -6,8 +6,6 @@
 // What MOG and MOG2 share: a few Gaussians for each pixel, in order. F is a float, or a vector of them.
 namespace kernelcam {
 
-template <typename F> using Channels = std::array<F, 3>;
-
 template <typename F> KERNELCAM_HOST_DEVICE F dot(const Channels<F>& one, const Channels<F>& other)
 {
     return one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
@@ -34,7 +32,7 @@ template <int Fields> struct Mixtures {
     }
 
     // Prefetches the first modes' weights, and the rest of fewer, so that their loads do not wait in turn.
-    template <int Weights, int Shapes> KERNELCAM_HOST_DEVICE void expect(std::size_t pixel) const
+    template <int Weights, int Shapes> KERNELCAM_HOST_DEVICE void prefetchModes(std::size_t pixel) const
     {
         prefetch(counts + pixel);
         KERNELCAM_UNROLL
@@ -61,12 +59,6 @@ template <int Fields> struct Mixtures {
         const float scale = total > 0x1p-23F ? 1 / total : 0;
         return {roundToByte(sum[0] * scale), roundToByte(sum[1] * scale), roundToByte(sum[2] * scale)};
     }
-};
-
-template <typename Method>
-inline constexpr bool isMixture = requires(Method method) {
-    method.state.counts;
-    method.rates;
 };
 
 // One pixel's modes, in registers for as long as every loop over them is unrolled.

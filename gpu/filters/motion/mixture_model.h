@@ -16,9 +16,54 @@ KERNELCAM_HOST_DEVICE int contrast(Colour one, Colour other)
     return abs(one.b - other.b) + abs(one.g - other.g) + abs(one.r - other.r);
 }
 
+// Above zero where the background's pattern shows through at two pixels, only brighter or darker as a whole.
+// Where the pattern is another, or there is only noise, it is below zero as a rule.
+template <typename Background>
+KERNELCAM_HOST_DEVICE int likenessOfPattern(Plane source, const Background& background, Point one,
+                                            Point other)
+{
+    const auto sum = [](Colour colour) { return colour.b + colour.g + colour.r; };
+    const int seen[] = {sum(source.rowOf<Colour>(one.y)[one.x]), sum(source.rowOf<Colour>(other.y)[other.x])};
+    const int learnt[] = {sum(background(one.x, one.y)), sum(background(other.x, other.y))};
+    const int step = seen[0] - seen[1];
+    const int expected = (learnt[0] - learnt[1]) * (seen[0] + seen[1]) / greater(learnt[0] + learnt[1], 1);
+
+    // The limit keeps a few strong edges from outvoting the rest, and the sum from overflowing.
+    constexpr int mostVotes = 24;
+    return clamped(abs(step) + abs(expected) - 2 * abs(step - expected), -mostVotes, mostVotes);
+}
+
+// Gives a very low mark to each blob that is only light, and zero to the others.
+template <PassRunner Runner, typename Background>
+void markLight(const Runner& runner, Components parts, Plane source, Background background)
+{
+    const BitMask mask = parts.mask;
+    runner.forEach(mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
+        constexpr int spacing = 4;
+        if (y % 2 != 0)
+            return;
+        parts.forEachRun(column, y, [&](int node, Word run) {
+            const int left = column * wordBits + bitCount(lowestBit(run) - 1);
+            int votes = 0;
+            for (int x = roundUp(left, spacing); x < left + bitCount(run); x += spacing) {
+                if (x + spacing < mask.size.width && mask.test(x + spacing, y))
+                    votes += likenessOfPattern(source, background, {x, y}, {x + spacing, y});
+                if (y + spacing < mask.size.height && mask.test(x, y + spacing))
+                    votes += likenessOfPattern(source, background, {x, y}, {x, y + spacing});
+            }
+            if (votes != 0)
+                sharedAdd(parts.marks[parts.rootOf(node)], votes);
+        });
+    });
+    runner.forEach(mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
+        parts.forEachRun(column, y,
+                         [&](int node, Word) { parts.marks[node] = parts.marks[node] > 0 ? -(1 << 30) : 0; });
+    });
+}
+
 // Clears the blobs that are not things. A thing has an outline in the frame; the gap that it leaves
 // behind has one in the background; and a change of light covers most of the picture.
-template <typename Runner, typename Background>
+template <PassRunner Runner, typename Background>
 void keepOnlyThings(const Runner& runner, Components parts, Plane source, Background background,
                     const int* moving)
 {
@@ -45,15 +90,45 @@ void keepOnlyThings(const Runner& runner, Components parts, Plane source, Backgr
     });
 }
 
-// `Method` is Mog or Mog2.
-template <typename Runner, typename Method> class MixtureModel final : public Model<Runner> {
-public:
-    explicit MixtureModel(Size size) : state_{PixelIndex(size)} {}
+template <typename Method>
+concept MixtureMethod = PixelMethod<Method> && Method::isMixture &&
+                        requires(const Settings& settings, Mixtures<Method::fields> state) {
+                            { Method::from(settings, state, LearningRates{}) } -> std::same_as<Method>;
+                            { Method::scheduledRate(settings, 1) } -> std::same_as<double>;
+                            { Method::settlingFrames(settings) } -> std::same_as<int>;
+                            Method::varianceField + Method::varianceFields;
+                        };
 
-    void takeMemory(Shelf& shelf) override
+template <MixtureMethod Method> struct ModesAtPixel {
+    Mixtures<Method::fields> state;
+    std::size_t pixel;
+    ProbedModes* modes;
+
+    KERNELCAM_HOST_DEVICE void operator()(int /*x*/, int /*y*/) const
     {
-        state_.values = shelf.take<float>(mostGaussians * Method::fields);
-        state_.counts = shelf.take<std::uint8_t>();
+        modes->count = state.counts[pixel];
+        for (int mode = 0; mode < modes->count; ++mode) {
+            float* fields = &modes->values[mode * ProbedModes::fields];
+            for (int field = 0; field < Method::varianceField; ++field)
+                fields[field] = *state.at(pixel, mode, field);
+            fields[Method::varianceField] = 0;
+            for (int i = 0; i < Method::varianceFields; ++i)
+                fields[Method::varianceField] += *state.at(pixel, mode, Method::varianceField + i);
+        }
+    }
+};
+
+template <PassRunner Runner, MixtureMethod Method> class MixtureModel final : public Model<Runner> {
+public:
+    explicit MixtureModel(Size size) : state_{PixelIndex(size)}, held_{nullptr, size} {}
+
+    std::unique_ptr<Model<Runner>> copy() const override { return std::make_unique<MixtureModel>(*this); }
+
+    void takeMemory(Arena& arena) override
+    {
+        state_.values = arena.take<float>(mostGaussians * Method::fields);
+        state_.counts = arena.take<std::uint8_t>();
+        held_.words = arena.takeBytes<Word>(held_.byteCount());
     }
 
     std::int64_t trainingFrames(const Settings& settings) const override
@@ -61,47 +136,54 @@ public:
         return hasFixedRate(settings) ? 0 : Method::settlingFrames(settings);
     }
 
-    void classify(const Runner& runner, const Sight& sight, const Target& levels) override
+    void classify(const Runner& runner, const ModelFrame& frame, const Target& levels) override
     {
-        const bool startsAgain = sight.learnt == 0 || sight.rate(0) >= 1;
-        const double scheduled = Method::scheduledRate(sight.settings, startsAgain ? 1 : sight.learnt + 1);
-        const float rate = startsAgain ? static_cast<float>(scheduled) : sight.rate(scheduled);
+        const bool startsAgain = frame.learnt == 0 || frame.rate(0) >= 1;
+        const double scheduled = Method::scheduledRate(frame.settings, startsAgain ? 1 : frame.learnt + 1);
+        const float rate = startsAgain ? static_cast<float>(scheduled) : frame.rate(scheduled);
         if (startsAgain)
             runner.clear(state_.counts, state_.pixels.count);
-        if (startsAgain || (sight.teaches && !isPatient(sight.settings)))
-            held_ = {};
-        const LearningRates rates{rate, rate / sight.settings.real(motionPatience), held_};
-        paintFromColours(runner, sight.size, sight.source, levels,
-                         Method::from(sight.settings, state_, rates));
+        if (startsAgain || (frame.teaches && !isPatient(frame.settings)))
+            holdsAny_ = false;
+        const LearningRates rates{rate, rate / frame.settings.real(motionPatience),
+                                  holdsAny_ ? held_ : BitMask{}};
+        paintFromColours(runner, frame.size, frame.source, levels,
+                         Method::from(frame.settings, state_, rates));
     }
 
-    void review(const Runner& runner, const Sight& sight, MaskEditor<Runner>& editor,
+    void review(const Runner& runner, const ModelFrame& frame, MaskEditor<Runner>& editor,
                 const int* moving) override
     {
         // The first masks are mostly noise, which patience would keep.
         constexpr int firstTrustedFrame = 30;
-        if (!sight.teaches || !isPatient(sight.settings) || sight.learnt < firstTrustedFrame)
+        if (!frame.teaches || !isPatient(frame.settings) || frame.learnt < firstTrustedFrame)
             return;
-        keepOnlyThings(runner, editor.label(runner, false), sight.source, Background{state_, 0}, moving);
-        const BitMask things = editor.mask();
-        const BitMask held = held_ = BitMask::in(heldWords_, sight.size);
-        runner.forEach(held.grid(), [=] KERNELCAM_SHARED(int column, int y) {
-            held.at(column, y) = things.at(column, y);
-        });
+        const Components blobs = editor.label(runner, false);
+        if (frame.settings.isOn(motionLightFades))
+            markLight(runner, blobs, frame.source, Background{state_, 0});
+        keepOnlyThings(runner, blobs, frame.source, Background{state_, 0}, moving);
+        runner.copy(held_.words, editor.mask().words, held_.byteCount());
+        holdsAny_ = true;
     }
 
-    void paintBackground(const Runner& runner, const Sight& sight, const Target& target) override
+    bool probe(const Runner& runner, Point at, ProbedModes* modes) const override
     {
-        runner.paint(sight.size, target,
-                     Background{state_, Method::from(sight.settings, state_, {}).backgroundShare});
+        runner.forEach({1, 1}, ModesAtPixel<Method>{state_, state_.pixels.of(at.x, at.y), modes});
+        return true;
+    }
+
+    void paintBackground(const Runner& runner, const ModelFrame& frame, const Target& target) override
+    {
+        runner.paint(frame.size, target,
+                     Background{state_, Method::from(frame.settings, state_, {}).backgroundShare});
     }
 
 private:
     using Background = MixtureBackground<Method::fields>;
 
     Mixtures<Method::fields> state_;
-    typename Runner::Buffer heldWords_;
-    BitMask held_;
+    BitMask held_; // The things of the last frame, where the model learns slowly.
+    bool holdsAny_ = false;
 };
 
 } // namespace kernelcam

@@ -8,7 +8,7 @@
 namespace kernelcam {
 
 // One frame, as a model meets it.
-struct Sight {
+struct ModelFrame {
     const Settings& settings;
     Plane source;
     Size size;
@@ -37,13 +37,18 @@ struct PixelIndex {
 };
 
 // Hands out consecutive arrays, each with an element a pixel. Given no memory, it only measures.
-class Shelf {
+class Arena {
 public:
-    Shelf(std::uint8_t* memory, PixelIndex pixels) : memory_(memory), pixels_(pixels) {}
+    Arena(std::uint8_t* memory, PixelIndex pixels) : memory_(memory), pixels_(pixels) {}
 
     template <typename T> T* take(int perPixel = 1)
     {
-        const std::size_t start = std::exchange(used_, used_ + sizeof(T) * perPixel * pixels_.count);
+        return takeBytes<T>(sizeof(T) * perPixel * pixels_.count);
+    }
+
+    template <typename T> T* takeBytes(std::size_t bytes)
+    {
+        const std::size_t start = std::exchange(used_, used_ + bytes);
         return memory_ != nullptr ? reinterpret_cast<T*>(memory_ + start) : nullptr;
     }
     std::size_t used() const { return used_; }
@@ -54,35 +59,63 @@ private:
     std::size_t used_ = 0;
 };
 
+template <typename F> using Channels = std::array<F, 3>;
+
+// Judges one pixel by its colour, and learns from it. A mixture does so for a whole vector of pixels too, and
+// has a `state` whose modes can be prefetched.
+template <typename Method>
+concept PixelMethod = requires(const Method& method, const Channels<float>& colour) {
+    { Method::isMixture } -> std::convertible_to<bool>;
+    { method.levelOf(0, 0, colour) } -> std::same_as<float>;
+};
+
+// A mixture's modes at one pixel.
+struct ProbedModes {
+    static constexpr int fields = 5; // The weight, the mean's blue, green and red, and the variance.
+
+    int count;
+    std::array<float, mostGaussians * fields> values;
+};
+
+// A colour fits one of MOG's modes within this many variances.
+inline constexpr float mogMatchThreshold = 2.5F * 2.5F;
+
 // A method of background subtraction. Its state has a plane for each slot, so neighbouring threads
 // read neighbouring words, and slots that are not in use are never touched.
-template <typename Runner> class Model {
+template <PassRunner Runner> class Model {
 public:
     Model() = default;
-    Model(const Model&) = delete;
+    Model(const Model&) = default;
     Model& operator=(const Model&) = delete;
     virtual ~Model() = default;
 
-    virtual void takeMemory(Shelf& shelf) = 0;
+    // All that a model has learnt is in the arena, apart from a few numbers. The copy has those numbers, and
+    // is then given an arena of its own.
+    virtual std::unique_ptr<Model> copy() const = 0;
+    virtual void takeMemory(Arena& arena) = 0;
+
     virtual std::int64_t trainingFrames(const Settings& settings) const = 0;
 
     // Bit 7 says what moves. A model that does not refine() gives the mask's own three levels.
-    virtual void classify(const Runner& runner, const Sight& sight, const Target& levels) = 0;
+    virtual void classify(const Runner& runner, const ModelFrame& frame, const Target& levels) = 0;
 
     virtual bool refines() const { return false; }
-    virtual void refine(const Runner& /*runner*/, const Sight& /*sight*/, Plane /*levels*/,
+    virtual void refine(const Runner& /*runner*/, const ModelFrame& /*frame*/, Plane /*levels*/,
                         MaskEditor<Runner>& /*editor*/)
     {
     }
 
     // Given the finished mask, which it may spoil, and the number of pixels in that.
-    virtual void review(const Runner& /*runner*/, const Sight& /*sight*/, MaskEditor<Runner>& /*editor*/,
+    virtual void review(const Runner& /*runner*/, const ModelFrame& /*frame*/, MaskEditor<Runner>& /*editor*/,
                         const int* /*moving*/)
     {
     }
 
-    virtual void leadIn(const Runner& /*runner*/, const Sight& /*sight*/) {}
-    virtual void paintBackground(const Runner& runner, const Sight& sight, const Target& target) = 0;
+    // A mixture writes its modes at this pixel, and returns true.
+    virtual bool probe(const Runner& /*runner*/, Point /*at*/, ProbedModes* /*modes*/) const { return false; }
+
+    virtual void leadIn(const Runner& /*runner*/, const ModelFrame& /*frame*/) {}
+    virtual void paintBackground(const Runner& runner, const ModelFrame& frame, const Target& target) = 0;
 };
 
 inline bool isPatient(const Settings& settings)

@@ -9,10 +9,12 @@ struct Mog {
     static constexpr int varianceField = 4; // One for each channel.
     static constexpr int keyField = 7;      // Modes are in falling order of weight over deviation.
     static constexpr int fields = 8;
+    static constexpr int varianceFields = 3;
+    static constexpr bool isMixture = true;
     static constexpr float firstWeight = 0.05F;
     static constexpr float firstVariance = 900;
     static constexpr float firstKey = 0.000962250449F; // firstWeight / sqrt(3 * firstVariance)
-    static constexpr float matchThreshold = 2.5F * 2.5F;
+    static constexpr float matchThreshold = mogMatchThreshold;
 
     Mixtures<fields> state;
     LearningRates rates;
@@ -27,7 +29,7 @@ struct Mog {
     }
     static double scheduledRate(const Settings& settings, std::int64_t frame)
     {
-        return 1 / std::min(static_cast<double>(frame), settings.number(mogHistory));
+        return 1 / lesser(static_cast<double>(frame), settings.number(mogHistory));
     }
     static int settlingFrames(const Settings& settings) { return settings.whole(mogHistory); }
 

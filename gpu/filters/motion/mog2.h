@@ -8,6 +8,8 @@ namespace kernelcam {
 struct Mog2 {
     static constexpr int varianceField = 4;
     static constexpr int fields = 5;
+    static constexpr int varianceFields = 1;
+    static constexpr bool isMixture = true;
     static constexpr float firstVariance = 15;
     static constexpr float mostVariance = 75;
     static constexpr float complexityPrior = 0.05F;
@@ -34,7 +36,7 @@ struct Mog2 {
     }
     static double scheduledRate(const Settings& settings, std::int64_t frame)
     {
-        return 1 / std::min(2 * static_cast<double>(frame), settings.number(mog2History));
+        return 1 / lesser(2 * static_cast<double>(frame), settings.number(mog2History));
     }
     static int settlingFrames(const Settings& settings) { return settings.whole(mog2History) / 2; }
 

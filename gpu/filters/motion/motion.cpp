@@ -1,34 +1,55 @@
 #include "filters/motion/motion.h"
 
-#include "core/error.h"
+#include "core/explanation.h"
+#include "core/filter.h"
 #include "core/text.h"
-#include "filters/ingest/ingest.h"
 #include "filters/motion/model.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace kernelcam {
 namespace {
 
-constexpr View maskBy(std::string_view name, std::string_view title, MotionMethod method)
+// The grids of a mixture's modes, from what its pass reported about the probed pixel.
+void explainModes(const Probe& probe, Explanation& explanation)
 {
-    return {.name = name,
-            .title = title,
-            .help = "The mask by this method, whichever is chosen.",
-            .workspace = "Motion",
-            .variant = {&maskView, &motionMethod, motionMethods.at(static_cast<std::size_t>(method))}};
+    const std::vector<float>& probed = probe.report->probed;
+    const int count = static_cast<int>(probed.size() / ProbedModes::fields);
+    NumberGrid colours{"modes: R G B", {3, count}, {}, NumberGrid::Kind::Levels};
+    NumberGrid weights{"weight %", {1, count}, {}, NumberGrid::Kind::Figures};
+    NumberGrid distances{"distance²", {1, count}, {}, NumberGrid::Kind::Figures};
+    const Colour colour = probe.colour();
+    for (int mode = 0; mode < count; ++mode) {
+        const std::span<const float> fields = std::span(probed).subspan(mode * ProbedModes::fields);
+        const auto [weight, b, g, r, variance] =
+            std::tuple(fields[0], fields[1], fields[2], fields[3], fields[4]);
+        colours.values.insert(colours.values.end(), {std::round(r), std::round(g), std::round(b)});
+        weights.values.push_back(std::round(100 * weight));
+        const double squared =
+            std::pow(b - colour.b, 2) + std::pow(g - colour.g, 2) + std::pow(r - colour.r, 2);
+        distances.values.push_back(std::round(10 * squared / variance) / 10);
+    }
+    explanation.grids = {colours, weights, distances};
+    const bool isMog2 = probe.settings.choice<MotionMethod>(motionMethod) == MotionMethod::Mog2;
+    explanation.lines.push_back(
+        fmt::format("fits below {:g} σ²", isMog2 ? probe.settings.number(mog2Threshold) : mogMatchThreshold));
 }
 
-constexpr View mogMask = maskBy("mask-mog", "MOG", MotionMethod::Mog);
-constexpr View mog2Mask = maskBy("mask-mog2", "MOG2", MotionMethod::Mog2);
-constexpr View gmgMask = maskBy("mask-gmg", "GMG", MotionMethod::Gmg);
-constexpr View fgdMask = maskBy("mask-fgd", "FGD", MotionMethod::Fgd);
-
-Views readsSourceAndMask(const Settings& /*settings*/)
+Explanation explainMask(const Probe& probe)
 {
-    return {&sourceView, &maskView};
+    const auto [b, g, r] = probe.colour();
+    Explanation explanation{{}, {fmt::format("R {} G {} B {}", r, g, b)}};
+    if (probe.report != nullptr && !probe.report->probed.empty())
+        explainModes(probe, explanation);
+    const int level = probe.madeLevel(maskView);
+    explanation.lines.emplace_back(level == 0             ? "is background"
+                                   : level == shadowLevel ? "is a shadow"
+                                                          : "is moving");
+    explanation.lines.push_back(fmt::format("→ {}", level));
+    return explanation;
 }
 
 bool readsSourceOnce(const Settings& settings)
@@ -59,52 +80,53 @@ std::string explainRefusal(const Settings& settings, Size size, std::size_t byte
                        hasSmallerPeer ? " or the method mog2" : "");
 }
 
+std::string methodDetail(const Settings& settings)
+{
+    constexpr std::array titles{", MOG2", ", MOG", ", GMG", ", FGD"};
+    return titles.at(settings.choice<std::size_t>(motionMethod));
+}
+
 Filter motionFilter()
 {
-    return {
+    const PassInfo subtraction{
         .title = "Motion",
-        .params = {&motionMethod,      &motionRate,       &motionPatience, &motionCleanup,
-                   &motionDespeckle,   &motionClosing,    &motionHoles,    &motionArea,
-                   &mog2History,       &mog2Threshold,    &mog2Match,      &mog2Ratio,
-                   &mog2LeastVariance, &mog2Modes,        &mog2Shadows,    &mog2ShadowThreshold,
-                   &mogHistory,        &mogNoise,         &mogRatio,       &mogModes,
-                   &gmgTraining,       &gmgThreshold,     &gmgPrior,       &gmgLevels,
-                   &gmgEntries,        &gmgSmoothing,     &fgdTolerance,   &fgdThreshold,
-                   &fgdTrainingRate,   &fgdReferenceRate, &fgdMorphology,  &fgdArea,
-                   &fgdHoles},
+        .reads = {&motionInput},
+        .params =
+            {&motionMethod,     &motionRate,          &motionPatience, &motionLightFades,  &motionCleanup,
+             &motionDespeckle,  &motionClosing,       &motionHoles,    &motionArea,        &mog2History,
+             &mog2Threshold,    &mog2Match,           &mog2Ratio,      &mog2LeastVariance, &mog2Modes,
+             &mog2Shadows,      &mog2ShadowThreshold, &mogHistory,     &mogNoise,          &mogRatio,
+             &mogModes,         &gmgTraining,         &gmgThreshold,   &gmgPrior,          &gmgLevels,
+             &gmgEntries,       &gmgSmoothing,        &fgdTolerance,   &fgdThreshold,      &fgdTrainingRate,
+             &fgdReferenceRate, &fgdMorphology,       &fgdArea,        &fgdHoles},
         .views = {&maskView, &backgroundView},
-        .variants = {&mogMask, &mog2Mask, &gmgMask, &fgdMask},
-        .workspaces = {{"Motion", {&sourceView, &maskView, &foregroundView, &backgroundView, &overlayView}},
-                       {"Methods", {&sourceView, &mogMask, &mog2Mask, &gmgMask, &fgdMask}}},
-        .inputs = [](const Settings&) { return Views{&sourceView}; },
+        .memory = Memory::Model,
         .streamsInput = readsSourceOnce,
-        .looksBack = true,
-        .restartLabel = "Relearn",
+        .explain = explainMask,
         .makeCpuPass = makeCpuMotion,
         .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaMotion),
     };
-}
-
-Filter foregroundFilter()
-{
     return {
-        .title = "Foreground",
-        .views = {&foregroundView},
-        .inputs = readsSourceAndMask,
-        .makeCpuPass = makeCpuForeground,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaForeground),
-    };
-}
-
-Filter overlayFilter()
-{
-    return {
-        .title = "Overlay",
-        .params = {&overlayArea},
-        .views = {&overlayView},
-        .inputs = readsSourceAndMask,
-        .makeCpuPass = makeCpuOverlay,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaOverlay),
+        .name = "motion",
+        .title = "Motion",
+        .group = "Motion",
+        .help = "Learns the background of a fixed camera, and finds what moves.",
+        .passes = {subtraction,
+                   {
+                       .title = "Foreground",
+                       .reads = {&motionInput, &maskView},
+                       .views = {&foregroundView},
+                       .makeCpuPass = makeCpuForeground,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaForeground),
+                   },
+                   {
+                       .title = "Overlay",
+                       .reads = {&motionInput, &maskView},
+                       .params = {&overlayArea},
+                       .views = {&overlayView},
+                       .makeCpuPass = makeCpuOverlay,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaOverlay),
+                   }},
     };
 }
 

@@ -7,18 +7,19 @@ namespace kernelcam {
 
 inline constexpr int shadowLevel = 127;
 
+std::string methodDetail(const Settings& settings);
+
 inline constexpr View maskView{
     .name = "mask",
     .title = "Mask",
     .help = "255 where something moves, 127 in its shadow, and 0 in the background.",
-    .workspace = "Motion",
+    .detail = methodDetail,
 };
 
 inline constexpr View foregroundView{
     .name = "foreground",
     .title = "Foreground",
-    .help = "The source where something moves, and black elsewhere.",
-    .workspace = "Motion",
+    .help = "Its input where something moves, and black elsewhere.",
     .format = PixelFormat::Bgr,
 };
 
@@ -26,21 +27,19 @@ inline constexpr View backgroundView{
     .name = "background",
     .title = "Background",
     .help = "The scene as the model has learnt it; for GMG, the likeliest colour.",
-    .workspace = "Motion",
     .format = PixelFormat::Bgr,
 };
 
 inline constexpr View overlayView{
     .name = "overlay",
     .title = "Overlay",
-    .help = "The mask tinted over the source, with a box around each blob.",
-    .workspace = "Motion",
+    .help = "The mask tinted over its input, with a box around each blob.",
     .format = PixelFormat::Bgr,
 };
 
+inline constexpr Quantity movingShare{"{:.1f}% moving"};
+
 Filter motionFilter();
-Filter foregroundFilter();
-Filter overlayFilter();
 
 std::unique_ptr<Pass> makeCpuMotion();
 std::unique_ptr<Pass> makeCpuForeground();

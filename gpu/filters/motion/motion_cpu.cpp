@@ -18,9 +18,9 @@ void paintRow(const Method& method, int y, int width, const Colour* __restrict s
             colours[2][i] = source[left + i].r;
         }
         for (int i = 0; i < block && left + i < width; i += widthOf<F>) {
-            if constexpr (isMixture<Method>) {
+            if constexpr (Method::isMixture) {
                 const PixelIndex pixels = method.state.pixels;
-                method.state.template expect<mostGaussians, 2>(
+                method.state.template prefetchModes<mostGaussians, 2>(
                     std::min(pixels.of(left + i, y) + 2 * block, pixels.count - 1));
             }
             const Channels<F> colour{loadWide<F>(&colours[0][i]), loadWide<F>(&colours[1][i]),
@@ -32,12 +32,12 @@ void paintRow(const Method& method, int y, int width, const Colour* __restrict s
     }
 }
 
-template <typename Method>
+template <PixelMethod Method>
 void paintFromColours(const CpuRunner& runner, Size size, Plane source, const Target& levels,
                       const Method& method)
 {
     runner.forEachWideBand(size, [&](int top, int bottom, auto width) {
-        using F = std::conditional_t<requires { Method::oneAtATime; }, float, Floats<width()>>;
+        using F = std::conditional_t<Method::isMixture, Floats<width()>, float>;
         const Method local = method;
         for (int y = top; y < bottom; ++y)
             paintRow<F>(local, y, size.width, source.rowOf<Colour>(y), levels ? levels.work.row(y) : nullptr);

@@ -35,13 +35,13 @@ template <typename Method> struct ClassifyPixel {
 
     __device__ void operator()(int x, int y) const
     {
-        if constexpr (isMixture<Method>)
-            method.state.template expect<2, 1>(method.state.pixels.of(x, y));
+        if constexpr (Method::isMixture)
+            method.state.template prefetchModes<2, 1>(method.state.pixels.of(x, y));
         store(levels, x, y, classify(method, x, y, source.rowOf<Colour>(y)[x]));
     }
 };
 
-template <typename Method>
+template <PixelMethod Method>
 void paintFromColours(const CudaRunner& runner, Size size, Plane source, const Target& levels,
                       const Method& method)
 {

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "core/filter.h"
+#include "core/pass.h"
 
 // The settings of background subtraction. Each method's defaults are OpenCV's.
 namespace kernelcam {
+
+inline constexpr Param motionInput = mainInput("motion.input", InputForm::Colour);
 
 enum class MotionMethod : std::uint8_t { Mog2, Mog, Gmg, Fgd };
 
@@ -36,6 +38,7 @@ inline constexpr Param motionRate{
     .decimals = 4,
     .scale = NumberScale::Quadratic,
     .unit = "/frame",
+    .actsAsItLearns = true,
 };
 
 inline bool hasFixedRate(const Settings& settings)
@@ -54,6 +57,19 @@ inline constexpr Param motionPatience{
     .scale = NumberScale::Logarithmic,
     .unit = "×",
     .appliesWhen = withGaussians,
+    .actsAsItLearns = true,
+};
+
+inline constexpr Param motionLightFades{
+    .key = "motion.light_fades",
+    .label = "Let light fade",
+    .help =
+        "Has no patience with a blob through which the background's pattern shows, such as a patch of sun.",
+    .type = ParamType::Switch,
+    .initial = false,
+    .appliesWhen = withGaussians,
+    .isIdle = [](const Settings& settings) { return settings.number(motionPatience) == 1; },
+    .actsAsItLearns = true,
 };
 
 inline constexpr Param mog2History{
@@ -67,6 +83,7 @@ inline constexpr Param mog2History{
     .unit = "frames",
     .appliesWhen = withMog2,
     .isIdle = hasFixedRate,
+    .actsAsItLearns = true,
 };
 
 inline constexpr Param mog2Threshold{
@@ -94,6 +111,7 @@ inline constexpr Param mog2Match{
     .scale = NumberScale::Logarithmic,
     .unit = "σ²",
     .appliesWhen = withMog2,
+    .actsAsItLearns = true,
 };
 
 inline constexpr Param mog2Ratio{
@@ -119,6 +137,7 @@ inline constexpr Param mog2LeastVariance{
     .scale = NumberScale::Logarithmic,
     .unit = "levels²",
     .appliesWhen = withMog2,
+    .actsAsItLearns = true,
 };
 
 inline constexpr Param mog2Modes{
@@ -165,6 +184,7 @@ inline constexpr Param mogHistory{
     .unit = "frames",
     .appliesWhen = withMog,
     .isIdle = hasFixedRate,
+    .actsAsItLearns = true,
 };
 
 inline constexpr Param mogNoise{
@@ -178,6 +198,7 @@ inline constexpr Param mogNoise{
     .scale = NumberScale::Logarithmic,
     .unit = "levels",
     .appliesWhen = withMog,
+    .actsAsItLearns = true,
 };
 
 inline constexpr Param mogRatio{
@@ -310,6 +331,7 @@ inline constexpr Param fgdTrainingRate{
     .decimals = 2,
     .unit = "/frame",
     .appliesWhen = withFgd,
+    .actsAsItLearns = true,
 };
 
 inline constexpr Param fgdReferenceRate{
@@ -322,6 +344,7 @@ inline constexpr Param fgdReferenceRate{
     .decimals = 2,
     .unit = "/frame",
     .appliesWhen = withFgd,
+    .actsAsItLearns = true,
 };
 
 inline constexpr Param fgdMorphology{

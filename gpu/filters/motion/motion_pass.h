@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/error.h"
-#include "filters/ingest/ingest.h"
 #include "filters/motion/fgd.h"
 #include "filters/motion/gmg.h"
 #include "filters/motion/mixture_model.h"
@@ -12,17 +10,17 @@
 // with method.levelOf(x, y, colour).
 namespace kernelcam {
 
-template <typename Runner> class MotionPass final : public Pass {
+template <PassRunner Runner> class MotionPass final : public Pass {
 public:
     void run(const Job& job) override
     {
         const Runner runner(job);
         prepare(job);
         const bool isLeadIn = job.continuity == Continuity::LeadIn;
-        const Sight sight{job.settings, job.input(sourceView), job.size, learnt_,
-                          job.continuity != Continuity::Repeat || learnt_ == 0};
+        const ModelFrame frame{job.settings, job.input(), job.size, learnt_,
+                               job.continuity != Continuity::Repeat || learnt_ == 0};
         if (isLeadIn && learnt_ > 0)
-            model_->leadIn(runner, sight);
+            model_->leadIn(runner, frame);
         if (isLeadIn)
             return;
         const Target mask = job.output(maskView);
@@ -32,31 +30,45 @@ public:
             paintBlack<Colour>(runner, job.size, background);
             return;
         }
-        const bool counts = isPatient(job.settings) || job.wantsReadouts;
+        const bool counts = isPatient(job.settings) || job.wantsReadings;
         if (model_->refines() || job.settings.isOn(motionCleanup) || counts)
-            classifyAndEdit(runner, sight, mask, counts);
+            classifyAndEdit(runner, frame, mask, counts);
         else
-            model_->classify(runner, sight, mask);
+            model_->classify(runner, frame, mask);
         if (background)
-            model_->paintBackground(runner, sight, background);
-        learnt_ += sight.teaches ? 1 : 0;
+            model_->paintBackground(runner, frame, background);
+        learnt_ += frame.teaches ? 1 : 0;
     }
 
     void report(const Job& job, Report& report) override
     {
         if (!model_) {
-            report.readouts.push_back({&maskView, refusal_, true});
+            report.status = {.state = StepState::Refused, .reason = refusal_};
             return;
         }
-        if (!job.wantsReadouts)
-            return;
         if (const std::int64_t training = model_->trainingFrames(job.settings); learnt_ <= training)
-            report.readouts.push_back(
-                {&maskView, "learning, " + std::to_string(learnt_) + " of " + std::to_string(training)});
-        const long tenths = std::lround(1000.0 * Runner(job).read(moving_.template as<int>()) /
-                                        job.size.width / job.size.height);
-        report.readouts.push_back(
-            {&maskView, std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) + "% moving"});
+            report.status = {StepState::Learning, learnt_, training};
+        const Runner runner(job);
+        if (job.wantsReadings) {
+            const double moving = runner.read(moving_.template as<int>());
+            report.readings.push_back({&movingShare, 100 * moving / job.size.width / job.size.height});
+        }
+        if (job.probe)
+            report.probed = modesAt(runner, *job.probe);
+    }
+
+    void copyModelFrom(const Pass& pass, const Job& job) override
+    {
+        const auto& other = static_cast<const MotionPass&>(pass);
+        if (!other.model_ || other.shape_ != shapeFor(job))
+            return;
+        shape_ = other.shape_;
+        model_ = other.model_->copy();
+        const std::size_t bytes = allocate(job.settings);
+        if (model_) {
+            Runner(job).copy(memory_.template as<void>(), other.memory_.template as<void>(), bytes);
+            learnt_ = other.learnt_;
+        }
     }
 
     template <typename Pixel> static void paintBlack(const Runner& runner, Size size, const Target& target)
@@ -66,26 +78,31 @@ public:
     }
 
 private:
-    // All that a model cannot outlive a change of.
+    // The model restarts when any of these changes.
     struct Shape {
         MotionMethod method = MotionMethod::Mog2;
         Size size{};
-        Orientation orientation{};
         std::array<int, 3> histograms{};
 
         bool operator==(const Shape&) const = default;
     };
 
-    void prepare(const Job& job)
+    static Shape shapeFor(const Job& job)
     {
         const Settings& settings = job.settings;
-        Shape shape{settings.choice<MotionMethod>(motionMethod), job.size, Orientation::from(settings)};
+        Shape shape{settings.choice<MotionMethod>(motionMethod), job.size};
         if (shape.method == MotionMethod::Gmg)
             shape.histograms = {settings.whole(gmgTraining), settings.whole(gmgLevels),
                                 settings.whole(gmgEntries)};
+        return shape;
+    }
+
+    void prepare(const Job& job)
+    {
+        const Shape shape = shapeFor(job);
         const bool isFresh = job.continuity == Continuity::Fresh;
         if (std::exchange(shape_, shape) != shape || (isFresh && !model_))
-            makeModel(settings);
+            makeModel(job.settings);
         if (isFresh)
             learnt_ = 0;
     }
@@ -101,7 +118,14 @@ private:
         case MotionMethod::Gmg: model_ = std::make_unique<GmgModel<Runner>>(size, settings); break;
         case MotionMethod::Fgd: model_ = std::make_unique<FgdModel<Runner>>(size); break;
         }
-        Shelf measure(nullptr, PixelIndex(size));
+        allocate(settings);
+    }
+
+    // Gives the model its memory, or refuses it. Returns how many bytes it needs.
+    std::size_t allocate(const Settings& settings)
+    {
+        const Size size = shape_.size;
+        Arena measure(nullptr, PixelIndex(size));
         model_->takeMemory(measure);
         const std::size_t bytes = measure.used();
         const std::size_t room = roomForModel(Runner::Buffer::spareBytes());
@@ -109,19 +133,30 @@ private:
             refusal_ =
                 explainRefusal(settings, size, bytes, bytes > room ? std::optional(room) : std::nullopt);
             model_.reset();
-            return;
+            return bytes;
         }
-        Shelf shelf(memory_.template as<std::uint8_t>(), PixelIndex(size));
-        model_->takeMemory(shelf);
+        Arena arena(memory_.template as<std::uint8_t>(), PixelIndex(size));
+        model_->takeMemory(arena);
+        return bytes;
     }
 
-    void classifyAndEdit(const Runner& runner, const Sight& sight, const Target& mask, bool counts)
+    std::vector<float> modesAt(const Runner& runner, Point at)
     {
-        const Settings& settings = sight.settings;
-        const Plane levels = levels_.plane(sight.size, PixelFormat::Grey);
-        model_->classify(runner, sight, {levels});
-        editor_.load(runner, levels, sight.size);
-        model_->refine(runner, sight, levels, editor_);
+        probed_.resize(sizeof(ProbedModes));
+        const bool isInside = at.x >= 0 && at.y >= 0 && at.x < shape_.size.width && at.y < shape_.size.height;
+        if (!isInside || !model_->probe(runner, at, probed_.template as<ProbedModes>()))
+            return {};
+        const ProbedModes modes = runner.read(probed_.template as<ProbedModes>());
+        return {modes.values.begin(), modes.values.begin() + modes.count * ProbedModes::fields};
+    }
+
+    void classifyAndEdit(const Runner& runner, const ModelFrame& frame, const Target& mask, bool counts)
+    {
+        const Settings& settings = frame.settings;
+        const Plane levels = levels_.plane(frame.size, PixelFormat::Grey);
+        model_->classify(runner, frame, {levels});
+        editor_.load(runner, levels, frame.size);
+        model_->refine(runner, frame, levels, editor_);
         if (settings.isOn(motionCleanup)) {
             editor_.median(runner, settings.whole(motionDespeckle));
             editor_.close(runner, settings.whole(motionClosing));
@@ -138,7 +173,7 @@ private:
         auto* moving = moving_.template as<int>();
         runner.clear(moving, sizeof(int));
         countBits(runner, editor_.mask(), moving);
-        model_->review(runner, sight, editor_, moving);
+        model_->review(runner, frame, editor_, moving);
     }
 
     Shape shape_;
@@ -148,6 +183,7 @@ private:
     typename Runner::Buffer memory_;
     typename Runner::Buffer levels_;
     typename Runner::Buffer moving_;
+    typename Runner::Buffer probed_;
     MaskEditor<Runner> editor_;
 };
 

@@ -1,19 +1,25 @@
 #include "filters/swap/swap.h"
 
-#include "filters/ingest/ingest.h"
+#include "core/filter.h"
 
 namespace kernelcam {
 
 Filter swapFilter()
 {
     return {
-        .title = "Swap",
-        .views = {&swapView},
-        .inputs = [](const Settings&) { return Views{&sourceView}; },
-        .python =
-            [](const Settings&) { return std::string("swap_rb = cv2.cvtColor(source, cv2.COLOR_BGR2RGB)"); },
-        .makeCpuPass = makeCpuSwap,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaSwap),
+        .name = "swap-rb",
+        .title = "Swap R/B",
+        .group = "Kernel",
+        .help = "Exchanges red and blue.",
+        .passes = {{
+            .title = "Swap",
+            .reads = {&swapInput},
+            .views = {&swapView},
+            .python =
+                [](const Settings&) { return std::string("$out = cv2.cvtColor($in, cv2.COLOR_BGR2RGB)"); },
+            .makeCpuPass = makeCpuSwap,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaSwap),
+        }},
     };
 }
 

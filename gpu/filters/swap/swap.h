@@ -1,16 +1,17 @@
 #pragma once
 
-#include "core/filter.h"
+#include "core/pass.h"
 
 namespace kernelcam {
 
 inline constexpr View swapView{
     .name = "swap-rb",
     .title = "Swap R/B",
-    .help = "The source as it looks when BGR is taken for RGB.",
-    .workspace = "Kernel",
+    .help = "Its input as it looks when BGR is taken for RGB.",
     .format = PixelFormat::Bgr,
 };
+
+inline constexpr Param swapInput = mainInput("swap-rb.input", InputForm::Colour);
 
 Filter swapFilter();
 std::unique_ptr<Pass> makeCpuSwap();

@@ -1,9 +1,7 @@
 #include "filters/threshold/threshold.h"
 
 #include "core/explanation.h"
-#include "filters/canny/canny.h"
-#include "filters/edges/edges.h"
-#include "filters/ingest/ingest.h"
+#include "core/filter.h"
 
 #include <fmt/format.h>
 
@@ -12,42 +10,45 @@ namespace {
 
 Explanation explainThreshold(const Probe& probe)
 {
-    const View& input = *thresholdedView(probe.settings);
-    const int value = probe.level(input);
+    const int value = probe.level();
     const int level = probe.settings.whole(thresholdLevel);
-    return {&thresholdView,
-            {},
-            {fmt::format("{} = {}", input.name, value),
+    return {{},
+            {fmt::format("{} = {}", probe.inputName, value),
              fmt::format("{} {} {}", value, value > level ? ">" : "≤", level),
              fmt::format("→ {}", value > level ? 255 : 0)}};
 }
 
 std::string thresholdPython(const Settings& settings)
 {
-    return fmt::format("threshold = cv2.threshold({}, {}, 255, cv2.THRESH_BINARY{})[1]",
-                       thresholdedView(settings)->name, settings.whole(thresholdLevel),
+    return fmt::format("$out = cv2.threshold($in, {}, 255, cv2.THRESH_BINARY{})[1]",
+                       settings.whole(thresholdLevel),
                        settings.isOn(thresholdAuto) ? " | cv2.THRESH_OTSU" : "");
 }
 
 } // namespace
 
-const View* thresholdedView(const Settings& settings)
+std::string thresholdDetail(const Settings& settings)
 {
-    return std::array{&greyView, &blurredView, &sobelView}.at(settings.choice<std::size_t>(thresholdInput));
+    return settings.isOn(thresholdAuto) ? ", Otsu" : " at " + settings.text(thresholdLevel);
 }
 
 Filter thresholdFilter()
 {
     return {
+        .name = "threshold",
         .title = "Threshold",
-        .params = {&thresholdInput, &thresholdAuto, &thresholdLevel},
-        .views = {&thresholdView},
-        .workspaces = {{"Thresholds", {&sourceView, &sobelView, &thresholdView, &cannyView}}},
-        .inputs = [](const Settings& settings) { return Views{thresholdedView(settings)}; },
-        .explain = explainThreshold,
-        .python = thresholdPython,
-        .makeCpuPass = makeCpuThreshold,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaThreshold),
+        .group = "Edges",
+        .help = "Makes white whatever is above a level, and the rest black.",
+        .passes = {{
+            .title = "Threshold",
+            .reads = {&thresholdInput},
+            .params = {&thresholdAuto, &thresholdLevel},
+            .views = {&thresholdView},
+            .explain = explainThreshold,
+            .python = thresholdPython,
+            .makeCpuPass = makeCpuThreshold,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaThreshold),
+        }},
     };
 }
 

@@ -1,28 +1,20 @@
 #pragma once
 
-#include "core/filter.h"
+#include "core/pass.h"
 
 // White where another view is above a level, which Otsu's method can choose.
 namespace kernelcam {
+
+std::string thresholdDetail(const Settings& settings);
 
 inline constexpr View thresholdView{
     .name = "threshold",
     .title = "Threshold",
     .help = "White where its input is above the level, and black elsewhere.",
-    .workspace = "Edges",
+    .detail = thresholdDetail,
 };
 
-const View* thresholdedView(const Settings& settings);
-
-inline constexpr std::array<std::string_view, 3> thresholdInputs{"grey", "blurred", "sobel"};
-inline constexpr Param thresholdInput{
-    .key = "threshold.input",
-    .label = "Input",
-    .help = "The view that is compared with the level.",
-    .type = ParamType::Choice,
-    .initial = "grey",
-    .choices = thresholdInputs,
-};
+inline constexpr Param thresholdInput = mainInput("threshold.input", InputForm::Grey, "grey");
 
 inline constexpr Param thresholdAuto{
     .key = "threshold.auto",
@@ -41,8 +33,10 @@ inline constexpr Param thresholdLevel{
     .max = 255,
     .unit = "of 255",
     .appliesWhen = {&thresholdAuto, switchedOff},
-    .levelOf = thresholdedView,
+    .isLevel = true,
 };
+
+inline constexpr Quantity otsuLevel{"Otsu's level: {:.0f}", &thresholdLevel};
 
 Filter thresholdFilter();
 std::unique_ptr<Pass> makeCpuThreshold();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/atomics.h"
-#include "filters/stats/stats_pass.h"
+#include "filters/histogram/histogram_pass.h"
 #include "filters/threshold/threshold.h"
 
 namespace kernelcam {
@@ -29,7 +29,8 @@ struct OtsuState {
     int level;
 };
 
-template <typename Runner> void findOtsuLevel(const Runner& runner, Size size, Plane plane, OtsuState* state)
+template <PassRunner Runner>
+void findOtsuLevel(const Runner& runner, Size size, Plane plane, OtsuState* state)
 {
     countBytes(runner, size, plane, &state->counts);
     runner.forEach({levelCount, 1}, [=] KERNELCAM_SHARED(int level, int) {
@@ -46,13 +47,13 @@ template <typename Runner> void findOtsuLevel(const Runner& runner, Size size, P
     });
 }
 
-template <typename Runner> class ThresholdPass final : public Pass {
+template <PassRunner Runner> class ThresholdPass final : public Pass {
 public:
     void run(const Job& job) override
     {
         const Runner runner(job);
-        const Plane input = job.input(*thresholdedView(job.settings));
-        const Target output = job.output(thresholdView);
+        const Plane input = job.input();
+        const Target output = job.output();
         if (!job.settings.isOn(thresholdAuto)) {
             const int level = job.settings.whole(thresholdLevel);
             runner.paint(job.size, output,
@@ -68,13 +69,10 @@ public:
 
     void report(const Job& job, Report& report) override
     {
-        if (!job.wantsReadouts || !job.settings.isOn(thresholdAuto))
+        if (!job.wantsReadings || !job.settings.isOn(thresholdAuto))
             return;
         const int level = Runner(job).read(&otsu_.template as<OtsuState>()->level);
-        report.readouts.push_back({.view = &thresholdView,
-                                   .text = "Otsu's level: " + std::to_string(level),
-                                   .param = &thresholdLevel,
-                                   .value = 1.0 * level});
+        report.readings.push_back({&otsuLevel, 1.0 * level});
     }
 
 private:

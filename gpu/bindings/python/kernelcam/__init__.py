@@ -133,6 +133,20 @@ class Engine:
         """Why the CPU runs although it was not asked for."""
         return self._read(_c_api.fallback_reason) or None
 
+    def add(self, name: str, filter: str, input: str | None = None) -> None:
+        """Adds a step, whose main view is `name` and whose parameters' keys begin with "name.".
+
+        Its input is a view. By default that is the step that was added before it, or else the source.
+        """
+        with self._lock:
+            view = None if input is None else _encode(input)
+            _c_api.add_step(self._open(), _encode(name), _encode(filter), view)
+
+    def remove(self, name: str) -> None:
+        """Removes an added step. Whatever read it reads its input instead."""
+        with self._lock:
+            _c_api.remove_step(self._open(), _encode(name))
+
     def set(self, key: str, value: ArrayLike) -> None:
         """Sets one of `kernelcam params` to a number, a switch, a word, or an array of weights."""
         with self._lock:
@@ -167,8 +181,9 @@ class Engine:
     ) -> dict[str, NDArray[Any]]:
         """Filters a BGR or grey frame, and gives each view by the name that it was asked for.
 
-        With no views named, they are the last preset's, or else the edge chain's. "flow-vectors" is
-        the flow itself, as float32. The arrays are the caller's for as long as it keeps them.
+        With no views named, they are the last preset's, or else the source and the added steps, or else
+        the edge chain's. "flow-vectors" is the flow itself, as float32. The arrays are the caller's for
+        as long as it keeps them.
         """
         pixels = _with_whole_rows(frame)
         height, width, channels = pixels.shape
@@ -216,6 +231,6 @@ def _timings_of(result: _Handle) -> Timings:
     for index in count():
         if not (name := _c_api.timed_pass(result, index, ms)):
             break
-        passes[name.decode()] = ms.value
+        passes[name.decode()] = passes.get(name.decode(), 0.0) + ms.value
     gpu_ms = _c_api.gpu_ms(result)
     return Timings(_c_api.wall_ms(result), gpu_ms if gpu_ms >= 0 else None, passes)

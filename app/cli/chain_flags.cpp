@@ -1,0 +1,104 @@
+#include "cli/chain_flags.h"
+
+#include "source/video/take_source.h"
+#include <exception>
+
+namespace kernelcam {
+namespace {
+
+Views viewsNamed(const CommandLine& line, const Chain& chain)
+{
+    if (line.views)
+        return chain.parseViews(*line.views);
+    if (line.edit.steps.empty() && line.preset && !line.preset->views.empty())
+        return line.preset->views;
+
+    Views views{chain.frameStep().mainView()};
+    for (const Edit* edit : {line.preset ? &line.preset->edit : &line.edit, &line.edit}) {
+        for (const Edit::NewStep& step : edit->steps)
+            addMissing(views, {chain.step(step.name).name});
+    }
+    return views.size() > 1 ? views : Views();
+}
+
+// In a part of a take that lacks some step, the settings of the other steps still hold.
+Chain withAllThatFits(const Chain& chain, const Edit& edit)
+try {
+    return withEdit(chain, edit);
+} catch (const UsageError&) {
+    Retuning parts = Retuning().followedBy(
+        [&](const Chain& before) { return withEdit(before, {.steps = edit.steps, .replacesSteps = true}); });
+    for (const Edit::Setting& setting : edit.settings)
+        parts =
+            parts.followedBy([&](const Chain& before) { return withEdit(before, {.settings = {setting}}); });
+    return parts.applyTo(chain);
+}
+
+// Empty unless the source is a take. A file that cannot be read is left for playback, which says why.
+std::optional<ChainFlags> resolveForTake(const CommandLine& line, const SourceSpec& source)
+{
+    std::error_code ignored;
+    if (source.kind != SourceKind::Video || !std::filesystem::is_regular_file(source.location, ignored))
+        return std::nullopt;
+
+    // A command that was copied while the take played names the take's own steps again.
+    const Edit preset = line.preset ? line.preset->edit : Edit();
+    Edit edit = line.edit;
+    edit.replacesSteps = true;
+    std::optional<ChainFlags> flags;
+    std::exception_ptr firstRefusal;
+    const auto fits = [&](const RecordedCall& call) {
+        try {
+            flags = {call.chain, viewsNamed(line, withEdit(withEdit(call.chain, preset), edit))};
+        } catch (const UsageError&) {
+            firstRefusal = firstRefusal ? firstRefusal : std::current_exception();
+        }
+        return flags.has_value();
+    };
+    try {
+        if (Demuxer demuxer(source.location, false, {}); isTake(demuxer))
+            anyCallInTake(demuxer, fits);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+    if (!flags && firstRefusal)
+        std::rethrow_exception(firstRefusal);
+    if (flags) {
+        flags->takeChanges = Retuning().followedBy([preset, edit](const Chain& chain) {
+            return withAllThatFits(withAllThatFits(chain, preset), edit);
+        });
+    }
+    return flags;
+}
+
+} // namespace
+
+ChainFlags resolveChainFlags(const CommandLine& line, const SourceSpec& source, const Chain& start)
+{
+    if (!line.preset && line.edit.isEmpty() && !line.views)
+        return {start, {}};
+    if (std::optional<ChainFlags> flags = resolveForTake(line, source))
+        return *std::move(flags);
+
+    // The same command must work twice, although the window remembers the steps that it added the first time.
+    Edit edit = line.edit;
+    edit.replacesSteps = !line.preset;
+    const Chain chain = withEdit(line.preset ? chainOfPreset(*line.preset, start) : start, edit);
+    return {chain, viewsNamed(line, chain)};
+}
+
+Views viewsWithVectors(const Chain& chain, const Views& views)
+{
+    const auto among = [&](const Views& candidates) {
+        Views found;
+        for (const std::string& name : candidates) {
+            if (const auto [step, view] = chain.view(name); view->numbers != nullptr)
+                addMissing(found, {step->mainView()});
+        }
+        return found;
+    };
+    const Views named = among(views);
+    return named.empty() ? Views{among(chain.pictures()).front()} : named;
+}
+
+} // namespace kernelcam

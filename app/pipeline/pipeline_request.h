@@ -1,0 +1,27 @@
+#pragma once
+
+#include "chain/default_chain.h"
+#include "pipeline/retuning.h"
+
+namespace kernelcam {
+
+// All that is asked of each frame. Its owner replaces it as a whole, and the pipeline never changes it.
+struct PipelineRequest {
+    Chain chain{};
+    Views views = defaultViews();
+    Views hidden{}; // These are made although they are not visible, so that their steps go on learning.
+
+    // A take's frames bring their own chain and views in place of those above. These two change them.
+    Retuning takeChanges{};
+    Views takeViews{}; // If it is empty, the take's own are shown.
+
+    bool wantsExplanations = false; // Also make the views that a pixel's value is worked out from.
+    std::optional<Point> probe{};   // Steps report what they have learnt about this pixel.
+    std::string histogramOf{};
+    std::optional<Chain> pinned{}; // It is shown to the left of the wipe.
+    double wipe = 0.5;             // As a share of the width.
+
+    bool operator==(const PipelineRequest&) const = default;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,28 @@
+#include "pipeline/retuning.h"
+
+#include "core/error.h"
+
+namespace kernelcam {
+
+Retuning Retuning::followedBy(ChainChange change, std::string key) const
+{
+    Retuning longer = *this;
+    if (!key.empty() && !entries_.empty() && entries_.back()->key == key)
+        longer.entries_.pop_back();
+    longer.entries_.push_back(std::make_shared<Entry>(Entry{std::move(change), std::move(key)}));
+    return longer;
+}
+
+Chain Retuning::applyTo(Chain chain) const
+{
+    for (const auto& entry : entries_) {
+        try {
+            chain = entry->change(chain);
+        } catch (const UsageError&) {
+            continue; // It was checked against another part of the take, when it was made.
+        }
+    }
+    return chain;
+}
+
+} // namespace kernelcam

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "pipeline/pipeline.h"
+#include "studio/notices.h"
+
+namespace kernelcam {
+
+// Which engine the user has asked for, and which one runs.
+// Threads: the GUI's.
+class EngineSelector final : public QObject {
+    Q_OBJECT
+
+public:
+    EngineSelector(Pipeline& pipeline, Notices& notices, const EngineOptions& options)
+        : pipeline_(pipeline), notices_(notices), chosen_{options.backend != Backend::Cpu, options.memory}
+    {
+    }
+
+    EngineChoice chosen() const { return chosen_; }
+    const EngineStatus* running() const { return running_.get(); } // Null before the first frame.
+
+    // If that is the GPU and it cannot be had, a notice says why.
+    void choose(EngineChoice choice);
+
+    void follow(std::shared_ptr<const EngineStatus> running);
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    Pipeline& pipeline_;
+    Notices& notices_;
+    EngineChoice chosen_;
+    std::shared_ptr<const EngineStatus> running_;
+    bool awaitsGpu_ = false;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,146 @@
+#include "studio/player.h"
+
+#include "common/log.h"
+#include "source/scene/scene_source.h"
+#include <algorithm>
+#include <utility>
+
+namespace kernelcam {
+
+Player::Player(const CommandLine& line, Pipeline& pipeline, StateStore& store, Notices& notices)
+    : line_(line), pipeline_(pipeline), store_(store), notices_(notices), source_(chooseFirstSource()),
+      watcher_([this] { QMetaObject::invokeMethod(this, &Player::camerasChanged, Qt::QueuedConnection); })
+{
+}
+
+SourceSpec Player::chooseFirstSource()
+{
+    if (line_.source)
+        return resolveSource(*line_.source, line_.mode);
+    try {
+        if (!store_.state().lastSource.empty())
+            return resolveSource(store_.state().lastSource, line_.mode);
+    } catch (const Error& error) {
+        logInfo(error.what());
+    }
+    if (const std::vector<CameraInfo> cameras = listCameras(); !cameras.empty())
+        return {SourceKind::Camera, cameras.front().path.string(), line_.mode};
+
+    isFallback_ = true;
+    return resolveSource(demoSceneName, line_.mode);
+}
+
+void Player::start()
+{
+    if (isFallback_) {
+        notices_.tell({"No camera was found, so this is the demo scene. Plug one in, or drop a video or an "
+                       "image here."});
+        logWarning("No camera was found, so the demo scene is playing.");
+    }
+    play(source_, !line_.isScripted());
+}
+
+void Player::play(SourceSpec source, bool waitIfUnavailable)
+{
+    update();
+    source.remembered = store_.state().cameras;
+    source_ = std::move(source);
+    noted_ = {};
+    pipeline_.open(openerFor(source_), store_.state().loop, waitIfUnavailable);
+    Q_EMIT statusChanged();
+}
+
+void Player::open(const std::string& name)
+{
+    notices_.attempt([&] {
+        // A listed camera is found without waking the others, which would hold up the window.
+        const std::vector<CameraInfo> listed = cameras();
+        const auto camera = std::ranges::find(listed, name, &CameraInfo::id);
+        play(resolveSource(camera == listed.end() ? name : camera->path.string()));
+        isFallback_ = false;
+        Q_EMIT opened();
+    });
+}
+
+void Player::cancelOpening()
+{
+    const bool canGoBack = lastPlayed_ && lastPlayed_->location != source_.location;
+    play(canGoBack ? *lastPlayed_ : resolveSource(demoSceneName));
+    isFallback_ = !canGoBack;
+}
+
+void Player::setMode(const Mode& mode)
+{
+    const SourceInfo info = status().info;
+    if (info.kind == SourceKind::Camera)
+        store_.change([&](SavedState& state) { state.cameras[info.cameraId].mode = mode; });
+    play({source_.kind, info.kind == SourceKind::Camera ? info.name : source_.location, mode});
+}
+
+void Player::setLoop(bool loop)
+{
+    store_.change([loop](SavedState& state) { state.loop = loop; });
+    pipeline_.capture().setLoop(loop);
+}
+
+void Player::setPaused(bool paused)
+{
+    pipeline_.capture().setPaused(paused);
+    update();
+}
+
+void Player::step(int frames)
+{
+    pipeline_.capture().step(frames);
+    update();
+}
+
+void Player::seek(double seconds)
+{
+    pipeline_.capture().seek(seconds);
+}
+
+void Player::rewind(int framesBack)
+{
+    pipeline_.capture().rewind(framesBack);
+    update();
+}
+
+void Player::setCameraControls(const ControlValues& values)
+{
+    store_.change([&, id = status().info.cameraId](SavedState& state) {
+        for (const auto& [control, value] : values)
+            state.cameras[id].controls[control] = value;
+    });
+    pipeline_.capture().setControls(values);
+}
+
+void Player::resetCameraControls()
+{
+    const SourceInfo info = status().info;
+    ControlValues defaults;
+    for (const CameraControl& control : info.controls)
+        defaults[control.id] = control.defaultValue;
+    store_.change([&](SavedState& state) { state.cameras[info.cameraId].controls.clear(); });
+    pipeline_.capture().setControls(defaults);
+}
+
+void Player::update()
+{
+    const SourceStatus now = status();
+    if (now == noted_)
+        return;
+    const SourceStatus before = std::exchange(noted_, now);
+    if (!now.info.name.empty() && before.info.name.empty()) {
+        lastPlayed_ = source_;
+        if (!isFallback_)
+            store_.change([&](SavedState& state) { state.remember(now.info); });
+    }
+    if (now.notice != before.notice)
+        notices_.tell({now.notice, true});
+    if (now.state == SourceState::Failed && before.state != SourceState::Failed && !line_.isScripted())
+        logError(now.problem);
+    Q_EMIT statusChanged();
+}
+
+} // namespace kernelcam

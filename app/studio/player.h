@@ -1,0 +1,61 @@
+#pragma once
+
+#include "cli/command_line.h"
+#include "pipeline/pipeline.h"
+#include "source/camera/camera_watcher.h"
+#include "source/source_spec.h"
+#include "studio/state_store.h"
+
+namespace kernelcam {
+
+// The choice of source, how it is playing, and the cameras that could be chosen.
+// Threads: the GUI's.
+class Player final : public QObject {
+    Q_OBJECT
+
+public:
+    // Chooses the first source, and throws Error if the command line's will not do.
+    Player(const CommandLine& line, Pipeline& pipeline, StateStore& store, Notices& notices);
+
+    void start();
+    // If there is no such source, a notice says so and the current one plays on.
+    void open(const std::string& name);
+    void cancelOpening();
+
+    const SourceSpec& source() const { return source_; }
+    SourceStatus status() const { return pipeline_.sourceStatus(); }
+    std::vector<CameraInfo> cameras() const { return watcher_.cameras(); }
+
+    void setMode(const Mode& mode);
+    void setLoop(bool loop);
+    void setPaused(bool paused);
+    void step(int frames);
+    void seek(double seconds);
+    void rewind(int framesBack);
+    void setCameraControls(const ControlValues& values);
+    void resetCameraControls();
+
+    // Takes note of the source's status, when that may have changed.
+    void update();
+
+Q_SIGNALS:
+    void opened();
+    void statusChanged();
+    void camerasChanged();
+
+private:
+    SourceSpec chooseFirstSource();
+    void play(SourceSpec source, bool waitIfUnavailable = true);
+
+    const CommandLine& line_;
+    Pipeline& pipeline_;
+    StateStore& store_;
+    Notices& notices_;
+    bool isFallback_ = false; // The scene is playing only for want of a camera.
+    SourceSpec source_;
+    std::optional<SourceSpec> lastPlayed_;
+    SourceStatus noted_;
+    CameraWatcher watcher_;
+};
+
+} // namespace kernelcam

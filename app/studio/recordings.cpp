@@ -1,0 +1,167 @@
+#include "studio/recordings.h"
+
+#include "common/folders.h"
+#include "common/log.h"
+#include "common/units.h"
+#include "record/output_names.h"
+#include "record/snapshot.h"
+
+namespace kernelcam {
+namespace {
+
+RecordingOptions optionsFor(const RecordingPreferences& preferences, const Chain& chain)
+{
+    const Path folder = preferences.videosFolder.empty() ? videosFolder() : preferences.videosFolder;
+    const bool each = preferences.content == "each";
+    RecordingOptions options{.isTake = preferences.format == RecordFormat::Take};
+    std::string ending = " take.mkv";
+    if (!options.isTake) {
+        ending =
+            std::string(each ? " {view}" : "") + (preferences.format == RecordFormat::Mp4 ? ".mp4" : ".mkv");
+        options.views = each || preferences.content.empty() ? Views{} : chain.parseViews(preferences.content);
+        options.quality =
+            preferences.format == RecordFormat::Lossless ? Quality::Lossless : preferences.quality;
+        options.burnIn = preferences.burnIn;
+    }
+    // A file is made only at its first frame, and another recording may take the name meanwhile.
+    options.anotherPath = [folder, ending] { return datedPath(folder, ending); };
+    options.path = options.anotherPath();
+    return options;
+}
+
+bool isRunning(const RecordingStatus& status)
+{
+    return status.state == RecordingState::Recording || status.state == RecordingState::Paused;
+}
+
+} // namespace
+
+void Recordings::toggle(const ChainViews& onScreen)
+{
+    if (status()) {
+        stop();
+        return;
+    }
+    try {
+        const RecordingOptions options = optionsFor(store_.state().recording, onScreen.chain);
+        checkOutputs(options, onScreen.views, {});
+        start(options);
+    } catch (const Error& error) {
+        logError(error.what());
+        notices_.tell({std::string("Nothing is being recorded. ") + error.what(), true});
+    }
+}
+
+void Recordings::start(const RecordingOptions& options)
+{
+    // Frames are counted once, however many files they go to.
+    const auto recorder = std::make_shared<Recorder>(options, status() ? nullptr : &pipeline_.statistics(),
+                                                     pipeline_.clock(), onProgress_);
+    recordings_.push_back({recorder, options.isTake});
+    pipeline_.attach(recorder);
+    if (options.isTake)
+        pipeline_.restartAll();
+    Q_EMIT changed();
+}
+
+void Recordings::setPaused(bool paused)
+{
+    for (const Recording& recording : recordings_) {
+        recording.recorder->setPaused(paused);
+        if (recording.isTake && !paused)
+            pipeline_.restartAll();
+    }
+    pipeline_.repeat(); // What was tuned meanwhile is shown again, for the recording.
+    Q_EMIT changed();
+}
+
+void Recordings::stop()
+{
+    for (const Recording& recording : recordings_)
+        recording.recorder->stop();
+    Q_EMIT changed();
+}
+
+void Recordings::finishAll()
+{
+    stop();
+    for (const Recording& recording : recordings_)
+        recording.recorder->wait();
+    if (lastSnapshot_.valid())
+        lastSnapshot_.wait();
+    update();
+}
+
+std::optional<RecordingStatus> Recordings::status() const
+{
+    std::optional<RecordingStatus> together;
+    for (const Recording& recording : recordings_) {
+        const RecordingStatus status = recording.recorder->status();
+        if (isRunning(status) && together)
+            together->bytes += status.bytes;
+        else if (isRunning(status))
+            together = status;
+    }
+    return together;
+}
+
+void Recordings::saveSnapshot(SharedResult result)
+{
+    const Path& chosen = store_.state().recording.picturesFolder;
+    const Path folder = chosen.empty() ? picturesFolder() : chosen;
+
+    // They are saved one at a time, so that two in a second do not pick the same name.
+    lastSnapshot_ = std::async(std::launch::async, [&notices = notices_, result = std::move(result), folder,
+                                                    earlier = lastSnapshot_]() mutable {
+        if (earlier.valid())
+            std::exchange(earlier, {}).wait();
+        try {
+            const Path file = kernelcam::saveSnapshot(*std::exchange(result, nullptr), folder);
+            notices.tell({"Saved the picture, with its settings inside.", false, file});
+        } catch (const std::exception& error) {
+            logError(error.what());
+            notices.tell({error.what(), true});
+        }
+    });
+}
+
+Notice Recordings::conclude(const Recording& recording)
+{
+    pipeline_.detach(recording.recorder);
+    const RecordingStatus status = recording.recorder->status();
+    Path link;
+    if (!status.files.empty())
+        link = status.files.size() == 1 ? status.files.front() : status.files.front().parent_path();
+    if (!status.failure.empty()) {
+        anyFailed_ = true;
+        logError(status.failure);
+        return {status.failure, true, link};
+    }
+    if (link.empty())
+        return {"Nothing was recorded, as no picture came."};
+    std::string text = fmt::format("Saved {}, {}, as {}", clockText(status.seconds), bytesText(status.bytes),
+                                   status.encoder);
+    text += status.dropped > 0 ? fmt::format(", with {} frames dropped.", status.dropped) : ".";
+    logInfo(fmt::format("{} {}", text, link.string()));
+    return {text, false, link};
+}
+
+void Recordings::update()
+{
+    if (recordings_.empty())
+        return;
+    for (auto recording = recordings_.begin(); recording != recordings_.end();) {
+        const RecordingStatus status = recording->recorder->status();
+        while (recording->warningsTold < status.warnings.size())
+            notices_.tell({status.warnings[recording->warningsTold++], true});
+        if (status.state == RecordingState::Finished) {
+            notices_.tell(conclude(*recording));
+            recording = recordings_.erase(recording);
+        } else {
+            ++recording;
+        }
+    }
+    Q_EMIT changed();
+}
+
+} // namespace kernelcam

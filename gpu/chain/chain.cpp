@@ -1,0 +1,198 @@
+#include "chain/chain.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <functional>
+#include <map>
+
+namespace kernelcam {
+namespace {
+
+[[noreturn]] void refuseUnknown(std::string_view kind, std::string_view typed,
+                                const std::vector<std::string_view>& known)
+{
+    const auto nearest = nearestWord(lowerCase(trimmed(typed)), known);
+    throw UsageError(fmt::format("There is no {} {}. {}`kernelcam params` lists them all.", kind,
+                                 inQuotes(typed), nearest ? fmt::format("Did you mean {}? ", *nearest) : ""));
+}
+
+} // namespace
+
+struct Chain::Contents {
+    std::vector<Step> steps;
+    Settings options;
+    std::map<std::string, Port, std::less<>> views{};
+    std::vector<Control> controls{};
+};
+
+Chain::Chain(std::vector<Step> steps, Settings options)
+{
+    const auto contents = std::make_shared<Contents>(Contents{std::move(steps), std::move(options)});
+    contents_ = contents;
+    for (const Step& step : contents->steps) {
+        for (const View* view : step.filter->views)
+            contents->views.emplace(step.nameOf(*view), Port{&step, view});
+        for (const Param* param : step.params())
+            contents->controls.push_back({step.keyOf(*param), &step, param});
+    }
+    contents->controls.push_back({std::string(engineFuse.key), nullptr, &engineFuse});
+
+    for (const Step& step : contents->steps) {
+        for (const std::string& input : step.inputs()) {
+            if (const std::optional<Port> port = findView(input); !port || !port->view->isPicture())
+                throw UsageError(fmt::format("The step {} cannot read {}: there is no such picture.",
+                                             inQuotes(step.name), inQuotes(input)));
+        }
+    }
+    refuseLoops();
+}
+
+void Chain::refuseLoops() const
+{
+    std::vector<const Step*> cleared;
+    std::vector<std::string_view> path;
+    const std::function<void(const Step&)> visit = [&](const Step& step) {
+        if (contains(cleared, &step))
+            return;
+        const auto start = std::ranges::find(path, step.name);
+        if (start != path.end()) {
+            throw UsageError(
+                fmt::format("The steps would form a loop: {} reads {}. Give one of them another input.",
+                            fmt::join(start, path.end(), " reads "), step.name));
+        }
+        path.push_back(step.name);
+        for (const std::string& input : step.inputs())
+            visit(*view(input).step);
+        path.pop_back();
+        cleared.push_back(&step);
+    };
+    std::ranges::for_each(steps(), visit);
+}
+
+const std::vector<Step>& Chain::steps() const
+{
+    return contents_->steps;
+}
+
+const Settings& Chain::options() const
+{
+    return contents_->options;
+}
+
+const std::vector<Control>& Chain::controls() const
+{
+    return contents_->controls;
+}
+
+const Step* Chain::findStep(std::string_view name) const
+{
+    const auto found = std::ranges::find(steps(), name, &Step::name);
+    return found == steps().end() ? nullptr : &*found;
+}
+
+std::optional<Port> Chain::findView(std::string_view name) const
+{
+    const auto found = contents_->views.find(name);
+    return found == contents_->views.end() ? std::nullopt : std::optional(found->second);
+}
+
+Views Chain::existing(Views views) const
+{
+    std::erase_if(views, [this](const std::string& name) { return !findView(name); });
+    return views;
+}
+
+const Step& Chain::step(std::string_view typed) const
+{
+    if (const Step* found = findStep(lowerCase(trimmed(typed))))
+        return *found;
+    std::vector<std::string_view> known;
+    for (const Step& step : steps())
+        known.push_back(step.name);
+    refuseUnknown("step", typed, known);
+}
+
+Port Chain::view(std::string_view typed) const
+{
+    const std::string name = lowerCase(trimmed(typed));
+    if (const std::optional<Port> port = findView(name == "gray" ? "grey" : name))
+        return *port;
+
+    // Any view may be written as STEP.VIEW, and a main view as STEP.
+    const std::size_t dot = name.find('.');
+    if (const Step* step = findStep(name.substr(0, dot))) {
+        for (const View* view : step->filter->views) {
+            if (dot == std::string::npos || view->name == name.substr(dot + 1))
+                return {step, view};
+        }
+    }
+    const Views known = pictures();
+    refuseUnknown("view", typed, {known.begin(), known.end()});
+}
+
+const Control& Chain::control(std::string_view typedKey) const
+{
+    const auto found = std::ranges::find(controls(), lowerCase(trimmed(typedKey)), &Control::key);
+    if (found != controls().end())
+        return *found;
+    std::vector<std::string_view> known;
+    for (const Control& control : controls())
+        known.push_back(control.key);
+    refuseUnknown("parameter", typedKey, known);
+}
+
+Views Chain::parseViews(std::string_view typed, Allow allow) const
+{
+    Views views;
+    for (const std::string_view name : split(typed, ',')) {
+        const Port port = view(name);
+        if (!port.view->isPicture() && allow == Allow::Pictures)
+            throw UsageError(
+                fmt::format("The view {} holds vectors, which cannot be shown. Name a picture of them, "
+                            "and write a .flo file to keep the numbers.",
+                            inQuotes(name)));
+        addMissing(views, {port.name()});
+    }
+    return views;
+}
+
+Views Chain::pictures() const
+{
+    Views views;
+    for (const Step& step : steps()) {
+        for (const View* view : step.filter->views) {
+            if (view->isPicture() && (!step.following || view == step.filter->views.front()))
+                views.push_back(step.nameOf(*view));
+        }
+    }
+    return views;
+}
+
+const Settings& Chain::settingsOf(const Control& control) const
+{
+    return control.step != nullptr ? control.step->settings : options();
+}
+
+std::string Chain::text(std::string_view typedKey) const
+{
+    const Control& found = control(typedKey);
+    return settingsOf(found).text(*found.param);
+}
+
+PixelFormat Chain::formatOf(std::string_view name) const
+{
+    const auto [step, declared] = view(name);
+    const bool isLikeInput = declared->keepsChannels || (step->isBypassed() && declared->isPicture());
+    return isLikeInput ? formatOf(step->mainInput()) : declared->format;
+}
+
+bool Chain::operator==(const Chain& other) const
+{
+    return contents_ == other.contents_ || (steps() == other.steps() && options() == other.options());
+}
+
+} // namespace kernelcam

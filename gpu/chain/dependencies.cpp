@@ -1,0 +1,149 @@
+#include "chain/dependencies.h"
+
+namespace kernelcam {
+namespace {
+
+// Lists passes, each after those that it reads. A bypassed step is listed with no pass.
+void visit(const Chain& chain, const std::string& view, std::vector<StepPass>& visited)
+{
+    const auto [step, declared] = chain.view(view);
+    const bool isBypassed = step->isBypassed() && declared->isPicture();
+    const StepPass made{step, isBypassed ? nullptr : &step->filter->passThatMakes(*declared)};
+    if (contains(visited, made))
+        return;
+    if (isBypassed) {
+        visit(chain, step->mainInput(), visited);
+    } else {
+        for (const Operand& operand : made.pass->reads)
+            visit(chain, made.nameOf(operand), visited);
+    }
+    visited.push_back(made);
+}
+
+std::vector<StepPass> walk(const Chain& chain, const Views& views)
+{
+    std::vector<StepPass> visited;
+    for (const std::string& view : views)
+        visit(chain, view, visited);
+    return visited;
+}
+
+bool dependsOn(const Chain& chain, const Step& reader, const Step& step, std::vector<const Step*>& cleared)
+{
+    if (&reader == &step)
+        return true;
+    if (contains(cleared, &reader))
+        return false;
+    for (const std::string& input : reader.inputs()) {
+        if (dependsOn(chain, *chain.view(input).step, step, cleared))
+            return true;
+    }
+    cleared.push_back(&reader);
+    return false;
+}
+
+} // namespace
+
+std::string StepPass::nameOf(const Operand& operand) const
+{
+    return operand.input != nullptr ? step->settings.text(*operand.input) : step->nameOf(*operand.view);
+}
+
+std::vector<StepPass> passesBehind(const Chain& chain, const Views& views)
+{
+    std::vector<StepPass> passes = walk(chain, views);
+    std::erase_if(passes, [](const StepPass& made) { return made.pass == nullptr; });
+    return passes;
+}
+
+std::vector<StepControls> stepsBehind(const Chain& chain, const Views& views)
+{
+    std::vector<StepControls> steps;
+    const auto paramsOfStep = [&](const Step& step) -> std::vector<const Param*>& {
+        if (std::ranges::count(steps, &step, &StepControls::step) == 0)
+            steps.push_back({&step, step.filter->readsFrame() ? std::vector<const Param*>()
+                                                              : std::vector{step.filter->params.front()}});
+        return std::ranges::find(steps, &step, &StepControls::step)->params;
+    };
+    for (const auto& [step, pass] : walk(chain, views)) {
+        const std::optional<Step::Following>& following = step->following;
+        const Step& owner = following ? chain.step(following->leader) : *step;
+        std::vector<const Param*>& params = paramsOfStep(owner);
+        for (const Param* param : pass != nullptr ? paramsOf({*pass}) : std::vector<const Param*>()) {
+            if (step->settings.applies(*param) && (!following || param != following->fixed))
+                addMissing(params, {param});
+        }
+        paramsOfStep(*step);
+    }
+    return steps;
+}
+
+Views viewsThatExplain(const Chain& chain, const Views& views)
+{
+    Views needed;
+    for (const StepPass& made : passesBehind(chain, views)) {
+        if (made.pass->explain == nullptr)
+            continue;
+        if (!made.pass->reads.empty())
+            addMissing(needed, {made.nameOf(made.pass->reads.front())});
+        addMissing(needed, {made.step->nameOf(*made.pass->views.front())});
+    }
+    return needed;
+}
+
+Memory memoryBehind(const Chain& chain, const Views& views)
+{
+    Memory longest = Memory::None;
+    for (const StepPass& made : passesBehind(chain, views))
+        longest = std::max(longest, made.pass->memory);
+    return longest;
+}
+
+Edit editThatGives(const Chain& chain, const Views& views, bool namesDefaults)
+{
+    // A step that others only follow may have an input that is not behind the views, and that must exist too.
+    Views covered = views;
+    for (const StepControls& controls : stepsBehind(chain, views))
+        addMissing(covered, {controls.step->mainView()});
+    const std::vector<StepControls> shown = stepsBehind(chain, views);
+
+    Edit edit;
+    for (auto [step, params] : stepsBehind(chain, covered)) {
+        if (const auto own = std::ranges::find(shown, step, &StepControls::step); own != shown.end())
+            params = own->params;
+        if (!step->filter->readsFrame())
+            params.push_back(&stepBypass);
+
+        Settings before;
+        if (const std::optional<Step::Following>& following = step->following)
+            before.set(*params.front(), chain.step(following->leader).mainInput());
+        if (!step->isBuiltIn) {
+            edit.steps.push_back({step->name, std::string(step->filter->name), step->mainInput()});
+            params.erase(params.begin());
+        }
+        Settings wanted;
+        for (const Param* param : params)
+            wanted.set(*param, step->settings.value(*param));
+        const Assignments changes = before.editTowards(wanted);
+        for (const Param* param : step->params()) {
+            if (std::ranges::count(changes, param, &Assignment::param) > 0 ||
+                (namesDefaults && contains(params, param)))
+                edit.settings.push_back({step->keyOf(*param), wanted.text(*param)});
+        }
+    }
+    return edit;
+}
+
+Views possibleInputs(const Chain& chain, const Step& step)
+{
+    Views views = chain.pictures();
+    std::vector<const Step*> cleared;
+    std::erase_if(views, [&](const std::string& view) {
+        const Step& maker = *chain.view(view).step;
+        return (maker.following && maker.following->leader == step.name) ||
+               dependsOn(chain, maker, step, cleared);
+    });
+    return views;
+}
+
+} // namespace kernelcam

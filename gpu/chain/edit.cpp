@@ -1,0 +1,209 @@
+#include "chain/edit.h"
+
+#include "chain/default_chain.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "filters/registry.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <utility>
+
+namespace kernelcam {
+namespace {
+
+template <typename Action> void blaming(const std::string& origin, Action action)
+try {
+    action();
+} catch (const UsageError& error) {
+    throw UsageError(origin.empty() ? error.what() : fmt::format("{}: {}", origin, error.what()));
+}
+
+// A name also serves in keys, in file names, and as a field's name in MATLAB, so it is plain.
+std::string checkedName(std::string_view typed, const std::vector<Step>& steps)
+{
+    constexpr std::size_t longestName = 40;
+    std::string name = lowerCase(trimmed(typed));
+    if (name.empty() || name.size() > longestName || name[0] < 'a' || name[0] > 'z' ||
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
+        throw UsageError(
+            fmt::format("A step cannot be named {}. Start with a letter from a to z, and use up to {} "
+                        "such letters, digits, hyphens and underscores.",
+                        inQuotes(typed), longestName));
+    }
+    if (isReservedName(name))
+        throw UsageError(fmt::format(
+            "The name {} is reserved for a built-in step, view or key. Choose another.", inQuotes(name)));
+    if (std::ranges::count(steps, name, &Step::name) > 0)
+        throw UsageError(
+            fmt::format("There is a step named {} already. Choose another name.", inQuotes(name)));
+    return name;
+}
+
+// The new step reads the source for now, because its true input may be a step that is added after it.
+void addStep(std::vector<Step>& steps, const Edit::NewStep& wanted)
+{
+    Step step{checkedName(wanted.name, steps), &findFilter(wanted.filter)};
+    if (step.filter->readsFrame())
+        throw UsageError(
+            fmt::format("The step {} cannot be added: only the built-in step {} reads the frame.",
+                        inQuotes(step.name), step.filter->name));
+    if (std::ranges::count(steps, false, &Step::isBuiltIn) == maxAddedSteps)
+        throw UsageError(fmt::format("The step {} is one too many: a chain can have {} added steps.",
+                                     inQuotes(step.name), maxAddedSteps));
+    step.settings.set(*step.filter->params.front(), steps.front().mainView());
+    steps.push_back(std::move(step));
+}
+
+std::vector<Step> withNewSteps(std::vector<Step> steps, const Edit& edit)
+{
+    for (const Edit::NewStep& wanted : edit.replacesSteps ? edit.steps : std::vector<Edit::NewStep>()) {
+        std::erase_if(steps, [name = lowerCase(trimmed(wanted.name))](const Step& step) {
+            return !step.isBuiltIn && step.name == name;
+        });
+    }
+    for (const Edit::NewStep& wanted : edit.steps)
+        blaming(wanted.origin, [&] { addStep(steps, wanted); });
+    return steps;
+}
+
+Value valueFor(const Chain& chain, const Control& control, std::string_view text)
+{
+    if (control.param->type != ParamType::Input)
+        return parseValue(*control.param, control.key, text);
+    std::string view;
+    blaming(fmt::format("The step {} cannot read {}", inQuotes(control.step->name), inQuotes(text)),
+            [&] { view = chain.view(text).name(); });
+    return view;
+}
+
+// A follower keeps its fixed setting, its bypass, and an input that it was given apart from its leader.
+void follow(Step& follower, const Param& fixed, const Settings& leaderBefore, const Settings& leader)
+{
+    const Param& input = *follower.filter->params.front();
+    const Settings own = std::exchange(follower.settings, leader);
+    for (const Param* kept : {&fixed, &stepBypass})
+        follower.settings.set(*kept, own.value(*kept));
+    if (own.value(input) != leaderBefore.value(input))
+        follower.settings.set(input, own.value(input));
+}
+
+// Gives every input that is a view of the step to `replace`, and keeps its answer.
+template <typename Replace>
+void rewire(std::vector<Step>& steps, const Chain& chain, const Step& step, Replace replace)
+{
+    for (Step& reader : steps) {
+        for (const Param* param : reader.filter->params) {
+            if (param->type == ParamType::Input && chain.view(reader.settings.text(*param)).step == &step)
+                reader.settings.set(*param, replace(reader.settings.text(*param)));
+        }
+    }
+}
+
+const Step& addedStep(const Chain& chain, std::string_view name)
+{
+    const Step& step = chain.step(name);
+    if (step.isBuiltIn)
+        throw UsageError(fmt::format(
+            "The step {0} is built in, so it stays as it is named. To skip it, set {0}.bypass.", step.name));
+    return step;
+}
+
+} // namespace
+
+Edit::NewStep parseNewStep(std::string_view text)
+{
+    const std::size_t equals = text.find('=');
+    const std::size_t colon = text.find(':', equals);
+    if (equals == std::string_view::npos || colon == text.size() - 1) {
+        throw UsageError(fmt::format(
+            "The step {} is not complete. Write NAME=FILTER or NAME=FILTER:INPUT, as in soft=blur:source.",
+            inQuotes(text)));
+    }
+    return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1, colon - equals - 1)),
+            colon == std::string_view::npos ? "" : std::string(text.substr(colon + 1))};
+}
+
+Edit::Setting parseSetting(std::string_view text)
+{
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos)
+        throw UsageError(
+            fmt::format("The setting {} has no value. Write KEY=VALUE, as in blur.sigma=2.", inQuotes(text)));
+    return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
+}
+
+Chain withEdit(const Chain& chain, const Edit& edit)
+{
+    const Chain named =
+        edit.steps.empty() ? chain : Chain(withNewSteps(chain.steps(), edit), chain.options());
+    std::map<const Step*, Assignments> assignments;
+    const auto read = [&](const Edit::Setting& setting) {
+        blaming(setting.origin, [&] {
+            const Control& control = named.control(setting.key);
+            assignments[control.step].push_back({control.param, valueFor(named, control, setting.value)});
+        });
+    };
+    for (const Edit::NewStep& step : edit.steps) {
+        if (!step.input.empty())
+            read({named.step(step.name).name + ".input", step.input, step.origin});
+    }
+    std::ranges::for_each(edit.settings, read);
+
+    // A follower comes after its leader, so it is brought up to date first, and then takes its own changes.
+    std::vector<Step> steps = named.steps();
+    for (Step& step : steps) {
+        if (step.following) {
+            const std::string_view leader = step.following->leader;
+            follow(step, *step.following->fixed, named.step(leader).settings,
+                   std::ranges::find(steps, leader, &Step::name)->settings);
+        }
+        step.settings.apply(assignments[named.findStep(step.name)]);
+    }
+    Settings options = chain.options();
+    options.apply(assignments[nullptr]);
+    return Chain(std::move(steps), std::move(options));
+}
+
+Chain withSetting(const Chain& chain, std::string key, std::string value)
+{
+    return withEdit(chain, {.settings = {{std::move(key), std::move(value)}}});
+}
+
+Chain withoutStep(const Chain& chain, std::string_view name)
+{
+    const Step& step = addedStep(chain, name);
+    std::vector<Step> steps = chain.steps();
+    rewire(steps, chain, step, [&](const std::string&) { return step.mainInput(); });
+    std::erase(steps, step);
+    return Chain(std::move(steps), chain.options());
+}
+
+Chain withStepRenamed(const Chain& chain, std::string_view name, std::string_view newName)
+{
+    const Step& step = addedStep(chain, name);
+    if (lowerCase(trimmed(newName)) == step.name)
+        return chain;
+    const std::string checked = checkedName(newName, chain.steps());
+    std::vector<Step> steps = chain.steps();
+    rewire(steps, chain, step,
+           [&](const std::string& view) { return renamedView(view, step.name, checked); });
+    std::ranges::find(steps, step.name, &Step::name)->name = checked;
+    return Chain(std::move(steps), chain.options());
+}
+
+std::string renamedView(const std::string& view, std::string_view step, std::string_view newName)
+{
+    return view.substr(0, view.find('.')) == step ? std::string(newName) + view.substr(step.size()) : view;
+}
+
+std::string unusedName(const Chain& chain, const Filter& filter)
+{
+    std::string name(filter.name);
+    for (int number = 2; isReservedName(name) || chain.findStep(name) != nullptr; ++number)
+        name = fmt::format("{}-{}", filter.name, number);
+    return name;
+}
+
+} // namespace kernelcam

@@ -1,0 +1,202 @@
+#include "chain/preset.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+namespace kernelcam {
+namespace {
+
+std::string textOf(const toml::node& node)
+{
+    if (const auto* text = node.as_string())
+        return text->get();
+    if (const auto* flag = node.as_boolean())
+        return formatValue(flag->get());
+    if (const auto number = node.value<double>())
+        return formatValue(*number);
+    return node.is_array() ? "[...]" : "(neither a number, a word nor a switch)";
+}
+
+// Any value as text. A matrix may also be a list of rows, or a single row.
+std::string valueText(const toml::node& node)
+{
+    const toml::array* rows = node.as_array();
+    if (rows == nullptr)
+        return textOf(node);
+    std::string text;
+    for (const toml::node& row : *rows) {
+        if (const toml::array* cells = row.as_array()) {
+            for (const toml::node& cell : *cells)
+                text += textOf(cell) + " ";
+        } else {
+            text += textOf(row);
+        }
+        const bool isWholeRow = row.is_array() || textOf(row).find(' ') != std::string::npos;
+        text += isWholeRow ? "; " : " ";
+    }
+    return text;
+}
+
+// One value of the file, under its whole key, however the tables and dots around it are written.
+struct Entry {
+    std::string key;
+    const toml::node* node;
+
+    toml::source_position place() const { return node->source().begin; }
+};
+
+void flatten(const toml::table& table, const std::string& prefix, std::vector<Entry>& entries)
+{
+    for (const auto& [name, node] : table) {
+        const std::string key = prefix + lowerCase(name.str());
+        if (const toml::table* inner = node.as_table())
+            flatten(*inner, key + ".", entries);
+        else
+            entries.push_back({key, &node});
+    }
+}
+
+std::string viewsText(const toml::node& node)
+{
+    const toml::array* names = node.as_array();
+    if (names == nullptr)
+        return textOf(node);
+    std::string text;
+    for (const toml::node& name : *names)
+        text += fmt::format("{}{}", text.empty() ? "" : ",", textOf(name));
+    return text;
+}
+
+int versionIn(const toml::node& node, const std::string& origin)
+{
+    for (int version = 1; version <= presetVersion; ++version) {
+        if (parseNumber(textOf(node)) == version)
+            return version;
+    }
+    throw UsageError(
+        fmt::format("{}: It has version {}, and this Kernelcam reads versions up to {}. Update Kernelcam.",
+                    origin, inQuotes(textOf(node)), presetVersion));
+}
+
+// Version 1 had no added steps, and no inputs except for two. Its keys are those of the built-in steps, and
+// each newer parameter's default is what version 1 did, so reading its keys is all the migration that it
+// needs.
+Preset presetOf(const toml::table& file, std::string_view origin)
+{
+    std::vector<Entry> entries;
+    flatten(file, "", entries);
+    std::ranges::sort(entries, {}, &Entry::place);
+
+    Preset preset{{.replacesSteps = true}};
+    Edit::Setting views;
+    for (const Entry& entry : entries) {
+        const std::string& key = entry.key;
+        const std::string place = fmt::format("{}, line {}", origin, entry.place().line);
+        if (key == "version")
+            preset.version = versionIn(*entry.node, place);
+        else if (key == "views" || key.ends_with(".views")) // TOML files a last line under the last table.
+            views = {key, viewsText(*entry.node), place};
+        else if (key.ends_with(".filter"))
+            preset.edit.steps.push_back({key.substr(0, key.rfind('.')), textOf(*entry.node), "", place});
+        else
+            preset.edit.settings.push_back({key, valueText(*entry.node), place});
+    }
+    try {
+        preset.chain = withEdit({}, preset.edit);
+    } catch (const UsageError& error) {
+        // A loop has no one line to blame.
+        const bool isPlaced = std::string_view(error.what()).starts_with(origin);
+        throw UsageError(isPlaced ? error.what() : fmt::format("{}: {}", origin, error.what()));
+    }
+    try {
+        if (!views.value.empty())
+            preset.views = preset.chain.parseViews(views.value);
+    } catch (const UsageError& error) {
+        throw UsageError(fmt::format("{}: {}", views.origin, error.what()));
+    }
+    return preset;
+}
+
+// A step's name has no quotes in it, and neither has any value.
+std::string lineFor(std::string_view key, const Value& value)
+{
+    return fmt::format("{0} = {1}{2}{1}\n", key, std::holds_alternative<std::string>(value) ? "\"" : "",
+                       formatValue(value));
+}
+
+// What a step leaves unsaid: that it is not bypassed, and that it has its leader's input.
+bool goesWithoutSaying(const Chain& chain, const Step& step, const Param& param)
+{
+    if (&param == &stepBypass)
+        return !step.isBypassed();
+    return step.following && step.mainInput() == chain.step(step.following->leader).mainInput();
+}
+
+// The parser recurses once for each dot of a key, without a limit of its own.
+void refuseDeepKeys(std::string_view text, std::string_view origin)
+{
+    constexpr int mostDots = 500;
+    int number = 0;
+    for (const std::string_view line : split(text, '\n')) {
+        ++number;
+        if (!trimmed(line).starts_with('#') && std::ranges::count(line, '.') > mostDots)
+            throw UsageError(
+                fmt::format("{}, line {}: it is nested too deeply to be a preset.", origin, number));
+    }
+}
+
+} // namespace
+
+Preset parsePreset(std::string_view text, std::string_view origin)
+{
+    if (text.size() > maxPresetBytes)
+        throw UsageError(fmt::format("{} is over 1 MiB, which is too large for a preset.", origin));
+    refuseDeepKeys(text, origin);
+
+    try {
+        return presetOf(toml::parse(text), origin);
+    } catch (const toml::parse_error& error) {
+        throw UsageError(fmt::format("{}, line {}: it is not valid TOML ({}). Words go in quotes.", origin,
+                                     error.source().begin.line, error.description()));
+    }
+}
+
+Chain chainOfPreset(const Preset& preset, const Chain& current)
+{
+    std::vector<Step> steps = Chain().steps();
+    steps.front() = current.frameStep();
+    return withEdit(Chain(std::move(steps)), preset.edit);
+}
+
+std::span<const Example> builtInPresets()
+{
+    static constexpr std::array presets{
+#include "built_in_presets.inc"
+    };
+    return presets;
+}
+
+std::string formatPreset(const Chain& chain, const Views& views)
+{
+    std::string text = fmt::format("version = {}\nviews = [", presetVersion);
+    for (const std::string& view : views)
+        text += fmt::format("{}\"{}\"", &view == &views.front() ? "" : ", ", view);
+    text += "]\n" + lineFor(engineFuse.key, chain.options().value(engineFuse));
+
+    // The built-in steps come first, so their keys stand above every table.
+    for (const Step& step : chain.steps()) {
+        if (!step.isBuiltIn)
+            text += fmt::format("\n[{}]\nfilter = \"{}\"\n", step.name, step.filter->name);
+        for (const Param* param : step.params()) {
+            if (!goesWithoutSaying(chain, step, *param))
+                text += lineFor(step.keyOf(*param).substr(step.isBuiltIn ? 0 : step.name.size() + 1),
+                                step.settings.value(*param));
+        }
+    }
+    return text;
+}
+
+} // namespace kernelcam

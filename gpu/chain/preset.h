@@ -1,0 +1,30 @@
+#pragma once
+
+#include "chain/edit.h"
+
+namespace kernelcam {
+
+inline constexpr std::size_t maxPresetBytes = 1 << 20;
+inline constexpr int presetVersion = 2;
+
+struct Preset {
+    Edit edit{};   // It changes only what the preset names, so it can be applied to any chain.
+    Chain chain{}; // What that makes of the default chain.
+    Views views{}; // Empty if the preset names none.
+    int version = presetVersion;
+};
+
+// Reads TOML of any version so far. Throws UsageError, which names `origin` and the line.
+Preset parsePreset(std::string_view text, std::string_view origin);
+
+// The chain that a user gets by choosing a preset. Whatever the preset does not name goes back to its
+// default, except for how the frame is read, because which way up the picture is depends on the camera.
+Chain chainOfPreset(const Preset& preset, const Chain& current);
+
+// The names and the text of those in resources/presets.
+std::span<const Example> builtInPresets();
+
+// Writes every parameter, so that a later change of a default cannot alter the result.
+std::string formatPreset(const Chain& chain, const Views& views);
+
+} // namespace kernelcam

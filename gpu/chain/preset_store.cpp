@@ -1,0 +1,98 @@
+#include "chain/preset_store.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <fmt/format.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+
+namespace kernelcam {
+namespace {
+
+using Path = std::filesystem::path;
+
+Path homeFolder()
+{
+    if (const char* home = std::getenv("HOME"); home != nullptr && home[0] != '\0')
+        return home;
+    const passwd* user = getpwuid(getuid());
+    return user != nullptr ? user->pw_dir : "/";
+}
+
+Preset presetIn(const Path& path)
+{
+    std::ifstream file(path, std::ios::binary);
+    if (!file)
+        throw UsageError(fmt::format("Cannot read {}: {}.", inQuotes(path.string()),
+                                     std::generic_category().message(errno)));
+    std::string text(maxPresetBytes + 1, '\0');
+    text.resize(file.read(text.data(), std::ssize(text)).gcount());
+    return parsePreset(text, inQuotes(path.string()));
+}
+
+} // namespace
+
+Path configFolder()
+{
+    const char* chosen = std::getenv("XDG_CONFIG_HOME");
+    return (chosen != nullptr && chosen[0] == '/' ? chosen : homeFolder() / ".config") / "kernelcam";
+}
+
+Path presetFolder()
+{
+    return configFolder() / "presets";
+}
+
+std::vector<Path> userPresetFiles()
+{
+    std::vector<Path> files;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(presetFolder(), ignored)) {
+        if (lowerCase(entry.path().extension().string()) == ".toml" && entry.is_regular_file(ignored))
+            files.push_back(entry.path());
+    }
+    std::ranges::sort(files, {}, [](const Path& file) { return lowerCase(file.stem().string()); });
+    return files;
+}
+
+std::optional<Path> userPresetNamed(std::string_view name)
+{
+    for (const Path& file : userPresetFiles()) {
+        if (lowerCase(file.stem().string()) == lowerCase(name))
+            return file;
+    }
+    return std::nullopt;
+}
+
+Preset builtInPreset(const std::string& name)
+{
+    std::string names;
+    for (const auto& [title, text] : builtInPresets()) {
+        if (title == lowerCase(name))
+            return parsePreset(text, inQuotes(title));
+        names += fmt::format("{}{}", names.empty() ? "" : ", ", title);
+    }
+    throw UsageError(fmt::format(
+        "There is no preset {}: it is not a file, nor the name of one in {}. The built-in ones are {}.",
+        inQuotes(name), presetFolder().string(), names));
+}
+
+Preset namedPreset(const std::string& name)
+{
+    const std::optional<Path> path = userPresetNamed(name);
+    return path ? presetIn(*path) : builtInPreset(name);
+}
+
+Preset presetFromFileOrName(const std::string& nameOrPath)
+{
+    std::error_code ignored;
+    const bool isFile =
+        std::filesystem::exists(nameOrPath, ignored) && !std::filesystem::is_directory(nameOrPath, ignored);
+    return isFile ? presetIn(nameOrPath) : namedPreset(nameOrPath);
+}
+
+} // namespace kernelcam

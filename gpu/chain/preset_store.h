@@ -1,0 +1,26 @@
+#pragma once
+
+#include "chain/preset.h"
+
+#include <filesystem>
+
+// Presets by name or by path. All of these throw UsageError.
+namespace kernelcam {
+
+// By the XDG convention. Neither need exist yet.
+std::filesystem::path configFolder();
+std::filesystem::path presetFolder();
+
+// In order of their names.
+std::vector<std::filesystem::path> userPresetFiles();
+std::optional<std::filesystem::path> userPresetNamed(std::string_view name);
+
+Preset builtInPreset(const std::string& name);
+
+// The user's own, or else a built-in one.
+Preset namedPreset(const std::string& name);
+
+// A TOML file if there is one, and otherwise a name.
+Preset presetFromFileOrName(const std::string& nameOrPath);
+
+} // namespace kernelcam

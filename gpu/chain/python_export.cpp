@@ -1,0 +1,148 @@
+#include "chain/python_export.h"
+
+#include "chain/dependencies.h"
+#include "core/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+
+namespace kernelcam {
+namespace {
+
+constexpr std::string_view script = R"(import sys
+
+import cv2
+import numpy as np
+{}
+
+def views_of(frame: np.ndarray) -> dict[str, np.ndarray]:
+    """Filters an 8-bit BGR picture as Kernelcam does."""
+{}    return {{
+{}    }}
+
+
+if __name__ == "__main__":
+    picture = cv2.imread(sys.argv[1]) if len(sys.argv) == 2 else None
+    if picture is None:
+        sys.exit("Give the name of an image. Its views are saved in this folder.")
+    for name, view in views_of(picture).items():
+        cv2.imwrite(f"kernelcam-{{name}}.png", view)
+)";
+
+// Gives each view a variable of its own.
+class Variables {
+public:
+    explicit Variables(const Chain& chain) : chain_(chain) {}
+
+    const std::string& of(const std::string& view)
+    {
+        const auto [step, declared] = chain_.view(view);
+        if (step->isBypassed() && declared->isPicture())
+            return of(step->mainInput());
+        std::string& variable = names_[view];
+        if (!variable.empty())
+            return variable;
+
+        // A user's name might be a word of Python's or of the script's, and none of those ends in "_view".
+        std::string name = step->isBuiltIn ? view : view + "_view";
+        std::ranges::replace_if(name, [](char letter) { return letter == '-' || letter == '.'; }, '_');
+        while (std::ranges::any_of(names_, [&](const auto& other) { return other.second == name; }))
+            name += '_';
+        return variable = name;
+    }
+
+    // An expression for a pass's first input, in the form that the pass takes it in.
+    std::string inputOf(const StepPass& made)
+    {
+        const Operand& operand = made.pass->reads.front();
+        const std::string view = made.nameOf(operand);
+        const InputForm form = operand.input != nullptr ? operand.input->form : InputForm::AsItIs;
+        const bool isColour = chain_.formatOf(view) == PixelFormat::Bgr;
+        if (form == (isColour ? InputForm::Grey : InputForm::Colour))
+            return fmt::format("cv2.cvtColor({}, cv2.COLOR_{})", of(view),
+                               isColour ? "BGR2GRAY" : "GRAY2BGR");
+        return of(view);
+    }
+
+private:
+    const Chain& chain_;
+    std::map<std::string, std::string> names_;
+};
+
+void replaceAll(std::string& text, std::string_view mark, std::string_view replacement)
+{
+    for (std::size_t at = text.find(mark); at != std::string::npos;
+         at = text.find(mark, at + replacement.size()))
+        text.replace(at, mark.size(), replacement);
+}
+
+// Sets up an engine that makes these views from the frame. It stands outside the function, so that it keeps
+// what it learns from one call to the next.
+std::string engineFor(const Chain& chain, const Views& views)
+{
+    const Edit edit = editThatGives(chain, views);
+    std::string text = "\nimport kernelcam\n\nengine = kernelcam.Engine()\n";
+    for (const Edit::NewStep& step : edit.steps)
+        text += fmt::format("engine.add(\"{}\", \"{}\", input=\"{}\")\n", step.name, step.filter, step.input);
+
+    // Each call is an edit of its own, and may imply other values. A wrong one is set again afterwards.
+    Chain reached = withEdit({}, {.steps = edit.steps});
+    for (int round = 0; round < 2; ++round) {
+        for (const Edit::Setting& setting : edit.settings) {
+            if (round > 0 && reached.text(setting.key) == setting.value)
+                continue;
+            text += fmt::format("engine.set(\"{}\", \"{}\")\n", setting.key, setting.value);
+            reached = withSetting(reached, setting.key, setting.value);
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+std::string asPython(const Chain& chain, const Views& views)
+{
+    // Going backwards, a pass is written out only if something in the script reads what it makes.
+    Variables variables(chain);
+    Views needed = views;
+    Views fromEngine;
+    std::string body;
+    std::vector<StepPass> passes = passesBehind(chain, views);
+    std::ranges::reverse(passes);
+    for (const StepPass& made : passes) {
+        Views own;
+        for (const View* view : made.pass->views) {
+            const std::string name = made.step->nameOf(*view);
+            if (std::ranges::any_of(needed, [&](const std::string& other) {
+                    return variables.of(other) == variables.of(name);
+                }))
+                own.push_back(name);
+        }
+        if (made.pass->python == nullptr)
+            fromEngine.insert(fromEngine.begin(), own.begin(), own.end());
+        if (made.pass->python == nullptr || own.empty())
+            continue;
+        std::string statements = "    " + made.pass->python(made.step->settings);
+        if (!made.pass->reads.empty()) {
+            needed.push_back(made.nameOf(made.pass->reads.front()));
+            replaceAll(statements, "$in", variables.inputOf(made));
+        }
+        replaceAll(statements, "$out", variables.of(own.front()));
+        replaceAll(statements, "\n", "\n    ");
+        body.insert(0, statements + "\n");
+    }
+
+    std::string call;
+    if (!fromEngine.empty())
+        call = fmt::format("    made = engine.process(frame, [\"{}\"])\n", fmt::join(fromEngine, "\", \""));
+    for (const std::string& view : fromEngine)
+        call += fmt::format("    {} = made[\"{}\"]\n", variables.of(view), view);
+    std::string entries;
+    for (const std::string& view : views)
+        entries += fmt::format("        \"{}\": {},\n", view, variables.of(view));
+    return fmt::format(script, fromEngine.empty() ? "" : engineFor(chain, fromEngine), call + body, entries);
+}
+
+} // namespace kernelcam

@@ -1,0 +1,38 @@
+#include "core/filter.h"
+
+#include "core/lists.h"
+
+namespace kernelcam {
+
+std::vector<const Param*> paramsOf(const std::vector<PassInfo>& passes)
+{
+    std::vector<const Param*> params;
+    for (const PassInfo& pass : passes) {
+        for (const Operand& operand : pass.reads) {
+            if (operand.input != nullptr)
+                addMissing(params, {operand.input});
+        }
+        addMissing(params, pass.params);
+    }
+    return params;
+}
+
+std::vector<const View*> viewsOf(const std::vector<PassInfo>& passes)
+{
+    std::vector<const View*> views;
+    for (const PassInfo& pass : passes)
+        addMissing(views, pass.views);
+    return views;
+}
+
+bool Filter::learns() const
+{
+    return std::ranges::count(passes, Memory::Model, &PassInfo::memory) > 0;
+}
+
+const PassInfo& Filter::passThatMakes(const View& view) const
+{
+    return *std::ranges::find_if(passes, [&](const PassInfo& pass) { return contains(pass.views, &view); });
+}
+
+} // namespace kernelcam

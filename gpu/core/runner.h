@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/pass.h"
+
+#include <concepts>
+
+// The contracts between a pass that is written once and the two engines that run it.
+namespace kernelcam {
+
+// Does something at one position of a grid. Positions are visited in any order, and in parallel.
+template <typename Function>
+concept GridFunction =
+    std::copy_constructible<Function> && requires(const Function& function) { function(0, 0); };
+
+// A grid function that reads neighbours out to `radius`. Its `inner()` does the same work without looking for
+// the border, and the CPU calls that wherever it can, because it is vectorised.
+template <typename Function>
+concept HasRadius = requires { Function::radius; };
+
+template <typename Function>
+concept HasInner = requires(const Function& function) { function.inner(0, 0); };
+
+// A grid function has both or neither, so that renaming one cannot quietly choose the slow path.
+template <typename Function>
+concept WellFormedGridFunction = GridFunction<Function> && HasRadius<Function> == HasInner<Function>;
+
+// Gives the value of one pixel.
+template <typename Function>
+concept Painter =
+    WellFormedGridFunction<Function> && !std::is_void_v<std::invoke_result_t<const Function&, int, int>>;
+
+// The operations from which a pass is written once for both engines: see CpuRunner and CudaRunner.
+template <typename Runner>
+concept PassRunner = std::constructible_from<Runner, const Job&> &&
+                     requires(const Runner& runner, typename Runner::Buffer buffer, Size size, int* memory,
+                              std::uint8_t (*painter)(int, int)) {
+                         runner.forEach(size, painter);
+                         runner.paint(size, Target{}, painter);
+                         runner.clear(memory, sizeof(int));
+                         runner.copy(memory, memory, sizeof(int));
+                         { runner.read(memory) } -> std::same_as<int>;
+                         buffer.resize(sizeof(int));
+                         { buffer.plane(size, PixelFormat::Grey) } -> std::same_as<Plane>;
+                     };
+
+} // namespace kernelcam

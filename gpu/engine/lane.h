@@ -1,0 +1,48 @@
+#pragma once
+
+#include "engine/pass_store.h"
+#include "engine/planner.h"
+
+namespace kernelcam {
+
+// Runs plans on one processor. This class does what is the same on any; the CPU's lane and the GPU's say
+// where planes are, and time the passes. Threads: one at a time.
+class Lane {
+public:
+    explicit Lane(PassFactory PassInfo::* factory) : passes_(factory) {}
+    Lane(const Lane&) = delete;
+    Lane& operator=(const Lane&) = delete;
+    virtual ~Lane() = default;
+
+    // Returns once the results are in host memory.
+    virtual Output process(const Request& request, MemoryMode memory);
+
+protected:
+    // Where one plane of a plan is, for the passes that read it and for the one that writes it.
+    struct Place {
+        ImageView read;
+        Target written;
+    };
+
+    // Gives a place for each plane, and starts the timer. `images` has one for each plane too: the frame,
+    // those that are wanted and are to be filled, and empty ones for the rest.
+    virtual std::vector<Place> begin(const Plan& plan, const std::vector<Image>& images,
+                                     MemoryMode memory) = 0;
+    virtual void endPass(std::string_view title) = 0;
+    virtual Timings finish() = 0;
+
+    virtual CUstream_st* stream() const { return nullptr; }
+
+private:
+    Job jobFor(const Plan& plan, const Plan::Node& node, const Request& request) const;
+    void runPasses(const Plan& plan, const std::vector<Pass*>& passes, const std::vector<Place>& places,
+                   const Request& request);
+    void gatherReports(const Plan& plan, const std::vector<Pass*>& passes, const Request& request,
+                       Output& output);
+
+    PlanCache plans_;
+    PassStore passes_;
+    ImagePool pool_;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/plan.h"
+#include "engine/request.h"
+
+#include <list>
+
+namespace kernelcam {
+
+// The passes of one engine, each of which belongs to its step. A pass lives for as long as plans use it. One
+// that keeps a model also outlives the frames that do not need it, until its step is removed or restarted, or
+// a frame is fresh.
+class PassStore {
+public:
+    // `factory` picks the engine's own kind of pass.
+    explicit PassStore(PassFactory PassInfo::* factory) : factory_(factory) {}
+
+    // Gives the pass for each node of the plan. `stream` is the one on which a model is copied.
+    std::vector<Pass*> passesFor(const Plan& plan, const Request& request, CUstream_st* stream);
+
+    // Frees the models that the last plan did not use, and lets a step that was refused try again.
+    // Does nothing if there are no such models.
+    void makeRoomFor(std::string_view step);
+
+private:
+    struct Entry {
+        std::string step;
+        const PassInfo* info;
+        bool isPinned;
+
+        // What a pass remembers is of no use once either of these has changed.
+        const View* readsView;
+        Settings frameSettings;
+
+        std::unique_ptr<Pass> pass;
+        bool isInUse = true;
+    };
+
+    Entry* find(const Plan::Node& node, bool isPinned, const Settings& frameSettings);
+    void followRenaming(const Chain& chain);
+    bool isWorthKeeping(const Entry& idle, const Plan& plan, const Request& request) const;
+
+    PassFactory PassInfo::* factory_;
+    std::list<Entry> entries_;
+    Chain chain_;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/explanation.h"
+
+namespace kernelcam {
+
+Explanation explainGreyOf(Colour colour);
+
+} // namespace kernelcam

@@ -1,0 +1,64 @@
+#include "core/plan.h"
+#include "filters/edges/blur.h"
+#include "filters/edges/gradient.h"
+#include "filters/ingest/ingest.h"
+
+#include <algorithm>
+
+namespace kernelcam {
+namespace {
+
+const PassInfo& fusedPass()
+{
+    static const PassInfo pass{
+        .title = "Edge chain",
+        .views = {&sourceView, &greyView, &blurredView, &sobelView},
+        .makeCpuPass = makeCpuFusedEdges,
+        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFusedEdges),
+    };
+    return pass;
+}
+
+// Moves the first node that makes `view` from `input`, with settings that suit, into the fused one.
+// Returns the plane of that view, or -1 if there is no such node.
+int absorb(Plan& plan, const View& view, int input, bool (*suits)(const Settings&))
+{
+    const auto node =
+        std::ranges::find_if(plan.nodes.begin() + 1, plan.nodes.end(), [&](const Plan::Node& candidate) {
+            return !candidate.isPinned && candidate.planeOf(view) >= 0 && candidate.inputs.front() == input &&
+                   suits(candidate.settings);
+        });
+    if (node == plan.nodes.end())
+        return -1;
+    Plan::Node& fused = plan.nodes.front();
+    fused.outputs.push_back(node->outputs.front());
+    fused.fusedSteps.push_back(node->step);
+    fused.settings = node->settings;
+    plan.nodes.erase(node);
+    return fused.outputs.back().plane;
+}
+
+} // namespace
+
+void fuseEdgeChain(Plan& plan)
+{
+    const int grey = plan.nodes.empty() ? -1 : plan.nodes.front().planeOf(greyView);
+    if (!plan.mayFuse || grey < 0 || !Orientation::from(plan.nodes.front().settings).changesNothing())
+        return;
+    const int blurred = absorb(plan, blurredView, grey, [](const Settings& settings) {
+        return settings.choice<BlurKind>(blurKind) == BlurKind::Classic;
+    });
+    if (blurred < 0)
+        return;
+
+    // The fused pass reads only the settings of the Sobel step, which is absorbed last.
+    absorb(plan, sobelView, blurred, [](const Settings& settings) {
+        return settings.choice<GradientOperator>(sobelOperator) == GradientOperator::Sobel3;
+    });
+    Plan::Node& fused = plan.nodes.front();
+    fused.pass = &fusedPass();
+    fused.title = fusedPass().title;
+    fused.fusedSteps.insert(fused.fusedSteps.begin(), fused.step);
+}
+
+} // namespace kernelcam

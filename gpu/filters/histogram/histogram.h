@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/pass.h"
+
+namespace kernelcam {
+
+// Makes no view, and reports the histogram of the plane that it reads.
+PassInfo histogramCounting();
+
+std::unique_ptr<Pass> makeCpuHistogram();
+std::unique_ptr<Pass> makeCudaHistogram();
+
+} // namespace kernelcam

@@ -1,0 +1,98 @@
+#include "controls/param_rows.h"
+
+#include "chain/dependencies.h"
+#include "controls/matrix_editor.h"
+#include "look/widgets.h"
+#include <QHBoxLayout>
+#include <cmath>
+
+namespace kernelcam {
+namespace {
+
+// The slider position just below the minimum means "auto".
+double automaticPlaceOf(const Param& param)
+{
+    return param.min - std::pow(10, -param.decimals);
+}
+
+double rowValueOf(const Settings& settings, const Param& param)
+{
+    if (param.type == ParamType::Switch)
+        return settings.isOn(param) ? 1 : 0;
+    return param.type == ParamType::Choice
+               ? settings.choice<int>(param)
+               : settings.unlessAutomatic(param).value_or(automaticPlaceOf(param));
+}
+
+ControlRow* makeValueRow(const RowCaption& caption, const Param& param,
+                         const std::function<void(const Value&)>& set)
+{
+    if (param.type == ParamType::Switch)
+        return makeSwitchRow(caption, [set](double on) { set(on != 0); });
+    if (param.type == ParamType::Choice) {
+        std::map<int, QString> choices;
+        for (const std::string_view choice : param.choices)
+            choices.emplace(choices.size(), qt(choice) + qt(param.unit));
+        return makeChoiceRow(caption, choices,
+                             [set, &param](double index) { set(std::string(param.choices[qRound(index)])); });
+    }
+    const bool automatic = param.canBeAutomatic();
+    return makeNumberRow(caption,
+                         {automatic ? automaticPlaceOf(param) : param.min, param.max, rowValueOf({}, param),
+                          std::pow(10, -param.decimals), param.decimals, param.scale, qt(param.unit),
+                          qt(automatic ? automaticValue : param.zeroMeans)},
+                         [set, &param](double value) {
+                             set(value < param.min ? Value(std::string(automaticValue)) : Value(value));
+                         });
+}
+
+ParamRow makeInputRow(const RowCaption& caption, const std::string& key, ChainEditor& editor)
+{
+    List* list = makeList("", {}, 0);
+    const auto fill = [list, key, &editor](const Views& views) {
+        const Chain& chain = editor.chain();
+        list->clear();
+        for (const std::string& view : views)
+            list->addItem(qt(chain.view(view).title()), qt(view));
+        list->setCurrentIndex(list->findData(qt(chain.text(key))));
+    };
+    QObject::connect(list, &QComboBox::activated, list,
+                     [list, key, &editor] { editor.set(key, list->currentData().toString().toStdString()); });
+
+    // The user's own steps come straight after the source, because the built-in views are many.
+    const auto refresh = [fill, key, &editor, listed = std::make_shared<std::pair<Views, std::string>>()] {
+        const Chain& chain = editor.chain();
+        Views views = possibleInputs(chain, *chain.control(key).step);
+        addMissing(views, {chain.text(key)});
+        const auto isAdded = [&](const std::string& view) { return !chain.view(view).step->isBuiltIn; };
+        std::rotate(views.begin() + 1, std::find_if(views.begin() + 1, views.end(), isAdded), views.end());
+        if (const std::pair wanted(views, chain.text(key)); std::exchange(*listed, wanted) != wanted)
+            fill(views);
+    };
+    return {makeListRow(caption, list), refresh};
+}
+
+} // namespace
+
+ParamRow makeParamRow(const Control& control, ChainEditor& editor)
+{
+    const Param& param = *control.param;
+    const std::string& key = control.key;
+    const RowCaption caption{qt(key), qt(param.label), qt(param.help) + " (" + qt(key) + ")"};
+    if (param.type == ParamType::Input)
+        return makeInputRow(caption, key, editor);
+    if (param.type == ParamType::Matrix) {
+        auto* matrix = new MatrixEditor(control, editor);
+        return {matrix, [matrix] { matrix->refresh(); }};
+    }
+
+    ControlRow* row = makeValueRow(
+        caption, param, [key, &editor](const Value& value) { editor.set(key, formatValue(value)); });
+    row->onDrag = [&editor](bool dragging) { editor.setDragging(dragging); };
+    return {row, [row, key, &param, &editor] {
+                const Chain& chain = editor.chain();
+                row->showValue(rowValueOf(chain.settingsOf(chain.control(key)), param));
+            }};
+}
+
+} // namespace kernelcam

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "chain/dependencies.h"
+#include "controls/param_rows.h"
+#include "studio/studio.h"
+#include <QFrame>
+
+class QLabel;
+class QMenu;
+
+namespace kernelcam {
+
+// One step in the panel: its name, its time and its menu, and then its input and its other controls.
+class StepSection final : public QFrame {
+public:
+    StepSection(Studio& studio, const Step& step);
+
+    const Filter& filter() const { return filter_; }
+
+    // Shows those controls that would change the views on screen.
+    void refresh(const StepControls& controls);
+    void showTime(const StatisticsSnapshot& statistics);
+
+private:
+    struct Row : ParamRow {
+        const Param* param;
+        QLabel* heading; // That of its group, if it is in one.
+    };
+
+    QLayout* makeHeader(const Step& step);
+    void addRows(const Step& step);
+    void fillMenu(QMenu& menu);
+    void noteLearntSetting(const Settings& before, const Settings& after);
+
+    Studio& studio_;
+    std::string name_;
+    const Filter& filter_;
+    QLabel* time_;
+    QLabel* note_;
+    QWidget* relearn_ = nullptr;
+    std::vector<Row> rows_;
+    Settings shown_;
+    bool isBypassed_ = false;
+};
+
+} // namespace kernelcam
