@@ -17,7 +17,10 @@ target_compile_definitions(kernelcam_c PRIVATE KERNELCAM_VERSION="${PROJECT_VERS
 target_link_libraries(kernelcam_c PRIVATE kernelcam_gpu)
 # It is never unloaded, as its worker threads and CUDA's would outlive their code.
 target_link_options(kernelcam_c PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c/kernelcam.map LINKER:--no-undefined LINKER:-z,nodelete)
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c/kernelcam.map LINKER:-z,nodelete)
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # A sanitizer's functions are in the program that loads the library.
+    target_link_options(kernelcam_c PRIVATE LINKER:--no-undefined)
+endif()
 
 install(TARGETS kernelcam_c EXPORT Kernelcam)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Kernelcam)

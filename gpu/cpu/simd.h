@@ -10,17 +10,25 @@ std::string simdTargetName();
 
 bool dispatchesToAvx2();
 
+// Inlining everything into a loop lets the compiler vectorise it. Under a sanitizer nothing is vectorised,
+// and those huge functions would take minutes to compile.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define KERNELCAM_FLATTEN
+#else
+#define KERNELCAM_FLATTEN [[gnu::flatten]]
+#endif
+
 // Highway's switch for a build with one instruction set applies to the project's own loops too.
 #if defined(__x86_64__) && !defined(HWY_COMPILE_ONLY_STATIC)
 #define KERNELCAM_HAS_AVX2_LOOPS
 template <typename Work>
-[[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] void runWithAvx2(const Work& work)
+[[gnu::target("avx2,bmi,bmi2,popcnt")]] KERNELCAM_FLATTEN void runWithAvx2(const Work& work)
 {
     work(std::integral_constant<int, 8>());
 }
 #endif
 
-template <typename Work> [[gnu::flatten]] void runWithBaseline(const Work& work)
+template <typename Work> KERNELCAM_FLATTEN void runWithBaseline(const Work& work)
 {
     work(std::integral_constant<int, 4>());
 }
