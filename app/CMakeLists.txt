@@ -10,6 +10,8 @@ find_package(spdlog REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libavutil libswscale)
 pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg)
+pkg_check_modules(Stills REQUIRED IMPORTED_TARGET GLOBAL libtiff-4 libwebpdemux libwebp libexif)
+pkg_check_modules(GStreamer IMPORTED_TARGET GLOBAL gstreamer-1.0>=1.18)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(kernelcam_app STATIC ${sources})
@@ -18,7 +20,11 @@ target_include_directories(kernelcam_app PUBLIC .)
 target_link_libraries(kernelcam_app
     PUBLIC kernelcam_gpu opencv_core Qt6::Gui PkgConfig::FFmpeg
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json opencv_imgproc opencv_imgcodecs opencv_videoio
-            PkgConfig::TurboJpeg spdlog::spdlog)
+            PkgConfig::Stills PkgConfig::TurboJpeg spdlog::spdlog)
+if(GStreamer_FOUND)
+    target_link_libraries(kernelcam_app PRIVATE PkgConfig::GStreamer)
+    target_compile_definitions(kernelcam_app PRIVATE KERNELCAM_HAS_GSTREAMER)
+endif()
 
 # The benchmark's peers. Two of them are in OpenCV's extra modules, which it can do without.
 target_link_libraries(kernelcam_app PRIVATE opencv_video $<TARGET_NAME_IF_EXISTS:opencv_bgsegm> $<TARGET_NAME_IF_EXISTS:opencv_optflow>)

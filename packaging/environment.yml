@@ -17,6 +17,10 @@ dependencies:
   - libopencv
   - ffmpeg
   - libjpeg-turbo
+  - libpng
+  - libtiff
+  - libwebp-base
+  - libexif
   - libhwy
   - tbb-devel
   - fmt

@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video videoio bgsegm)
 find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(ZLIB REQUIRED)
 
 # Tests spend their time in the product's code, so theirs is compiled for a quick build.
 string(REPLACE "-O3" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
@@ -41,7 +42,8 @@ add_test_code(PROGRAM gpu_tests gpu kernelcam_gpu PkgConfig::Highway GTest::gmoc
               opencv_video opencv_videoio opencv_bgsegm)
 add_test_code(PROGRAM app_tests app fake_camera test_support GTest::gmock_main)
 add_test_code(PROGRAM ui_tests ui fake_camera window_support)
-add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json opencv_video GTest::gmock_main)
+add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json opencv_video
+              PkgConfig::Stills ZLIB::ZLIB GTest::gmock_main)
 add_test_code(PROGRAM library_tests library kernelcam_c fmt::fmt GTest::gmock_main opencv_imgproc)
 target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(end_to_end_tests kernelcam kernelcam_c robot)

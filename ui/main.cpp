@@ -37,8 +37,13 @@ int run(const std::vector<std::string>& arguments)
     } catch (const UsageError& error) {
         logError(error.what());
         return exitUsage;
+    } catch (const std::bad_alloc&) {
+        logError(
+            "There is not enough memory. Use a smaller picture or fewer views, or close other programs.");
+        return exitFailed;
     } catch (const std::exception& error) {
-        logError(error.what());
+        if (std::ferror(stdout) == 0) // Otherwise main() says it, in better words.
+            logError(error.what());
         return exitFailed;
     }
 }
@@ -52,7 +57,12 @@ int main(int argc, char** argv)
     for (char* argument : std::span(argv, argc)) // Anyone can read these in the list of processes.
         kernelcam::hideSecretsIn({argument, std::strlen(argument)});
 
-    const int status = kernelcam::run(arguments);
+    int status = kernelcam::run(arguments);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        kernelcam::logError("Cannot write to standard output. Check that its disk has room, or that its "
+                            "reader is still there.");
+        status = kernelcam::exitFailed;
+    }
     if (kernelcam::anyThreadLeftBehind) {
         std::fflush(nullptr);
         std::_Exit(status);

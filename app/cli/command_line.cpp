@@ -74,6 +74,8 @@ public:
     {
         constexpr bool whole = std::is_integral_v<Number>;
         option(name, whole ? "N" : "SECONDS", help, [=, &target](const std::string& text) {
+            if (whole)
+                refuseThousandsComma(text, name);
             const double value = parseNumber(text).value_or(-1);
             if (value < static_cast<double>(min) || value > static_cast<double>(max) ||
                 (whole && value != std::floor(value))) {
@@ -127,7 +129,10 @@ void addPipelineFlags(Flags& flags, CommandLine& line)
     flags.option("--set", "KEY=VALUE", "Sets a parameter; repeatable. See `kernelcam params`",
                  [&](const std::string& text) { line.edit.settings.push_back(parseSetting(text)); });
     flags.option("--preset", "NAME|FILE", "Settings: built in, your own, or from a TOML file or a saved PNG",
-                 [&](const std::string& text) { line.preset = loadPreset(text); });
+                 [&](const std::string& text) {
+                     line.preset = presetFromFileOrName(text);
+                     line.presetName = text;
+                 });
     flags.choice("--backend", {"auto", "cuda", "cpu"}, "auto falls back to the CPU; cuda fails instead",
                  line.engine.backend);
     flags.choice("--memory", {"zero-copy", "copy"}, "How frames reach the GPU", line.engine.memory);
@@ -206,8 +211,12 @@ void combine(Loose loose, CommandLine& line)
     if (line.command == Command::Process && line.outputs.empty() && line.stats.empty())
         throw UsageError(
             "There is nothing to write. Give -o PATH, as in -o edges.mp4 or -o frames/%04d.png.");
-    if (!loose.take.empty() && loose.take.lexically_normal() == recording.path.lexically_normal())
-        throw UsageError("The take and the recording have the same name. Give each its own.");
+    const bool shapesVideo = recording.canvasLimit != Size{} || recording.burnIn != BurnIn{} ||
+                             recording.quality != Quality::Standard;
+    if (recording.path.empty() && shapesVideo)
+        line.warnings.push_back(
+            "--canvas, --quality, --lossless and the --burn flags have no effect without " +
+            recording.flagName() + ".");
 }
 
 // Newer versions of CLI11 would reflow them.

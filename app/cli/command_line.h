@@ -15,6 +15,7 @@ struct CommandLine {
     Command command = Command::Window;
     bool json = false;
     bool verbose = false;
+    std::vector<std::string> warnings{}; // About flags that have no effect.
 
     std::optional<std::string> source{};
     Mode mode{};
@@ -22,6 +23,7 @@ struct CommandLine {
     std::optional<Preset> preset{};
     Edit edit{};                        // It comes after the preset, and so wins over it.
     std::optional<std::string> views{}; // As they were typed.
+    std::string presetName{};
     EngineOptions engine{};
     std::optional<std::uint64_t> frames{};
     std::optional<double> duration{};

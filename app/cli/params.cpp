@@ -12,7 +12,7 @@ namespace {
 // An input is a choice among views.
 Json describe(const Chain& chain, const Control& control)
 {
-    constexpr std::array typeNames{"number", "switch", "choice", "matrix", "choice"};
+    constexpr std::array typeNames{"number", "switch", "choice", "matrix", "range", "choice"};
     const Param& param = *control.param;
     Json json{{"key", control.key},
               {"label", param.label},

@@ -96,11 +96,11 @@ bool anyHasStopped(const Recorders& recorders)
 }
 
 // Returns the first failure, if any.
-std::string finish(const Recorders& recorders, bool atEndOfSource)
+std::string finish(const Recorders& recorders, Recorder::Why why)
 {
     std::string failure;
     for (const auto& recorder : recorders) {
-        recorder->stop(atEndOfSource);
+        recorder->stop(why);
         recorder->wait();
         const RecordingStatus status = recorder->status();
         for (const Path& file : status.files)
@@ -118,6 +118,10 @@ int runProcess(CommandLine line)
     const SourceSpec source = resolveSource(line.source.value_or(""), line.mode);
     const PipelineRequest request = planOutputs(line.outputs, resolveChainFlags(line, source, {}));
     checkOutputsOf(line, source, request.views);
+    std::ranges::for_each(optionsWithoutEffect(line, source, request.views), logWarning);
+    const auto holdsSound = [](const RecordingOptions& output) {
+        return !output.isTake && isVideo(outputFormatOf(output.path));
+    };
     catchSignals();
 
     std::counting_semaphore changes(0);
@@ -125,12 +129,11 @@ int runProcess(CommandLine line)
                        .live = false,
                        .frameLimit = line.frames,
                        .timeLimit = line.duration,
+                       .keepsSound = std::ranges::any_of(line.outputs, holdsSound),
                        .onChange = [&] { changes.release(); }});
     pipeline.setRequest(request);
     Recorders recorders;
-    for (RecordingOptions output : line.outputs) {
-        if (source.kind == SourceKind::Video && std::filesystem::is_regular_file(source.location))
-            output.audioFrom = source.location;
+    for (const RecordingOptions& output : line.outputs) {
         recorders.push_back(
             std::make_shared<Recorder>(output, recorders.empty() ? &pipeline.statistics() : nullptr));
         pipeline.attach(recorders.back());
@@ -147,7 +150,12 @@ int runProcess(CommandLine line)
     pipeline.detach(std::exchange(progress, nullptr));
 
     const bool ended = !cutShort && pipeline.sourceStatus().state == SourceState::Ended;
-    const std::string failure = finish(recorders, ended && !line.frames && !line.duration);
+    Recorder::Why why =
+        ended && !line.frames && !line.duration ? Recorder::Why::EndOfSource : Recorder::Why::Asked;
+    if (cutShort || pipeline.sourceStatus().state == SourceState::Failed ||
+        !pipeline.status().failure.empty())
+        why = Recorder::Why::Failure;
+    const std::string failure = finish(recorders, why);
     if (pipeline.statistics().snapshot().engine)
         writeStats(line, pipeline);
     rethrowFailure(pipeline);
@@ -155,6 +163,8 @@ int runProcess(CommandLine line)
         throw Error(failure);
     if (const std::string refusal = pipeline.status().refusal; !refusal.empty())
         throw Error("The output is written, but some of its views are blank. " + refusal);
+    if (pipeline.sourceStatus().info.isTake && pipeline.statistics().snapshot()[Stage::Source].dropped > 0)
+        throw Error("The output is written, but it is not an exact replay, because the take is damaged.");
     return cutShort ? exitInterrupted : exitDone;
 }
 

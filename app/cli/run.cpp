@@ -2,8 +2,9 @@
 
 #include "cli/json_output.h"
 #include "core/text.h"
+#include "record/file_claims.h"
 #include "record/output_names.h"
-#include "source/stills_source.h"
+#include "source/stills/still_list.h"
 
 namespace kernelcam {
 namespace {
@@ -17,6 +18,9 @@ Json statsOf(const StatisticsSnapshot& run, const SourceStatus& source)
 {
     const EngineStatus engine = run.engine ? *run.engine : EngineStatus{};
     const Mode& mode = source.info.mode;
+    Json losses;
+    for (std::size_t i = 0; i < lossNames.size(); ++i)
+        losses[std::string(lossNames[i])] = run.losses.at(i);
     return {
         {"backend", engine.backendName()},
         {"memory", engine.onGpu ? Json(engine.memoryName()) : Json()},
@@ -39,6 +43,7 @@ Json statsOf(const StatisticsSnapshot& run, const SourceStatus& source)
           {"pipeline", run[Stage::Pipeline].dropped},
           {"display", run[Stage::Display].dropped},
           {"recorder", run[Stage::Recorder].dropped}}},
+        {"losses", losses},
         {"ms",
          {{"gpu", timesOf(run.gpuMs)},
           {"process", timesOf(run.processMs)},
@@ -50,7 +55,7 @@ Json statsOf(const StatisticsSnapshot& run, const SourceStatus& source)
 std::vector<Path> filesReadBy(const SourceSpec& source)
 {
     if (source.kind == SourceKind::Stills)
-        return listStills(source.location);
+        return listStills(source.location).files;
     if (source.kind == SourceKind::Still || source.kind == SourceKind::Video)
         return {source.location};
     return {};
@@ -58,24 +63,62 @@ std::vector<Path> filesReadBy(const SourceSpec& source)
 
 } // namespace
 
-void checkOutputsOf(const CommandLine& line, const SourceSpec& source, const Views& views)
+void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& views)
 {
-    const std::vector<Path> inputs = filesReadBy(source);
-    for (const RecordingOptions& output : line.outputs)
-        checkOutputs(output, output.views.empty() ? views : output.views, inputs);
+    const auto claims = std::make_shared<FileClaims>();
+    for (const Path& input : filesReadBy(source))
+        claims->addInput(input);
+    std::set<Path> folders;
+    for (RecordingOptions& output : line.outputs) {
+        output.claims = claims;
+        folders.merge(checkOutputs(output, output.views.empty() ? views : output.views));
+    }
+
+    // Reports replace their files unasked, so they must spare the preset too.
+    claims->addInput(line.presetName);
     if (!line.screenshot.empty() &&
         (isVideo(outputFormatOf(line.screenshot)) || outputFormatOf(line.screenshot) == OutputFormat::Flo))
         throw UsageError("A screenshot is a picture. End its name in .png or .jpg.");
-    for (const Path& report : {Path(line.stats == "-" ? "" : line.stats), line.screenshot}) {
-        std::error_code ignored;
-        if (std::ranges::any_of(inputs, [&](const Path& input) {
-                return std::filesystem::equivalent(report, input, ignored);
-            }))
-            throw UsageError(
-                fmt::format("The output {} is the input. Choose another name.", inQuotes(report.string())));
-        if (!report.empty() && !std::filesystem::exists(report, ignored))
-            prepareFolder(report.parent_path());
+    for (const auto& [flag, report] : {std::pair{"--stats", Path(line.stats == "-" ? "" : line.stats)},
+                                       {"--screenshot", line.screenshot}}) {
+        if (report.empty())
+            continue;
+        refuseUrl(report);
+        claims->claim(report, flag);
+        if (std::error_code ignored; !std::filesystem::exists(report, ignored))
+            folders.insert(report.parent_path());
     }
+    std::ranges::for_each(folders, prepareFolder);
+}
+
+std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const SourceSpec& source,
+                                              const Views& views)
+{
+    std::vector<std::string> warnings = line.warnings;
+    const Mode& mode = line.mode;
+    const bool isImages = source.kind == SourceKind::Still || source.kind == SourceKind::Stills;
+    if (isImages && mode != Mode{.fps = mode.fps})
+        warnings.emplace_back("The size and format in --mode have no effect: images keep their own.");
+    else if (source.kind == SourceKind::Scene && !mode.format.empty() && mode.format != "BGR")
+        warnings.emplace_back("The format in --mode has no effect: a scene is drawn in BGR.");
+    else if (!isImages && source.kind != SourceKind::Scene && source.kind != SourceKind::Camera &&
+             mode != Mode{})
+        warnings.emplace_back("--mode has no effect: a file or a stream keeps its own size and rate.");
+
+    for (const RecordingOptions& output : line.outputs) {
+        const bool isOneView =
+            wantsFilePerView(output.path) || (output.views.empty() ? views : output.views).size() == 1;
+        if (output.canvasLimit != Size{} && isOneView)
+            warnings.emplace_back(
+                "--canvas has no effect: it bounds tiled views, and a single view keeps the source's size.");
+        if (!isVideo(outputFormatOf(output.path)) &&
+            (output.quality == Quality::Small || output.quality == Quality::High))
+            warnings.emplace_back("--quality has no effect: it is for video.");
+        if (const auto series = seriesOf(output.path); series && series->mayBeAccidental())
+            warnings.push_back(fmt::format("The %d in {} numbers the frames, so the first is {}.",
+                                           inQuotes(output.path.string()), inQuotes(series->with(0))));
+    }
+    return warnings;
 }
 
 void writeStats(const CommandLine& line, Pipeline& pipeline)
@@ -85,9 +128,8 @@ void writeStats(const CommandLine& line, Pipeline& pipeline)
     const std::string text = jsonText(statsOf(pipeline.statistics().snapshot(), pipeline.sourceStatus()));
     if (line.stats == "-")
         fmt::print("{}", text);
-    else // In place, since it may be a pipe.
-        writeAll(createFile(line.stats, IfExists::Replace),
-                 {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}, line.stats);
+    else
+        writeFile(line.stats, text, IfExists::Replace);
 }
 
 void rethrowFailure(const Pipeline& pipeline)

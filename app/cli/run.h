@@ -8,7 +8,12 @@
 namespace kernelcam {
 
 // Refuses outputs that cannot or must not be written, before any work is done.
-void checkOutputsOf(const CommandLine& line, const SourceSpec& source, const Views& views);
+// It gives the outputs their claims, and makes their folders.
+void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& views);
+
+// A warning for each.
+std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const SourceSpec& source,
+                                              const Views& views);
 
 // Writes --stats, if it was asked for.
 void writeStats(const CommandLine& line, Pipeline& pipeline);

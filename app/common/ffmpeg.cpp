@@ -1,6 +1,8 @@
 #include "common/ffmpeg.h"
 
+#include "common/log.h"
 #include "core/error.h"
+#include "core/text.h"
 #include "cpu/threads.h"
 
 extern "C" {
@@ -32,7 +34,32 @@ bool isFullRange(const AVFrame& picture)
            !isYuv(picture.format);
 }
 
+// FFmpeg's own words help in a bug report, but the user gets ours.
+void logFromFfmpeg(void* context, int level, const char* format, va_list arguments)
+{
+    if (level > AV_LOG_ERROR)
+        return;
+    const AVClass* kind = context != nullptr ? *static_cast<const AVClass* const*>(context) : nullptr;
+    void* complaints = nullptr;
+    if (kind == avcodec_get_class())
+        complaints = static_cast<AVCodecContext*>(context)->opaque;
+    else if (kind == avformat_get_class())
+        complaints = static_cast<AVFormatContext*>(context)->opaque;
+    if (complaints != nullptr)
+        ++static_cast<Complaints*>(complaints)->count;
+
+    std::array<char, 1024> line{};
+    int printPrefix = 1;
+    av_log_format_line(context, level, format, arguments, line.data(), line.size(), &printPrefix);
+    logInfo(trimmed(line.data()));
+}
+
 } // namespace
+
+void captureLog()
+{
+    av_log_set_callback(logFromFfmpeg);
+}
 
 Options::Options(std::initializer_list<std::pair<const char*, std::string>> entries)
 {

@@ -10,6 +10,7 @@ extern "C" {
 
 #include "core/image_view.h"
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <span>
@@ -21,6 +22,8 @@ namespace kernelcam::av {
 struct Free {
     void operator()(AVCodecContext* context) const { avcodec_free_context(&context); }
     void operator()(AVFormatContext* input) const { avformat_close_input(&input); }
+    void operator()(AVCodecParameters* parameters) const { avcodec_parameters_free(&parameters); }
+    void operator()(AVIOContext* connection) const { avio_close(connection); }
     void operator()(AVFrame* frame) const { av_frame_free(&frame); }
     void operator()(AVPacket* packet) const { av_packet_free(&packet); }
     void operator()(SwsContext* context) const { sws_freeContext(context); }
@@ -30,6 +33,15 @@ using Codec = std::unique_ptr<AVCodecContext, Free>;
 using Input = std::unique_ptr<AVFormatContext, Free>;
 using Picture = std::unique_ptr<AVFrame, Free>;
 using Packet = std::unique_ptr<AVPacket, Free>;
+
+// Many demuxers and decoders mend or skip damage, and tell only their log. So a context whose `opaque` is set
+// must point it at one of these, and each error that it logs is counted here.
+struct Complaints {
+    std::atomic<int> count = 0;
+};
+
+// Sends FFmpeg's errors to the project's log, and counts them.
+void captureLog();
 
 class Options {
 public:

@@ -1,5 +1,6 @@
 #include "common/files.h"
 
+#include "common/new_file.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -8,12 +9,10 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 
 namespace kernelcam {
-namespace {
 
-[[noreturn]] void fail(std::string_view verb, const Path& path, int errorNumber)
+void failOnFile(std::string_view verb, const Path& path, int errorNumber)
 {
     std::string_view remedy = "Check the path.";
     if (errorNumber == EACCES || errorNumber == EPERM || errorNumber == EROFS)
@@ -28,8 +27,6 @@ namespace {
         throw FileExists(message);
     throw Error(message);
 }
-
-} // namespace
 
 Descriptor::~Descriptor()
 {
@@ -46,7 +43,7 @@ std::string readFile(const Path& path, std::size_t limit)
 {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file)
-        fail("read", path, errno);
+        failOnFile("read", path, errno);
     std::string bytes;
     std::array<char, 1 << 16> block;
     while (bytes.size() < limit) {
@@ -56,7 +53,7 @@ std::string readFile(const Path& path, std::size_t limit)
         if (count > 0)
             bytes.append(block.data(), count);
         else if (errno != EINTR)
-            fail("read", path, errno);
+            failOnFile("read", path, errno);
     }
     return bytes;
 }
@@ -67,13 +64,22 @@ void checkReadable(const Path& path)
         throw Error(fmt::format("{} is empty. Copy or download it again.", inQuotes(path.string())));
 }
 
-Descriptor createFile(const Path& path, IfExists ifExists)
+Path resolved(const Path& path)
 {
-    const int policy = ifExists == IfExists::Replace ? O_TRUNC : O_EXCL;
-    Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | policy, 0666));
-    if (!file)
-        fail("create", path, errno);
-    return file;
+    // Once "missing/.." is gone, what is left may hold more links. A link to nowhere is followed too.
+    constexpr int mostLinks = 40;
+    std::error_code ignored;
+    Path place = std::filesystem::absolute(path.empty() ? "." : path, ignored);
+    for (int round = 0; round < mostLinks; ++round) {
+        std::error_code error;
+        Path next = std::filesystem::weakly_canonical(place, error);
+        if (!error && std::filesystem::is_symlink(next, ignored))
+            next = next.parent_path() / std::filesystem::read_symlink(next, ignored);
+        if (error || next == place)
+            break;
+        place = std::move(next);
+    }
+    return place;
 }
 
 void writeAll(const Descriptor& file, std::span<const std::uint8_t> bytes, const Path& path)
@@ -83,42 +89,28 @@ void writeAll(const Descriptor& file, std::span<const std::uint8_t> bytes, const
         if (count >= 0)
             bytes = bytes.subspan(count);
         else if (errno != EINTR)
-            fail("write", path, errno);
+            failOnFile("write", path, errno);
     }
-}
-
-Path scratchPathBeside(const Path& path)
-{
-    static std::atomic<unsigned> count = 0;
-    return path.parent_path() / fmt::format(".kernelcam-{}-{}.part", getpid(), count++);
 }
 
 void writeFile(const Path& path, std::string_view bytes, IfExists ifExists)
 {
-    const bool replacing = ifExists == IfExists::Replace;
-    const Path written = replacing ? scratchPathBeside(path) : path;
-    const Descriptor file = createFile(written, ifExists);
-    try {
-        writeAll(file, {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}, path);
-        if (replacing && rename(written.c_str(), path.c_str()) != 0)
-            fail("replace", path, errno);
-    } catch (const Error&) {
-        unlink(written.c_str());
-        throw;
-    }
+    NewFile file(path, ifExists, NewFile::IfUnfinished::Discard);
+    writeAll(file.descriptor(), {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}, path);
+    file.finish();
 }
 
 void prepareFolder(const Path& folder)
 {
-    const Path place = folder.empty() ? "." : folder;
+    const Path place = resolved(folder);
+    const Path shown = folder.empty() ? "." : folder;
     std::error_code error;
     std::filesystem::create_directories(place, error);
     if (error)
-        fail("create the folder", place, error.value());
-    const Path probe = scratchPathBeside(place / "probe");
-    if (!Descriptor(open(probe.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)))
-        fail("write in the folder", place, errno);
-    unlink(probe.c_str());
+        failOnFile("create the folder", shown, error.value());
+    if (access(place.c_str(), W_OK | X_OK) != 0)
+        failOnFile("write in the folder", shown, errno);
+    NewFile::clearScratchFiles(place);
 }
 
 } // namespace kernelcam

@@ -48,16 +48,20 @@ public:
 
 enum class IfExists : std::uint8_t { Refuse, Replace };
 
-Descriptor createFile(const Path& path, IfExists ifExists);
+// Throws FileExists if that is the cause.
+[[noreturn]] void failOnFile(std::string_view verb, const Path& path, int errorNumber);
+
+// The one spelling of the place that a path leads to, through any links, whether or not its folders exist
+// yet.
+Path resolved(const Path& path);
+
 void writeAll(const Descriptor& file, std::span<const std::uint8_t> bytes, const Path& path);
 
 // The file appears whole or not at all, and one that is replaced survives a failure.
 void writeFile(const Path& path, std::string_view bytes, IfExists ifExists);
 
-// A hidden name beside `path`, that no other process or thread is given.
-Path scratchPathBeside(const Path& path);
-
-// Creates the folder if need be, and checks that files can be made in it.
+// Creates the folder if need be, checks that files can be made in it, and clears away any scratch files that
+// a killed run has left there.
 void prepareFolder(const Path& folder);
 
 } // namespace kernelcam

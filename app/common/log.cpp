@@ -24,22 +24,11 @@ void logAt(spdlog::level::level_enum level, std::string_view message)
     logger().log(level, withoutSecrets(message));
 }
 
-// FFmpeg's own words help in a bug report, but the user gets ours.
-void logFromFfmpeg(void* context, int level, const char* format, va_list arguments)
-{
-    if (level > AV_LOG_ERROR)
-        return;
-    std::array<char, 1024> line{};
-    int printPrefix = 1;
-    av_log_format_line(context, level, format, arguments, line.data(), line.size(), &printPrefix);
-    logInfo(trimmed(line.data()));
-}
-
 } // namespace
 
 void startLogging()
 {
-    av_log_set_callback(logFromFfmpeg);
+    av::captureLog();
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT); // It would print passwords.
 
     const auto terminal = std::make_shared<spdlog::sinks::stderr_sink_mt>();

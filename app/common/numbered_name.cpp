@@ -6,6 +6,25 @@
 
 namespace kernelcam {
 
+namespace {
+
+bool isDigit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+bool isLetter(char letter)
+{
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter & 0x80) != 0;
+}
+
+} // namespace
+
+bool NumberedName::mayBeAccidental() const
+{
+    return digits == 0 && !suffix.empty() && isLetter(suffix.front());
+}
+
 std::optional<NumberedName> NumberedName::parse(std::string_view name)
 {
     for (std::size_t mark = name.find('%'); mark != std::string_view::npos; mark = name.find('%', mark + 1)) {
@@ -17,7 +36,9 @@ std::optional<NumberedName> NumberedName::parse(std::string_view name)
             digits = rest[0] - '0';
             rest.remove_prefix(1);
         }
-        if (rest.starts_with('d'))
+        const bool isPercentage = mark > 0 && isDigit(name[mark - 1]) &&
+                                  name.substr(mark).starts_with("%d") && rest.size() > 1 && isLetter(rest[1]);
+        if (rest.starts_with('d') && !isPercentage)
             return NumberedName{std::string(name.substr(0, mark)), std::string(rest.substr(1)), digits};
     }
     return std::nullopt;

@@ -41,7 +41,8 @@ struct SourceStatus {
 };
 
 struct CaptureOptions {
-    bool paced = true; // By the source's timestamps; otherwise as fast as frames are taken.
+    SourceUse use{}; // If it is watched it is paced by its timestamps, and otherwise goes as fast as frames
+                     // are taken.
     bool loop = false;
     bool waitAtStart = false; // Keep trying a source that is unavailable from the first.
     std::size_t historyBytes = 0;
@@ -51,7 +52,7 @@ struct CaptureOptions {
 // Called on the capture thread, and never after the Capture is destroyed.
 struct CaptureListener {
     std::function<bool(Frame, std::stop_token)> deliver; // False ends the capture.
-    std::function<void()> skipped;
+    std::function<void(Loss, std::uint64_t)> lost;
     std::function<void()> halted;
     std::function<void()> statusChanged;
 };

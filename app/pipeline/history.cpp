@@ -2,6 +2,8 @@
 
 #include "cpu/threads.h"
 
+#include <opencv2/core.hpp>
+
 namespace kernelcam {
 namespace {
 
@@ -13,7 +15,8 @@ std::size_t bytesOf(const Frame& frame)
 {
     const std::size_t pixels =
         frame.image.buffer ? frame.image.buffer->size() : paddedByteCount(frame.image.layout);
-    return pixels + (frame.jpeg ? frame.jpeg->size() : 0);
+    return pixels + (frame.jpeg ? frame.jpeg->size() : 0) +
+           (frame.deep ? frame.deep->total() * frame.deep->elemSize() : 0);
 }
 
 // One thread cannot copy 4K at 60 fps and capture it too.

@@ -3,6 +3,7 @@
 #include "chain/dependencies.h"
 #include "common/log.h"
 #include "common/stray_threads.h"
+#include "source/depth.h"
 
 namespace kernelcam {
 
@@ -56,13 +57,17 @@ Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart)
     CaptureListener listener{
         .deliver = [this](Frame frame,
                           const std::stop_token& stop) { return receive(std::move(frame), stop); },
-        .skipped = [this] { statistics_.countDropped(Stage::Source); },
+        .lost = [this](Loss loss, std::uint64_t count) { statistics_.countLoss(loss, count); },
         .halted = [this] { command([this] { sourceHasHalted_ = true; }); },
         .statusChanged = options_.onChange,
     };
     capture_ = std::make_unique<Capture>(
         std::move(opener),
-        CaptureOptions{options_.live, loop, waitAtStart, options_.historyBytes, options_.clock},
+        CaptureOptions{{options_.live, options_.frameLimit || options_.timeLimit, options_.keepsSound},
+                       loop,
+                       waitAtStart,
+                       options_.historyBytes,
+                       options_.clock},
         std::move(listener), framePool_,
         captureThreads_.empty() ? std::shared_future<void>() : captureThreads_.back());
     captureThreads_.push_back(capture_->threadEnd());
@@ -245,6 +250,11 @@ void Pipeline::noteResult(const Result& result)
     statistics_.addResult(result);
     const StepReport* refused = result.output.firstRefusal();
     PipelineStatus status{result.output.engine, refused != nullptr ? refused->status.reason : ""};
+    if (result.frame.deep) {
+        status.isDeep = true;
+        status.advice = result.continuity == Continuity::Fresh ? adviceOnDepth(result.frame, result.chain)
+                                                               : this->status().advice;
+    }
     if (const RecordedCall* recorded = result.frame.recorded.get())
         status.take = {recorded->chain, recorded->views};
 
@@ -252,10 +262,12 @@ void Pipeline::noteResult(const Result& result)
     wasLowered_ = !result.loweredSteps.empty();
     if (status == status_)
         return;
-    const std::string earlierRefusal = std::exchange(status_, status).refusal;
+    const PipelineStatus before = std::exchange(status_, status);
     lock.unlock();
-    if (!status.refusal.empty() && status.refusal != earlierRefusal)
-        logWarning(status.refusal);
+    for (const auto message : {&PipelineStatus::refusal, &PipelineStatus::advice}) {
+        if (!(status.*message).empty() && status.*message != before.*message)
+            logWarning(status.*message);
+    }
     options_.onChange();
 }
 

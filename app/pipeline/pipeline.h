@@ -17,6 +17,7 @@ struct PipelineOptions {
 
     std::optional<std::uint64_t> frameLimit{};
     std::optional<double> timeLimit{}; // In the source's seconds.
+    bool keepsSound = false;
     std::size_t historyBytes = 0;
     SharedClock clock = realClock();
 
@@ -32,6 +33,9 @@ struct PipelineStatus {
     std::string refusal{};                        // Why some view is blank, if one is.
     std::optional<ChainViews> take{};             // What the frame brought with it, if it is of a take.
     std::string failure{};                        // Why the engine has stopped for good, if it has.
+
+    bool isDeep = false;  // The frame has more than 8 bits.
+    std::string advice{}; // How to see more of such a frame, if little of it shows.
 
     bool operator==(const PipelineStatus&) const = default;
 };

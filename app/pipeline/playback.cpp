@@ -21,17 +21,37 @@ SteadyClock::duration fromSeconds(double seconds)
 Playback::Playback(std::shared_ptr<CaptureChannel> channel, SourceOpener opener, CaptureOptions options,
                    ImagePool pool)
     : channel_(std::move(channel)), opener_(std::move(opener)), options_(std::move(options)),
-      context_{std::move(pool), channel_->stop.get_token(),
-               [this](const std::string& notice) {
-                   bool isNew = false;
-                   channel_->publish(
-                       [&](SourceStatus& status) { isNew = std::exchange(status.notice, notice) != notice; });
-                   if (isNew)
-                       logWarning(notice);
-               },
-               options_.clock},
+      context_{.pool = std::move(pool),
+               .stop = channel_->stop.get_token(),
+               .notify = [this](const std::string& notice) { say(notice); },
+               .clock = options_.clock,
+               .lose =
+                   [this](Loss loss, std::uint64_t count, const std::string& message) {
+                       channel_->tell([&](const CaptureListener& listener) { listener.lost(loss, count); });
+                       say(message);
+                   },
+               .use = options_.use},
       history_(options_.historyBytes)
 {
+}
+
+Playback::~Playback()
+{
+    source_.reset(); // It may have a thread that still uses the other members.
+}
+
+void Playback::say(const std::string& notice)
+{
+    constexpr std::size_t mostRemembered = 1000;
+    {
+        const std::scoped_lock lock(channel_->mutex);
+        if (notice.empty() || said_.contains(notice))
+            return;
+        if (said_.size() < mostRemembered)
+            said_.insert(notice);
+    }
+    logWarning(notice);
+    channel_->publish([&](SourceStatus& status) { status.notice = notice; });
 }
 
 void Playback::run()
@@ -208,7 +228,13 @@ bool Playback::fetch(bool loop)
     try {
         upcoming_ = source_->read();
     } catch (const CorruptFrame& error) {
-        channel_->tell([](const CaptureListener& listener) { listener.skipped(); });
+        // A file says for itself where it is damaged.
+        const SourceInfo& damaged = source_->info();
+        context_.lose(Loss::Damaged, 1,
+                      damaged.endless
+                          ? damaged.title +
+                                " has sent a damaged frame. Such frames are skipped, and counted as dropped."
+                          : "");
         constexpr int hopeless = 100;
         if (++corruptInARow_ == 1)
             logInfo(error.what());
@@ -278,7 +304,7 @@ void Playback::rebaseTime(Frame& frame)
 // False if a command came first.
 bool Playback::waitUntilDue()
 {
-    if (!options_.paced || source_->info().pacesItself || expected_.isOwed || !upcoming_)
+    if (!options_.use.isWatched || source_->info().pacesItself || expected_.isOwed || !upcoming_)
         return true;
     // After a long hold-up, go on from here rather than race to catch up.
     const auto now = options_.clock->now();

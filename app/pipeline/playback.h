@@ -3,6 +3,8 @@
 #include "pipeline/capture_channel.h"
 #include "pipeline/history.h"
 
+#include <set>
+
 namespace kernelcam {
 
 // What the capture thread does.
@@ -10,6 +12,10 @@ class Playback {
 public:
     Playback(std::shared_ptr<CaptureChannel> channel, SourceOpener opener, CaptureOptions options,
              ImagePool pool);
+
+    Playback(const Playback&) = delete;
+    Playback& operator=(const Playback&) = delete;
+    ~Playback();
 
     // Until it is stopped, or the source fails for good.
     void run();
@@ -30,6 +36,7 @@ private:
         bool lacksPrevious = false;
     };
 
+    void say(const std::string& notice);
     void open();
     bool advance();
     void obey(const PlaybackCommands& commands);
@@ -67,6 +74,7 @@ private:
     std::optional<TimePoint> origin_;  // When time 0 was due.
     std::optional<double> timeOffset_; // From a live source's clock to ours.
     std::shared_ptr<const SourceInfo> published_;
+    std::set<std::string> said_; // The channel's mutex guards it, as a live source has a thread of its own.
     History history_;
     int framesBack_ = 0;
     int corruptInARow_ = 0;

@@ -3,6 +3,7 @@
 #include "chain/dependencies.h"
 #include "common/log.h"
 #include "pipeline/wipe.h"
+#include "source/depth.h"
 #include <algorithm>
 #include <fmt/format.h>
 #include <utility>
@@ -159,7 +160,7 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
     result.probe = request.probe;
     result.histogramOf = isAtHand(request.histogramOf, result) ? request.histogramOf : "";
     call(result, views, std::move(pinned));
-    wipeViews(result, request.wipe, wipePool_);
+    wipeViews(result, request.wipe, pool_);
     if (isGoverned && !result.output.engine->onGpu)
         governor_.observe(result);
     if (live_)
@@ -169,6 +170,7 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
 
 void Processor::call(Result& result, const Views& views, std::optional<ChainViews> pinned)
 {
+    applyRange(result.frame, result.chain, pool_);
     if (pinned)
         result.comparison = Comparison{pinned->chain};
     result.output = engine_.process({result.frame.image,

@@ -30,7 +30,7 @@ private:
     Engine engine_;
     std::shared_ptr<const EngineStatus> reportedEngine_;
     Governor governor_;
-    ImagePool wipePool_;
+    ImagePool pool_;
 };
 
 } // namespace kernelcam

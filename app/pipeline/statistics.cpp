@@ -144,6 +144,22 @@ void Statistics::countDropped(Stage stage)
     onChange_();
 }
 
+void Statistics::countLoss(Loss loss, std::uint64_t count)
+{
+    const std::scoped_lock lock(mutex_);
+    if (loss != Loss::Damaged && loss != Loss::Late) {
+        recent_.losses.at(static_cast<std::size_t>(loss)) += count;
+        return;
+    }
+    Counters& counters =
+        stages_.at(static_cast<std::size_t>(loss == Loss::Late ? Stage::Pipeline : Stage::Source));
+    counters.totals.dropped += count;
+    counters.dropping.tick();
+    if (loss == Loss::Late)
+        stages_.front().totals.passed += count;
+    onChange_();
+}
+
 void Statistics::addDecode(double ms)
 {
     const std::scoped_lock lock(mutex_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/losses.h"
 #include "pipeline/result.h"
 
 #include <mutex>
@@ -81,6 +82,7 @@ private:
 
 struct StatisticsSnapshot {
     std::array<StageCounts, 4> stages{};
+    std::array<std::uint64_t, lossNames.size()> losses{};
     std::optional<Percentiles> gpuMs{};
     std::optional<Percentiles> processMs{};
     std::optional<Percentiles> paintMs{};
@@ -107,6 +109,7 @@ public:
 
     void countPassed(Stage stage);
     void countDropped(Stage stage);
+    void countLoss(Loss loss, std::uint64_t count);
     void addDecode(double ms);
     void addResult(const Result& result);
     void addPaint(double paintMs, double latencyMs);

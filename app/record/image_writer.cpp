@@ -14,8 +14,8 @@ namespace {
 
 class ImageWriter final : public Writer {
 public:
-    explicit ImageWriter(RecordingOptions options)
-        : options_(std::move(options)), series_(NumberedName::parse(options_.path.filename().string())),
+    explicit ImageWriter(const WriterStart& start)
+        : options_(start.options), lose_(start.lose), series_(seriesOf(options_.path)),
           format_(outputFormatOf(options_.path))
     {
     }
@@ -37,6 +37,8 @@ public:
     {
         if (last_)
             save(*last_, options_.path);
+        if (series_)
+            reportStaleFiles(*series_);
     }
 
     std::uint64_t bytesWritten() const override { return bytes_; }
@@ -48,6 +50,21 @@ public:
     }
 
 private:
+    // They are the user's, so they are not deleted.
+    void reportStaleFiles(const NumberedName& series) const
+    {
+        std::vector<Path> stale = existingFiles(options_.path);
+        std::erase_if(stale, [&](const Path& file) {
+            return series.numberIn(file.filename().string()).value_or(0) < count_;
+        });
+        if (!stale.empty()) {
+            lose_(Loss::StaleFiles, stale.size(),
+                  fmt::format("This run wrote {} frames, and {} later ones from an earlier run are still "
+                              "there, such as {}. Delete those before you use the series.",
+                              count_, stale.size(), inQuotes(stale.front().string())));
+        }
+    }
+
     std::string encode(const Result& result) const
     {
         const Views& views = options_.views.empty() ? result.visible : options_.views;
@@ -67,6 +84,7 @@ private:
     }
 
     RecordingOptions options_;
+    LossReporter lose_;
     std::optional<NumberedName> series_;
     OutputFormat format_;
     SharedResult last_;
@@ -78,7 +96,7 @@ private:
 
 std::unique_ptr<Writer> makeImageWriter(const WriterStart& start)
 {
-    return std::make_unique<ImageWriter>(start.options);
+    return std::make_unique<ImageWriter>(start);
 }
 
 } // namespace kernelcam

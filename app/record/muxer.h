@@ -1,6 +1,6 @@
 #pragma once
 
-#include "record/output_file.h"
+#include "record/sound_copier.h"
 #include "record/writer.h"
 
 namespace kernelcam {
@@ -12,15 +12,15 @@ public:
     Muxer(const WriterStart& start, const AVCodecContext& encoder);
 
     void write(av::Packet packet);
+    void addSound(const SoundPackets& packets);
     void finish(const Ending& ending);
     std::uint64_t size() const { return file_.size(); }
 
 private:
-    void addSound(const Path& from);
     void writeHeld(std::int64_t end);
-    void copySoundUpTo(double time);
-    void writeSound(AVPacket& packet);
+    void close(const Ending& ending);
 
+    LossReporter lose_;
     bool isMp4_;
     OutputFile file_;
     AVRational encoderTimeBase_;
@@ -28,13 +28,7 @@ private:
     av::Packet held_; // Until the next one tells how long it lasts.
     double securedTime_ = 0;
 
-    av::Input soundInput_;
-    const AVStream* soundTrack_ = nullptr;
-    AVStream* sound_ = nullptr;
-    av::Packet soundPacket_{av_packet_alloc()};
-    double sourceStartTime_;
-    std::int64_t lastSoundDts_ = AV_NOPTS_VALUE;
-    bool soundHasGaps_ = false;
+    std::optional<SoundCopier> sound_;
 };
 
 } // namespace kernelcam

@@ -49,8 +49,11 @@ void remuxAsPlainMp4(const Path& from, const Path& to, double videoSeconds)
     av::check(avformat_find_stream_info(opened, nullptr), "reopen it");
 
     const Container output = allocateContainer("mp4", "file:" + to.string());
-    for (const AVStream* stream : std::span(input->streams, input->nb_streams))
-        addStreamTo(*output, *stream->codecpar, stream->time_base);
+    for (const AVStream* stream : std::span(input->streams, input->nb_streams)) {
+        AVStream& copy = addStreamTo(*output, *stream->codecpar, stream->time_base);
+        copy.disposition = stream->disposition;
+        av_dict_copy(&copy.metadata, stream->metadata, 0);
+    }
     av::check(avio_open(&output->pb, output->url, AVIO_FLAG_WRITE), "create its copy");
     const std::unique_ptr<AVIOContext*, decltype(&avio_closep)> closer(&output->pb, avio_closep);
     av::check(avformat_write_header(output.get(), av::Options{{"movflags", "faststart"}}.get()),
@@ -76,7 +79,7 @@ void remuxAsPlainMp4(const Path& from, const Path& to, double videoSeconds)
 } // namespace
 
 OutputFile::OutputFile(Path path, const char* formatName, IfExists ifExists)
-    : path_(std::move(path)), file_(createFile(path_, ifExists)),
+    : file_(std::move(path), ifExists, NewFile::IfUnfinished::Keep),
       container_(allocateContainer(formatName).release())
 {
     const auto write = [](void* self, WrittenBytes bytes, int count) {
@@ -84,7 +87,7 @@ OutputFile::OutputFile(Path path, const char* formatName, IfExists ifExists)
     };
     const auto seek = [](void* opaque, std::int64_t offset, int whence) -> std::int64_t {
         auto& self = *static_cast<OutputFile*>(opaque);
-        if (whence != SEEK_SET || lseek(self.file_.get(), offset, SEEK_SET) < 0)
+        if (whence != SEEK_SET || lseek(self.file_.descriptor().get(), offset, SEEK_SET) < 0)
             return AVERROR(EINVAL);
         self.position_ = offset;
         return offset;
@@ -105,7 +108,7 @@ int OutputFile::receive(std::span<const std::uint8_t> bytes)
 {
     try {
         if (failure_.empty()) {
-            writeAll(file_, bytes, path_);
+            writeAll(file_.descriptor(), bytes, path());
             position_ += bytes.size();
             size_ = std::max(size_, position_);
             return static_cast<int>(bytes.size());
@@ -119,12 +122,12 @@ int OutputFile::receive(std::span<const std::uint8_t> bytes)
 void OutputFile::check(int code)
 {
     if (!failure_.empty()) {
-        if (securedSize_ > 0 && ftruncate(file_.get(), static_cast<off_t>(securedSize_)) == 0)
+        if (ftruncate(file_.descriptor().get(), static_cast<off_t>(securedSize_)) == 0)
             size_ = securedSize_;
         throw Error(failure_);
     }
     if (code < 0)
-        av::check(code, "write " + inQuotes(path_.string()));
+        av::check(code, "write " + inQuotes(path().string()));
 }
 
 AVStream& OutputFile::addStream(const AVCodecParameters& parameters, AVRational timeBase)
@@ -139,6 +142,7 @@ void OutputFile::begin(av::Options& options)
 
 void OutputFile::write(AVPacket& packet)
 {
+    file_.place(); // It throws if the file has been deleted.
     check(av_write_frame(container_, &packet));
 }
 
@@ -157,11 +161,11 @@ void OutputFile::end()
     check(av_write_trailer(container_));
 }
 
-bool containerHolds(const char* formatName, const AVStream& track)
+bool containerHolds(const char* formatName, const AVCodecParameters& codec, AVRational timeBase)
 {
     // FFmpeg's own list includes codecs that it then refuses as experimental, so try it.
     const Container container = allocateContainer(formatName);
-    addStreamTo(*container, *track.codecpar, track.time_base);
+    addStreamTo(*container, codec, timeBase);
     av::check(avio_open_dyn_buf(&container->pb), "start a video file");
     const bool holds = avformat_write_header(container.get(), nullptr) >= 0;
     std::uint8_t* written = nullptr;
@@ -170,21 +174,30 @@ bool containerHolds(const char* formatName, const AVStream& track)
     return holds;
 }
 
-void defragmentMp4(const Path& path, double videoSeconds)
+std::string OutputFile::whereabouts() const
 {
-    namespace fs = std::filesystem;
+    if (!file_.standsBesideOldFile())
+        return {};
+    const std::string old = "The old " + inQuotes(path().string()) + " is as it was";
+    return securedSize_ == 0
+               ? old + "."
+               : old + ", and what was recorded is in " + inQuotes(file_.place().string()) + ".";
+}
+
+void OutputFile::defragment(double videoSeconds)
+{
     constexpr std::uintmax_t largest = 1ULL << 30; // More would keep the user waiting.
+    const Path place = file_.place();
     std::error_code error;
-    const std::uintmax_t size = fs::file_size(path, error);
-    if (error || size > largest || fs::is_symlink(path, error) || fs::space(path, error).available < 2 * size)
+    if (place.empty() || size_ > largest || std::filesystem::space(place, error).available < 2 * size_)
         return;
-    const Path copy = scratchPathBeside(path);
     try {
-        remuxAsPlainMp4(path, copy, videoSeconds);
-        fs::rename(copy, path);
-    } catch (const std::exception& failure) {
-        logInfo(path.string() + " stays fragmented. " + failure.what());
-        fs::remove(copy, error);
+        NewFile copy(place, IfExists::Replace, NewFile::IfUnfinished::Discard);
+        remuxAsPlainMp4(file_.handle(), copy.handle(), videoSeconds);
+        if (file_.place() == place) // Otherwise that name may be another file's by now.
+            copy.finish();
+    } catch (const Error& failure) {
+        logInfo(path().string() + " stays fragmented. " + failure.what());
     }
 }
 

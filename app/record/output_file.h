@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/ffmpeg.h"
-#include "common/files.h"
+#include "common/new_file.h"
 
 namespace kernelcam {
 
@@ -15,7 +15,7 @@ public:
     ~OutputFile();
 
     AVFormatContext& container() { return *container_; }
-    const Path& path() const { return path_; }
+    const Path& path() const { return file_.path(); }
     std::uint64_t size() const { return size_; }
 
     AVStream& addStream(const AVCodecParameters& parameters, AVRational timeBase);
@@ -27,12 +27,20 @@ public:
     void secure();
     void end();
 
+    // Puts it in the place of the file that it replaces, if any.
+    void finish() { file_.finish(); }
+    // Empty unless it is waiting to replace a file. Otherwise it says where each of the two is.
+    std::string whereabouts() const;
+
+    // Rewrites a finished, fragmented MP4 as an ordinary one, which editors and older players handle better.
+    // If that cannot be done quickly and safely, the file stays as it is.
+    void defragment(double videoSeconds);
+
 private:
     int receive(std::span<const std::uint8_t> bytes);
     void check(int code);
 
-    Path path_;
-    Descriptor file_;
+    NewFile file_;
     AVFormatContext* container_ = nullptr;
     std::uint64_t position_ = 0;
     std::uint64_t size_ = 0;
@@ -41,10 +49,6 @@ private:
 };
 
 // Whether a container takes a track as it is.
-bool containerHolds(const char* formatName, const AVStream& track);
-
-// Rewrites a fragmented MP4 as an ordinary one, which editors and older players handle better.
-// If that cannot be done quickly and safely, the file stays as it is.
-void defragmentMp4(const Path& path, double videoSeconds);
+bool containerHolds(const char* formatName, const AVCodecParameters& codec, AVRational timeBase);
 
 } // namespace kernelcam

@@ -1,8 +1,11 @@
 #include "record/output_names.h"
 
 #include "common/numbered_name.h"
+#include "common/secrets.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "record/file_claims.h"
+#include "source/source_spec.h"
 
 #include <fmt/chrono.h>
 
@@ -14,43 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view viewMark = "{view}";
-
-// The files that writing to `path` could replace.
-std::vector<Path> existingFiles(const Path& path)
-{
-    std::error_code ignored;
-    const auto pattern = NumberedName::parse(path.filename().string());
-    if (!pattern || isVideo(outputFormatOf(path)))
-        return fs::exists(fs::symlink_status(path, ignored)) ? std::vector{path} : std::vector<Path>{};
-    std::vector<Path> files;
-    for (const auto& entry :
-         fs::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", ignored)) {
-        if (pattern->numberIn(entry.path().filename().string()))
-            files.push_back(path.parent_path() / entry.path().filename());
-    }
-    std::ranges::sort(files);
-    return files;
-}
-
-void refuseExisting(const Path& path, IfExists ifExists, const std::vector<Path>& inputs)
-{
-    std::error_code ignored;
-    std::set<Path> resolvedInputs;
-    const std::vector<Path> existing = existingFiles(path);
-    for (const Path& input : existing.empty() ? existing : inputs)
-        resolvedInputs.insert(fs::weakly_canonical(input, ignored));
-    for (const Path& file : existing) {
-        const bool isInput = resolvedInputs.contains(fs::weakly_canonical(file, ignored)) ||
-                             (inputs.size() == 1 && fs::equivalent(file, inputs.front(), ignored));
-        if (isInput)
-            throw UsageError(
-                fmt::format("The output {} is the input. Choose another name.", inQuotes(file.string())));
-    }
-    if (!existing.empty() && ifExists == IfExists::Refuse) {
-        throw UsageError(fmt::format("{} exists already. Choose another name, or add --overwrite.",
-                                     inQuotes(existing.front().string())));
-    }
-}
 
 } // namespace
 
@@ -84,8 +50,39 @@ Path pathForView(const Path& path, std::string_view view)
     return text;
 }
 
-void checkOutputs(const RecordingOptions& options, const Views& views, const std::vector<Path>& inputs)
+std::optional<NumberedName> seriesOf(const Path& path)
 {
+    const std::string ending = lowerCase(path.extension().string());
+    const bool isImage = ending == ".png" || ending == ".jpg" || ending == ".jpeg" || ending == ".flo";
+    return isImage ? NumberedName::parse(path.filename().string()) : std::nullopt;
+}
+
+std::vector<Path> existingFiles(const Path& path)
+{
+    std::error_code ignored;
+    const std::optional<NumberedName> pattern = seriesOf(path);
+    std::vector<Path> files;
+    if (fs::exists(resolved(path), ignored))
+        files.push_back(path);
+    for (const auto& entry :
+         pattern ? fs::directory_iterator(resolved(path.parent_path()), ignored) : fs::directory_iterator()) {
+        if (pattern && pattern->numberIn(entry.path().filename().string()))
+            files.push_back(path.parent_path() / entry.path().filename());
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+void refuseUrl(const Path& path)
+{
+    if (isUrl(path.native()))
+        throw UsageError(fmt::format("Cannot write to the address {}: an output is a file. Give a path.",
+                                     inQuotes(withoutSecrets(path.string()))));
+}
+
+std::set<Path> checkOutputs(const RecordingOptions& options, const Views& views)
+{
+    refuseUrl(options.path);
     const OutputFormat format = outputFormatOf(options.path);
     const std::string name = inQuotes(options.path.string());
     if (options.isTake && (format != OutputFormat::Matroska || wantsFilePerView(options.path)))
@@ -99,10 +96,17 @@ void checkOutputs(const RecordingOptions& options, const Views& views, const std
     std::set<Path> paths;
     for (const std::string& view : views)
         paths.insert(pathForView(options.path, view));
-    for (const Path& path : paths)
-        refuseExisting(path, options.ifExists, inputs);
-    for (const Path& path : paths)
-        prepareFolder(path.parent_path());
+    std::set<Path> folders;
+    for (const Path& path : paths) {
+        if (options.claims)
+            options.claims->claim(path, options.flagName());
+        if (const std::vector<Path> existing = existingFiles(path);
+            !existing.empty() && options.ifExists == IfExists::Refuse)
+            throw UsageError(fmt::format("{} exists already. Choose another name, or add --overwrite.",
+                                         inQuotes(existing.front().string())));
+        folders.insert(path.parent_path());
+    }
+    return folders;
 }
 
 Path datedPath(const Path& folder, std::string_view ending)

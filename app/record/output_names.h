@@ -1,6 +1,9 @@
 #pragma once
 
+#include "common/numbered_name.h"
 #include "record/recording_options.h"
+
+#include <set>
 
 namespace kernelcam {
 
@@ -16,9 +19,18 @@ inline bool isVideo(OutputFormat format)
 bool wantsFilePerView(const Path& path);
 Path pathForView(const Path& path, std::string_view view);
 
-// Before anything is written: refuses, with UsageError, options that contradict each other and
-// outputs that exist or are among `inputs`. Then makes the folders, and checks that they take files.
-void checkOutputs(const RecordingOptions& options, const Views& views, const std::vector<Path>& inputs);
+// Empty unless the path asks for an image a frame.
+std::optional<NumberedName> seriesOf(const Path& path);
+
+// The files that writing to `path` could replace.
+std::vector<Path> existingFiles(const Path& path);
+
+// Throws UsageError for an address, which would otherwise become a folder named "http:".
+void refuseUrl(const Path& path);
+
+// Refuses, with UsageError, options that contradict each other, and files that exist or that the run uses
+// already. It writes nothing, and returns the folders that must then be prepared.
+std::set<Path> checkOutputs(const RecordingOptions& options, const Views& views);
 
 // Such as "FOLDER/Kernelcam 2026-03-14 15.09.26.mp4", numbered if any file starts like that.
 Path datedPath(const Path& folder, std::string_view ending);

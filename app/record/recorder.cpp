@@ -74,6 +74,8 @@ bool Recorder::admits(const Result& result)
             warn(fmt::format("The chain has no view {} just now, so no frames are recorded until it has one.",
                              inQuotes(view)));
     }
+    if (statistics_ != nullptr && result.chain.existing(views_) != views_)
+        statistics_->countDropped(Stage::Recorder);
     // A result that was under way when the recording began may lack a view too.
     return std::ranges::all_of(views_,
                                [&](const std::string& view) { return result.output.find(view) != nullptr; });
@@ -146,11 +148,13 @@ void Recorder::setPaused(bool paused)
     changed_.notify_all();
 }
 
-void Recorder::stop(bool atEndOfSource)
+void Recorder::stop(Why why)
 {
     const std::scoped_lock lock(mutex_);
-    if (status_.state == RecordingState::Recording)
-        ending_.ofTheSource = atEndOfSource;
+    if (status_.state == RecordingState::Recording) {
+        ending_.ofTheSource = why == Why::EndOfSource;
+        ending_.hasFailed = why == Why::Failure;
+    }
     beginFinishing();
 }
 
@@ -189,6 +193,7 @@ void Recorder::work()
             const std::scoped_lock lock(mutex_);
             beginFinishing(error.what());
             ending_.time = status_.seconds;
+            ending_.hasFailed = true;
             queue_.clear();
         }
     };
@@ -239,7 +244,13 @@ void Recorder::write(const Item& item, bool isRepeat)
 {
     const bool isFirst = files_.writers().empty();
     if (isFirst)
-        files_.open(options_, recordedViews(), *item.result);
+        files_.open(options_, recordedViews(), *item.result,
+                    [this](Loss loss, std::uint64_t count, const std::string& message) {
+                        if (statistics_ != nullptr && count > 0)
+                            statistics_->countLoss(loss, count);
+                        const std::scoped_lock lock(mutex_);
+                        warn(message);
+                    });
     for (const auto& writer : files_.writers())
         writer->write(item.result, item.time);
     const std::uint64_t bytes = files_.bytesWritten();
@@ -256,8 +267,6 @@ void Recorder::write(const Item& item, bool isRepeat)
         startUpSeconds_ = 0;
     status_.seconds = item.time + item.result->frame.duration;
     status_.bytes = bytes;
-    for (const auto& writer : files_.writers())
-        warn(writer->warning());
     onChange_();
 
     lock.unlock();

@@ -42,7 +42,8 @@ public:
     void setPaused(bool paused);
 
     // Asks it to finish what is queued and close the files; wait() is for when it has.
-    void stop(bool atEndOfSource = false);
+    enum class Why : std::uint8_t { Asked, EndOfSource, Failure };
+    void stop(Why why = Why::Asked);
     void wait();
 
     RecordingStatus status() const;

@@ -1,38 +1,21 @@
 #include "record/snapshot.h"
 
-#include "chain/preset.h"
+#include "chain/preset_store.h"
 #include "record/composer.h"
 #include "record/output_names.h"
 
 #include <QBuffer>
-#include <QImageReader>
 #include <QImageWriter>
 
 namespace kernelcam {
-namespace {
-
-constexpr const char* presetKey = "KernelcamPreset";
-
-// Qt turns line breaks into spaces when it reads a text chunk without the picture.
-constexpr const char* lineBreak = "|";
-
-} // namespace
-
-std::string presetInPng(const Path& path)
-{
-    return QImageReader(QString::fromStdString(path.string()), "png")
-        .text(presetKey)
-        .replace(lineBreak, "\n")
-        .toStdString();
-}
 
 QImage imageWithPreset(const cv::Mat& picture, const Result& result, const Views& views)
 {
     QImage image = QImage(picture.data, picture.cols, picture.rows, static_cast<qsizetype>(picture.step[0]),
                           picture.channels() == 1 ? QImage::Format_Grayscale8 : QImage::Format_BGR888)
                        .copy();
-    image.setText(presetKey,
-                  QString::fromStdString(formatPreset(result.chain, views)).replace("\n", lineBreak));
+    image.setText(QString::fromStdString(std::string(snapshotPresetKey)),
+                  QString::fromStdString(formatPreset(result.chain, views)).replace('\n', snapshotLineBreak));
     return image;
 }
 

@@ -8,9 +8,6 @@
 
 namespace kernelcam {
 
-// The preset that a PNG carries; empty if it has none.
-std::string presetInPng(const Path& path);
-
 // The visible views at full size, tiled if there are several, with the settings attached.
 QImage snapshotOf(const Result& result);
 

@@ -62,7 +62,7 @@ public:
 
         av::Packet packet = av::packetOf(fits ? coded_.data : standIn_);
         packet->pts = std::llround(time * 1000);
-        attachEntry(*packet, call, coded_, fits);
+        attachEntry(*packet, count_++, call, coded_, fits);
         muxer_.write(std::move(packet));
     }
 
@@ -108,6 +108,7 @@ private:
     ImagePool pool_;
     av::Converter fitter_;
     av::Converter formatter_;
+    std::uint64_t count_ = 0;
     SharedResult last_;
     CodedFrame coded_;
     Bytes standIn_;

@@ -1,3 +1,4 @@
+#include "core/text.h"
 #include "record/composer.h"
 #include "record/muxer.h"
 #include "record/video_encoder.h"
@@ -26,7 +27,8 @@ bool staysGrey(const WriterStart& start)
 class VideoWriter final : public Writer {
 public:
     explicit VideoWriter(const WriterStart& start)
-        : greyViews_(staysGrey(start) ? start.options.views : Views()),
+        : lose_(start.lose), name_(inQuotes(start.options.path.string())), size_(start.first.size()),
+          greyViews_(staysGrey(start) ? start.options.views : Views()),
           composer_(start.first, start.options.views, canvasLimitOf(start.options), start.options.burnIn),
           encoder_({composer_.size(), !greyViews_.empty(), start.nominalFps(), start.options.quality,
                     start.options.live}),
@@ -36,12 +38,19 @@ public:
 
     void write(const SharedResult& result, double time) override
     {
-        for (const std::string& view : greyViews_) {
-            if (result->picture(view).layout.format != PixelFormat::Grey)
-                warning_ = "The view " + view +
-                           " has turned to colour, but its recording began in grey, and stays grey. Start "
-                           "another recording to keep the colours.";
-        }
+        const auto isInColour = [&](const std::string& view) {
+            return result->picture(view).layout.format != PixelFormat::Grey;
+        };
+        if (std::ranges::any_of(greyViews_, isInColour))
+            lose_(Loss::Colour, 1,
+                  "A view has turned to colour, but " + name_ +
+                      " began in grey, and stays grey. Start another recording to keep the colours.");
+        if (result->size() != size_)
+            lose_(Loss::Rescaled, 1,
+                  "The picture has changed its size, so it is rescaled to fit " + name_ +
+                      ", which has one size. Numbered images or a take would keep its pixels.");
+        if (result->isNewFrame && result->frame.sound)
+            muxer_.addSound(*result->frame.sound);
         encoder_.encode(composer_.compose(*result), time, toMuxer_);
     }
 
@@ -54,11 +63,11 @@ public:
     std::uint64_t bytesWritten() const override { return muxer_.size(); }
     std::string encoderName() const override { return encoder_.name(); }
 
-    std::string warning() const override { return warning_; }
-
 private:
+    LossReporter lose_;
+    std::string name_;
+    Size size_;
     Views greyViews_; // Empty if the file is in colour.
-    std::string warning_;
     Composer composer_;
     VideoEncoder encoder_;
     Muxer muxer_;

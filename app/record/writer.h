@@ -7,6 +7,7 @@ namespace kernelcam {
 
 struct Ending {
     double time = 0;
+    bool hasFailed = false;   // What was written is kept, but it must not replace an older file.
     bool ofTheSource = false; // The whole input was read, so sound that outlasts its picture is kept.
 };
 
@@ -25,13 +26,13 @@ public:
 
     virtual std::uint64_t bytesWritten() const = 0;
     virtual std::string encoderName() const = 0;
-    virtual std::string warning() const { return {}; } // About something that the file cannot hold.
 };
 
 // What a writer learns from the first frame.
 struct WriterStart {
     const RecordingOptions& options; // With this writer's own path and views.
     const Result& first;
+    LossReporter lose;
 
     double nominalFps() const { return first.frame.source->mode.fps > 0 ? first.frame.source->mode.fps : 30; }
 };

@@ -1,10 +1,12 @@
 #include "record/writer_set.h"
 
+#include "record/file_claims.h"
 #include "record/output_names.h"
 
 namespace kernelcam {
 
-void WriterSet::open(const RecordingOptions& options, const Views& views, const Result& first)
+void WriterSet::open(const RecordingOptions& options, const Views& views, const Result& first,
+                     const LossReporter& lose)
 {
     auto* make = options.isTake                          ? makeTakeWriter
                  : isVideo(outputFormatOf(options.path)) ? makeVideoWriter
@@ -14,9 +16,11 @@ void WriterSet::open(const RecordingOptions& options, const Views& views, const 
         RecordingOptions file = options;
         file.views = perView ? Views{views[writers_.size()]} : views;
         file.path = perView ? pathForView(path, file.views.front()) : path;
+        if (options.claims) // Which views there are may not have been known at the start.
+            options.claims->claim(file.path, options.flagName());
         prepareFolder(file.path.parent_path());
         try {
-            writers_.push_back(make({file, first}));
+            writers_.push_back(make({file, first, lose}));
             files_.push_back(file.path);
         } catch (const FileExists&) {
             if (!options.anotherPath)

@@ -9,7 +9,8 @@ namespace kernelcam {
 class WriterSet {
 public:
     // Throws Error. The files that were opened before that stay in the set, so that they can be finished.
-    void open(const RecordingOptions& options, const Views& views, const Result& first);
+    void open(const RecordingOptions& options, const Views& views, const Result& first,
+              const LossReporter& lose);
 
     const std::vector<std::unique_ptr<Writer>>& writers() const { return writers_; }
     const std::vector<Path>& files() const { return files_; }

@@ -1,7 +1,6 @@
 #include "settings/preset_file.h"
 
 #include "core/text.h"
-#include "record/snapshot.h"
 
 #include <fmt/format.h>
 
@@ -9,15 +8,6 @@
 
 namespace kernelcam {
 namespace {
-
-bool isPng(const Path& path)
-{
-    std::error_code ignored; // A pipe can be read only once.
-    std::array<char, 4> start{};
-    return std::filesystem::is_regular_file(path, ignored) &&
-           std::ifstream(path, std::ios::binary).read(start.data(), start.size()) &&
-           std::string_view(start.data(), start.size()) == "\x89PNG";
-}
 
 Path newPresetPath(std::string_view name)
 {
@@ -51,17 +41,6 @@ Path existingPresetPath(std::string_view name)
 }
 
 } // namespace
-
-Preset loadPreset(const std::string& nameOrPath)
-{
-    if (!isPng(nameOrPath))
-        return presetFromFileOrName(nameOrPath);
-    const std::string text = presetInPng(nameOrPath);
-    if (text.empty())
-        throw UsageError(
-            fmt::format("{} holds no settings. Give a picture that Kernelcam saved.", inQuotes(nameOrPath)));
-    return parsePreset(text, inQuotes(nameOrPath));
-}
 
 Path saveUserPreset(std::string_view name, const Chain& chain, const Views& views, IfExists ifExists)
 {

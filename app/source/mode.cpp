@@ -74,7 +74,10 @@ Mode parseMode(std::string_view text)
     if (rest.empty() && mode != Mode{})
         return mode;
 
-    const double height = parseNumber(takeAfter(rest, 'x').value_or("")).value_or(0);
+    const std::string heightText = takeAfter(rest, 'x').value_or("");
+    for (const std::string& side : {rest, heightText})
+        refuseThousandsComma(side, "A side");
+    const double height = parseNumber(heightText).value_or(0);
     const double width = parseNumber(rest).value_or(0);
     if (width < 1 || height < 1 || width != std::floor(width) || height != std::floor(height))
         throw refuse();
@@ -92,6 +95,11 @@ std::string formatMode(const Mode& mode)
     return (mode.size.width > 0 ? fmt::format("{}x{}", mode.size.width, mode.size.height) : "") +
            (mode.fps > 0 ? fmt::format("@{:.4g}", mode.fps) : "") +
            (mode.format.empty() ? "" : ":" + mode.format);
+}
+
+double roundedRate(double fps, double tolerance)
+{
+    return std::abs(fps - std::round(fps)) <= tolerance * fps ? std::round(fps) : fps;
 }
 
 std::string describeMode(const Mode& mode)

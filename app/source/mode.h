@@ -21,6 +21,9 @@ struct Mode {
 Mode parseMode(std::string_view text);
 std::string formatMode(const Mode& mode);
 
+// A measured rate, made whole if it is within that share of a whole number.
+double roundedRate(double fps, double tolerance);
+
 // Such as "1280×720 · 30 fps · MJPG".
 std::string describeMode(const Mode& mode);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/losses.h"
 #include "core/error.h"
 #include "core/image.h"
 #include "core/timings.h"
@@ -11,7 +12,14 @@
 #include <stop_token>
 #include <utility>
 
+namespace cv {
+class Mat;
+}
+
 namespace kernelcam {
+
+struct Soundtrack;
+struct SoundPackets;
 
 enum class SourceKind : std::uint8_t { Camera, Video, Still, Stills, Stream, Gstreamer, Scene };
 
@@ -22,9 +30,10 @@ struct SourceInfo {
     Mode mode{};         // What was granted.
     bool endless = false;
     bool pacesItself = false; // Frames come when they are due, so they are never held back.
+    bool hasOwnTimes = true;  // A live source that has none gets each frame stamped as it arrives.
     bool isTake = false;
-    double duration = 0;  // In seconds; 0 if unknown.
-    double startTime = 0; // Of the first picture, on the clock of the file's other tracks.
+    double duration = 0;                            // In seconds; 0 if unknown.
+    std::shared_ptr<const Soundtrack> soundtrack{}; // Only if it was asked to keep its sound.
 
     std::string cameraId{};
     std::vector<Mode> modes{};
@@ -55,6 +64,9 @@ struct Frame {
     std::shared_ptr<const std::vector<std::uint8_t>> jpeg{}; // As a camera sent it, for takes.
     std::shared_ptr<const RecordedCall> recorded{};          // Only from a take.
     std::shared_ptr<const Truth> truth{};
+    std::shared_ptr<const cv::Mat> deep{}; // Its own values, if they have more than 8 bits: see depth.h.
+    std::shared_ptr<const SoundPackets>
+        sound{}; // All that has not come with an earlier frame, up to this one's end.
 
     // Filled in by the capture thread.
     std::shared_ptr<const SourceInfo> source{};
@@ -76,12 +88,21 @@ public:
     using Error::Error;
 };
 
+// What its frames are wanted for.
+struct SourceUse {
+    bool isWatched = false; // They go to a screen as they come, so only the newest matters.
+    bool hasLimit = false;  // The run ends after some time or some number of them.
+    bool keepsSound = false;
+};
+
 // What a source is lent for its lifetime.
 struct SourceContext {
     ImagePool pool{};
     std::stop_token stop{}; // Once it is set, calls should return or throw soon, and are ignored.
     std::function<void(const std::string&)> notify = [](const std::string&) {};
     SharedClock clock = realClock();
+    LossReporter lose = [](Loss, std::uint64_t, const std::string&) {};
+    SourceUse use{};
 };
 
 // Threads: the capture thread alone.

@@ -5,10 +5,10 @@
 #include "core/text.h"
 #include "source/camera/camera_list.h"
 #include "source/camera/camera_source.h"
-#include "source/gstreamer_source.h"
-#include "source/image_file.h"
+#include "source/live/gstreamer_source.h"
 #include "source/scene/scene_source.h"
-#include "source/stills_source.h"
+#include "source/stills/image_file.h"
+#include "source/stills/stills_source.h"
 #include "source/video/video_source.h"
 
 #include <fmt/format.h>
@@ -17,12 +17,6 @@ namespace kernelcam {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool isUrl(std::string_view text)
-{
-    const std::size_t schemeEnd = text.find("://");
-    return schemeEnd != std::string_view::npos && schemeEnd > 0 && text.find_first_of("/ ") > schemeEnd;
-}
 
 std::optional<SourceKind> kindOfPath(const Path& path)
 {
@@ -38,6 +32,12 @@ std::optional<SourceKind> kindOfPath(const Path& path)
 }
 
 } // namespace
+
+bool isUrl(std::string_view text)
+{
+    const std::size_t schemeEnd = text.find("://");
+    return schemeEnd != std::string_view::npos && schemeEnd > 0 && text.find_first_of("/ ") > schemeEnd;
+}
 
 std::string SourceSpec::displayName() const
 {

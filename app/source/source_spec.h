@@ -14,6 +14,8 @@ struct SourceSpec {
     std::string displayName() const;
 };
 
+bool isUrl(std::string_view text);
+
 // Works out what the user means, without opening it. Throws Error if there is no such thing.
 SourceSpec resolveSource(std::string_view text, const Mode& mode = {});
 

@@ -44,7 +44,7 @@ void Recordings::toggle(const ChainViews& onScreen)
     }
     try {
         const RecordingOptions options = optionsFor(store_.state().recording, onScreen.chain);
-        checkOutputs(options, onScreen.views, {});
+        std::ranges::for_each(checkOutputs(options, onScreen.views), prepareFolder);
         start(options);
     } catch (const Error& error) {
         logError(error.what());

@@ -3,6 +3,7 @@
 #include "chain/dependencies.h"
 #include "cli/chain_flags.h"
 #include "cli/run.h"
+#include "common/log.h"
 #include <algorithm>
 #include <utility>
 
@@ -27,6 +28,10 @@ Studio::Studio(CommandLine line, SharedClock clock)
 {
     applyFlags();
     checkOutputsOf(line_, player_.source(), arrangement_.visible());
+    for (const std::string& warning : optionsWithoutEffect(line_, player_.source(), arrangement_.visible())) {
+        logWarning(warning);
+        notices_.tell({warning});
+    }
 
     // Rates are measured over the last two seconds, so they change once more after the last frame.
     ratesDecay_.setSingleShot(true);
@@ -130,6 +135,10 @@ void Studio::followPipeline()
         editor_.leaveTake();
     if (!status.refusal.empty() && status.refusal != before.refusal)
         notices_.tell({status.refusal, true});
+    if (!status.advice.empty() && status.advice != before.advice)
+        notices_.tell({status.advice});
+    if (status.isDeep != before.isDeep)
+        Q_EMIT depthChanged();
     if (isOver())
         Q_EMIT over();
 }

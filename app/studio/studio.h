@@ -39,6 +39,7 @@ public:
     EngineSelector& engine() { return engine_; }
     Statistics& statistics() { return pipeline_.statistics(); }
     const StatisticsSnapshot& latestStatistics() const { return latestStatistics_; }
+    bool frameIsDeep() const { return followed_.isDeep; }
     ChainViews onScreen() const { return {editor_.chain(), arrangement_.visible()}; }
 
     void attach(std::shared_ptr<ResultSink> sink) { pipeline_.attach(std::move(sink)); }
@@ -57,6 +58,7 @@ public:
 
 Q_SIGNALS:
     void statisticsChanged(); // At most ten times a second.
+    void depthChanged();
     void over();
 
 private:

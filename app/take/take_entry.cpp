@@ -4,11 +4,30 @@
 #include "common/json.h"
 #include "core/error.h"
 
+extern "C" {
+#include <libavutil/crc.h>
+}
+#include <fmt/format.h>
+
 namespace kernelcam {
 namespace {
 
 // FFmpeg passes Matroska's BlockAddID, which is 1, as eight big-endian bytes before the data.
 constexpr std::array<std::uint8_t, 8> blockAddId{0, 0, 0, 0, 0, 0, 0, 1};
+
+// The line begins with these, and with eight hexadecimal digits between them.
+constexpr std::string_view beforeChecksum = R"({"crc32":")";
+constexpr std::string_view afterChecksum = R"(",)";
+constexpr std::size_t checksumBytes = beforeChecksum.size() + 8 + afterChecksum.size();
+
+std::string checksumOf(std::span<const std::uint8_t> rest, const AVPacket& packet)
+{
+    const AVCRC* table = av_crc_get_table(AV_CRC_32_IEEE_LE);
+    std::uint32_t crc = av_crc(table, UINT32_MAX, rest.data(), rest.size());
+    if (packet.size > 0)
+        crc = av_crc(table, crc, packet.data, packet.size);
+    return fmt::format("{}{:08x}{}", beforeChecksum, ~crc, afterChecksum);
+}
 
 // Each in the order of its enumeration.
 constexpr std::array<std::string_view, 4> continuities{"next", "repeat", "fresh", "lead-in"};
@@ -33,6 +52,8 @@ TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
 {
     TakeEntry entry;
     const Preset preset = parsePreset(facts.at("preset").get<std::string>(), "its settings");
+    if (facts.contains("number"))
+        entry.number = facts["number"].get<std::uint64_t>();
     entry.call.chain = preset.chain;
     entry.call.dropsUnusedModels = preset.version == 1;
     entry.call.views = preset.views;
@@ -57,21 +78,25 @@ TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
 
 } // namespace
 
-void attachEntry(AVPacket& packet, const RecordedCall& call, const CodedFrame& frame, bool dataIsInPacket)
+void attachEntry(AVPacket& packet, std::uint64_t number, const RecordedCall& call, const CodedFrame& frame,
+                 bool dataIsInPacket)
 {
-    const std::string facts = jsonLine({
-        {"preset", formatPreset(call.chain, call.views)},
-        {"continuity", nameOf(call.continuity, continuities)},
-        {"hidden", call.hidden},
-        {"restart", call.restartedSteps},
-        {"width", frame.layout.width},
-        {"height", frame.layout.height},
-        {"format", nameOf(frame.layout.format, formats)},
-        {"matrix", nameOf(frame.layout.matrix, matrices)},
-        {"range", nameOf(frame.layout.range, ranges)},
-        {"codec", frame.codec},
-        {"header_bytes", frame.header.size()},
-    });
+    // The checksum will take the place of the padding and of the opening brace.
+    const std::string facts =
+        std::string(checksumBytes - 1, ' ') + jsonLine({
+                                                  {"number", number},
+                                                  {"preset", formatPreset(call.chain, call.views)},
+                                                  {"continuity", nameOf(call.continuity, continuities)},
+                                                  {"hidden", call.hidden},
+                                                  {"restart", call.restartedSteps},
+                                                  {"width", frame.layout.width},
+                                                  {"height", frame.layout.height},
+                                                  {"format", nameOf(frame.layout.format, formats)},
+                                                  {"matrix", nameOf(frame.layout.matrix, matrices)},
+                                                  {"range", nameOf(frame.layout.range, ranges)},
+                                                  {"codec", frame.codec},
+                                                  {"header_bytes", frame.header.size()},
+                                              });
     const std::size_t dataBytes = dataIsInPacket ? 0 : frame.data.size();
     std::uint8_t* out =
         av_packet_new_side_data(&packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL,
@@ -79,9 +104,20 @@ void attachEntry(AVPacket& packet, const RecordedCall& call, const CodedFrame& f
     if (out == nullptr)
         throw std::bad_alloc();
     out = std::ranges::copy(blockAddId, out).out;
+    std::uint8_t* const line = out;
     out = std::ranges::copy(facts, out).out;
     out = std::ranges::copy(frame.header, out).out;
-    std::copy_n(frame.data.begin(), dataBytes, out);
+    out = std::copy_n(frame.data.begin(), dataBytes, out);
+    std::ranges::copy(checksumOf({line + checksumBytes, out}, packet), line);
+}
+
+bool hasEntry(const AVPacket& packet)
+{
+    std::size_t size = 0;
+    const std::uint8_t* start = av_packet_get_side_data(&packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &size);
+    return start != nullptr && size > blockAddId.size() &&
+           std::string_view(reinterpret_cast<const char*>(start), size).find(R"("preset":)") !=
+               std::string_view::npos;
 }
 
 TakeEntry readEntry(const AVPacket& packet)
@@ -92,13 +128,22 @@ TakeEntry readEntry(const AVPacket& packet)
         throw Error("a frame has no events");
     const std::uint8_t* end = start + size;
     const std::uint8_t* lineEnd = std::find(start + blockAddId.size(), end, '\n');
+    if (lineEnd == end || lineEnd - start > static_cast<std::ptrdiff_t>(maxPresetBytes))
+        throw Error("a frame's events are incomplete");
+
+    // Either key shows that there was a checksum, in case the other is what has been damaged.
+    const std::string line(start + blockAddId.size(), lineEnd);
+    const bool hasChecksum =
+        line.starts_with(beforeChecksum) || line.find(R"("restart":)") != std::string::npos;
+    if (hasChecksum &&
+        (line.size() < checksumBytes ||
+         !line.starts_with(checksumOf({start + blockAddId.size() + checksumBytes, end}, packet))))
+        throw Error("a frame's checksum is wrong");
     try {
-        if (lineEnd != end && lineEnd - start <= static_cast<std::ptrdiff_t>(maxPresetBytes))
-            return parse(parseJson(std::string(start + blockAddId.size(), lineEnd)), {lineEnd + 1, end});
+        return parse(parseJson(line), {lineEnd + 1, end});
     } catch (const Json::exception&) {
         throw Error("a frame's events cannot be read");
     }
-    throw Error("a frame's events are incomplete");
 }
 
 } // namespace kernelcam

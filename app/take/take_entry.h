@@ -21,13 +21,17 @@ struct CodedFrame {
 };
 
 struct TakeEntry {
+    std::optional<std::uint64_t> number; // From 0. A take of version 1 has none, and no checksums.
     RecordedCall call;
     CodedFrame frame; // With no data when that is the packet's own.
 };
 
-void attachEntry(AVPacket& packet, const RecordedCall& call, const CodedFrame& frame, bool dataIsInPacket);
+void attachEntry(AVPacket& packet, std::uint64_t number, const RecordedCall& call, const CodedFrame& frame,
+                 bool dataIsInPacket);
 
-// Throws Error if it is missing or damaged.
+bool hasEntry(const AVPacket& packet);
+
+// Throws Error if it is missing or damaged. Its checksum covers the packet's own bytes too.
 TakeEntry readEntry(const AVPacket& packet);
 
 } // namespace kernelcam

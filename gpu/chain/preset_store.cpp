@@ -1,6 +1,7 @@
 #include "chain/preset_store.h"
 
 #include "core/error.h"
+#include "core/png_reader.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
@@ -23,6 +24,25 @@ Path homeFolder()
     return user != nullptr ? user->pw_dir : "/";
 }
 
+std::string textInSnapshot(std::string_view bytes, const std::string& name)
+{
+    png_textp entries = nullptr;
+    int count = 0;
+    PngReader reader(bytes);
+    reader.attempt([&](png_structp png, png_infop info) {
+        png_read_info(png, info);
+        png_get_text(png, info, &entries, &count);
+    });
+    for (const png_text& entry : std::span(entries, count)) {
+        if (entry.key == snapshotPresetKey) {
+            std::string text = entry.text;
+            std::ranges::replace(text, snapshotLineBreak, '\n');
+            return text;
+        }
+    }
+    throw UsageError(fmt::format("{} holds no settings. Give a picture that Kernelcam saved.", name));
+}
+
 Preset presetIn(const Path& path)
 {
     std::ifstream file(path, std::ios::binary);
@@ -31,7 +51,8 @@ Preset presetIn(const Path& path)
                                      std::generic_category().message(errno)));
     std::string text(maxPresetBytes + 1, '\0');
     text.resize(file.read(text.data(), std::ssize(text)).gcount());
-    return parsePreset(text, inQuotes(path.string()));
+    const std::string name = inQuotes(path.string());
+    return parsePreset(PngReader::recognises(text) ? textInSnapshot(text, name) : text, name);
 }
 
 } // namespace

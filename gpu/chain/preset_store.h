@@ -7,6 +7,10 @@
 // Presets by name or by path. All of these throw UsageError.
 namespace kernelcam {
 
+// A snapshot holds its preset in a text chunk with this key, and with this mark for each line break.
+inline constexpr std::string_view snapshotPresetKey = "KernelcamPreset";
+inline constexpr char snapshotLineBreak = '|';
+
 // By the XDG convention. Neither need exist yet.
 std::filesystem::path configFolder();
 std::filesystem::path presetFolder();
@@ -20,7 +24,7 @@ Preset builtInPreset(const std::string& name);
 // The user's own, or else a built-in one.
 Preset namedPreset(const std::string& name);
 
-// A TOML file if there is one, and otherwise a name.
+// A TOML file or a snapshot if there is one, and otherwise a name.
 Preset presetFromFileOrName(const std::string& nameOrPath);
 
 } // namespace kernelcam

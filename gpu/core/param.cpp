@@ -48,11 +48,22 @@ std::optional<Value> readChoice(const Param& param, std::string word)
     return word;
 }
 
+std::optional<Value> readRange(const Param& param, const std::string& text)
+{
+    const std::optional<Interval> range = parseRange(text);
+    if (!range)
+        return readChoice(param, text);
+    if (range->low == range->high)
+        return std::nullopt;
+    return fmt::format("{}..{}", range->low, range->high);
+}
+
 std::optional<Value> read(const Param& param, std::string_view text)
 {
     switch (param.type) {
     case ParamType::Switch: return readSwitch(lowerCase(text));
     case ParamType::Choice: return readChoice(param, lowerCase(text));
+    case ParamType::Range: return readRange(param, lowerCase(text));
     case ParamType::Input: return lowerCase(text);
     case ParamType::Matrix: return formatMatrix(parseMatrix(text));
     case ParamType::Number: break;
@@ -61,6 +72,19 @@ std::optional<Value> read(const Param& param, std::string_view text)
 }
 
 } // namespace
+
+std::optional<Interval> parseRange(std::string_view text)
+{
+    const std::size_t dots = text.find("..");
+    if (dots == std::string_view::npos)
+        return std::nullopt;
+    const std::array ends{text.substr(0, dots), text.substr(dots + 2)};
+    for (const std::string_view end : ends)
+        refuseThousandsComma(end, "A range's end");
+    const std::optional<double> low = parseNumber(ends[0]);
+    const std::optional<double> high = parseNumber(ends[1]);
+    return low && high ? std::optional(Interval{*low, *high}) : std::nullopt;
+}
 
 Value defaultValue(const Param& param)
 {
@@ -73,6 +97,8 @@ Value defaultValue(const Param& param)
 
 Value parseValue(const Param& param, std::string_view key, std::string_view text)
 {
+    if (param.type == ParamType::Number && param.decimals == 0)
+        refuseThousandsComma(text, key);
     std::string cause;
     try {
         if (std::optional<Value> value = read(param, trimmed(text)))
@@ -94,6 +120,8 @@ std::string describeValues(const Param& param)
     switch (param.type) {
     case ParamType::Switch: return "true or false";
     case ParamType::Choice: return fmt::format("one of {}", fmt::join(param.choices, ", "));
+    case ParamType::Range:
+        return fmt::format("{} or two different numbers as LOW..HIGH", fmt::join(param.choices, ", "));
     case ParamType::Input: return "the name of a view";
     case ParamType::Matrix:
         return fmt::format("rows such as 1 2 1; 2 4 2; 1 2 1, with odd sides up to {}", maxMatrixSide);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,7 @@ enum class ParamType : std::uint8_t {
     Switch,
     Choice,
     Matrix,
+    Range, // LOW..HIGH, or one of the words in `choices`.
     Input, // The name of a view that the step reads.
 };
 
@@ -81,7 +83,9 @@ struct Param {
     bool isLevel = false; // It is a grey level of the step's input, and is shown on that input's histogram.
     bool scalesWork = false; // It is a percentage of the picture's sides, which a slow engine may lower.
     bool actsAsItLearns =
-        false;         // It changes only what is learnt, so moving it leaves a frozen frame as it is.
+        false; // It changes only what is learnt, so moving it leaves a frozen frame as it is.
+    bool needsDeepFrame =
+        false;         // It acts only on frames of more than 8 bits, so the window shows it only for those.
     char shortcut = 0; // The key that steps through its values in the window.
 
     bool canBeAutomatic() const
@@ -103,6 +107,14 @@ constexpr Param mainInput(std::string_view key, InputForm form, std::string_view
             .initial = initial,
             .form = form};
 }
+
+struct Interval {
+    double low;
+    double high;
+};
+
+// Empty unless the text is LOW..HIGH.
+std::optional<Interval> parseRange(std::string_view text);
 
 Value defaultValue(const Param& param);
 

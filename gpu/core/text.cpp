@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include "core/error.h"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -73,6 +75,20 @@ std::optional<double> parseNumber(std::string_view text)
     if (error != std::errc{} || end != last || !std::isfinite(number))
         return std::nullopt;
     return number;
+}
+
+void refuseThousandsComma(std::string_view text, std::string_view what)
+{
+    const std::vector<std::string_view> groups = split(trimmed(text), ',');
+    const auto isThreeDigits = [](std::string_view group) {
+        return group.size() == 3 && group.find_first_not_of("0123456789") == std::string_view::npos;
+    };
+    if (groups.size() > 1 && parseNumber(groups[0]).value_or(0) != 0 &&
+        std::all_of(groups.begin() + 1, groups.end(), isThreeDigits)) {
+        throw UsageError(
+            std::string(what) + " cannot be " + inQuotes(text) +
+            ". That is ambiguous, because a comma can mark decimals or thousands. Write it without one.");
+    }
 }
 
 std::optional<std::string_view> nearestWord(std::string_view word,

@@ -60,6 +60,12 @@ Output Engine::process(const Request& request)
     } catch (const CudaError& error) {
         giveUpGpu(error);
         output = runLane(request);
+    } catch (const std::bad_alloc&) {
+        const Layout& layout = request.frame.layout;
+        throw Error(fmt::format(
+            "There is not enough memory for these views of a {}x{} picture, each of which needs {} MiB or "
+            "more. Ask for fewer, use a smaller picture, or close other programs.",
+            layout.width, layout.height, divideRoundingUp(layout.width * layout.height, 1 << 20)));
     }
     output.engine = status_;
     output.timings.wallMs = millisecondsSince(start);

@@ -1,7 +1,7 @@
 #include "fake_camera/fake_camera.h"
 #include "record/recorder.h"
 #include "source/camera/camera_list.h"
-#include "source/image_file.h"
+#include "source/jpeg.h"
 #include "support/programs.h"
 #include "support/rig.h"
 #include "support/test_data.h"

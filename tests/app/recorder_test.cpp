@@ -346,6 +346,42 @@ TEST_F(Recording, ATakeRestartsTheFiltersAndStopsRatherThanSkips)
     expectSameCalls(Rig(Rig::Batch).play("take.mkv"), live);
 }
 
+TEST_F(Recording, ADamagedTakeNeverGivesAWrongPixelOrLosesAFrameUnreported)
+{
+    Rig rig(Rig::Batch, 12);
+    record(rig, {.path = "take.mkv", .isTake = true, .live = false});
+    const std::vector<SharedResult> truth = rig.play("scene:demo", "32x18");
+    finish();
+    const auto isSame = [](const SharedResult& one, const SharedResult& other) {
+        return one->visible == other->visible && sameImage(viewOf(one), viewOf(other)) &&
+               sameImage(viewOf(one, "sobel"), viewOf(other, "sobel"));
+    };
+    const std::string whole = textOf("take.mkv");
+    cv::RNG random(18);
+    int reported = 0;
+    for (int trial = 0; trial < (isSanitized ? 30 : 300); ++trial) {
+        // A third of the trials aim at the header, which is small. Half flip a bit, and half zero a stretch.
+        std::string bytes = whole;
+        const int at = random.uniform(0, trial % 3 == 0 ? 900 : static_cast<int>(bytes.size()));
+        if (trial % 2 == 0)
+            bytes[at] = static_cast<char>(bytes[at] ^ 1 << random.uniform(0, 8));
+        else
+            std::fill_n(&bytes[at], std::min<std::size_t>(1 << random.uniform(0, 13), bytes.size() - at),
+                        '\0');
+        writeText("damaged.mkv", bytes);
+        Rig replay(Rig::Batch);
+        const std::vector<SharedResult> results = replay.play("damaged.mkv");
+        const SourceStatus status = replay.status();
+        const bool isReported = !status.notice.empty() || !status.problem.empty();
+        reported += isReported ? 1 : 0;
+        EXPECT_TRUE(isReported || std::ranges::equal(results, truth, isSame))
+            << "trial " << trial << " at " << at;
+        for (const SharedResult& result : status.info.isTake ? results : std::vector<SharedResult>())
+            EXPECT_TRUE(std::ranges::any_of(truth, std::bind_front(isSame, result))) << "trial " << trial;
+    }
+    EXPECT_GT(reported, 10);
+}
+
 TEST_F(Recording, ANewerTakeIsRefusedAndAReencodedOneIsOrdinaryVideo)
 {
     Rig rig(Rig::Batch, 3);

@@ -91,6 +91,22 @@ TEST_F(Streams, RtspTimesOutAndReconnects)
     EXPECT_TRUE(eventually([&] { return rig.status().reconnects == 1; }));
 }
 
+TEST_F(Streams, WhatAStallHasHeldBackIsCaughtUpWithAtOnce)
+{
+    const std::string clip =
+        ffmpeg("-f lavfi -i testsrc2=s=96x64:d=2.8 -c:v libx264 -tune zerolatency -f mpegts -");
+    const LoopbackServer server([&](const Connection& client) {
+        client.readRequest();
+        client.send("HTTP/1.0 200 OK\r\nContent-Type: video/mp2t\r\n\r\n" + clip);
+        client.fallSilent();
+    });
+    Rig rig(Rig::Live);
+    rig.clock().stop(); // Frames that were paced by their times would never come.
+    rig.open("http://" + server.address() + "/live");
+    EXPECT_TRUE(
+        eventually([&] { return rig.pipeline().statistics().snapshot()[Stage::Source].passed > 60; }));
+}
+
 TEST_F(Streams, AFileOverHttpEnds)
 {
     const std::string clip = ffmpeg("-f lavfi -i testsrc2=s=96x64:d=1 -f matroska -");

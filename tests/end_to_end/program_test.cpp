@@ -1,9 +1,8 @@
+#include "end_to_end/program.h"
+
 #include "support/loopback_server.h"
 #include "support/pixels.h"
-#include "support/programs.h"
-#include "support/sandbox.h"
 
-#include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/video/tracking.hpp>
@@ -12,35 +11,6 @@
 
 namespace kernelcam::test {
 namespace {
-
-namespace fs = std::filesystem;
-using nlohmann::json;
-
-class Program : public Sandbox {
-protected:
-    static std::string path() { return buildFolder() / "kernelcam"; }
-
-    static Arguments command(std::string_view text)
-    {
-        Arguments arguments = words(text);
-        arguments.insert(arguments.begin(), path());
-        return arguments;
-    }
-
-    static Outcome run(std::string_view text) { return Child(command(text)).wait(); }
-
-    static std::string succeed(std::string_view text)
-    {
-        const Outcome outcome = run(text);
-        EXPECT_EQ(outcome.status, 0) << text << ": " << outcome.err;
-        return outcome.out;
-    }
-
-    static bool grows(const Path& file, std::uintmax_t bytes = 3000)
-    {
-        return eventually([&] { return fs::exists(file) && fs::file_size(file) > bytes; });
-    }
-};
 
 TEST_F(Program, EachMistakeGivesOneClearLineAndTheRightStatus)
 {
@@ -60,6 +30,9 @@ TEST_F(Program, EachMistakeGivesOneClearLineAndTheRightStatus)
              {"process scene:demo -o o.png --views edges", 2, "no view 'edges'"},
              {"process scene:demo -o o.png --mode 9000x100", 2, "9000x100, and the limit is 8192"},
              {"process scene:demo -o o.png --frames 0", 2, "--frames cannot be '0'"},
+             {"process scene:demo -o o.png --frames 1,000", 2, "ambiguous"},
+             {"process scene:demo -o o.png --frames 1 --set mog2.history=5,000", 2, "ambiguous"},
+             {"process scene:demo -o o.png --frames 1 --set input.range=7..7", 2, "two different numbers"},
              {"process scene:nope -o o.png", 2, "no scene 'scene:nope'"},
              {"process scene:demo", 2, "nothing to write"},
              {"process scene:demo -o o.gif", 2, "must end in"},
@@ -192,6 +165,20 @@ TEST_F(Program, ARefusedModelFailsTheRunButTheOtherViewsAreWritten)
     EXPECT_THAT(outcome.err,
                 HasSubstr("The mog2 model of a 1280x720 picture needs 89 MiB, and there is room for 10"));
     EXPECT_GT(cv::mean(cv::imread("grey.png"))[0], 20);
+}
+
+TEST_F(Program, AFlowThatDoesNotFitNamesItsSizeAndARemedy)
+{
+    if (isSanitized)
+        GTEST_SKIP() << "A sanitizer cannot run within a limit on its address space.";
+    cv::imwrite("huge.png", cv::Mat::zeros(8192, 8192, CV_8U));
+    Arguments arguments =
+        command("process huge.png --backend cpu --views flow --set flow.resolution=100 --stats -");
+    arguments.insert(arguments.begin(), {"prlimit", "--data=3000000000"});
+    const Outcome outcome = Child(arguments).wait();
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err,
+                testing::ContainsRegex("8192x8192 picture needs [0-9]+ MiB.* Lower flow.resolution"));
 }
 
 TEST_F(Program, EveryWorkloadIsCheckedAndTimed)

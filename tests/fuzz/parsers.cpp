@@ -93,7 +93,7 @@ void fuzzTakes(std::string_view text)
     const TakeEntry entry = readEntry(*packet);
 
     const av::Packet copy(av_packet_alloc());
-    attachEntry(*copy, entry.call, entry.frame, false);
+    attachEntry(*copy, 0, entry.call, entry.frame, false);
     const TakeEntry again = mustRead([&] { return readEntry(*copy); });
     insist(again.call.chain == entry.call.chain && again.frame.layout == entry.frame.layout &&
                again.frame.data == entry.frame.data,

@@ -159,7 +159,9 @@ TEST_P(Workbench, KernelsOfEveryShapeEqualFilter2D)
 TEST_P(Workbench, WeightsThatAreMeantToSumToZeroAreNotDivided)
 {
     const cv::Mat flat(5, 5, CV_8U, 200);
-    for (const char* weights : {"kernel.weights=0.1 0.2 -0.3", "kernel.weights=0"})
+    for (const char* weights :
+         {"kernel.weights=0.1 0.2 -0.3", "kernel.weights=0",
+          "kernel.weights=-0.1111 -0.1111 -0.1111; -0.1111 0.8889 -0.1111; -0.1111 -0.1111 -0.1111"})
         EXPECT_TRUE(sameImage(viewOf(pooled(flat), {weights, "kernel.offset=128"}, "kernel"),
                               cv::Mat(5, 5, CV_8U, 128)));
 }

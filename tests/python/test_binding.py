@@ -1,5 +1,6 @@
 """Needs only NumPy. KERNELCAM_TEST_BACKEND=cuda insists on the GPU."""
 
+import copy
 import gc
 import os
 import sys
@@ -88,6 +89,11 @@ class BindingTest(unittest.TestCase):
         np.testing.assert_array_equal(corner, grey_of(first)[10:, 5:])
         self.assertRaisesRegex(kernelcam.UsageError, "closed", self.engine.process, frame)
 
+    def test_a_copy_of_a_closed_engine_is_closed_too(self):
+        twin = copy.copy(self.engine)
+        self.engine.close()
+        self.assertRaisesRegex(kernelcam.UsageError, "closed", twin.process, noise(9, 9))
+
     def test_results_that_are_dropped_are_reused(self):
         addresses = {self.engine.process(noise(9, 9), ["sobel"])["sobel"].ctypes.data for _ in range(50)}
         self.assertLessEqual(len(addresses), 2)
@@ -102,6 +108,10 @@ class BindingTest(unittest.TestCase):
         np.testing.assert_array_equal(self.engine.process(grey, ["kernel"])["kernel"], expected)
         self.engine.set("blur.sigma", 2.0)
         self.assertEqual(self.engine.get("blur.kind"), "gaussian")
+
+    def test_a_snapshot_is_a_preset(self):
+        self.engine.load_preset(Path(__file__).parents[1] / "released/40137d0/snapshot.png")
+        self.assertEqual(self.engine.get("sobel.operator"), "scharr")
 
     def test_presets_come_by_name_or_path_with_their_views(self):
         with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, XDG_CONFIG_HOME=home):

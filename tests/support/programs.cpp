@@ -21,9 +21,15 @@ std::string outputOf(const Arguments& arguments)
     return outcome.out;
 }
 
+Path scratchName()
+{
+    static std::atomic<unsigned> count = 0;
+    return ".child-output-" + std::to_string(count++);
+}
+
 } // namespace
 
-Child::Child(Arguments arguments) : out_(scratchPathBeside("out")), err_(scratchPathBeside("err"))
+Child::Child(Arguments arguments) : out_(scratchName()), err_(scratchName())
 {
     std::vector<char*> pointers(arguments.size() + 1);
     std::ranges::transform(arguments, pointers.begin(),

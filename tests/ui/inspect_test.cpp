@@ -448,5 +448,33 @@ TEST_F(Inspecting, AMasksPixelIsExplainedByItsModesAndASettingThatActsLaterSaysS
     EXPECT_FALSE(note.isVisible());
 }
 
+TEST_F(Inspecting, ADeepCamerasRangeIsPointedOutAndCanBeChosenOrTyped)
+{
+    // The left half is 1000 and the right half 1100, which 8 bits cannot tell from black.
+    cv::Mat deep(48, 64, CV_16U, 1000);
+    deep.colRange(32, 64) = 1100;
+    const FakeCamera camera(folder() / "dev/video0",
+                            {{{V4L2_PIX_FMT_Y16, 64, 48, 30, 128}},
+                             [&deep](unsigned) { return FakeCamera::Bytes(deep.datastart, deep.dataend); }});
+    DrivenWindow driven("0");
+    EXPECT_TRUE(driven.comesToSay("notice", "1000..1100"));
+    const auto halves = [&] {
+        const cv::Mat grey = viewOf(driven.shownAsEdited(), "grey");
+        return std::pair<int, int>(grey.at<std::uint8_t>(0, 0), grey.at<std::uint8_t>(0, 63));
+    };
+    auto& range = driven.find<QComboBox>("input.range");
+    ASSERT_TRUE(driven.until([&] { return range.isVisible(); }));
+    driven.choose("input.range", "auto");
+    EXPECT_EQ(halves(), std::pair(0, 255));
+    range.setEditText("990..1245");
+    QTest::keyClick(&range, Qt::Key_Return);
+    EXPECT_EQ(halves(), std::pair(10, 110));
+
+    DrivenWindow plain("scene:demo --mode 64x48");
+    plain.shown();
+    plain.settle();
+    EXPECT_FALSE(plain.find<QComboBox>("input.range").isVisible());
+}
+
 } // namespace
 } // namespace kernelcam::test

@@ -284,7 +284,7 @@ TEST_F(Window, SnapshotsAreFullSizeWithTheirSettings)
     const Path file = onlyFileIn("Pictures");
     EXPECT_TRUE(sameImage(cv::imread(file, cv::IMREAD_GRAYSCALE)(cv::Rect(320, 240, 320, 240)),
                           viewOf(result, "sobel")));
-    EXPECT_TRUE(loadPreset(file).chain == result->chain);
+    EXPECT_TRUE(presetFromFileOrName(file).chain == result->chain);
 
     driven.press(Qt::Key_C, Qt::ControlModifier);
     EXPECT_EQ(QApplication::clipboard()->image().size(), QSize(640, 480));

@@ -3,7 +3,7 @@
 #include "chain/dependencies.h"
 #include "controls/matrix_editor.h"
 #include "look/widgets.h"
-#include <QHBoxLayout>
+#include <QLineEdit>
 #include <cmath>
 
 namespace kernelcam {
@@ -72,6 +72,27 @@ ParamRow makeInputRow(const RowCaption& caption, const std::string& key, ChainEd
     return {makeListRow(caption, list), refresh};
 }
 
+// It offers the named ranges, and takes any other as it is typed.
+ParamRow makeRangeRow(const RowCaption& caption, const Control& control, ChainEditor& editor)
+{
+    List* list = makeList("", {}, 0);
+    list->setEditable(true);
+    list->setInsertPolicy(QComboBox::NoInsert);
+    list->setFocusPolicy(Qt::StrongFocus);
+    for (const std::string_view choice : control.param->choices)
+        list->addItem(qt(choice));
+    const auto refresh = [list, key = control.key, &editor] {
+        list->setEditText(qt(editor.chain().text(key)));
+    };
+    const auto set = [list, refresh, key = control.key, &editor] {
+        editor.set(key, list->currentText().toStdString());
+        refresh();
+    };
+    QObject::connect(list, &QComboBox::activated, list, set);
+    QObject::connect(list->lineEdit(), &QLineEdit::editingFinished, list, set);
+    return {makeListRow(caption, list), refresh};
+}
+
 } // namespace
 
 ParamRow makeParamRow(const Control& control, ChainEditor& editor)
@@ -81,6 +102,8 @@ ParamRow makeParamRow(const Control& control, ChainEditor& editor)
     const RowCaption caption{qt(key), qt(param.label), qt(param.help) + " (" + qt(key) + ")"};
     if (param.type == ParamType::Input)
         return makeInputRow(caption, key, editor);
+    if (param.type == ParamType::Range)
+        return makeRangeRow(caption, control, editor);
     if (param.type == ParamType::Matrix) {
         auto* matrix = new MatrixEditor(control, editor);
         return {matrix, [matrix] { matrix->refresh(); }};

@@ -125,7 +125,7 @@ void PresetBar::use(const std::string& nameOrPath)
 {
     studio_.notices().attempt([&] {
         const bool isListed = std::ranges::count(entries_, nameOrPath, &Entry::name) > 0;
-        studio_.editor().usePreset(isListed ? namedPreset(nameOrPath) : loadPreset(nameOrPath));
+        studio_.editor().usePreset(isListed ? namedPreset(nameOrPath) : presetFromFileOrName(nameOrPath));
         chosenName_ = nameOrPath;
     });
     list();

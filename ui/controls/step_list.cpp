@@ -20,6 +20,7 @@ StepList::StepList(Studio& studio, QWidget& window, std::function<void(QWidget*)
                [this] { paste(); });
 
     connect(&studio.arrangement(), &Arrangement::changed, this, &StepList::refresh);
+    connect(&studio, &Studio::depthChanged, this, &StepList::refresh);
     connect(&studio, &Studio::statisticsChanged, this, [this] {
         for (StepSection* section : listed_)
             section->showTime(studio_.latestStatistics());

@@ -99,7 +99,8 @@ void StepSection::refresh(const StepControls& controls)
 {
     std::vector<const QLabel*> usedHeadings;
     for (const Row& row : rows_) {
-        const bool isRelevant = contains(controls.params, row.param);
+        const bool isRelevant =
+            contains(controls.params, row.param) && (!row.param->needsDeepFrame || studio_.frameIsDeep());
         row.widget->setVisible(isRelevant);
         if (isRelevant) {
             row.refresh();

@@ -25,12 +25,6 @@ bool isNodeName(const std::string& name)
            name.find_first_not_of("0123456789", stem.size()) == std::string::npos;
 }
 
-Path resolved(const Path& path)
-{
-    std::error_code ignored;
-    return fs::weakly_canonical(path, ignored);
-}
-
 std::optional<std::string> stableLinkTo(const Path& node)
 {
     for (const Path& link : entriesOf(deviceFolder() / "v4l/by-id")) {

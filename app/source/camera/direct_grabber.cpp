@@ -66,7 +66,7 @@ public:
             throw CorruptFrame("A damaged frame was skipped.");
         pointAt(*picture_, format_,
                 {static_cast<std::uint8_t*>(buffers_.at(buffer_.index).get()), buffer_.bytesused});
-        return {importer_.import(*picture_, {}, pool)};
+        return importer_.import(*picture_, {}, pool);
     }
 
 private:

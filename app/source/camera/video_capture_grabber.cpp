@@ -1,7 +1,7 @@
 #include "common/mat.h"
 #include "source/camera/grabber.h"
 #include "source/camera/v4l2_formats.h"
-#include "source/image_file.h"
+#include "source/jpeg.h"
 
 #include <opencv2/videoio.hpp>
 

@@ -1,18 +1,15 @@
 #include "source/video/demuxer.h"
 
 #include "common/files.h"
-#include "common/secrets.h"
-#include "core/text.h"
 
 #include <fmt/format.h>
+#include <set>
 
 #include <bit>
 #include <cstring>
 
 namespace kernelcam {
 namespace {
-
-constexpr std::chrono::seconds streamPatience{5};
 
 // FFmpeg would play a text file as a film of a terminal, and an album's cover as a film of one frame.
 bool isFootage(const AVStream& stream)
@@ -21,6 +18,15 @@ bool isFootage(const AVStream& stream)
     return stream.codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
            (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) == 0 && codec != AV_CODEC_ID_ANSI &&
            codec != AV_CODEC_ID_BINTEXT && codec != AV_CODEC_ID_XBIN && codec != AV_CODEC_ID_IDF;
+}
+
+// A poster may be wider than its film.
+auto meritOf(const AVStream& stream)
+{
+    const bool moves =
+        stream.nb_frames != 1 &&
+        (stream.disposition & (AV_DISPOSITION_STILL_IMAGE | AV_DISPOSITION_TIMED_THUMBNAILS)) == 0;
+    return std::tuple(moves, (stream.disposition & AV_DISPOSITION_DEFAULT) != 0, stream.codecpar->width);
 }
 
 const std::uint8_t* displayMatrixOf(const AVStream& stream)
@@ -55,33 +61,50 @@ bool isWholeMatroska(AVIOContext& file)
 
 } // namespace
 
-Demuxer::Demuxer(const std::string& location, bool isStream, const SourceContext& context)
-    : safeLocation_(withoutSecrets(location)), isStream_(isStream), stop_(context.stop), clock_(context.clock)
+Demuxer::Demuxer(std::unique_ptr<Connection> connection)
+    : connection_(std::move(connection)), name_(connection_->quotedName())
 {
-    name_ = inQuotes(safeLocation_);
-    // A local playlist must not reach the network, nor a remote one the disk.
-    av::Options options{{"protocol_whitelist",
-                         isStream ? "http,https,httpproxy,tcp,tls,udp,rtp,rtmp,rtmps,srt,crypto" : "file"}};
-    std::string url = "file:" + location;
-    if (isStream) {
-        const std::size_t schemeLength = location.find(':');
-        url = lowerCase(location.substr(0, schemeLength)) + location.substr(schemeLength);
-        options.set("rtsp_flags", "prefer_tcp");
-        options.set("analyzeduration", "1000000");
-    } else if (std::error_code ignored; !std::filesystem::is_fifo(location, ignored)) {
-        checkReadable(location);
-    }
-
+    av::Options options;
+    connection_->addOptionsTo(options);
     AVFormatContext* input = avformat_alloc_context();
-    input->interrupt_callback = {shouldGiveUp, this};
-    allowTime();
-    if (const int code = avformat_open_input(&input, url.c_str(), nullptr, options.get()); code < 0)
-        fail(code);
+    input->interrupt_callback = connection_->interrupter();
+    input->pb = connection_->http();
+    input->opaque = &complaints_;
+    connection_->allowTime();
+    if (const int code = avformat_open_input(&input, connection_->url().c_str(), nullptr, options.get());
+        code < 0)
+        connection_->fail(connection_->isStream() && code == AVERROR(EINVAL) ? AVERROR_PROTOCOL_NOT_FOUND
+                                                                             : code);
     input_.reset(input);
+
     findVideo();
-    live_ = isStream && input->duration <= 0 &&
+    live_ = connection_->isStream() && input->duration <= 0 &&
             (input->pb == nullptr || avio_size(input->pb) <= 0 ||
              std::string_view(input->iformat->name) == "hls");
+    if (!live_)
+        measureRate();
+}
+
+// Where a file states no average rate, FFmpeg's guess may be only the unit of its timestamps.
+void Demuxer::measureRate()
+{
+    constexpr double suspiciousFps = 121;
+    const double stated = describe().mode.fps;
+    if (stated < suspiciousFps ||
+        (video_->avg_frame_rate.den > 0 && av_q2d(video_->avg_frame_rate) > stated / 2))
+        return;
+    std::set<std::int64_t> times;
+    anyAhead(300, [&](const AVPacket& packet) {
+        if (const std::int64_t time = packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts;
+            time != AV_NOPTS_VALUE)
+            times.insert(time);
+        return false;
+    });
+    if (times.size() < 2)
+        return;
+    const double seconds = av_q2d(video_->time_base) *
+                           (static_cast<double>(*times.rbegin()) - static_cast<double>(*times.begin()));
+    measuredFps_ = roundedRate(static_cast<double>(times.size() - 1) / seconds, 0.01);
 }
 
 void Demuxer::findVideo()
@@ -92,7 +115,7 @@ void Demuxer::findVideo()
     std::vector<AVDictionary*> limits(input_->nb_streams);
     for (AVDictionary*& limit : limits)
         av_dict_set_int(&limit, "max_pixels", std::int64_t{maxFrameSide} * maxFrameSide, 0);
-    allowTime();
+    connection_->allowTime();
     const int code = avformat_find_stream_info(input_.get(), limits.data());
     for (AVDictionary*& limit : limits)
         av_dict_free(&limit);
@@ -101,13 +124,13 @@ void Demuxer::findVideo()
     bool hasSound = false;
     for (AVStream* stream : std::span(input_->streams, input_->nb_streams)) {
         hasSound = hasSound || stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
-        if (isFootage(*stream) && (video_ == nullptr || stream->codecpar->width > video_->codecpar->width))
+        if (isFootage(*stream) && (video_ == nullptr || meritOf(*stream) > meritOf(*video_)))
             video_ = stream;
     }
     if (video_ == nullptr && hasSound)
         throw Error(fmt::format("{} has only audio, and no video. Choose a video or an image.", name_));
     if (video_ == nullptr)
-        fail(code < 0 ? code : AVERROR_INVALIDDATA);
+        connection_->fail(code < 0 ? code : AVERROR_INVALIDDATA);
 }
 
 void Demuxer::checkSizes() const
@@ -118,58 +141,24 @@ void Demuxer::checkSizes() const
     }
 }
 
-int Demuxer::shouldGiveUp(void* self)
-{
-    const auto& demuxer = *static_cast<const Demuxer*>(self);
-    return demuxer.stop_.stop_requested() || demuxer.clock_->now() > demuxer.deadline_ ? 1 : 0;
-}
-
-void Demuxer::allowTime()
-{
-    // A live playlist is silent for as long as one of its segments lasts.
-    const bool segmented = input_ && std::string_view(input_->iformat->name) == "hls";
-    if (isStream_)
-        deadline_ = clock_->now() + streamPatience * (segmented ? 6 : 1);
-}
-
-void Demuxer::fail(int code) const
-{
-    if (!isStream_) {
-        throw Error(
-            fmt::format("{} is not a video or an image that can be read ({}). Check that it plays elsewhere.",
-                        name_, av::errorText(code)));
-    }
-    if (code == AVERROR_HTTP_UNAUTHORIZED || code == AVERROR_HTTP_FORBIDDEN)
-        throw Error(
-            fmt::format("The stream {} refused the login. Check the user name and the password.", name_));
-    if (code == AVERROR_PROTOCOL_NOT_FOUND || (code == AVERROR(EINVAL) && !input_))
-        throw Error(
-            fmt::format("The stream {} is not of a kind that Kernelcam opens. Use RTSP or HTTP.", name_));
-    std::string cause = av::errorText(code);
-    if (clock_->now() > deadline_)
-        cause = "it timed out";
-    else if (code == AVERROR_EOF)
-        cause = "the server closed the connection";
-    throw SourceUnavailable(
-        fmt::format("Cannot read the stream {}: {}. Check the address and the network.", name_, cause));
-}
-
 SourceInfo Demuxer::describe() const
 {
     const std::string_view format = input_->iformat->name;
-    const bool inBursts =
-        format == "hls" || format == "dash" || (format != "mpjpeg" && safeLocation_.starts_with("http"));
+    const std::string& location = connection_->safeLocation();
     const AVRational rate = av_guess_frame_rate(input_.get(), video_, nullptr);
     double duration = std::max<double>(0, static_cast<double>(input_->duration) / AV_TIME_BASE);
     if (video_->duration > 0)
         duration = static_cast<double>(video_->duration) * av_q2d(video_->time_base);
     return {
-        .kind = isStream_ ? SourceKind::Stream : SourceKind::Video,
-        .name = safeLocation_,
-        .title = isStream_ ? safeLocation_ : Path(safeLocation_).filename().string(),
-        .mode = {.fps = rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 0},
+        .kind = connection_->isStream() ? SourceKind::Stream : SourceKind::Video,
+        .name = location,
+        .title = connection_->isStream() ? location : Path(location).filename().string(),
+        .mode = {.fps = rateIsMeasured()               ? measuredFps_
+                        : rate.num > 0 && rate.den > 0 ? av_q2d(rate)
+                                                       : 0},
         .endless = live_,
-        .pacesItself = live_ && !inBursts,
+        .pacesItself = live_ && format != "hls" && format != "dash", // Those come a segment at a time.
+        .hasOwnTimes = format != "mpjpeg" && (input_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0,
         .duration = live_ ? 0 : duration,
     };
 }
@@ -195,50 +184,111 @@ Posture Demuxer::posture(AVFrame& picture) const
 
 bool Demuxer::read(AVPacket& packet)
 {
-    allowTime();
+    constexpr std::size_t packetsAheadOfPicture = 60;
+    av_packet_unref(&packet);
     while (true) {
-        av_packet_unref(&packet);
-        const int code = av_read_frame(input_.get(), &packet);
-        if (code < 0 && (live_ || clock_->now() > deadline_))
-            fail(code);
-        if (code < 0) {
-            lastWasDamaged_ = lastWasDamaged_ || code != AVERROR_EOF;
+        while (ahead_.size() <= (takeOther_ ? packetsAheadOfPicture : 0) && readAhead()) {
+        }
+        if (ahead_.empty())
             return false;
+        av::Packet next = std::move(ahead_.front());
+        ahead_.pop_front();
+        if (next->stream_index != video_->index) {
+            if (takeOther_)
+                takeOther_(std::move(next));
+            continue;
         }
-        lastWasDamaged_ = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
-        if (const std::int64_t start = std::max(packet.pts, packet.dts); start != AV_NOPTS_VALUE) {
-            const double tick = av_q2d(input_->streams[packet.stream_index]->time_base);
-            latestEnd_ = std::max(latestEnd_,
-                                  tick * (static_cast<double>(start) + static_cast<double>(packet.duration)));
-        }
-        if (packet.stream_index == video_->index)
-            return true;
+        av_packet_move_ref(&packet, next.get());
+        return true;
     }
+}
+
+// Reads one packet, and returns false at the end.
+bool Demuxer::readAhead()
+{
+    if (hasEnded_)
+        return false;
+    // A live playlist is silent for as long as one of its segments lasts.
+    connection_->allowTime(std::string_view(input_->iformat->name) == "hls" ? 6 : 1);
+    av::Packet packet(av_packet_alloc());
+    if (const int code = av_read_frame(input_.get(), packet.get()); code < 0) {
+        noteEnd(code);
+        return false;
+    }
+
+    lastWasDamaged_ = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
+    if (const std::int64_t start = std::max(packet->pts, packet->dts); start != AV_NOPTS_VALUE) {
+        const double tick = av_q2d(input_->streams[packet->stream_index]->time_base);
+        latestEnd_ =
+            std::max(latestEnd_, tick * (static_cast<double>(start) + static_cast<double>(packet->duration)));
+    }
+    const auto isOther = [this](const av::Packet& held) { return held->stream_index != video_->index; };
+    if (takeOther_ && isOther(packet) && std::ranges::none_of(ahead_, isOther))
+        takeOther_(std::move(packet));
+    else
+        ahead_.push_back(std::move(packet));
+    return true;
+}
+
+void Demuxer::noteEnd(int code)
+{
+    if (live_ || connection_->hasTimedOut())
+        connection_->fail(code);
+    if (const AVIOContext* http = connection_->http();
+        http != nullptr && http->error < 0 && http->error != AVERROR_EXIT)
+        throw Error(fmt::format("The connection to {} broke part of the way through, and its server would "
+                                "not go on from there. Download the file first.",
+                                name_));
+    hasEnded_ = true;
+    lastWasDamaged_ = lastWasDamaged_ || code != AVERROR_EOF;
+}
+
+bool Demuxer::anyAhead(std::size_t count, const std::function<bool(const AVPacket&)>& test)
+{
+    for (std::size_t index = 0; count > 0 && (index < ahead_.size() || readAhead()); ++index) {
+        if (ahead_[index]->stream_index != video_->index)
+            continue;
+        if (test(*ahead_[index]))
+            return true;
+        --count;
+    }
+    return false;
 }
 
 bool Demuxer::seek(std::int64_t timestamp)
 {
-    allowTime();
-    return (input_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0 &&
-           av_seek_frame(input_.get(), video_->index, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
+    connection_->allowTime();
+    if ((input_->iformat->flags & AVFMT_NOTIMESTAMPS) != 0 ||
+        av_seek_frame(input_.get(), video_->index, timestamp, AVSEEK_FLAG_BACKWARD) < 0)
+        return false;
+    ahead_.clear();
+    hasEnded_ = false;
+    return true;
+}
+
+double Demuxer::secondsMissing() const
+{
+    double promised = 0;
+    if (std::string_view(input_->iformat->name) == "avi") // FFmpeg shrinks its duration to fit the file.
+        promised = static_cast<double>(video_->nb_frames) * av_q2d(video_->time_base);
+    else if (input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM)
+        promised = static_cast<double>(input_->duration) / AV_TIME_BASE;
+    return std::max(0.0, promised - latestEnd_);
 }
 
 bool Demuxer::endedEarly() const
 {
-    const double fps = describe().mode.fps;
     const std::string_view format = input_->iformat->name;
     if (const std::int64_t bytes = avio_size(input_->pb);
         format == "mpegts" && bytes > 0 && bytes % 188 != 0 && bytes % 192 != 0)
         return true; // It states no length, but is made of whole packets.
-    double promised = 0;
-    if (format == "avi") // FFmpeg shrinks its duration to fit the file.
-        promised = static_cast<double>(video_->nb_frames) * av_q2d(video_->time_base);
-    else if (input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM)
-        promised = static_cast<double>(input_->duration) / AV_TIME_BASE;
-    const double slack = 0.1 + (fps > 0 ? 2 / fps : 1);
+
     // Matroska may not say how long its last frame lasts, and a frozen picture's lasts long.
-    return lastWasDamaged_ || (latestEnd_ + slack < promised &&
-                               !(format.starts_with("matroska") && isWholeMatroska(*input_->pb)));
+    const double fps = describe().mode.fps;
+    const double slack = 0.1 + (fps > 0 ? 2 / fps : 1);
+    return lastWasDamaged_ ||
+           (secondsMissing() > slack &&
+            (!format.starts_with("matroska") || hasSkippedData() || !isWholeMatroska(*input_->pb)));
 }
 
 } // namespace kernelcam

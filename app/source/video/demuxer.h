@@ -1,16 +1,20 @@
 #pragma once
 
-#include "common/ffmpeg.h"
-#include "source/source.h"
+#include "source/video/connection.h"
 #include "source/video/picture_importer.h"
+
+#include <deque>
 
 namespace kernelcam {
 
-// A file or a stream, opened, with its video track found. Every wait ends at a stop request, and a
-// stream's also at a time limit. Throws Error, or SourceUnavailable for a stream.
+// A file or a stream, opened, with its video track found. It throws as its Connection does.
 class Demuxer {
 public:
-    Demuxer(const std::string& location, bool isStream, const SourceContext& context);
+    explicit Demuxer(std::unique_ptr<Connection> connection);
+    Demuxer(const std::string& location, bool isStream, const SourceContext& context)
+        : Demuxer(std::make_unique<Connection>(location, isStream, context))
+    {
+    }
     Demuxer(const Demuxer&) = delete;
     Demuxer& operator=(const Demuxer&) = delete;
     ~Demuxer() = default;
@@ -24,29 +28,42 @@ public:
     // The next packet of the video track; false at the end. A live stream has none, and throws.
     bool read(AVPacket& packet);
 
+    // From now on the other tracks' packets go to `take`. The file is read a little ahead of the picture, so
+    // that they come in good time, and all of them come before the last of the video's.
+    void passOtherPacketsTo(std::function<void(av::Packet)> take) { takeOther_ = std::move(take); }
+    bool isAtEnd() const { return hasEnded_ && ahead_.empty(); }
+
+    // Whether any of the next few packets passes the test. They are still there to be read.
+    bool anyAhead(std::size_t count, const std::function<bool(const AVPacket&)>& test);
+
     // To a key frame, as a rule at or before the timestamp. False if the container cannot.
     bool seek(std::int64_t timestamp);
 
-    // At the end: whether there should have been more.
+    bool rateIsMeasured() const { return measuredFps_ > 0; }
+    // It has stepped over something that it could not read.
+    bool hasSkippedData() const { return complaints_.count > 0; }
+    // At the end: whether there should have been more, and how many seconds more, if that is known.
     bool endedEarly() const;
+    double secondsMissing() const;
 
 private:
-    static int shouldGiveUp(void* self);
-    void allowTime();
     void findVideo();
     void checkSizes() const;
-    [[noreturn]] void fail(int code) const;
+    void measureRate();
+    bool readAhead();
+    void noteEnd(int code);
 
+    std::unique_ptr<Connection> connection_;
     std::string name_;
-    std::string safeLocation_;
-    bool isStream_;
-    bool live_ = false;
-    std::stop_token stop_;
-    SharedClock clock_;
-    TimePoint deadline_ = TimePoint::max();
+    av::Complaints complaints_;
     av::Input input_;
     AVStream* video_ = nullptr;
+    bool live_ = false;
+    double measuredFps_ = 0;
+    std::deque<av::Packet> ahead_; // Of any track, unless the others are passed on.
+    std::function<void(av::Packet)> takeOther_;
     double latestEnd_ = 0; // In seconds, over all tracks.
+    bool hasEnded_ = false;
     bool lastWasDamaged_ = false;
 };
 

@@ -3,6 +3,8 @@
 #include "common/mat.h"
 #include "source/video/pooled_decoding.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include <opencv2/core.hpp>
 
 #include <cmath>
@@ -18,14 +20,7 @@ Image turned(const ImageView& image, const Posture& posture, const ImagePool& po
     Image result = pool.acquire(layout);
     for (int plane = 0; plane < layout.planeCount(); ++plane) {
         cv::Mat target = asMat(result, plane);
-        if (posture.transposed)
-            cv::transpose(asMat(image, plane), target);
-        else
-            asMat(image, plane).copyTo(target);
-        if (posture.flippedAcross)
-            cv::flip(target, target, 1);
-        if (posture.flippedDown)
-            cv::flip(target, target, 0);
+        posture.turn(asMat(image, plane), target);
     }
     return result;
 }
@@ -38,9 +33,45 @@ bool turnsPlaneByPlane(const ImageView& image)
            image.planes[0].pitch > 0;
 }
 
+std::shared_ptr<const cv::Mat> deepGreyOf(const AVFrame& picture, const Posture& posture, Size shown)
+{
+    const AVPixFmtDescriptor& format = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(picture.format));
+    if (format.nb_components != 1 || format.comp[0].depth <= 8)
+        return nullptr;
+    const bool isFloat = (format.flags & AV_PIX_FMT_FLAG_FLOAT) != 0;
+    cv::Mat stored(picture.height, picture.width, isFloat ? CV_32F : CV_16U);
+    for (int y = 0; y < stored.rows; ++y)
+        av_read_image_line2(stored.ptr(y), const_cast<const std::uint8_t**>(picture.data), picture.linesize,
+                            &format, 0, y, 0, stored.cols, 0, isFloat ? 4 : 2);
+    auto deep = std::make_shared<cv::Mat>();
+    posture.turn(stored, *deep);
+    if (Size{deep->cols, deep->rows} != shown)
+        cv::resize(*deep, *deep, {shown.width, shown.height});
+    return deep;
+}
+
 } // namespace
 
-Image PictureImporter::import(const AVFrame& picture, const Posture& posture, const ImagePool& pool)
+void Posture::turn(const cv::Mat& from, cv::Mat& to) const
+{
+    if (transposed)
+        cv::transpose(from, to);
+    else
+        from.copyTo(to);
+    if (flippedAcross)
+        cv::flip(to, to, 1);
+    if (flippedDown)
+        cv::flip(to, to, 0);
+}
+
+Frame PictureImporter::import(const AVFrame& picture, const Posture& posture, const ImagePool& pool)
+{
+    Frame frame{imageOf(picture, posture, pool)};
+    frame.deep = deepGreyOf(picture, posture, frame.image.layout.size());
+    return frame;
+}
+
+Image PictureImporter::imageOf(const AVFrame& picture, const Posture& posture, const ImagePool& pool)
 {
     const double width = std::clamp(std::round(picture.width * posture.pixelAspect), 1.0, 1e9);
     const Size size{static_cast<int>(width), picture.height};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/ffmpeg.h"
-#include "core/image.h"
+#include "source/source.h"
 #include "source/video/tone_mapper.h"
 
 namespace kernelcam {
@@ -12,15 +12,19 @@ struct Posture {
     bool transposed = false;
     bool flippedAcross = false;
     bool flippedDown = false;
+
+    // All but the aspect. `to` is allocated, unless it has the right size and type already.
+    void turn(const cv::Mat& from, cv::Mat& to) const;
 };
 
 // Brings any of FFmpeg's pictures into the pool: upright, with square pixels and ordinary colour.
-// A format that the engine reads is kept as it is.
+// A format that the engine reads is kept as it is, and deep grey keeps its own values too.
 class PictureImporter {
 public:
-    Image import(const AVFrame& picture, const Posture& posture, const ImagePool& pool);
+    Frame import(const AVFrame& picture, const Posture& posture, const ImagePool& pool);
 
 private:
+    Image imageOf(const AVFrame& picture, const Posture& posture, const ImagePool& pool);
     Image toBgr(const AVFrame& picture, Size size, const ImagePool& pool);
 
     av::Converter converter_;

@@ -17,7 +17,8 @@ try {
         std::max(room.width, room.height) > maxFrameSide)
         return avcodec_default_get_buffer2(decoder, picture, flags);
 
-    auto image = std::make_unique<Image>(static_cast<ImagePool*>(decoder->opaque)->acquire(room));
+    auto image = std::make_unique<Image>(
+        static_cast<DecoderPool*>(static_cast<av::Complaints*>(decoder->opaque))->pool.acquire(room));
     const auto giveBack = [](void* lent, std::uint8_t*) { delete static_cast<Image*>(lent); };
     picture->buf[0] =
         av_buffer_create(image->buffer->data(), image->buffer->size(), giveBack, image.get(), 0);
@@ -35,9 +36,9 @@ try {
 
 } // namespace
 
-void decodeIntoPool(AVCodecContext& decoder, ImagePool& pool)
+void decodeIntoPool(AVCodecContext& decoder, DecoderPool& pool)
 {
-    decoder.opaque = &pool;
+    decoder.opaque = static_cast<av::Complaints*>(&pool);
     decoder.get_buffer2 = lendPicture;
 #if LIBAVCODEC_VERSION_MAJOR < 60 // Later versions take this for granted.
 #pragma GCC diagnostic push

@@ -6,8 +6,12 @@
 // Ordinary 4:2:0 video is decoded straight into the pool, where the engines read it.
 namespace kernelcam {
 
+struct DecoderPool : av::Complaints {
+    ImagePool pool;
+};
+
 // For a decoder that is not yet open. The pool must outlive it.
-void decodeIntoPool(AVCodecContext& decoder, ImagePool& pool);
+void decodeIntoPool(AVCodecContext& decoder, DecoderPool& pool);
 
 // The picture's own pixels, if they lie in the pool. The decoder may still refer to them.
 std::optional<Image> pooledImageOf(const AVFrame& picture);

@@ -1,7 +1,7 @@
 #include "source/video/take_source.h"
 
 #include "core/text.h"
-#include "source/image_file.h"
+#include "source/jpeg.h"
 #include "take/lossless_codec.h"
 
 #include <fmt/format.h>
@@ -12,9 +12,11 @@
 namespace kernelcam {
 namespace {
 
-const AVDictionaryEntry* versionOf(const Demuxer& demuxer)
+// If the tag is lost, each frame's own events still say what they are.
+std::string_view versionOf(const Demuxer& demuxer)
 {
-    return av_dict_get(demuxer.container().metadata, takeVersionTag, nullptr, 0);
+    const AVDictionaryEntry* tag = av_dict_get(demuxer.container().metadata, takeVersionTag, nullptr, 0);
+    return tag != nullptr ? tag->value : takeVersion;
 }
 
 class TakeSource final : public Source {
@@ -23,8 +25,7 @@ public:
         : demuxer_(std::move(demuxer)), context_(std::move(context)),
           tick_(av_q2d(demuxer_->video().time_base))
     {
-        if (const std::string_view version = versionOf(*demuxer_)->value;
-            !contains(readableTakeVersions, version)) {
+        if (const std::string_view version = versionOf(*demuxer_); !contains(readableTakeVersions, version)) {
             throw Error(fmt::format(
                 "{} is a take of version {}, and this Kernelcam reads versions up to {}. Update Kernelcam.",
                 demuxer_->quotedName(), inQuotes(version), takeVersion));
@@ -36,30 +37,67 @@ public:
     std::optional<Frame> read() override
     {
         if (pending_.empty() && !readPacket()) {
-            if (demuxer_->endedEarly())
-                context_.notify(
-                    fmt::format("{} is cut off: the rest of it is missing.", demuxer_->quotedName()));
+            reachEnd();
             return std::nullopt;
         }
         const av::Packet packet = std::move(pending_.front());
         pending_.pop_front();
         try {
             return decode(*packet);
-        } catch (const Error& error) { // Skipping a frame would silently change all that follow.
-            throw Error(fmt::format("The take {} is damaged at {:.2f} s: {}", demuxer_->quotedName(),
-                                    timeOf(*packet), error.what()));
+        } catch (const Error& error) {
+            reportDamage(0, error.what());
+            if (nextNumber_)
+                ++*nextNumber_;
+            throw CorruptFrame(error.what());
         }
     }
 
     void seek(double seconds) override
     {
         pending_.clear();
+        nextNumber_.reset();
+        lastTime_.reset();
         demuxer_->seek(std::llround(std::floor(std::max(seconds, 0.0) / tick_)));
         while (readPacket() && timeOf(*pending_.back()) <= seconds + instant)
             pending_.erase(pending_.begin(), pending_.end() - 1);
     }
 
 private:
+    void reportDamage(std::uint64_t framesMissing, std::string_view cause)
+    {
+        const std::string message = fmt::format("The take {} is damaged at {:.2f} s: {}. Damaged frames are "
+                                                "skipped, so steps that remember may differ from then on.",
+                                                demuxer_->quotedName(), lastTime_.value_or(0), cause);
+        context_.lose(Loss::Damaged, framesMissing, std::exchange(hasSaidDamage_, true) ? "" : message);
+    }
+
+    void reachEnd()
+    {
+        if (std::exchange(hasEnded_, true))
+            return;
+        if (demuxer_->endedEarly()) {
+            context_.lose(
+                Loss::CutOff, 1,
+                fmt::format("{} is cut off: the rest of it is missing or damaged.", demuxer_->quotedName()));
+            context_.lose(Loss::Damaged, std::llround(demuxer_->secondsMissing() * info_.mode.fps), "");
+        } else if (demuxer_->hasSkippedData()) {
+            // Without numbers, it cannot be known how many frames that part held.
+            reportDamage(isNumbered_ ? 0 : 1, "a part of it cannot be read");
+        }
+    }
+
+    // The container's own bytes have no checksum, so frames may have gone missing, or have wrong times.
+    void checkOrder(std::optional<std::uint64_t> number, double time)
+    {
+        isNumbered_ = number.has_value();
+        if (number && nextNumber_ && *number != *nextNumber_)
+            reportDamage(*number > *nextNumber_ ? *number - *nextNumber_ : 0, "frames are missing");
+        else if (lastTime_ && time <= *lastTime_)
+            reportDamage(0, "its times are out of order");
+        nextNumber_ = number ? std::optional(*number + 1) : std::nullopt;
+        lastTime_ = time;
+    }
+
     double timeOf(const AVPacket& packet) const
     {
         return tick_ * static_cast<double>(std::max(packet.pts, packet.dts));
@@ -89,6 +127,7 @@ private:
         } else {
             frame.image = decoder_.decode(entry.frame, data, context_.pool);
         }
+        checkOrder(entry.number, frame.time);
         frame.recorded = std::make_shared<RecordedCall>(std::move(entry.call));
         frame.decodeMs = millisecondsSince(start);
         info_.mode.size = frame.image.layout.size();
@@ -101,25 +140,31 @@ private:
     double tick_;
     LosslessDecoder decoder_;
     std::deque<av::Packet> pending_;
+    std::optional<std::uint64_t> nextNumber_ = 0;
+    std::optional<double> lastTime_;
+    bool isNumbered_ = false;
+    bool hasSaidDamage_ = false;
+    bool hasEnded_ = false;
 };
 
 } // namespace
 
+bool hasTakesTag(const Demuxer& demuxer)
+{
+    return av_dict_get(demuxer.container().metadata, takeVersionTag, nullptr, 0) != nullptr;
+}
+
 bool isTake(Demuxer& demuxer)
 {
-    if (versionOf(demuxer) == nullptr || demuxer.describe().endless)
-        return false;
-    const av::Packet first(av_packet_alloc());
-    const bool hasEvents =
-        demuxer.read(*first) &&
-        av_packet_get_side_data(first.get(), AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, nullptr) != nullptr;
-    demuxer.seek(0);
-    return hasEvents;
+    // More than one packet is looked at, because the first may be damaged.
+    const bool mayBeOne = std::string_view(demuxer.container().iformat->name).starts_with("matroska") &&
+                          !demuxer.describe().endless;
+    return mayBeOne && demuxer.anyAhead(hasTakesTag(demuxer) ? 8 : 1, hasEntry);
 }
 
 bool anyCallInTake(Demuxer& demuxer, const std::function<bool(const RecordedCall&)>& test)
 {
-    if (!contains(readableTakeVersions, versionOf(demuxer)->value))
+    if (!contains(readableTakeVersions, versionOf(demuxer)))
         return false;
     for (av::Packet packet(av_packet_alloc()); demuxer.read(*packet); av_packet_unref(packet.get())) {
         if (test(readEntry(*packet).call))

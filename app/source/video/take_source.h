@@ -4,8 +4,9 @@
 
 namespace kernelcam {
 
-// False for a take that has been re-encoded: that keeps the tag, and loses the events.
+// A take that has been re-encoded keeps its tag, but loses its events, and so is no take.
 bool isTake(Demuxer& demuxer);
+bool hasTakesTag(const Demuxer& demuxer);
 
 // Reads a take's events without decoding its frames, until one passes the test.
 bool anyCallInTake(Demuxer& demuxer, const std::function<bool(const RecordedCall&)>& test);

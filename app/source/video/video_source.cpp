@@ -1,7 +1,10 @@
 #include "source/video/video_source.h"
 
-#include "source/video/demuxer.h"
+#include "source/live/jpeg_stream.h"
+#include "source/live/live_source.h"
+#include "source/video/damage_watch.h"
 #include "source/video/pooled_decoding.h"
+#include "source/video/soundtrack.h"
 #include "source/video/take_source.h"
 
 #include <fmt/format.h>
@@ -16,6 +19,8 @@ struct Decoded {
     av::Picture picture;
     double time;
     double duration;
+    double gap; // Since the end of the frame before.
+    bool isConcealed;
 };
 
 std::int64_t ticksOf(const AVFrame& picture)
@@ -30,9 +35,15 @@ std::int64_t ticksOf(const AVFrame& picture)
 class VideoSource final : public Source {
 public:
     VideoSource(std::string location, std::unique_ptr<Demuxer> demuxer, SourceContext context)
-        : location_(std::move(location)), context_(std::move(context)), demuxer_(std::move(demuxer))
+        : location_(std::move(location)), context_(std::move(context)), demuxer_(std::move(demuxer)),
+          timeline_((demuxer_->container().iformat->flags & AVFMT_TS_DISCONT) != 0),
+          damage_(demuxer_->quotedName(), context_.lose)
     {
         info_ = demuxer_->describe();
+        if (context_.use.keepsSound) {
+            info_.soundtrack = sound_.emplace(*demuxer_).soundtrack();
+            collectSound();
+        }
         openDecoder();
     }
 
@@ -46,8 +57,14 @@ public:
         const Decoded next = std::move(pending_.front());
         pending_.pop_front();
         checkFrameSize({next.picture->width, next.picture->height}, demuxer_->quotedName());
-        Frame frame{importer_.import(*next.picture, demuxer_->posture(*next.picture), context_.pool),
-                    next.time, next.duration};
+        Frame frame = importer_.import(*next.picture, demuxer_->posture(*next.picture), context_.pool);
+        frame.time = next.time;
+        frame.duration = next.duration;
+        if (sound_)
+            frame.sound = sound_->takeUpTo(demuxer_->isAtEnd() ? std::numeric_limits<double>::infinity()
+                                                               : next.time + next.duration,
+                                           timeline_);
+        damage_.noteFrame(next.time, next.gap, period(), next.isConcealed);
         frame.decodeMs = info_.endless ? 0 : millisecondsSince(start); // A live one's is mostly waiting.
         info_.mode.size = frame.image.layout.size();
         info_.mode.format = formatName(frame.image.layout.format);
@@ -56,10 +73,11 @@ public:
 
     void seek(double seconds) override
     {
+        hasSought_ = true;
         // Containers land only roughly where they are asked to, so back off until it is early enough.
         double margin = 0;
         while (!jumpTo(std::max(seconds - margin, 0.0), seconds)) {
-            if (margin >= seconds || !timestampsAreSound_) {
+            if (margin >= seconds || !timeline_.isAsStated()) { // Then frames are counted from the start.
                 reopen();
                 break;
             }
@@ -71,6 +89,15 @@ public:
     }
 
 private:
+    double period() const { return 1 / (info_.mode.fps > 0 ? info_.mode.fps : 25); }
+
+    void collectSound()
+    {
+        if (sound_ && !info_.soundtrack->tracks.empty())
+            demuxer_->passOtherPacketsTo(
+                [&sound = *sound_](av::Packet packet) { sound.add(std::move(packet)); });
+    }
+
     void openDecoder()
     {
         const AVStream& video = demuxer_->video();
@@ -84,7 +111,8 @@ private:
         const std::string action = "decode " + demuxer_->quotedName();
         av::check(avcodec_parameters_to_context(decoder_.get(), video.codecpar), action);
         decoder_->pkt_timebase = video.time_base;
-        decodeIntoPool(*decoder_, context_.pool);
+        decoderPool_.pool = context_.pool;
+        decodeIntoPool(*decoder_, decoderPool_);
         decoder_->thread_count = av::codecThreads();
         if (info_.endless) // Each frame thread would add a frame of delay.
             decoder_->thread_type = FF_THREAD_SLICE;
@@ -106,51 +134,43 @@ private:
             if (code == AVERROR_EOF || (drained && code == AVERROR(EAGAIN)))
                 break;
             drained = !demuxer_->read(*packet_);
+            if (demuxer_->hasSkippedData() || (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0)
+                damage_.suspect();
             const int sent = avcodec_send_packet(decoder_.get(), drained ? nullptr : packet_.get());
             if (code != AVERROR(EAGAIN) || (sent < 0 && sent != AVERROR_EOF))
-                lastPacketFailed_ = true;
+                lastPacketFailed_ = anyPacketFailed_ = true;
         }
         return false;
     }
 
-    // Gives times that start at 0 and only rise, whatever the file's own do.
     Decoded stamp(av::Picture picture)
     {
-        constexpr double longestGap = 10;
         const double tick = av_q2d(demuxer_->video().time_base);
-        const double period = 1 / (info_.mode.fps > 0 ? info_.mode.fps : 25);
-        const std::int64_t timestamp = picture->best_effort_timestamp;
-        const bool stamped = timestamp != AV_NOPTS_VALUE;
-        if (!hasFrames_) {
-            hasFrames_ = true;
-            timestampsAreSound_ = stamped;
-            info_.startTime = stamped ? tick * static_cast<double>(timestamp) : 0;
-        }
+        const bool isStamped = picture->best_effort_timestamp != AV_NOPTS_VALUE;
+        const bool knowsDuration = isStamped && ticksOf(*picture) > 0 && !demuxer_->rateIsMeasured();
+        const double duration = knowsDuration ? tick * static_cast<double>(ticksOf(*picture)) : period();
+        const std::optional<double> lastEnd = timeline_.pictureEnd();
+        const double time = timeline_.placePicture(
+            isStamped ? std::optional(tick * static_cast<double>(picture->best_effort_timestamp))
+                      : std::nullopt,
+            duration);
 
-        double time = previous_ ? previous_->second : 0;
-        if (std::string_view(demuxer_->container().iformat->name) == "mpjpeg" && info_.endless) {
-            time = context_.clock->millisecondsSince(openedAt_) / 1000; // Its timestamps are made up.
-        } else if (stamped) {
-            const double stated = tick * static_cast<double>(timestamp) - info_.startTime + correction_;
-            const bool mayJump = (demuxer_->container().iformat->flags & AVFMT_TS_DISCONT) != 0;
-            if (previous_ && (stated <= previous_->first || (mayJump && stated > time + longestGap))) {
-                correction_ += time - stated;
-                timestampsAreSound_ = false;
-            } else {
-                time = stated;
-            }
-        }
-        const double duration =
-            stamped && ticksOf(*picture) > 0 ? tick * static_cast<double>(ticksOf(*picture)) : period;
-        previous_ = {time, time + duration};
-        return {std::move(picture), time, duration};
+        // A decoder also complains when it starts in the middle of a sound video, as after a seek or on a
+        // live stream.
+        const bool hadTrouble = std::exchange(anyPacketFailed_, false);
+        const bool hasComplained = decoderPool_.count.exchange(0) > 0;
+        const bool beganMidway = hasSought_ || (info_.endless && !hasFrames_);
+        const bool isConcealed =
+            picture->decode_error_flags != 0 || ((hadTrouble || hasComplained) && !beganMidway);
+        hasFrames_ = true;
+        return {std::move(picture), time, duration, time - lastEnd.value_or(time), isConcealed};
     }
 
     // Leaves the first frame from there in pending_, and says whether it is no later than `latest`.
     bool jumpTo(double seconds, double latest)
     {
         const double tick = av_q2d(demuxer_->video().time_base);
-        if (!timestampsAreSound_ || !demuxer_->seek(std::llround((info_.startTime + seconds) / tick)))
+        if (!timeline_.isAsStated() || !demuxer_->seek(std::llround((timeline_.origin() + seconds) / tick)))
             return false;
         forgetPosition();
         return decodeNext() && pending_.front().picture->best_effort_timestamp != AV_NOPTS_VALUE &&
@@ -160,6 +180,7 @@ private:
     void reopen()
     {
         demuxer_ = std::make_unique<Demuxer>(location_, info_.kind == SourceKind::Stream, context_);
+        collectSound();
         forgetPosition();
     }
 
@@ -167,8 +188,9 @@ private:
     {
         avcodec_flush_buffers(decoder_.get());
         pending_.clear();
-        previous_.reset();
-        correction_ = 0;
+        timeline_.forgetPosition();
+        if (sound_)
+            sound_->clear();
     }
 
     void reachEnd()
@@ -179,40 +201,50 @@ private:
             throw Error(fmt::format("{} has no picture that can be decoded. Check that it plays elsewhere.",
                                     demuxer_->quotedName()));
         }
-        if (previous_)
-            info_.duration = previous_->second;
-        if ((demuxer_->endedEarly() || lastPacketFailed_) && !std::exchange(saidCutOff_, true)) {
-            context_.notify(
-                fmt::format("{} is cut off after {:.1f} s: the rest is missing or damaged. Copy or "
-                            "download it again.",
-                            demuxer_->quotedName(), info_.duration));
-        }
+        // Packets that could not be decoded are missing too, although the container has them.
+        const double end = timeline_.pictureEnd().value_or(info_.duration);
+        const double missing = std::max(demuxer_->secondsMissing(), info_.duration - end);
+        info_.duration = end;
+        damage_.noteEnd(end, missing, period(), demuxer_->endedEarly() || lastPacketFailed_,
+                        !hasSought_ && (demuxer_->hasSkippedData() || anyPacketFailed_));
+        if (const std::size_t left = sound_ ? sound_->clear() : 0; left > 0)
+            context_.lose(Loss::Sound, left,
+                          "The last of the sound of " + demuxer_->quotedName() +
+                              " is left out, because its times do not fit the picture's.");
     }
 
     std::string location_;
     SourceContext context_;
     std::unique_ptr<Demuxer> demuxer_;
+    Timeline timeline_;
+    DamageWatch damage_;
+    std::optional<SoundCollector> sound_;
+    DecoderPool decoderPool_;
     av::Codec decoder_;
     av::Packet packet_{av_packet_alloc()};
     PictureImporter importer_;
     std::deque<Decoded> pending_;
-    std::optional<std::pair<double, double>> previous_; // When the last decoded frame starts and ends.
-    TimePoint openedAt_ = context_.clock->now();
-    double correction_ = 0;
     bool hasFrames_ = false;
-    bool timestampsAreSound_ = false; // Otherwise seeking counts frames from the start.
+    bool hasSought_ = false;
     bool lastPacketFailed_ = false;
-    bool saidCutOff_ = false;
+    bool anyPacketFailed_ = false; // Since the last frame.
 };
 
 } // namespace
 
 std::unique_ptr<Source> openVideo(const std::string& location, bool isStream, const SourceContext& context)
 {
-    auto demuxer = std::make_unique<Demuxer>(location, isStream, context);
+    auto connection = std::make_unique<Connection>(location, isStream, context);
+    if (carriesJpegs(*connection, context.use))
+        return keptLive(openJpegStream(location, std::move(connection), context), context);
+
+    auto demuxer = std::make_unique<Demuxer>(std::move(connection));
     if (isTake(*demuxer))
         return openTake(std::move(demuxer), context);
-    return std::make_unique<VideoSource>(location, std::move(demuxer), context);
+    if (hasTakesTag(*demuxer))
+        context.notify(demuxer->quotedName() + " was a take, but has lost its settings, as when it is "
+                                               "re-encoded. It plays as an ordinary video.");
+    return keptLive(std::make_unique<VideoSource>(location, std::move(demuxer), context), context);
 }
 
 } // namespace kernelcam

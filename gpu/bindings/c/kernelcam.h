@@ -90,8 +90,8 @@ KERNELCAM_EXPORT kernelcam_status kernelcam_set(kernelcam_engine* engine, const 
 KERNELCAM_EXPORT kernelcam_status kernelcam_get(kernelcam_engine* engine, const char* key,
                                                 const char** value);
 
-/* A TOML file, or the name of a preset that was saved in the window or is built in. It changes only
- * what it names, and its steps replace added ones with the same names. */
+/* A TOML file, a snapshot, or the name of a preset that was saved in the window or is built in. It changes
+ * only what it names, and its steps replace added ones with the same names. */
 KERNELCAM_EXPORT kernelcam_status kernelcam_load_preset(kernelcam_engine* engine, const char* name_or_path);
 
 /* Lends memory that the GPU reads in place. Fill `*image`, and process it as often as you like. */

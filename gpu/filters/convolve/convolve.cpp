@@ -12,6 +12,21 @@
 namespace kernelcam {
 namespace {
 
+// How far the sum may be from what was meant, if the weights were rounded to two decimals or more for
+// printing.
+double roundingErrorOf(const std::vector<double>& weights)
+{
+    for (int decimals = 0; decimals <= 9; ++decimals) {
+        const double scale = std::pow(10, decimals);
+        const auto isWritten = [scale](double weight) {
+            return std::abs(weight * scale - std::round(weight * scale)) < 1e-4;
+        };
+        if (std::ranges::all_of(weights, isWritten))
+            return decimals < 2 ? 0 : 0.5 / scale * static_cast<double>(weights.size());
+    }
+    return 0;
+}
+
 double divisorOf(const Settings& settings, const std::vector<double>& weights)
 {
     double sum = 0;
@@ -20,7 +35,8 @@ double divisorOf(const Settings& settings, const std::vector<double>& weights)
         sum += weight;
         size += std::abs(weight);
     }
-    const bool isZero = std::abs(sum) <= 1e-9 * size; // As 0.1 + 0.2 - 0.3 is meant to be.
+    // Both 0.1 + 0.2 - 0.3 and 0.8889 - 8 * 0.1111 are meant to be zero.
+    const bool isZero = std::abs(sum) <= std::clamp(roundingErrorOf(weights), 1e-9 * size, 0.011 * size);
     return settings.isOn(kernelNormalize) && !isZero ? sum : 1;
 }
 

@@ -44,6 +44,13 @@ FlowPlan FlowPlan::from(const Settings& settings, Size frame)
     return plan;
 }
 
+std::string explainFlowRefusal(Size size, std::size_t bytes)
+{
+    return fmt::format("The flow of a {}x{} picture needs {} MiB, and there is not that much room. Lower "
+                       "flow.resolution, use a smaller picture, or close other programs.",
+                       size.width, size.height, divideRoundingUp<std::size_t>(bytes, 1 << 20));
+}
+
 Assignments settingsOfQuality(const Settings& /*settings*/, const Value& quality)
 {
     const auto& name = std::get<std::string>(quality);

@@ -27,7 +27,11 @@ public:
         if (job.continuity == Continuity::Fresh || job.size != size_)
             frames_[0].isKnown = frames_[1].isKnown = false;
         size_ = job.size;
-        adopt(FlowPlan::from(job.settings, job.size));
+        adopt(runner, FlowPlan::from(job.settings, job.size));
+        if (!refusal_.empty()) {
+            runner.paint(job.size, job.output(), [] KERNELCAM_SHARED(int, int) { return Vector{0, 0}; });
+            return;
+        }
 
         if (job.continuity == Continuity::Next)
             newest_ = 1 - newest_;
@@ -50,6 +54,12 @@ public:
             result_ = solve(runner, before.pyramid.template as<float>(), after.pyramid.template as<float>());
         });
         deliver(runner, target);
+    }
+
+    void report(const Job& /*job*/, Report& report) override
+    {
+        if (!refusal_.empty())
+            report.status = {.state = StepState::Refused, .reason = refusal_};
     }
 
     void deliver(const Runner& runner, const Target& target)
@@ -151,18 +161,32 @@ private:
     // The odd extra keeps the planes from competing for the same cache sets.
     std::size_t planeStep() const { return plan_.levels.front().count() + 11 * 32; }
 
-    void adopt(FlowPlan plan)
+    void adopt(const Runner& runner, FlowPlan plan)
     {
         if (plan == plan_ && planned_ == size_)
             return;
         plan_ = std::move(plan);
         planned_ = size_;
         solver_.forget();
-        planes_.resize(planeCount * planeStep() * sizeof(float));
+        planes_ = {};
         for (Frame& frame : frames_) {
-            frame.pyramid.resize(plan_.startOf(plan_.levels.size()) * sizeof(float));
+            frame.pyramid = {};
             frame.hasPyramid = false;
         }
+
+        const std::size_t planeBytes = planeCount * planeStep() * sizeof(float);
+        const std::size_t pyramidBytes = plan_.startOf(plan_.levels.size()) * sizeof(float);
+        const std::size_t bytes = planeBytes + 2 * pyramidBytes;
+        refusal_.clear();
+        if (bytes <= Runner::Buffer::spareBytes() / 10 * 9 && planes_.tryResize(planeBytes) &&
+            frames_[0].pyramid.tryResize(pyramidBytes) && frames_[1].pyramid.tryResize(pyramidBytes)) {
+            // The GPU loads pixels in pairs, so at an odd width it also reads one that nothing else writes.
+            runner.clear(planes_.template as<float>(), planeBytes);
+            return;
+        }
+        planes_ = {};
+        frames_ = {};
+        refusal_ = explainFlowRefusal(size_, bytes);
     }
 
     void relax(const Runner& runner, Relaxation& work)
@@ -181,6 +205,7 @@ private:
 
     Size size_;
     FlowPlan plan_;
+    std::string refusal_;
     Size planned_;
     std::array<Frame, 2> frames_;
     int newest_ = 0;

@@ -25,4 +25,6 @@ struct FlowPlan {
     }
 };
 
+std::string explainFlowRefusal(Size size, std::size_t bytes);
+
 } // namespace kernelcam

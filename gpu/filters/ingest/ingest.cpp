@@ -49,7 +49,7 @@ Filter ingestFilter()
         .help = "Reads the frame, and turns it upright.",
         .passes = {{
             .title = "Input",
-            .params = {&inputMirror, &inputRotate},
+            .params = {&inputMirror, &inputRotate, &inputRange},
             .views = {&sourceView, &greyView},
             .explain = explainGrey,
             .python = ingestPython,

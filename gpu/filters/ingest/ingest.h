@@ -39,6 +39,19 @@ inline constexpr Param inputRotate{
     .shortcut = 'R',
 };
 
+// The engine's frames have 8 bits, so whoever reads a deeper one applies this before it calls the engine.
+inline constexpr std::array<std::string_view, 2> namedRanges{"full", "auto"};
+inline constexpr Param inputRange{
+    .key = "input.range",
+    .label = "Range",
+    .help = "For a source of more than 8 bits, the values that become 0 and 255. With auto they are each "
+            "frame's least and greatest.",
+    .type = ParamType::Range,
+    .initial = "full",
+    .choices = namedRanges,
+    .needsDeepFrame = true,
+};
+
 struct Orientation {
     int quarterTurns = 0; // Clockwise.
     bool mirrored = false;

@@ -102,7 +102,7 @@ class Engine:
         gpu: int = 0,
     ) -> None:
         self._lock = threading.Lock()
-        self._handle: _Handle | None = _Handle()
+        self._handle = _Handle()
         _c_api.create(_encode(backend), _encode(memory), _c_int(gpu), self._handle)
         self._destroy = self._handle.own(_c_api.destroy)
         self.timings: Timings | None = None  # Of the last frame.
@@ -111,7 +111,7 @@ class Engine:
         """Frees its memory now. Arrays that it gave stay valid."""
         with self._lock:
             self._destroy()
-            self._handle = None
+            self._handle.value = None  # A copy of this object has the same handle, and must see that.
 
     def __enter__(self) -> "Engine":
         return self
@@ -160,7 +160,7 @@ class Engine:
             return (value.value or b"").decode()
 
     def load_preset(self, name_or_path: str | os.PathLike[str]) -> None:
-        """Takes a TOML file, or the name of a preset that was saved in the window or is built in."""
+        """Takes a TOML file, a snapshot, or the name of a saved or built-in preset."""
         with self._lock:
             _c_api.load_preset(self._open(), _encode(name_or_path))
 
@@ -203,7 +203,7 @@ class Engine:
         return {name: _view_of(result, name) for name in names or _names_in(result)}
 
     def _open(self) -> _Handle:
-        if self._handle is None:
+        if self._handle.value is None:
             raise UsageError("The engine is closed.")
         return self._handle
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace kernelcam {
+
+// The ways in which a run can give less than its input had. Each is counted in --stats, and said once.
+enum class Loss : std::uint8_t {
+    Concealed,  // Frames that were shown although they are damaged.
+    CutOff,     // Files that ended before they should have.
+    Rescaled,   // Frames that were fitted into a video of another size.
+    Retimed,    // Frames whose time the output cannot hold.
+    Colour,     // Frames whose colours a grey video cannot hold.
+    Sound,      // Packets of sound that were left out.
+    Tracks,     // Whole tracks that were left out.
+    StaleFiles, // Files of an earlier, longer series that are still there.
+    Damaged,    // Frames that were skipped. These two are counted among the dropped frames.
+    Late,       // Frames of a live source that were passed over to stay with it.
+};
+
+// The keys of those that --stats lists as losses.
+inline constexpr std::array<std::string_view, 8> lossNames{"concealed", "cut_off", "rescaled", "retimed",
+                                                           "colour",    "sound",   "tracks",   "stale_files"};
+
+// Counts a loss. The message is shown unless it is empty or has been shown before.
+using LossReporter = std::function<void(Loss, std::uint64_t count, const std::string& message)>;
+
+} // namespace kernelcam

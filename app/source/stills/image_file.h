@@ -1,0 +1,51 @@
+#pragma once
+
+#include "common/files.h"
+#include "source/source.h"
+#include <opencv2/core.hpp>
+
+namespace kernelcam {
+
+// One picture of a file, as its library gives it.
+struct Page {
+    cv::Mat pixels{};             // Grey or BGR, perhaps with alpha after that, and of any depth.
+    double white = 0;             // The value that `input.range=full` makes 255. If it is 0, the type's own.
+    bool isPremultiplied = false; // The colours have been multiplied by alpha already.
+    int orientation = 1;          // As EXIF and TIFF number them.
+    std::string damage{};         // What is wrong with it, if it is shown nevertheless, as in "is cut off".
+};
+
+// An image, a stack of them or an animation. Every call throws Error, which names the file.
+class ImageFile {
+public:
+    explicit ImageFile(const Path& path);
+    ImageFile(const ImageFile&) = delete;
+    ImageFile& operator=(const ImageFile&) = delete;
+    virtual ~ImageFile() = default;
+
+    // How long each page is shown, or 0 where the file does not say.
+    const std::vector<double>& pageSeconds() const { return pageSeconds_; }
+
+    // Upright, with anything transparent laid on white.
+    Frame frame(std::size_t index, const SourceContext& context);
+
+protected:
+    // It checks the size before it decodes any pixels.
+    virtual Page page(std::size_t index) = 0;
+
+    void checkSize(std::uint32_t width, std::uint32_t height) const;
+    [[noreturn]] void failAsDamaged() const;
+    [[noreturn]] void failAsCutOff() const;
+
+    std::vector<double> pageSeconds_{0};
+
+private:
+    std::string name_;
+};
+
+bool isImageName(const Path& path);
+
+// The file's first bytes choose the library, whatever its name says.
+std::unique_ptr<ImageFile> openImageFile(const Path& path);
+
+} // namespace kernelcam

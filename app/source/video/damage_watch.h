@@ -1,0 +1,33 @@
+#pragma once
+
+#include "source/source.h"
+
+namespace kernelcam {
+
+// Counts what damage has cost a video, and says so once. A gap between two frames may be meant, so it counts
+// as missing frames only once there has been some other sign of damage.
+class DamageWatch {
+public:
+    DamageWatch(std::string quotedName, LossReporter lose)
+        : name_(std::move(quotedName)), lose_(std::move(lose))
+    {
+    }
+
+    // The container has stepped over something, or has marked a packet.
+    void suspect() { isSuspect_ = true; }
+
+    // `isConcealed` is whether the decoder has had trouble since the last frame.
+    void noteFrame(double time, double gap, double period, bool isConcealed);
+    void noteEnd(double time, double secondsMissing, double period, bool isCutOff, bool hasSkippedData);
+
+private:
+    std::string message(double time);
+
+    std::string name_;
+    LossReporter lose_;
+    bool isSuspect_ = false;
+    bool hasSaid_ = false;
+    bool hasEnded_ = false;
+};
+
+} // namespace kernelcam
