@@ -83,15 +83,15 @@ TEST_F(Live, EveryStyleOfMjpegPlaysInTrueTimeAtItsMeasuredRate)
 
 TEST_F(Live, FramesKeepTheirArrivalTimesWhileTheRunIsHeldUp)
 {
-    // Writing the first picture blocks until the pipe is read, and soon the whole pipeline waits for it.
-    ASSERT_EQ(mkfifo("0.png", 0600), 0);
+    // Opening the video blocks until the pipe is read, and soon the whole pipeline waits for it.
+    ASSERT_EQ(mkfifo("held.mp4", 0600), 0);
     std::atomic<int> sent = 0;
     const LoopbackServer server([&](const Client& client) {
         film(client, multipart, 30, [&](int frame) { return part(jpeg(sent = frame)); });
     });
-    Child child(reading(server, "video --frames 60 --overwrite -o %d.png --take take.mkv"));
+    Child child(reading(server, "video --frames 60 --overwrite -o held.mp4 --take take.mkv"));
     ASSERT_TRUE(eventually([&] { return sent >= 50; }));
-    Child drain({"cat", "0.png"});
+    Child drain({"cat", "held.mp4"});
     reportOf(child.wait());
 
     // Frames that were stamped as they were taken would come in a bunch, with a long gap before it.
