@@ -9,7 +9,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Gui GLOBAL)
 find_package(spdlog REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libavutil libswscale)
-pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg)
+pkg_check_modules(Jpeg REQUIRED IMPORTED_TARGET GLOBAL libjpeg)
 pkg_check_modules(Stills REQUIRED IMPORTED_TARGET GLOBAL libtiff-4 libwebpdemux libwebp libexif)
 pkg_check_modules(GStreamer IMPORTED_TARGET GLOBAL gstreamer-1.0>=1.18)
 
@@ -20,7 +20,7 @@ target_include_directories(kernelcam_app PUBLIC .)
 target_link_libraries(kernelcam_app
     PUBLIC kernelcam_gpu opencv_core Qt6::Gui PkgConfig::FFmpeg
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json opencv_imgproc opencv_imgcodecs opencv_videoio
-            PkgConfig::Stills PkgConfig::TurboJpeg spdlog::spdlog)
+            PkgConfig::Stills PkgConfig::Jpeg spdlog::spdlog)
 if(GStreamer_FOUND)
     target_link_libraries(kernelcam_app PRIVATE PkgConfig::GStreamer)
     target_compile_definitions(kernelcam_app PRIVATE KERNELCAM_HAS_GSTREAMER)

@@ -49,7 +49,7 @@ target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_SOURCE_DIR="${PROJ
 add_dependencies(end_to_end_tests kernelcam kernelcam_c robot)
 add_dependencies(ui_tests kernelcam kernelcam_c)
 
-# It needs the kernel's vivid cameras, so `./dev test camera` runs it, and CTest does not.
+# It needs the kernel's camera drivers, so `./dev test camera` runs it, and CTest does not.
 add_test_code(PROGRAM camera_tests camera window_support)
 
 # CTest gives it a short run, and `./dev test soak` a long one.

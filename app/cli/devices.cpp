@@ -57,7 +57,8 @@ int runDevices(const CommandLine& line)
     }
 
     if (line.json) {
-        Json json{{"cameras", Json::array()}, {"gpus", Json::array()}};
+        Json json{
+            {"cameras", Json::array()}, {"unlisted_cameras", unlistedCameras()}, {"gpus", Json::array()}};
         for (const CameraInfo& camera : cameras)
             json["cameras"].push_back(describe(camera));
         for (const GpuInfo& gpu : gpus) {
@@ -72,6 +73,8 @@ int runDevices(const CommandLine& line)
     }
     fmt::print("Cameras\n{}", cameras.empty() ? "  None is connected.\n" : "");
     std::ranges::for_each(cameras, print);
+    for (const std::string& message : unlistedCameras())
+        fmt::print("  {}\n", message);
     fmt::print("GPUs\n{}", gpus.empty() ? "  " + whyNoGpu + "\n" : "");
     for (const GpuInfo& gpu : gpus)
         fmt::print("  {}  {}, compute capability {}, {} MiB\n", gpu.index, gpu.name, gpu.architecture,

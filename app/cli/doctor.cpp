@@ -77,6 +77,8 @@ void examineCameras(Findings& findings)
     if (cameras.empty())
         findings.push_back(
             {"camera", false, "No camera is connected.", "Plug one in, or open a file or scene:demo."});
+    for (const std::string& message : unlistedCameras())
+        findings.push_back(fromError("camera", message));
     for (const CameraInfo& camera : cameras) {
         findings.push_back(attempt("camera", [&] {
             const V4l2Device device(camera.path);

@@ -145,7 +145,9 @@ int runProcess(CommandLine line)
     pipeline.open(openerFor(source));
     while (!pipeline.finished() && !interrupted() && !anyHasStopped(recorders))
         changes.try_acquire_for(std::chrono::milliseconds(50));
-    const bool cutShort = !pipeline.finished() && !pipeline.sourceStatus().info.endless;
+    // A signal is the usual end of a live source, even one that has not given a frame yet.
+    const bool isLive = source.kind == SourceKind::Camera || pipeline.sourceStatus().info.endless;
+    const bool cutShort = !pipeline.finished() && !isLive;
     pipeline.stop();
     pipeline.detach(std::exchange(progress, nullptr));
 

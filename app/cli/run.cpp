@@ -40,6 +40,7 @@ Json statsOf(const StatisticsSnapshot& run, const SourceStatus& source)
           {"recorded", run[Stage::Recorder].passed}}},
         {"dropped",
          {{"source", run[Stage::Source].dropped},
+          {"usb", run.usb.dropped},
           {"pipeline", run[Stage::Pipeline].dropped},
           {"display", run[Stage::Display].dropped},
           {"recorder", run[Stage::Recorder].dropped}}},

@@ -18,8 +18,9 @@ enum class Loss : std::uint8_t {
     Sound,      // Packets of sound that were left out.
     Tracks,     // Whole tracks that were left out.
     StaleFiles, // Files of an earlier, longer series that are still there.
-    Damaged,    // Frames that were skipped. These two are counted among the dropped frames.
+    Damaged,    // Frames that were skipped. These three are counted among the dropped frames.
     Late,       // Frames of a live source that were passed over to stay with it.
+    Usb,        // Frames that a camera began and that never reached us.
 };
 
 // The keys of those that --stats lists as losses.

@@ -30,7 +30,8 @@ Playback::Playback(std::shared_ptr<CaptureChannel> channel, SourceOpener opener,
                        channel_->tell([&](const CaptureListener& listener) { listener.lost(loss, count); });
                        say(message);
                    },
-               .use = options_.use},
+               .use = options_.use,
+               .offer = [this](const SourceInfo& info) { publishOffer(info); }},
       history_(options_.historyBytes)
 {
 }
@@ -52,6 +53,18 @@ void Playback::say(const std::string& notice)
     }
     logWarning(notice);
     channel_->publish([&](SourceStatus& status) { status.notice = notice; });
+}
+
+// The name stays empty until a frame has come, as it is the sign that the source has played.
+void Playback::publishOffer(const SourceInfo& info)
+{
+    channel_->publish([&](SourceStatus& status) {
+        status.info.endless = info.endless;
+        status.info.cameraId = info.cameraId;
+        status.info.modes = info.modes;
+        if (info.mode != Mode{})
+            status.info.mode = info.mode;
+    });
 }
 
 void Playback::run()
@@ -85,6 +98,8 @@ void Playback::run()
 void Playback::open()
 {
     source_ = opener_(context_);
+    if (!last_ && source_->info().endless)
+        publishOffer(source_->info());
     if (last_ && !source_->info().endless) { // A remote file goes on from where it broke off.
         source_->seek(last_->time);
         source_->read();
@@ -95,7 +110,9 @@ void Playback::open()
 bool Playback::lose(const Error& error)
 {
     source_.reset();
-    if (context_.stop.stop_requested() || (!last_ && !options_.waitAtStart))
+    const bool isWorthWaiting =
+        last_ || options_.waitAtStart || dynamic_cast<const SourceNotStarted*>(&error) != nullptr;
+    if (context_.stop.stop_requested() || !isWorthWaiting)
         return false;
     if (std::exchange(phase_, Phase::Lost) != Phase::Lost)
         logWarning(fmt::format("{} Waiting for it.", error.what()));

@@ -37,6 +37,7 @@ private:
     };
 
     void say(const std::string& notice);
+    void publishOffer(const SourceInfo& info);
     void open();
     bool advance();
     void obey(const PlaybackCommands& commands);

@@ -19,6 +19,9 @@ std::string whyTheSourceIsSlow(const SourceInfo& source, const StatisticsSnapsho
         return "the stream is arriving slowly. Check the network.";
     if (source.kind != SourceKind::Camera)
         return {}; // A file's rate may simply vary.
+    if (statistics.usb.droppedPerSecond > mode.fps * (1 - nearEnough) / 2)
+        return "frames are lost on the way from the camera, as when USB is short of bandwidth. Try another "
+               "port or cable.";
     if (statistics[Stage::Source].droppedPerSecond > mode.fps * (1 - nearEnough) / 2)
         return "the camera sends damaged frames, as when USB is short of bandwidth. Try another port or "
                "cable.";

@@ -120,7 +120,7 @@ std::vector<NamedTime> Breakdown::ways() const
 
 std::uint64_t StatisticsSnapshot::totalDropped() const
 {
-    std::uint64_t total = 0;
+    std::uint64_t total = usb.dropped;
     for (const StageCounts& stage : stages)
         total += stage.dropped;
     return total;
@@ -147,6 +147,13 @@ void Statistics::countDropped(Stage stage)
 void Statistics::countLoss(Loss loss, std::uint64_t count)
 {
     const std::scoped_lock lock(mutex_);
+    if (loss == Loss::Usb) {
+        recent_.usb.dropped += count;
+        for (std::uint64_t frame = 0; frame < std::min<std::uint64_t>(count, recentCount); ++frame)
+            usbLosses_.tick();
+        onChange_();
+        return;
+    }
     if (loss != Loss::Damaged && loss != Loss::Late) {
         recent_.losses.at(static_cast<std::size_t>(loss)) += count;
         return;
@@ -206,6 +213,7 @@ StatisticsSnapshot Statistics::snapshot() const
         snapshot.stages[i] = {counters.totals.passed, counters.totals.dropped, counters.passing.rate(),
                               counters.dropping.rate()};
     }
+    snapshot.usb.droppedPerSecond = usbLosses_.rate();
     snapshot.passes = breakdown_.passes();
     snapshot.steps = breakdown_.steps();
     snapshot.ways = breakdown_.ways();

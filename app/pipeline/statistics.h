@@ -82,6 +82,7 @@ private:
 
 struct StatisticsSnapshot {
     std::array<StageCounts, 4> stages{};
+    StageCounts usb{}; // Only its drops are counted.
     std::array<std::uint64_t, lossNames.size()> losses{};
     std::optional<Percentiles> gpuMs{};
     std::optional<Percentiles> processMs{};
@@ -126,6 +127,7 @@ private:
     std::function<void()> onChange_;
     mutable std::mutex mutex_;
     std::array<Counters, 4> stages_{};
+    RateMeter usbLosses_;
     Distribution gpu_;
     Distribution process_;
     Distribution paint_;

@@ -1,10 +1,24 @@
 #include "source/jpeg.h"
 
 #include <algorithm>
+#include <csetjmp>
+#include <cstdio>
 #include <fmt/format.h>
-#include <turbojpeg.h>
+
+// It needs <cstdio> first.
+#include <jpeglib.h>
+
+#include <jerror.h>
 
 namespace kernelcam {
+namespace {
+
+CorruptFrame damagedJpeg(std::string_view reason)
+{
+    return CorruptFrame{fmt::format("A damaged JPEG frame was skipped: {}.", reason)};
+}
+
+} // namespace
 
 JpegExtent extentOfJpeg(std::string_view bytes)
 {
@@ -23,39 +37,121 @@ JpegExtent extentOfJpeg(std::string_view bytes)
                                          : JpegExtent{JpegExtent::Kind::Whole, end + 2};
 }
 
-bool isHarmlessJpegWarning(std::string_view warning)
+// OpenCV returns a picture however much of the data is missing, and TurboJPEG reports only the first warning,
+// which is often a harmless one. libjpeg's own interface reports them all.
+struct JpegDecoder::State {
+    jpeg_decompress_struct codec{};
+    jpeg_error_mgr errors{};
+    jpeg_progress_mgr progress{};
+    std::jmp_buf escape{};
+    std::string damage;
+
+    State()
+    {
+        codec.err = jpeg_std_error(&errors);
+        codec.client_data = this;
+        errors.emit_message = [](j_common_ptr common, int level) {
+            // Many webcams pad between segments, or misname their header, and lose nothing by it.
+            const int code = common->err->msg_code;
+            if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR)
+                of(common).noteMessage();
+        };
+        errors.error_exit = [](j_common_ptr common) {
+            of(common).noteMessage();
+            std::longjmp(of(common).escape, 1);
+        };
+        // A small progressive file can otherwise take hours.
+        progress.progress_monitor = [](j_common_ptr common) {
+            constexpr int mostScans = 500;
+            if (of(common).codec.input_scan_number > mostScans)
+                ERREXIT(common, JERR_BAD_PROGRESSION);
+        };
+    }
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+    ~State() { jpeg_destroy_decompress(&codec); }
+
+    static State& of(j_common_ptr common) { return *static_cast<State*>(common->client_data); }
+
+    void noteMessage()
+    {
+        std::array<char, JMSG_LENGTH_MAX> text{};
+        errors.format_message(reinterpret_cast<j_common_ptr>(&codec), text.data());
+        if (damage.empty())
+            damage = text.data();
+    }
+
+    // libjpeg leaves by a jump when it fails, so `calls` must hold nothing that has a destructor.
+    template <typename Calls> void attempt(Calls calls)
+    {
+        if (setjmp(escape) != 0)
+            throw damagedJpeg(damage);
+        calls();
+    }
+};
+
+JpegDecoder::JpegDecoder(std::span<const std::uint8_t> jpeg) : state_(std::make_unique<State>())
 {
-    return warning.find("extraneous bytes") != std::string_view::npos ||
-           warning.find("JFIF") != std::string_view::npos;
+    jpeg_decompress_struct& codec = state_->codec;
+    state_->attempt([&] {
+        jpeg_create_decompress(&codec);
+        codec.progress = &state_->progress;
+        jpeg_mem_src(&codec, jpeg.data(), jpeg.size());
+        jpeg_read_header(&codec, TRUE);
+    });
+}
+
+JpegDecoder::~JpegDecoder() = default;
+
+Size JpegDecoder::size() const
+{
+    return {static_cast<int>(state_->codec.image_width), static_cast<int>(state_->codec.image_height)};
+}
+
+int JpegDecoder::channels() const
+{
+    return state_->codec.num_components;
+}
+
+void JpegDecoder::decodeTo(const Plane& pixels, int channels)
+{
+    jpeg_decompress_struct& codec = state_->codec;
+    codec.out_color_space = channels == 1 ? JCS_GRAYSCALE : channels == 4 ? JCS_CMYK : JCS_EXT_BGR;
+    std::vector<JSAMPROW> rows(codec.image_height);
+    for (std::size_t y = 0; y < rows.size(); ++y)
+        rows[y] = pixels.data + y * pixels.pitch;
+    state_->attempt([&] {
+        jpeg_start_decompress(&codec);
+        while (codec.output_scanline < codec.output_height)
+            jpeg_read_scanlines(&codec, &rows[codec.output_scanline],
+                                codec.output_height - codec.output_scanline);
+        jpeg_finish_decompress(&codec);
+    });
+}
+
+const std::string& JpegDecoder::damage() const
+{
+    return state_->damage;
 }
 
 Image decodeJpeg(std::span<const std::uint8_t> jpeg, const ImagePool& pool)
 {
-    // Not through OpenCV, which returns a picture however much of the data is missing.
-    const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);
-    const auto check = [&](int status) {
-        const std::string_view problem = status == 0 ? "" : tjGetErrorStr2(decoder.get());
-        if (status != 0 &&
-            (tjGetErrorCode(decoder.get()) != TJERR_WARNING || !isHarmlessJpegWarning(problem)))
-            throw CorruptFrame(fmt::format("A damaged JPEG frame was skipped: {}.", problem));
-    };
-
-    int width = 0;
-    int height = 0;
-    int subsampling = 0;
-    int colours = 0;
-    check(tjDecompressHeader3(decoder.get(), jpeg.data(), jpeg.size(), &width, &height, &subsampling,
-                              &colours));
-    // Only the first warning is reported, so a harmless one could hide a missing end.
-    const JpegExtent extent = extentOfJpeg({reinterpret_cast<const char*>(jpeg.data()), jpeg.size()});
-    if (std::min(width, height) < 1 || std::max(width, height) > maxFrameSide ||
-        extent.kind != JpegExtent::Kind::Whole)
-        throw CorruptFrame("A damaged JPEG frame was skipped: it is incomplete.");
-
+    JpegDecoder decoder(jpeg);
+    const auto [width, height] = decoder.size();
+    if (std::max(width, height) > maxFrameSide)
+        throw damagedJpeg("its size is past the limit");
     Image image = pool.acquire({width, height, PixelFormat::Bgr});
-    check(tjDecompress2(decoder.get(), jpeg.data(), jpeg.size(), image.planes[0].data, width,
-                        static_cast<int>(image.planes[0].pitch), height, TJPF_BGR, TJFLAG_LIMITSCANS));
+    decoder.decodeTo(image.planes[0], 3);
+    if (!decoder.damage().empty())
+        throw damagedJpeg(decoder.damage());
     return image;
+}
+
+Frame frameOfJpeg(std::vector<std::uint8_t> jpeg, const ImagePool& pool)
+{
+    Frame frame{decodeJpeg(jpeg, pool)};
+    frame.jpeg = std::make_shared<std::vector<std::uint8_t>>(std::move(jpeg));
+    return frame;
 }
 
 } // namespace kernelcam

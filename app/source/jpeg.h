@@ -22,10 +22,30 @@ struct JpegExtent {
 // lengths.
 JpegExtent extentOfJpeg(std::string_view bytes);
 
+// Decodes one JPEG, and notices any damage in it. Each call throws CorruptFrame if it cannot go on.
+class JpegDecoder {
+public:
+    explicit JpegDecoder(std::span<const std::uint8_t> jpeg); // Reads the header.
+    ~JpegDecoder();
+
+    Size size() const;
+    int channels() const; // 1 for grey, 3 for colour, and 4 for inks.
+
+    // Gives grey, BGR or inverted CMYK, by the number of channels that is asked for.
+    void decodeTo(const Plane& pixels, int channels);
+
+    // The first sign that a part of the picture is wrong. It is empty if there was none.
+    const std::string& damage() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
 // Decodes a camera's JPEG straight into the pool. Throws CorruptFrame if any of it is missing.
 Image decodeJpeg(std::span<const std::uint8_t> jpeg, const ImagePool& pool);
 
-// Many webcams pad between segments, or misname their header, and lose nothing by it.
-bool isHarmlessJpegWarning(std::string_view warning);
+// The same, as a frame that keeps the JPEG's own bytes for takes and for the history.
+Frame frameOfJpeg(std::vector<std::uint8_t> jpeg, const ImagePool& pool);
 
 } // namespace kernelcam

@@ -36,6 +36,7 @@ struct SourceInfo {
     std::shared_ptr<const Soundtrack> soundtrack{}; // Only if it was asked to keep its sound.
 
     std::string cameraId{};
+    std::vector<std::string> cameraIds{}; // That id, and then any others that it may be remembered under.
     std::vector<Mode> modes{};
     std::vector<CameraControl> controls{};
 
@@ -82,6 +83,12 @@ public:
     using Error::Error;
 };
 
+// The source is there, and another program has yet to start it. Even a script waits for this, as for a pipe.
+class SourceNotStarted : public SourceUnavailable {
+public:
+    using SourceUnavailable::SourceUnavailable;
+};
+
 // One frame is damaged, and the next may be fine.
 class CorruptFrame : public Error {
 public:
@@ -103,6 +110,8 @@ struct SourceContext {
     SharedClock clock = realClock();
     LossReporter lose = [](Loss, std::uint64_t, const std::string&) {};
     SourceUse use{};
+    // A camera tells its modes before it starts, so that another can be chosen if it does not.
+    std::function<void(const SourceInfo&)> offer = [](const SourceInfo&) {};
 };
 
 // Threads: the capture thread alone.

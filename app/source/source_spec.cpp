@@ -72,7 +72,7 @@ SourceSpec resolveSource(std::string_view text, const Mode& mode)
 SourceOpener openerFor(const SourceSpec& spec)
 {
     if (spec.kind == SourceKind::Camera)
-        return cameraOpener(spec.location, spec.mode, spec.remembered);
+        return cameraOpener(spec);
     return [spec](const SourceContext& context) {
         switch (spec.kind) {
         case SourceKind::Scene: return openScene(spec.location, spec.mode, context);

@@ -10,6 +10,7 @@ struct SourceSpec {
     std::string location{}; // It may hold a password: show displayName() instead.
     Mode mode{};
     CameraMemories remembered{};
+    std::string cameraId{}; // If it is given, no other camera that turns up at the location will do.
 
     std::string displayName() const;
 };

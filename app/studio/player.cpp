@@ -33,8 +33,10 @@ SourceSpec Player::chooseFirstSource()
 void Player::start()
 {
     if (isFallback_) {
-        notices_.tell({"No camera was found, so this is the demo scene. Plug one in, or drop a video or an "
-                       "image here."});
+        const std::vector<std::string> unlisted = unlistedCameras();
+        notices_.tell(
+            {"No camera was found, so this is the demo scene. " +
+             (unlisted.empty() ? "Plug one in, or drop a video or an image here." : unlisted.front())});
         logWarning("No camera was found, so the demo scene is playing.");
     }
     play(source_, !line_.isScripted());
@@ -46,6 +48,7 @@ void Player::play(SourceSpec source, bool waitIfUnavailable)
     source.remembered = store_.state().cameras;
     source_ = std::move(source);
     noted_ = {};
+    isModeOnTrial_ = false;
     pipeline_.open(openerFor(source_), store_.state().loop, waitIfUnavailable);
     Q_EMIT statusChanged();
 }
@@ -71,10 +74,22 @@ void Player::cancelOpening()
 
 void Player::setMode(const Mode& mode)
 {
-    const SourceInfo info = status().info;
-    if (info.kind == SourceKind::Camera)
-        store_.change([&](SavedState& state) { state.cameras[info.cameraId].mode = mode; });
-    play({source_.kind, info.kind == SourceKind::Camera ? info.name : source_.location, mode});
+    SourceSpec source = source_;
+    source.mode = mode;
+    if (const std::string id = status().info.cameraId; !id.empty())
+        source.cameraId = id;
+    play(std::move(source));
+    isModeOnTrial_ = source_.kind == SourceKind::Camera;
+}
+
+// What was remembered under one of a camera's older ids is carried over to its present one.
+void Player::changeCameraMemory(const SourceInfo& camera, const std::function<void(CameraMemory&)>& change)
+{
+    store_.change([&](SavedState& state) {
+        CameraMemory memory = recallCamera(state.cameras, camera.cameraIds);
+        change(memory);
+        state.cameras[camera.cameraId] = std::move(memory);
+    });
 }
 
 void Player::setLoop(bool loop)
@@ -108,9 +123,12 @@ void Player::rewind(int framesBack)
 
 void Player::setCameraControls(const ControlValues& values)
 {
-    store_.change([&, id = status().info.cameraId](SavedState& state) {
-        for (const auto& [control, value] : values)
-            state.cameras[id].controls[control] = value;
+    const SourceInfo info = status().info;
+    changeCameraMemory(info, [&](CameraMemory& memory) {
+        for (const CameraControl& control : info.controls) {
+            if (values.contains(control.id) && !control.drivesMotor)
+                memory.controls[control.id] = values.at(control.id);
+        }
     });
     pipeline_.capture().setControls(values);
 }
@@ -119,9 +137,11 @@ void Player::resetCameraControls()
 {
     const SourceInfo info = status().info;
     ControlValues defaults;
-    for (const CameraControl& control : info.controls)
-        defaults[control.id] = control.defaultValue;
-    store_.change([&](SavedState& state) { state.cameras[info.cameraId].controls.clear(); });
+    for (const CameraControl& control : info.controls) {
+        if (!control.drivesMotor)
+            defaults[control.id] = control.defaultValue;
+    }
+    changeCameraMemory(info, [](CameraMemory& memory) { memory.controls.clear(); });
     pipeline_.capture().setControls(defaults);
 }
 
@@ -132,7 +152,10 @@ void Player::update()
         return;
     const SourceStatus before = std::exchange(noted_, now);
     if (!now.info.name.empty() && before.info.name.empty()) {
+        source_.cameraId = now.info.cameraId;
         lastPlayed_ = source_;
+        if (std::exchange(isModeOnTrial_, false))
+            changeCameraMemory(now.info, [this](CameraMemory& memory) { memory.mode = source_.mode; });
         if (!isFallback_)
             store_.change([&](SavedState& state) { state.remember(now.info); });
     }

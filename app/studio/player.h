@@ -46,12 +46,15 @@ Q_SIGNALS:
 private:
     SourceSpec chooseFirstSource();
     void play(SourceSpec source, bool waitIfUnavailable = true);
+    void changeCameraMemory(const SourceInfo& camera, const std::function<void(CameraMemory&)>& change);
 
     const CommandLine& line_;
     Pipeline& pipeline_;
     StateStore& store_;
     Notices& notices_;
     bool isFallback_ = false; // The scene is playing only for want of a camera.
+    bool isModeOnTrial_ =
+        false; // The user has chosen the camera's mode, which is saved once it gives a frame.
     SourceSpec source_;
     std::optional<SourceSpec> lastPlayed_;
     SourceStatus noted_;

@@ -1,4 +1,4 @@
-#include "fake_camera/fake_camera.h"
+#include "fake_camera/designs.h"
 #include "record/recorder.h"
 #include "source/camera/camera_list.h"
 #include "source/jpeg.h"
@@ -12,41 +12,6 @@
 
 namespace kernelcam::test {
 namespace {
-
-using Bytes = FakeCamera::Bytes;
-
-cv::Mat noise(int rows, int columns, int type)
-{
-    cv::Mat pixels(rows, columns, type);
-    cv::RNG(1).fill(pixels, cv::RNG::UNIFORM, 0, 256);
-    return pixels;
-}
-
-// A camera that sends these rows for ever, each followed by `padding` bytes.
-FakeCamera::Design rawCamera(std::uint32_t fourcc, const cv::Mat& raw, int padding = 0)
-{
-    cv::Mat padded;
-    cv::copyMakeBorder(raw.reshape(1), padded, 0, 0, 0, padding, cv::BORDER_CONSTANT, 77);
-    return {{{fourcc, 64, 48, 30, static_cast<unsigned>(padded.cols)}},
-            [padded](unsigned) { return Bytes(padded.datastart, padded.dataend); }};
-}
-
-FakeCamera::Design yuyvCamera()
-{
-    return rawCamera(V4L2_PIX_FMT_YUYV, noise(48, 64, CV_8UC2));
-}
-
-Bytes jpegOf(unsigned sequence)
-{
-    Bytes jpeg;
-    cv::imencode(".jpg", noise(48, 64, CV_8UC3) / (1 + sequence % 5), jpeg);
-    return jpeg;
-}
-
-class Camera : public Sandbox {
-protected:
-    Path node(int number) const { return folder() / "dev" / ("video" + std::to_string(number)); }
-};
 
 TEST(Modes, TheDefaultIsTheLargestSmoothOneUpTo1080p)
 {
@@ -83,7 +48,9 @@ TEST_F(Camera, TheListHasNamesAndModesButNoMetadataNodes)
     const std::vector<CameraInfo> expected{{node(10),
                                             "usb-Fake-video-index0",
                                             "Fake Cam",
-                                            {{{1280, 720}, 30, "MJPG"}, {{640, 480}, 30, "YUYV"}}}};
+                                            {{{1280, 720}, 30, "MJPG"}, {{640, 480}, 30, "YUYV"}},
+                                            "",
+                                            {"Fake Cam at usb-1"}}};
     EXPECT_EQ(listCameras(WithModes::Yes), expected);
     EXPECT_EQ(resolveSource("fake c").location, node(10));
     Rig rig(Rig::Batch);
@@ -146,6 +113,85 @@ TEST_F(Camera, MjpgIsChosenWhenOnlyItIsFastAndDamagedFramesAreCounted)
     EXPECT_EQ(formatMode(rig.status().info.mode), "64x48@30:MJPG");
     EXPECT_EQ(rig.results().size(), 10U);
     EXPECT_EQ(rig.pipeline().statistics().snapshot()[Stage::Source].dropped, 3U);
+}
+
+TEST_F(Camera, DamagedShortAndLostRawFramesAreEachCountedByBothGrabbers)
+{
+    for (const int padding : {0, 24}) {
+        FakeCamera::Design design = rawCamera(V4L2_PIX_FMT_YUYV, noise(48, 64, CV_8UC2), padding);
+        design.frame = [whole = design.frame(0)](unsigned sequence) {
+            return Bytes(whole.begin(), whole.end() - (sequence == 4 ? 1000 : 0));
+        };
+        design.isMarkedDamaged = [](unsigned sequence) { return sequence == 0 || sequence == 2; };
+        design.isLost = [](unsigned sequence) { return sequence == 6 || sequence == 7; };
+        const FakeCamera camera(node(0), design);
+        Rig rig(Rig::Batch, 6);
+        EXPECT_EQ(rig.play("0").size(), 6U);
+        const StatisticsSnapshot counts = rig.pipeline().statistics().snapshot();
+        EXPECT_EQ(counts[Stage::Source].dropped, 2U) << "The very first frame does not count.";
+        // If this computer is so busy that the buffers fill up, the gap is taken for that.
+        EXPECT_EQ(counts.usb.dropped + counts[Stage::Pipeline].dropped, 2U);
+    }
+}
+
+TEST_F(Camera, NoWarningHidesALaterOneInAJpeg)
+{
+    Bytes jpeg = jpegOf(0);
+    jpeg.insert(jpeg.begin() + 20, {0x55, 0x55}); // These are stray bytes after the JFIF header.
+    EXPECT_TRUE(
+        sameImage(pixelsOf(decodeJpeg(jpeg, ImagePool())), cv::imdecode(jpegOf(0), cv::IMREAD_COLOR)));
+    jpeg.erase(jpeg.end() - 900, jpeg.end() - 100);
+    EXPECT_THROW(decodeJpeg(jpeg, ImagePool()), CorruptFrame);
+}
+
+TEST_F(Camera, RawSensorsAreLeftOutWithOnePointerToLibcamera)
+{
+    FakeCamera::Design design = yuyvCamera();
+    const FakeCamera webcam(node(2), design);
+    design.name = "ipu6";
+    design.moreCapabilities = V4L2_CAP_IO_MC;
+    design.formats.front().streamError = EPIPE;
+    const FakeCamera first(node(0), design);
+    const FakeCamera second(node(1), design);
+
+    EXPECT_THAT(listCameras(), testing::ElementsAre(testing::Field(&CameraInfo::path, node(2))));
+    EXPECT_THAT(unlistedCameras(), testing::ElementsAre(HasSubstr("gst:libcamerasrc")));
+    Rig rig(Rig::Batch);
+    rig.play("0");
+    EXPECT_THAT(rig.status().problem, HasSubstr("gst:libcamerasrc"));
+}
+
+TEST_F(Camera, ABrokenControlIsSteppedOverAndAForgottenOneIsSetAgain)
+{
+    FakeCamera::Design design = yuyvCamera();
+    design.brokenControl = V4L2_CID_POWER_LINE_FREQUENCY;
+    design.forgetsBrightness = true;
+    FakeCamera camera(node(0), design);
+    SourceSpec spec = resolveSource("0");
+    spec.remembered["Fake Cam at usb-1"].controls = {{V4L2_CID_BRIGHTNESS, 7}};
+    Rig rig(Rig::Live);
+    rig.pipeline().open(openerFor(spec));
+
+    std::vector<std::string> names;
+    for (const CameraControl& control : rig.next()->frame.source->controls)
+        names.push_back(control.name);
+    EXPECT_THAT(names, testing::ElementsAre("Brightness", "Focus", "Focus, Automatic"));
+    EXPECT_EQ(camera.control(V4L2_CID_BRIGHTNESS), 7);
+}
+
+TEST_F(Camera, ACameraThatReturnsWithoutItsModeGetsAnother)
+{
+    FakeCamera::Design design = yuyvCamera();
+    std::optional<FakeCamera> camera(std::in_place, node(0), design);
+    Rig rig(Rig::Live);
+    rig.open("0");
+    rig.next();
+    camera.reset();
+    ASSERT_TRUE(rig.reaches(SourceState::Waiting));
+    design.formats.front().fps = 5;
+    camera.emplace(node(0), design);
+    EXPECT_EQ(formatMode(rig.upcoming()->frame.source->mode), "64x48@5:YUYV");
+    EXPECT_THAT(rig.status().notice, HasSubstr("without the mode 64x48@30:YUYV"));
 }
 
 TEST_F(Camera, AJpegWithoutHuffmanTablesDecodes)

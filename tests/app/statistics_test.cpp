@@ -30,6 +30,11 @@ TEST(Statistics, ASlowRateIsBlamedOnTheRightStage)
     EXPECT_THAT(reason("3840x2160@30:MJPG", 16, 16, 16, 60), HasSubstr("decoding"));
     EXPECT_THAT(reason("640x480@30:YUYV", 30, 12, 12), HasSubstr("processing"));
     EXPECT_THAT(reason("640x480@30:YUYV", 30, 30, 12), HasSubstr("display"));
+
+    const StatisticsSnapshot lossy{.stages = {{{.fps = 20}, {.fps = 20}, {.fps = 20}, {}}},
+                                   .usb = {.droppedPerSecond = 10}};
+    EXPECT_THAT(explainSlowRate({.kind = SourceKind::Camera, .mode = parseMode("640x480@30:YUYV")}, lossy),
+                HasSubstr("USB"));
 }
 
 } // namespace

@@ -1,25 +1,12 @@
-#include "source/camera/camera_list.h"
-#include "source/camera/v4l2_device.h"
-#include "window_support/driven_window.h"
+#include "camera/real_drivers.h"
 
-// Against the kernel's own V4L2 test driver, inside tests/camera/with-vivid.
+// Against the kernel's own V4L2 test driver, inside tests/camera/with-cameras.
 namespace kernelcam::test {
 namespace {
 
-class Vivid : public Sandbox {
+class Vivid : public RealDrivers {
 protected:
-    Vivid()
-    {
-        unsetenv("KERNELCAM_DEVICE_DIR");
-        must("replug");
-    }
-
-    static std::string must(std::string_view command)
-    {
-        const Outcome outcome = Child(words(command)).wait();
-        EXPECT_EQ(outcome.status, 0) << command << ": " << outcome.err;
-        return outcome.out;
-    }
+    Vivid() { must("replug"); }
 };
 
 TEST_F(Vivid, CamerasAreListedWithRealModesAndNoMetadataNodes)

@@ -63,11 +63,12 @@ struct ControlDesign {
 };
 
 // The manual value comes before its switch, which is the awkward order for restoring them.
-constexpr std::array<ControlDesign, 4> controlDesigns{{
+constexpr std::array<ControlDesign, 5> controlDesigns{{
     {V4L2_CID_BRIGHTNESS, "Brightness", V4L2_CTRL_TYPE_INTEGER, 255, 128},
     {V4L2_CID_POWER_LINE_FREQUENCY, "Power Line Frequency", V4L2_CTRL_TYPE_MENU, 2, 1},
     {V4L2_CID_FOCUS_ABSOLUTE, "Focus", V4L2_CTRL_TYPE_INTEGER, 100, 10},
     {V4L2_CID_FOCUS_AUTO, "Focus, Automatic", V4L2_CTRL_TYPE_BOOLEAN, 1, 1},
+    {V4L2_CID_PAN_SPEED, "Pan, Speed", V4L2_CTRL_TYPE_INTEGER, 10, 1},
 }};
 
 } // namespace
@@ -106,16 +107,32 @@ int FakeCamera::control(std::uint32_t id)
     return controls_.at(id);
 }
 
+int FakeCamera::writesTo(std::uint32_t id)
+{
+    const std::scoped_lock lock(mutex_);
+    return writes_[id];
+}
+
 void FakeCamera::produce(const std::stop_token& stop)
 {
-    for (unsigned sequence = 0; !stop.stop_requested();) {
+    while (!stop.stop_requested()) {
         std::this_thread::sleep_for(std::chrono::milliseconds(30));
         const std::scoped_lock lock(mutex_);
         if (!streaming_ || stalled_ || queued_.empty())
             continue;
-        const Bytes frame = design_.frame(sequence++);
-        std::ignore = pwrite(memory_, frame.data(), frame.size(), off_t{queued_.front()} * bufferBytes);
-        filled_.emplace_back(queued_.front(), frame.size());
+        v4l2_buffer buffer{};
+        buffer.sequence = sequence_++;
+        if (buffer.sequence == 0 && design_.forgetsBrightness)
+            controls_[V4L2_CID_BRIGHTNESS] = controlDesigns.front().initial;
+        if (design_.isLost(buffer.sequence))
+            continue;
+        const Bytes frame = design_.frame(buffer.sequence);
+        buffer.index = queued_.front();
+        buffer.bytesused = frame.size();
+        buffer.flags =
+            V4L2_BUF_FLAG_DONE | (design_.isMarkedDamaged(buffer.sequence) ? V4L2_BUF_FLAG_ERROR : 0);
+        std::ignore = pwrite(memory_, frame.data(), frame.size(), off_t{buffer.index} * bufferBytes);
+        filled_.push_back(buffer);
         queued_.pop_front();
         std::ignore = ::write(fifo_, "x", 1);
     }
@@ -132,8 +149,8 @@ int FakeCamera::answer(unsigned request, void* argument)
         write(capability.bus_info, design_.bus);
         capability.capabilities =
             V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_META_CAPTURE | V4L2_CAP_STREAMING | V4L2_CAP_DEVICE_CAPS;
-        capability.device_caps =
-            V4L2_CAP_STREAMING | (design_.isMetadataNode ? V4L2_CAP_META_CAPTURE : V4L2_CAP_VIDEO_CAPTURE);
+        capability.device_caps = V4L2_CAP_STREAMING | design_.moreCapabilities |
+                                 (design_.isMetadataNode ? V4L2_CAP_META_CAPTURE : V4L2_CAP_VIDEO_CAPTURE);
         return 0;
     }
     int error = answerAboutFormats(request, argument);
@@ -203,19 +220,30 @@ int FakeCamera::answerAboutBuffers(unsigned request, void* argument)
         filled_.clear();
         std::ignore = read(fifo_, signals.data(), signals.size());
         return 0;
-    case VIDIOC_STREAMON: streaming_ = true; return 0;
+    case VIDIOC_STREAMON:
+        if (!streaming_)
+            sequence_ = 0;
+        streaming_ = format_.streamError == 0;
+        return format_.streamError;
     case VIDIOC_QBUF: queued_.push_back(buffer->index); return 0;
     case VIDIOC_DQBUF:
         if (filled_.empty())
             return EAGAIN;
-        std::tie(buffer->index, buffer->bytesused) = filled_.front();
+        buffer->index = filled_.front().index;
+        answerAboutBuffers(VIDIOC_QUERYBUF, buffer);
         filled_.pop_front();
         std::ignore = read(fifo_, signals.data(), 1);
-        [[fallthrough]];
+        return 0;
     case VIDIOC_QUERYBUF:
+        if (const auto filled = std::ranges::find(filled_, buffer->index, &v4l2_buffer::index);
+            filled != filled_.end()) {
+            buffer->flags = filled->flags;
+            buffer->sequence = filled->sequence;
+            buffer->bytesused = filled->bytesused;
+        }
         buffer->length = bufferBytes;
         buffer->m.offset = buffer->index * bufferBytes;
-        return 0;
+        return buffer->index < bufferCount ? 0 : EINVAL;
     default: return ENOTTY;
     }
 }
@@ -228,10 +256,15 @@ int FakeCamera::answerAboutControls(unsigned request, void* argument)
     auto* control = static_cast<v4l2_control*>(argument);
     if (request == VIDIOC_QUERYCTRL) {
         auto& query = *static_cast<v4l2_queryctrl*>(argument);
-        const auto* next = std::ranges::upper_bound(controlDesigns, query.id & ~V4L2_CTRL_FLAG_NEXT_CTRL, {},
-                                                    &ControlDesign::id);
-        if (next == controlDesigns.end())
+        const auto* next =
+            (query.id & V4L2_CTRL_FLAG_NEXT_CTRL) != 0
+                ? std::ranges::upper_bound(controlDesigns, query.id & ~V4L2_CTRL_FLAG_NEXT_CTRL, {},
+                                           &ControlDesign::id)
+                : std::ranges::find(controlDesigns, query.id, &ControlDesign::id);
+        if (next == controlDesigns.end() || (next->id == V4L2_CID_PAN_SPEED && !design_.hasMotor))
             return EINVAL;
+        if (next->id == design_.brokenControl)
+            return EIO;
         query = {next->id,
                  next->type,
                  {},
@@ -249,6 +282,7 @@ int FakeCamera::answerAboutControls(unsigned request, void* argument)
         control->value = controls_[control->id];
     } else if (request == VIDIOC_S_CTRL && !inactive(control->id)) {
         controls_[control->id] = control->value;
+        ++writes_[control->id];
     } else {
         return request == VIDIOC_S_CTRL ? EACCES : ENOTTY;
     }

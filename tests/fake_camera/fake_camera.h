@@ -25,6 +25,7 @@ public:
         unsigned height;
         unsigned fps = 30;
         unsigned stride = 0;
+        int streamError = 0; // What starting a stream in this format fails with.
     };
 
     struct Design {
@@ -34,6 +35,12 @@ public:
         std::string bus = "usb-1";
         bool isMetadataNode = false;
         unsigned ycbcrEncoding = V4L2_YCBCR_ENC_DEFAULT;
+        std::uint32_t moreCapabilities = 0;
+        std::uint32_t brokenControl = 0; // Its query fails, which ends the driver's list there.
+        bool hasMotor = false;
+        bool forgetsBrightness = false; // It goes back to its default as a stream's first frame is made.
+        std::function<bool(unsigned sequence)> isMarkedDamaged = [](unsigned) { return false; };
+        std::function<bool(unsigned sequence)> isLost = [](unsigned) { return false; };
     };
 
     FakeCamera(std::filesystem::path node, Design design);
@@ -45,6 +52,7 @@ public:
     void setStalled(bool stalled) { stalled_ = stalled; }
     bool isStreaming() const { return streaming_; }
     int control(std::uint32_t id);
+    int writesTo(std::uint32_t id);
 
     // For the replaced system calls. Returns an error number, or 0.
     int answer(unsigned request, void* argument);
@@ -67,8 +75,10 @@ private:
     std::mutex mutex_;
     std::atomic<bool> streaming_ = false;
     std::deque<unsigned> queued_;
-    std::deque<std::pair<unsigned, std::size_t>> filled_; // Buffer and bytes used.
+    std::deque<v4l2_buffer> filled_;
+    unsigned sequence_ = 0;
     std::map<std::uint32_t, int> controls_;
+    std::map<std::uint32_t, int> writes_;
     std::jthread producer_;
 };
 

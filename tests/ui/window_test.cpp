@@ -321,9 +321,9 @@ TEST_F(Window, ClosesFromEveryStateWithoutWaitingForItsSource)
     }
     EXPECT_GT(Footage("r.mp4").duration(), 0.4);
 
-    // OpenCV has a time limit of its own, of ten seconds, and the camera's thread is still waiting for that.
-    EXPECT_EQ(lastCapture.wait_for(std::chrono::seconds(0)), std::future_status::timeout);
-    stalled->setStalled(false);
+    // OpenCV would wait ten seconds for a camera's first frame, and the camera's thread is not held up by
+    // that.
+    EXPECT_EQ(lastCapture.wait_for(std::chrono::seconds(8)), std::future_status::ready);
     lastCapture.wait();
 }
 

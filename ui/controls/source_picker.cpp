@@ -54,8 +54,14 @@ void SourcePicker::refreshSources(const SourceStatus& source)
         entries.push_back({qt(Path(file).has_filename() ? Path(file).filename().string() : file), file});
 
     const SourceSpec& spec = studio_.player().source();
-    const std::string playing =
+    std::string playing =
         source.info.name.empty() ? spec.location : rememberedName(source.info).value_or(spec.location);
+    // A camera's id gains its port while a twin with the same serial number is plugged in.
+    for (const CameraInfo& camera : cameras) {
+        if (source.info.name.empty() ? camera.path == playing
+                                     : camera.path == source.info.name && camera.isKnownAs(playing))
+            playing = camera.id;
+    }
     current_ = static_cast<int>(std::ranges::find(entries, playing, &Entry::name) - entries.begin());
     if (current_ == std::ssize(entries))
         entries.push_back({qt(source.info.title.empty() ? spec.displayName() : source.info.title), playing});

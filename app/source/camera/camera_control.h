@@ -23,6 +23,7 @@ struct CameraControl {
     int value = 0;
     bool active = true; // False while an automatic switch has taken it over.
     std::map<int, std::string> menu{};
+    bool drivesMotor = false; // It sets a movement, not a position, so it is never saved, restored or reset.
 
     bool operator==(const CameraControl&) const = default;
 };
@@ -38,5 +39,15 @@ struct CameraMemory {
 };
 
 using CameraMemories = std::map<std::string, CameraMemory>; // By the camera's id.
+
+// What is remembered under the first of a camera's ids that has anything.
+inline CameraMemory recallCamera(const CameraMemories& memories, const std::vector<std::string>& ids)
+{
+    for (const std::string& id : ids) {
+        if (const auto found = memories.find(id); found != memories.end())
+            return found->second;
+    }
+    return {};
+}
 
 } // namespace kernelcam

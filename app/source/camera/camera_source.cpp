@@ -1,146 +1,203 @@
 #include "source/camera/camera_source.h"
 
-#include "source/camera/camera_list.h"
+#include "source/camera/camera_session.h"
 #include "source/camera/grabber.h"
-
+#include "source/camera/v4l2_controls.h"
 #include <fmt/format.h>
+#include <poll.h>
 
 namespace kernelcam {
 namespace {
 
 using namespace std::chrono_literals;
 
-// What outlives an unplugging.
-struct Wish {
-    Path path;
-    Mode mode;
-    CameraMemories remembered; // Until it is known which camera this is.
-    ControlValues controls{};
-    std::string id{};
-    std::string name{};
-};
-
 class CameraSource final : public Source {
 public:
-    CameraSource(std::shared_ptr<Wish> wish, SourceContext context)
-        : wish_(std::move(wish)), context_(std::move(context))
+    CameraSource(std::shared_ptr<CameraSession> session, SourceContext context)
+        : session_(std::move(session)), context_(std::move(context))
     {
-        if (!wish_->id.empty()) {
-            const auto camera = findCameraById(wish_->id);
-            if (!camera)
-                throwCameraError(wish_->name, ENODEV);
-            wish_->path = camera->path;
-        }
-        const bool viaVideoCapture = negotiate();
-        grabber_ = (viaVideoCapture ? grabWithVideoCapture : grabDirectly)(wish_->path, wish_->mode);
-
-        device_ = std::make_unique<V4l2Device>(wish_->path);
-        info_.mode = device_->grantedMode();
-        CameraSource::setControls(ControlValues(wish_->controls));
+        const Path path = session_->locate();
+        const bool viaVideoCapture = negotiate(path);
+        grabber_ = (viaVideoCapture ? grabWithVideoCapture : grabDirectly)(path, chosen_);
+        info_.mode = grabber_->stream().grantedMode();
     }
 
     std::optional<Frame> read() override
     {
-        // Cameras take a moment to start, and slow modes take several between frames.
-        const auto period = std::chrono::duration<double>(info_.mode.fps > 0 ? 1 / info_.mode.fps : 0);
-        const auto giveUp = context_.clock->now() + (streaming_ ? 2s : 5s) + 2 * period;
-        while (!grabber_->wait(50ms)) {
-            if (context_.stop.stop_requested())
+        try {
+            if (!isStreaming_ && !start())
                 return std::nullopt;
-            if (context_.clock->now() > giveUp) {
-                throw SourceUnavailable(
-                    fmt::format("The camera {} has stalled: it sends no pictures. Check its cable "
-                                "and privacy switch, or plug it in again.",
-                                device_->label()));
-            }
+            return wait() ? std::optional(take()) : std::nullopt;
+        } catch (const SourceUnavailable&) {
+            session_->lookForTwin();
+            throw;
         }
-        streaming_ = true;
-        const auto arrivedAt = context_.clock->now();
-        Frame frame = grabber_->take(context_.pool);
-        frame.arrivedAt = arrivedAt;
-        frame.decodeMs = context_.clock->millisecondsSince(arrivedAt);
-        frame.time = std::chrono::duration<double>(arrivedAt.time_since_epoch()).count();
-        frame.duration = period.count();
-        return frame;
     }
 
     void setControls(const ControlValues& values) override
     {
-        device_->setControls(values);
-        info_.controls = device_->controls();
-        for (const CameraControl& control : info_.controls) {
-            if (control.active)
-                wish_->controls[control.id] = control.value;
-            else
-                wish_->controls.erase(control.id);
+        writeControls(grabber_->stream(), values);
+        if (isStreaming_) {
+            info_.controls = readControls(grabber_->stream());
+            rememberControls();
+            return;
         }
+        for (const auto& [id, value] : values)
+            session_->controls()[id] = value;
     }
 
 private:
-    void recall()
-    {
-        const CameraMemories remembered = std::exchange(wish_->remembered, {});
-        const auto memory = remembered.find(wish_->id);
-        if (memory == remembered.end())
-            return;
-        wish_->controls = memory->second.controls;
-        if (wish_->mode == Mode{} &&
-            chooseMode(info_.modes, memory->second.mode)) // Another port may offer fewer.
-            wish_->mode = memory->second.mode;
-    }
-
     // Settles the mode, and closes the node again: some drivers let only one opener stream.
-    bool negotiate()
+    bool negotiate(const Path& path)
     {
-        const V4l2Device device(wish_->path);
+        const V4l2Device device(path);
+        if (device.isUnfed())
+            throw SourceNotStarted(unfedMessage(device.label()));
         if (!device.givesPictures()) {
             throw Error(
                 fmt::format("{} gives no pictures: it is a metadata node, or no camera at all. `kernelcam "
                             "devices` lists the cameras.",
                             device.label()));
         }
-        if (const auto camera = findCameraAt(wish_->path))
-            wish_->id = camera->id;
-        wish_->name = device.name();
+        const std::vector<std::string>& ids = session_->ids();
         info_ = {.kind = SourceKind::Camera,
-                 .name = wish_->path.string(),
+                 .name = path.string(),
                  .title = device.name(),
                  .endless = true,
                  .pacesItself = true,
-                 .cameraId = wish_->id,
-                 .modes = device.modes()};
+                 .cameraId = ids.empty() ? "" : ids.front(),
+                 .cameraIds = ids,
+                 .modes = device.modes(),
+                 .controls = readControls(device)};
+        if (device.isRawSensor() && info_.modes.empty())
+            throw Error(rawSensorMessage(device.label()));
+        context_.offer(info_);
+        info_.mode = chosen_ = session_->chooseFrom(info_.modes, device.label(), context_);
+        context_.offer(info_);
 
-        recall();
-        const auto best = chooseMode(info_.modes, {});
-        if (!best)
-            throw Error(fmt::format("The camera {} has no format that Kernelcam reads. Try it through gst:.",
-                                    device.label()));
-        const auto mode = chooseMode(info_.modes, wish_->mode);
-        if (!mode) {
-            const Mode nearby = chooseMode(info_.modes, {.size = wish_->mode.size}).value_or(*best);
-            throw UsageError(
-                fmt::format("The camera {} has no mode {}. Try {}; `kernelcam devices` lists them all.",
-                            device.label(), formatMode(wish_->mode), formatMode(nearby)));
-        }
-        wish_->mode = *mode;
-        device.requestMode(*mode);
+        device.requestMode(chosen_);
         checkFrameSize(device.grantedMode().size, device.label());
-        return videoCaptureReads(device.grantedFormat());
+        restoreControls(device);
+        return videoCaptureReads(device);
     }
 
-    std::shared_ptr<Wish> wish_;
+    // A camera's first frame is often incomplete, and is not worth a warning. Some cameras also forget their
+    // exposure as the stream starts, so the controls are set again after it.
+    bool start()
+    {
+        if (!wait())
+            return false;
+        if (const auto first = peekAtBuffers(grabber_->stream()).next)
+            lastSequence_ = first->sequence;
+        grabber_->discard();
+        isStreaming_ = true;
+        session_->noteWorking(chosen_);
+        restoreControls(grabber_->stream());
+        info_.controls = readControls(grabber_->stream());
+        rememberControls();
+        return true;
+    }
+
+    std::chrono::duration<double> period() const
+    {
+        return std::chrono::duration<double>(info_.mode.fps > 0 ? 1 / info_.mode.fps : 0);
+    }
+
+    // Returns false if we are asked to stop first.
+    bool wait()
+    {
+        // Cameras take a moment to start, and slow modes take several between frames.
+        const auto giveUp = context_.clock->now() + (isStreaming_ ? 2s : 5s) + 2 * period();
+        pollfd watched{grabber_->stream().descriptor(), POLLIN, 0};
+        while (poll(&watched, 1, 50) <= 0) {
+            if (context_.stop.stop_requested())
+                return false;
+            if (context_.clock->now() <= giveUp)
+                continue;
+            const V4l2Device& stream = grabber_->stream();
+            throw SourceUnavailable(fmt::format(
+                "The camera {} has stalled: it sends no pictures. {}", stream.label(),
+                stream.isLoopback() ? "Check the program that feeds it."
+                                    : "Check its cable and privacy switch, or plug it in again."));
+        }
+        return true;
+    }
+
+    Frame take()
+    {
+        const auto arrivedAt = context_.clock->now();
+        const BufferQueue queue = peekAtBuffers(grabber_->stream());
+        if (queue.next)
+            countGapBefore(queue.next->sequence);
+        if (queue.fullAfter)
+            fullAfter_ = queue.fullAfter;
+        if (queue.next && (queue.next->flags & V4L2_BUF_FLAG_ERROR) != 0) {
+            grabber_->discard();
+            throw CorruptFrame("A frame that the driver marked as damaged was skipped.");
+        }
+
+        Frame frame = grabber_->take(context_.pool, queue.next);
+        frame.arrivedAt = arrivedAt;
+        frame.decodeMs = context_.clock->millisecondsSince(arrivedAt);
+        frame.time = std::chrono::duration<double>(arrivedAt.time_since_epoch()).count();
+        frame.duration = period().count();
+        return frame;
+    }
+
+    // The driver numbers every frame that the camera begins, also those that it cannot pass on.
+    void countGapBefore(std::uint32_t sequence)
+    {
+        const std::optional<std::uint32_t> last = std::exchange(lastSequence_, sequence);
+        if (!last || sequence <= *last + 1)
+            return;
+        if (fullAfter_ && *last <= *fullAfter_ + 1) {
+            context_.lose(
+                Loss::Late, sequence - *last - 1,
+                fmt::format("{} sends frames faster than they are processed, so some are passed over.",
+                            info_.title));
+        } else {
+            context_.lose(
+                Loss::Usb, sequence - *last - 1,
+                fmt::format("Frames from {} are being lost on their way to the computer. Try another "
+                            "port or cable, or a smaller mode.",
+                            info_.title));
+        }
+    }
+
+    void restoreControls(const V4l2Device& device)
+    {
+        for (const CameraControl& control : info_.controls) {
+            if (control.drivesMotor) // Version 1.0 saved these too.
+                session_->controls().erase(control.id);
+        }
+        writeControls(device, session_->controls());
+    }
+
+    void rememberControls()
+    {
+        for (const CameraControl& control : info_.controls) {
+            if (control.active)
+                session_->controls()[control.id] = control.value;
+            else
+                session_->controls().erase(control.id);
+        }
+    }
+
+    std::shared_ptr<CameraSession> session_;
     SourceContext context_;
+    Mode chosen_;
     std::unique_ptr<Grabber> grabber_;
-    std::unique_ptr<V4l2Device> device_;
-    bool streaming_ = false;
+    bool isStreaming_ = false;
+    std::optional<std::uint32_t> lastSequence_;
+    std::optional<std::uint32_t> fullAfter_; // See BufferQueue.
 };
 
 } // namespace
 
-SourceOpener cameraOpener(const Path& path, const Mode& request, const CameraMemories& remembered)
+SourceOpener cameraOpener(const SourceSpec& spec)
 {
-    return [wish = std::make_shared<Wish>(Wish{path, request, remembered})](const SourceContext& context) {
-        return std::make_unique<CameraSource>(wish, context);
+    return [session = std::make_shared<CameraSession>(spec)](const SourceContext& context) {
+        return std::make_unique<CameraSource>(session, context);
     };
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "common/files.h"
-#include "source/source.h"
+#include "source/source_spec.h"
 
 namespace kernelcam {
 
-// Once it has opened the camera at `path`, the opener finds that same camera wherever it turns up,
-// and gives it back its mode and controls.
-SourceOpener cameraOpener(const Path& path, const Mode& request, const CameraMemories& remembered);
+// Once it has opened a camera, the opener finds that same one wherever it turns up, and gives it back its
+// mode and controls.
+SourceOpener cameraOpener(const SourceSpec& spec);
 
 } // namespace kernelcam

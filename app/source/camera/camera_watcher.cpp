@@ -8,7 +8,7 @@ namespace kernelcam {
 namespace {
 
 // Opening a camera wakes it from power saving, so they are listed only when this changes: when a
-// node comes or goes, or udev gives it permissions or a link.
+// node comes or goes, udev gives it permissions or a link, or a virtual camera gains or loses its format.
 std::string fingerprintOfNodes()
 {
     std::string fingerprint;
@@ -19,8 +19,10 @@ std::string fingerprintOfNodes()
             // Parting a path is dear, and udev's links have this word in them too.
             const bool mayBeOne = entry.path().native().find("video") != std::string::npos;
             if (mayBeOne && isCameraPath(entry.path()) && lstat(entry.path().c_str(), &facts) == 0) {
-                fingerprint += entry.path().string() + ' ' + std::to_string(facts.st_ino) + ' ' +
-                               std::to_string(S_ISCHR(facts.st_mode) ? facts.st_ctim.tv_nsec : facts.st_mode);
+                fingerprint +=
+                    entry.path().string() + ' ' + std::to_string(facts.st_ino) + ' ' +
+                    std::to_string(S_ISCHR(facts.st_mode) ? facts.st_ctim.tv_nsec : facts.st_mode) +
+                    sysfsAttribute(entry.path(), "format");
             }
         }
     }

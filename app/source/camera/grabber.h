@@ -1,10 +1,10 @@
 #pragma once
 
-#include "source/camera/v4l2_device.h"
+#include "source/camera/v4l2_buffers.h"
 
 namespace kernelcam {
 
-// Streams a camera that has been granted a mode. Throws SourceUnavailable and CorruptFrame.
+// Streams a camera in a mode that it offers. Throws SourceUnavailable and CorruptFrame.
 class Grabber {
 public:
     Grabber() = default;
@@ -12,16 +12,19 @@ public:
     Grabber& operator=(const Grabber&) = delete;
     virtual ~Grabber() = default;
 
-    // Whether a frame came in time. If so, take it.
-    virtual bool wait(std::chrono::milliseconds timeout) = 0;
-    virtual Frame take(const ImagePool& pool) = 0;
+    // The opening of the node that owns the buffers. It becomes readable when a frame is ready.
+    virtual const V4l2Device& stream() const = 0;
+
+    // Each takes the frame that is ready. `buffer` is what peekAtBuffers() has said about that frame.
+    virtual Frame take(const ImagePool& pool, const std::optional<v4l2_buffer>& buffer) = 0;
+    virtual void discard() = 0;
 };
 
-// cv::VideoCapture hands over raw frames whole only if their rows are not padded.
-bool videoCaptureReads(const v4l2_pix_format& format);
+// Whether cv::VideoCapture can be made to hand over whole frames in the device's present format.
+bool videoCaptureReads(const V4l2Device& device);
 std::unique_ptr<Grabber> grabWithVideoCapture(const Path& path, const Mode& mode);
 
-// For padded rows, and for formats that need converting.
+// For everything else: docs/architecture.md lists the cases.
 std::unique_ptr<Grabber> grabDirectly(const Path& path, const Mode& mode);
 
 } // namespace kernelcam

@@ -13,48 +13,9 @@
 namespace kernelcam {
 namespace {
 
-// Drivers fill these arrays without promising a terminator.
-template <typename Array> std::string textOf(const Array& array)
-{
-    const auto* letters = reinterpret_cast<const char*>(&array);
-    return std::string(trimmed({letters, strnlen(letters, sizeof array)}));
-}
-
 double rateOf(v4l2_fract interval)
 {
     return interval.numerator == 0 ? 0 : static_cast<double>(interval.denominator) / interval.numerator;
-}
-
-std::optional<CameraControl::Type> typeOf(const v4l2_queryctrl& query)
-{
-    const std::uint32_t group = V4L2_CTRL_ID2CLASS(query.id);
-    const bool aboutThePicture = group == V4L2_CTRL_CLASS_USER || group == V4L2_CTRL_CLASS_CAMERA ||
-                                 group == V4L2_CTRL_CLASS_IMAGE_SOURCE || group == V4L2_CTRL_CLASS_IMAGE_PROC;
-    constexpr std::uint32_t unusable = V4L2_CTRL_FLAG_DISABLED | V4L2_CTRL_FLAG_READ_ONLY |
-                                       V4L2_CTRL_FLAG_WRITE_ONLY | V4L2_CTRL_FLAG_HAS_PAYLOAD;
-    if (!aboutThePicture || (query.flags & unusable) != 0)
-        return std::nullopt;
-    switch (query.type) {
-    case V4L2_CTRL_TYPE_INTEGER: return CameraControl::Type::Number;
-    case V4L2_CTRL_TYPE_BOOLEAN: return CameraControl::Type::Switch;
-    case V4L2_CTRL_TYPE_MENU:
-    case V4L2_CTRL_TYPE_INTEGER_MENU: return CameraControl::Type::Menu;
-    default: return std::nullopt;
-    }
-}
-
-std::map<int, std::string> menuOf(const V4l2Device& device, const v4l2_queryctrl& query)
-{
-    constexpr int longestMenu = 256;
-    std::map<int, std::string> menu;
-    for (int index = query.minimum; index <= std::min(query.maximum, longestMenu); ++index) {
-        v4l2_querymenu item{};
-        item.id = query.id;
-        item.index = index;
-        if (device.ask(VIDIOC_QUERYMENU, &item))
-            menu[index] = query.type == V4L2_CTRL_TYPE_MENU ? textOf(item.name) : std::to_string(item.value);
-    }
-    return menu;
 }
 
 } // namespace
@@ -89,8 +50,25 @@ void throwCameraError(std::string_view camera, int errorNumber)
     }
 }
 
+std::string unfedMessage(std::string_view camera)
+{
+    return fmt::format(
+        "The virtual camera {} has no picture yet. Start the program that feeds it, such as OBS.", camera);
+}
+
+std::string rawSensorMessage(std::string_view camera)
+{
+    return fmt::format("The camera {} is a raw sensor, which only libcamera can set up. Install GStreamer's "
+                       "libcamera plugin, and open the source gst:libcamerasrc.",
+                       camera);
+}
+
 V4l2Device::V4l2Device(const Path& path)
-    : file_(open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)), label_(path.string())
+    : V4l2Device(path, Descriptor(open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)))
+{
+}
+
+V4l2Device::V4l2Device(const Path& path, Descriptor file) : file_(std::move(file)), label_(path.string())
 {
     if (!file_)
         throwCameraError(label_, errno);
@@ -100,12 +78,12 @@ V4l2Device::V4l2Device(const Path& path)
             return;
         throwCameraError(label_, errno);
     }
-    name_ = textOf(capability.card);
-    bus_ = textOf(capability.bus_info);
+    name_ = driverText(capability.card);
+    bus_ = driverText(capability.bus_info);
     label_ = fmt::format("{} ({})", name_, path.string());
     const bool describesThisNode = (capability.capabilities & V4L2_CAP_DEVICE_CAPS) != 0;
-    givesPictures_ = ((describesThisNode ? capability.device_caps : capability.capabilities) &
-                      V4L2_CAP_VIDEO_CAPTURE) != 0;
+    capabilities_ = describesThisNode ? capability.device_caps : capability.capabilities;
+    isLoopback_ = driverText(capability.driver) == "v4l2 loopback";
 }
 
 bool V4l2Device::ask(unsigned long request, void* argument) const
@@ -119,8 +97,11 @@ bool V4l2Device::ask(unsigned long request, void* argument) const
 
 void V4l2Device::demand(unsigned long request, void* argument) const
 {
-    if (!ask(request, argument))
-        throwCameraError(label_, errno);
+    if (ask(request, argument))
+        return;
+    if (isRawSensor() && (errno == EPIPE || errno == ENOLINK || errno == EINVAL))
+        throw Error(rawSensorMessage(label_));
+    throwCameraError(label_, errno);
 }
 
 std::vector<Size> V4l2Device::sizesOf(std::uint32_t fourcc) const
@@ -208,11 +189,19 @@ void V4l2Device::requestMode(const Mode& mode) const
     format.fmt.pix.height = mode.size.height;
     demand(VIDIOC_S_FMT, &format);
 
-    // The rate goes last, because a new format resets it. Not every driver lets it be set.
+    requestRate(mode.fps); // It goes last, because a new format resets it.
+}
+
+// Not every driver lets the rate be set.
+void V4l2Device::requestRate(double fps) const
+{
+    const AVRational rate = av_d2q(fps, 1'000'000);
     v4l2_streamparm stream{};
     stream.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
-    stream.parm.capture.timeperframe = {1000, static_cast<std::uint32_t>(std::lround(mode.fps * 1000))};
-    ask(VIDIOC_S_PARM, &stream);
+    stream.parm.capture.timeperframe = {static_cast<std::uint32_t>(rate.den),
+                                        static_cast<std::uint32_t>(rate.num)};
+    if (fps > 0)
+        ask(VIDIOC_S_PARM, &stream);
 }
 
 v4l2_pix_format V4l2Device::grantedFormat() const
@@ -233,34 +222,11 @@ Mode V4l2Device::grantedMode() const
             fourccName(format.pixelformat)};
 }
 
-std::vector<CameraControl> V4l2Device::controls() const
+bool V4l2Device::isUnfed() const
 {
-    std::vector<CameraControl> controls;
-    v4l2_queryctrl query{};
-    for (query.id = V4L2_CTRL_FLAG_NEXT_CTRL; ask(VIDIOC_QUERYCTRL, &query);
-         query.id |= V4L2_CTRL_FLAG_NEXT_CTRL) {
-        const auto type = typeOf(query);
-        v4l2_control current{query.id, 0};
-        if (!type || !ask(VIDIOC_G_CTRL, &current))
-            continue;
-        controls.push_back({query.id, textOf(query.name), *type, query.minimum, query.maximum,
-                            std::max(query.step, 1), query.default_value, current.value,
-                            (query.flags & V4L2_CTRL_FLAG_INACTIVE) == 0});
-        if (type == CameraControl::Type::Menu)
-            controls.back().menu = menuOf(*this, query);
-    }
-    return controls;
-}
-
-void V4l2Device::setControls(const ControlValues& values) const
-{
-    // A manual value is refused until its automatic switch is off, which may come later in the list.
-    for (int round = 0; round < (values.size() > 1 ? 2 : 1); ++round) {
-        for (const auto& [id, value] : values) {
-            v4l2_control control{id, value};
-            ask(VIDIOC_S_CTRL, &control);
-        }
-    }
+    v4l2_fmtdesc format{};
+    format.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
+    return isLoopback_ && !(givesPictures() && ask(VIDIOC_ENUM_FMT, &format));
 }
 
 } // namespace kernelcam

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "common/files.h"
+#include "core/text.h"
 #include "source/source.h"
+#include <cstring>
 
 #include <linux/videodev2.h>
 
@@ -10,10 +12,21 @@ namespace kernelcam {
 // Throws SourceUnavailable, with the message and the remedy that fit a system error.
 [[noreturn]] void throwCameraError(std::string_view camera, int errorNumber);
 
-// Asks a V4L2 node what OpenCV cannot: its name, modes and controls, and why it will not open.
+std::string unfedMessage(std::string_view camera);
+std::string rawSensorMessage(std::string_view camera);
+
+// Drivers fill their arrays of letters without promising a terminator.
+inline std::string driverText(std::span<const std::uint8_t> array)
+{
+    const auto* letters = reinterpret_cast<const char*>(array.data());
+    return std::string(trimmed({letters, strnlen(letters, array.size())}));
+}
+
+// Asks a V4L2 node what OpenCV cannot: its name and modes, and why it will not open.
 class V4l2Device {
 public:
     explicit V4l2Device(const Path& path);
+    V4l2Device(const Path& path, Descriptor file); // For a node that is open already.
 
     const std::string& name() const { return name_; }
     const std::string& bus() const { return bus_; }
@@ -21,16 +34,19 @@ public:
     int descriptor() const { return file_.get(); }
 
     // False for the metadata node that most webcams have beside their real one.
-    bool givesPictures() const { return givesPictures_; }
+    bool givesPictures() const { return (capabilities_ & V4L2_CAP_VIDEO_CAPTURE) != 0; }
+    // Such a node streams only after a graph of other devices has been set up, as libcamera does.
+    bool isRawSensor() const { return (capabilities_ & V4L2_CAP_IO_MC) != 0; }
+    // A v4l2loopback device is a virtual camera, which another program feeds.
+    bool isLoopback() const { return isLoopback_; }
+    bool isUnfed() const;
 
     // Those whose format can be decoded, largest and fastest first.
     std::vector<Mode> modes() const;
     void requestMode(const Mode& mode) const;
+    void requestRate(double fps) const;
     v4l2_pix_format grantedFormat() const;
     Mode grantedMode() const;
-
-    std::vector<CameraControl> controls() const;
-    void setControls(const ControlValues& values) const;
 
     // An ioctl: one reports whether it worked, and the other throws if not.
     bool ask(unsigned long request, void* argument) const;
@@ -44,7 +60,8 @@ private:
     std::string name_;
     std::string bus_;
     std::string label_;
-    bool givesPictures_ = false;
+    std::uint32_t capabilities_ = 0;
+    bool isLoopback_ = false;
 };
 
 } // namespace kernelcam

@@ -23,7 +23,7 @@ struct ImageFormat {
 // FFmpeg has no animated WebP, few kinds of TIFF, no EXIF in PNG, and a JPEG decoder that rounds in its own
 // way.
 constexpr std::array<ImageFormat, 5> imageFormats{{
-    {[](std::string_view start) { return start.starts_with(jpegStart); }, readWithTurboJpeg},
+    {[](std::string_view start) { return start.starts_with(jpegStart); }, readWithLibjpeg},
     {[](std::string_view start) { return PngReader::recognises(start) && ffmpegFormatOf(start) != "apng"; },
      readWithLibpng},
     {[](std::string_view start) { return start.starts_with("II") || start.starts_with("MM"); },

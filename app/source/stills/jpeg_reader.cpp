@@ -1,6 +1,5 @@
 #include "source/jpeg.h"
 #include "source/stills/readers.h"
-#include <turbojpeg.h>
 
 namespace kernelcam {
 namespace {
@@ -26,32 +25,27 @@ public:
 private:
     Page page(std::size_t /*index*/) override
     {
-        const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);
-        const auto* data = reinterpret_cast<const std::uint8_t*>(bytes_.data());
-        int width = 0;
-        int height = 0;
-        int subsampling = 0;
-        int colours = 0;
-        // This also fails for an unusual subsampling, which can be decoded all the same.
-        tjDecompressHeader3(decoder.get(), data, bytes_.size(), &width, &height, &subsampling, &colours);
-        if (width < 1 || height < 1)
+        try {
+            return decode();
+        } catch (const CorruptFrame&) {
             failAsDamaged();
-        checkSize(width, height);
+        }
+    }
 
-        const int format = colours == TJCS_GRAY                           ? TJPF_GRAY
-                           : colours == TJCS_CMYK || colours == TJCS_YCCK ? TJPF_CMYK
-                                                                          : TJPF_BGR;
-        Page page{.pixels = cv::Mat::zeros(height, width, CV_8UC(tjPixelSize[format])),
+    Page decode()
+    {
+        JpegDecoder decoder({reinterpret_cast<const std::uint8_t*>(bytes_.data()), bytes_.size()});
+        const auto [width, height] = decoder.size();
+        checkSize(width, height);
+        const int channels = decoder.channels() == 1 || decoder.channels() == 4 ? decoder.channels() : 3;
+        Page page{.pixels = cv::Mat::zeros(height, width, CV_8UC(channels)),
                   .orientation = orientationIn(bytes_)};
-        const int status = tjDecompress2(decoder.get(), data, bytes_.size(), page.pixels.data, width, 0,
-                                         height, format, TJFLAG_LIMITSCANS);
-        if (status != 0 && tjGetErrorCode(decoder.get()) != TJERR_WARNING)
-            failAsDamaged();
+        decoder.decodeTo({page.pixels.data, static_cast<std::ptrdiff_t>(page.pixels.step[0])}, channels);
         if (extentOfJpeg(bytes_).kind == JpegExtent::Kind::Unfinished)
             page.damage = "is cut off";
-        else if (status != 0 && !isHarmlessJpegWarning(tjGetErrorStr2(decoder.get())))
+        else if (!decoder.damage().empty())
             page.damage = "is damaged, so a part of it may be wrong";
-        if (format == TJPF_CMYK)
+        if (channels == 4)
             page.pixels = coloursOfInks(page.pixels);
         return page;
     }
@@ -61,7 +55,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<ImageFile> readWithTurboJpeg(const Path& path)
+std::unique_ptr<ImageFile> readWithLibjpeg(const Path& path)
 {
     return std::make_unique<JpegFile>(path);
 }

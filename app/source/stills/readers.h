@@ -5,7 +5,7 @@
 namespace kernelcam {
 
 // A reader for each library. The table in image_file.cpp chooses among them.
-std::unique_ptr<ImageFile> readWithTurboJpeg(const Path& path);
+std::unique_ptr<ImageFile> readWithLibjpeg(const Path& path);
 std::unique_ptr<ImageFile> readWithLibpng(const Path& path);
 std::unique_ptr<ImageFile> readWithLibtiff(const Path& path);
 std::unique_ptr<ImageFile> readWithLibwebp(const Path& path);

@@ -1,0 +1,93 @@
+#include "camera/real_drivers.h"
+#include "source/camera/camera_watcher.h"
+#include "source/camera/v4l2_device.h"
+
+#include <opencv2/imgcodecs.hpp>
+#include <unistd.h>
+
+// Against v4l2loopback, which is what OBS's virtual camera is.
+namespace kernelcam::test {
+namespace {
+
+// Writes the frames to the device over and over, at 29.97 fps.
+std::jthread feed(const Path& node, std::uint32_t fourcc, std::vector<std::vector<std::uint8_t>> frames)
+{
+    V4l2Device device(node);
+    v4l2_format format{};
+    format.type = V4L2_BUF_TYPE_VIDEO_OUTPUT;
+    format.fmt.pix.width = 64;
+    format.fmt.pix.height = 48;
+    format.fmt.pix.pixelformat = fourcc;
+    device.demand(VIDIOC_S_FMT, &format);
+    v4l2_streamparm rate{};
+    rate.type = V4L2_BUF_TYPE_VIDEO_OUTPUT;
+    rate.parm.output.timeperframe = {1001, 30000};
+    device.demand(VIDIOC_S_PARM, &rate);
+    return std::jthread(
+        [device = std::move(device), frames = std::move(frames)](const std::stop_token& stop) {
+            for (std::size_t number = 0; !stop.stop_requested(); ++number) {
+                const std::vector<std::uint8_t>& frame = frames[number % frames.size()];
+                EXPECT_GT(write(device.descriptor(), frame.data(), frame.size()), 0);
+                sleepFor(1 / 29.97);
+            }
+        });
+}
+
+class Loopback : public RealDrivers {
+protected:
+    ~Loopback() override
+    {
+        EXPECT_TRUE(
+            eventually([] { return Child(words("/run/busybox rmmod v4l2loopback")).wait().status == 0; }));
+    }
+
+    static Path plug(const std::string& options)
+    {
+        return words(trimmed(must("plug-loopback " + options))).at(0);
+    }
+
+    static void checkThatItIsAwaited(const Path& node)
+    {
+        const CameraWatcher watcher;
+        EXPECT_THAT(pluggedCameras(), testing::IsEmpty());
+        EXPECT_THAT(unlistedCameras(), testing::ElementsAre(HasSubstr("has no picture yet")));
+        Rig rig(Rig::Batch, 3);
+        rig.open("dummy"); // This is a part of its name.
+        ASSERT_TRUE(rig.reaches(SourceState::Waiting));
+        EXPECT_THAT(rig.status().problem, HasSubstr("has no picture yet"));
+
+        const std::jthread feeder =
+            feed(node, V4L2_PIX_FMT_YUYV, {std::vector<std::uint8_t>(64 * 48 * 2, 128)});
+        EXPECT_TRUE(sameImage(viewOf(rig.next()), cv::Mat(48, 64, CV_8UC3, cv::Scalar::all(130))));
+        EXPECT_DOUBLE_EQ(rig.status().info.mode.fps, 30000.0 / 1001);
+        EXPECT_TRUE(
+            eventually([&] { return std::ranges::count(watcher.cameras(), node, &CameraInfo::path) == 1; }));
+    }
+};
+
+TEST_F(Loopback, OneThatIsNotFedIsAwaitedAndKeepsItsRate)
+{
+    checkThatItIsAwaited(plug("exclusive_caps=0"));
+}
+
+TEST_F(Loopback, SoIsOneThatClaimsToBeNoCameraUntilThen)
+{
+    checkThatItIsAwaited(plug("exclusive_caps=1"));
+}
+
+TEST_F(Loopback, JpegsOfEveryLengthComeThroughWhole)
+{
+    std::vector<std::vector<std::uint8_t>> sent(4);
+    for (std::size_t extra = 0; extra < sent.size(); ++extra) {
+        cv::imencode(".jpg", cv::Mat(48, 64, CV_8UC3, cv::Scalar::all(90)), sent[extra]);
+        sent[extra].insert(sent[extra].begin() + 2, extra, 0xFF); // Such bytes may stand before any marker.
+    }
+    const Path node = plug("exclusive_caps=1");
+    const std::jthread feeder = feed(node, V4L2_PIX_FMT_MJPEG, sent);
+    Rig rig(Rig::Batch, 9);
+    EXPECT_EQ(rig.play(node).size(), 9U) << rig.status().problem;
+    EXPECT_EQ(rig.pipeline().statistics().snapshot()[Stage::Source].dropped, 0U);
+}
+
+} // namespace
+} // namespace kernelcam::test
