@@ -16,7 +16,9 @@
 #include "stage/banner.h"
 #include "stage/inspector.h"
 #include "stage/probe_strip.h"
+#include "stage/sketcher.h"
 #include "stage/tile_titles.h"
+#include "table/table_panel.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -49,7 +51,8 @@ MainWindow::MainWindow(Studio& studio)
       grid_(new ViewGrid(studio, [this] { noteShown(); })),
       titles_(std::make_unique<TileTitles>(*grid_, studio, *this)),
       inspector_(new Inspector(*grid_, studio, *this, [this] { showInspection(); })),
-      probeStrip_(new ProbeStrip), stateBanner_(new Banner("sourceState")),
+      sketcher_(new Sketcher(*grid_, studio, *inspector_)), probeStrip_(new ProbeStrip),
+      table_(new TablePanel(studio, *grid_)), stateBanner_(new Banner("sourceState")),
       noticeBanner_(new Banner("notice")), picker_(new SourcePicker(studio, *this)),
       transport_(new TransportBar(studio, *this, *grid_)), recordBar_(new RecordBar(studio, *this)),
       panel_(new SidePanel(studio, *this)),
@@ -91,7 +94,9 @@ void MainWindow::followStudio()
     follow(studio_.editor(), &ChainEditor::changed, *this, [this] {
         undo_->setEnabled(studio_.editor().canUndo());
         redo_->setEnabled(studio_.editor().canRedo());
+        refreshVisibility(studio_.player().status());
     });
+    connect(&studio_.arrangement(), &Arrangement::changed, this, &MainWindow::refresh);
     refresh();
 }
 
@@ -168,10 +173,11 @@ void MainWindow::arrange()
     layout->addWidget(workspaces_, 1, 0);
     layout->addWidget(grid_, 2, 0);
     layout->addWidget(probeStrip_, 3, 0);
-    layout->addWidget(noticeBanner_, 4, 0);
-    layout->addWidget(transport_, 5, 0);
-    layout->addWidget(panel_, 1, 1, 5, 1);
-    layout->addWidget(statusBar_, 6, 0, 1, 2);
+    layout->addWidget(table_, 4, 0);
+    layout->addWidget(noticeBanner_, 5, 0);
+    layout->addWidget(transport_, 6, 0);
+    layout->addWidget(panel_, 1, 1, 6, 1);
+    layout->addWidget(statusBar_, 7, 0, 1, 2);
     layout->setRowStretch(2, 1);
     layout->setColumnStretch(0, 1);
 }
@@ -217,7 +223,7 @@ void MainWindow::escape()
 {
     if (focusWidget() != grid_)
         grid_->setFocus();
-    else if (inspector_->escape())
+    else if (sketcher_->escape() || inspector_->escape())
         return;
     else if (studio_.arrangement().isAlone())
         studio_.arrangement().showAll();
@@ -250,6 +256,7 @@ void MainWindow::noteShown()
 {
     titles_->refresh();
     panel_->histogram().showResult(*grid_->shown().result);
+    table_->showResult(grid_->shown().result);
     inspector_->refresh();
     showInspection();
     if (studio_.isOver())
@@ -300,6 +307,8 @@ void MainWindow::refreshVisibility(const SourceStatus& source)
     for (QWidget* bar : std::initializer_list<QWidget*>{toolBar_, workspaces_, statusBar_})
         bar->setVisible(bars);
     transport_->setVisible(bars && canScrub);
+    table_->setVisible(bars && table_->hasTable());
+    table_->setFixedHeight(std::clamp(height() * 20 / 100, 130, 320));
     if (focused != nullptr && isVisible() && !focused->isVisible())
         grid_->setFocus();
 

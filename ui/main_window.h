@@ -18,7 +18,9 @@ class WorkspaceBar;
 class RecordBar;
 class SidePanel;
 class SourcePicker;
+class Sketcher;
 class StatusBar;
+class TablePanel;
 class TransportBar;
 class ViewGrid;
 
@@ -62,7 +64,9 @@ private:
     ViewGrid* grid_;
     std::unique_ptr<TileTitles> titles_;
     Inspector* inspector_;
+    Sketcher* sketcher_;
     ProbeStrip* probeStrip_;
+    TablePanel* table_;
     Banner* stateBanner_;
     Banner* noticeBanner_;
     SourcePicker* picker_;

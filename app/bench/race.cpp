@@ -45,22 +45,28 @@ double percentile(std::vector<double> samples, std::size_t percent)
 
 Contender engineContender(const std::string& name, const EngineOptions& options, const Workload& workload)
 {
-    return {name, [engine = std::make_shared<Engine>(options), &workload](const Image& frame) {
-                const Output output = engine->process(frame, workload.chain, workload.views);
+    return {name,
+            [engine = std::make_shared<Engine>(options), &workload, time = 0.0](const Image& frame) mutable {
+                const Output output = engine->process(
+                    {.frame = frame, .wanted = {workload.chain, workload.views}, .time = time += 1.0 / 30});
                 if (const StepReport* refused = output.firstRefusal())
                     throw Error(refused->status.reason);
+                const double ms = output.timings.gpuMs.value_or(output.timings.wallMs);
+                if (output.views.empty())
+                    return Lap{ms, output.timings.wallMs, boxesIn(*output.steps.back().table)};
                 const Image& answer = output.views.back().image;
-                return Lap{output.timings.gpuMs.value_or(output.timings.wallMs), output.timings.wallMs,
-                           asMat(answer), answer.buffer};
+                return Lap{ms, output.timings.wallMs, asMat(answer), answer.buffer};
             }};
 }
 
-// The edge chain moves three bytes a pixel each way, and so does this, at the launch size that suits it.
-Contender linkFloor(const GpuInfo& gpu, Size size)
+// The edge chain moves three bytes a pixel each way, and detection moves them one way. This does the same and
+// nothing else, at the launch size that suits it.
+Contender linkFloor(const GpuInfo& gpu, Size size, Floor floor)
 {
     const Layout layout{size.width, size.height, PixelFormat::Bgr};
     const std::size_t bytes = std::size_t{3} * size.width * size.height;
-    const auto copy = [gpu, bytes, target = ImagePool().acquire(layout)](const Image& frame, int blocks) {
+    const auto copy = [gpu, bytes, target = floor == Floor::Copying ? ImagePool().acquire(layout) : Image()](
+                          const Image& frame, int blocks) {
         return timeMappedCopy(gpu, frame, target, bytes, blocks);
     };
     const Image sample = ImagePool().acquire(layout);
@@ -96,9 +102,9 @@ std::vector<Contender> contendersFor(const Workload& workload, Size size, const 
                 contenders.push_back(engineContender(
                     name, {.backend = Backend::Cuda, .memory = memory, .gpu = gpu->index}, workload));
         }
-        if (gpu->mapsHostMemory && workload.name == "edges")
-            contenders.push_back(linkFloor(*gpu, size));
-        if (workload.name == "edges")
+        if (gpu->mapsHostMemory && workload.floor != Floor::None)
+            contenders.push_back(linkFloor(*gpu, size, workload.floor));
+        if (workload.floor == Floor::Copying)
             contenders.push_back(deviceFloor(*gpu, size));
     }
     contenders.push_back(engineContender("cpu", {.backend = Backend::Cpu}, workload));

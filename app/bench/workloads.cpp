@@ -102,7 +102,48 @@ Workload edgesFrom(PixelFormat format, std::string_view name, std::string_view t
             .scene = "scene:demo",
             .makePeer = edgeChain,
             .peerIsOracle = true,
-            .format = format};
+            .format = format,
+            .floor = format == PixelFormat::Bgr ? Floor::Copying : Floor::None};
+}
+
+// The rows are sorted, as each engine has its own order. The first is blank, so that there is always one.
+cv::Mat sortedBoxes(std::vector<std::array<double, 5>> boxes)
+{
+    boxes.emplace_back();
+    std::ranges::sort(boxes);
+    return cv::Mat(static_cast<int>(boxes.size()), 5, CV_64F, boxes.data()).clone();
+}
+
+Peer detectChain()
+{
+    return [planes = std::array<cv::Mat, 6>()](const ImageView& frame) mutable {
+        auto& [hsv, mask, opened, labels, stats, centroids] = planes;
+        cv::cvtColor(asMat(frame), hsv, cv::COLOR_BGR2HSV);
+        cv::inRange(hsv, cv::Scalar(0, 90, 60), cv::Scalar(40, 255, 255), mask);
+        cv::morphologyEx(mask, opened, cv::MORPH_OPEN, cv::getStructuringElement(cv::MORPH_RECT, {7, 7}));
+        std::vector<std::array<double, 5>> boxes(
+            cv::connectedComponentsWithStats(opened, labels, stats, centroids) - 1);
+        for (int label = 1; label < stats.rows; ++label)
+            std::copy_n(stats.ptr<int>(label), 5, boxes[label - 1].begin());
+        return sortedBoxes(std::move(boxes));
+    };
+}
+
+Workload detecting()
+{
+    const Edit edit{{{"colour", "range"}, {"opened", "morphology", "colour"}, {"found", "blobs", "opened"}},
+                    {{"colour.hue", "0..40"},
+                     {"colour.saturation", "90..255"},
+                     {"colour.value", "60..255"},
+                     {"opened.size", "7"}}};
+    return {.name = "detect",
+            .title = "Colour range to blobs",
+            .chain = withEdit({}, edit),
+            .views = {"found.table"},
+            .scene = "scene:demo",
+            .makePeer = detectChain,
+            .peerIsOracle = true,
+            .floor = Floor::Reading};
 }
 
 Workload motionBy(std::string_view method, std::string_view title, Peer (*peer)(), bool peerIsOracle,
@@ -138,12 +179,24 @@ Workload flowAt(std::string_view quality, std::string_view name, std::string_vie
 
 bool Workload::accepts(const cv::Mat& answer, const cv::Mat& expected) const
 {
+    if (answer.size() != expected.size())
+        return false;
     cv::Mat difference;
     cv::absdiff(answer, expected, difference);
     if (!cv::checkRange(difference))
         return false;
     cv::threshold(difference, difference, differenceCap, 0, cv::THRESH_TRUNC);
     return cv::norm(difference, cv::NORM_L1) <= tolerance * static_cast<double>(difference.total());
+}
+
+cv::Mat boxesIn(const Table& table)
+{
+    std::vector<std::array<double, 5>> boxes(table.rowCount());
+    for (std::size_t row = 0; row < boxes.size(); ++row) {
+        const auto cell = [&](std::string_view name) { return table.at(row, table.find(name)); };
+        boxes[row] = {cell("left"), cell("top"), cell("width"), cell("height"), cell("area")};
+    }
+    return sortedBoxes(std::move(boxes));
 }
 
 const std::vector<Workload>& allWorkloads()
@@ -160,6 +213,7 @@ const std::vector<Workload>& allWorkloads()
         flowAt("balanced", "flow", "Flow, balanced", tvl1),
         flowAt("fast", "flow-fast", "Flow, fast", nullptr),
         flowAt("accurate", "flow-accurate", "Flow, accurate", nullptr),
+        detecting(),
     };
     return workloads;
 }

@@ -11,7 +11,10 @@ namespace kernelcam {
 // Does a workload as an OpenCV user would, with its buffers kept between frames. Gives its last view.
 using Peer = std::function<cv::Mat(const ImageView& frame)>;
 
-// A frame in, and some views out.
+// What a workload is compared with on the GPU, besides the other engines.
+enum class Floor : std::uint8_t { None, Copying, Reading };
+
+// A frame in, and some views or a table out.
 struct Workload {
     std::string_view name;
     std::string_view title;
@@ -24,9 +27,13 @@ struct Workload {
     bool keepsAModel = false;
     PixelFormat format = PixelFormat::Bgr;
     double differenceCap = 255; // The most that one value adds to that mean.
+    Floor floor = Floor::None;
 
     bool accepts(const cv::Mat& answer, const cv::Mat& expected) const;
 };
+
+// The boxes and the areas in a table of blobs, in the form that a Peer gives them.
+cv::Mat boxesIn(const Table& table);
 
 const std::vector<Workload>& allWorkloads();
 std::string workloadNames();

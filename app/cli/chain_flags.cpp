@@ -1,5 +1,7 @@
 #include "cli/chain_flags.h"
 
+#include "core/text.h"
+#include "record/output_names.h"
 #include "source/video/take_source.h"
 #include <exception>
 
@@ -49,7 +51,10 @@ std::optional<ChainFlags> resolveForTake(const CommandLine& line, const SourceSp
     std::exception_ptr firstRefusal;
     const auto fits = [&](const RecordedCall& call) {
         try {
-            flags = {call.chain, viewsNamed(line, withEdit(withEdit(call.chain, preset), edit))};
+            const Chain chain = withEdit(withEdit(call.chain, preset), edit);
+            CommandLine trial = line;
+            resolveTableFlags(trial, chain);
+            flags = {call.chain, viewsNamed(line, chain)};
         } catch (const UsageError&) {
             firstRefusal = firstRefusal ? firstRefusal : std::current_exception();
         }
@@ -75,7 +80,9 @@ std::optional<ChainFlags> resolveForTake(const CommandLine& line, const SourceSp
 
 ChainFlags resolveChainFlags(const CommandLine& line, const SourceSpec& source, const Chain& start)
 {
-    if (!line.preset && line.edit.isEmpty() && !line.views)
+    const bool namesTables =
+        !line.when.empty() || std::ranges::any_of(line.outputs, &RecordingOptions::isTable);
+    if (!line.preset && line.edit.isEmpty() && !line.views && !namesTables)
         return {start, {}};
     if (std::optional<ChainFlags> flags = resolveForTake(line, source))
         return *std::move(flags);
@@ -85,6 +92,30 @@ ChainFlags resolveChainFlags(const CommandLine& line, const SourceSpec& source, 
     edit.replacesSteps = !line.preset;
     const Chain chain = withEdit(line.preset ? chainOfPreset(*line.preset, start) : start, edit);
     return {chain, viewsNamed(line, chain)};
+}
+
+void resolveTableFlags(CommandLine& line, const Chain& chain)
+{
+    const Views tables = chain.tables();
+    std::string when;
+    if (!line.when.empty()) {
+        const Step& step = chain.step(line.when);
+        when = step.filter->table() != nullptr ? step.nameOf(*step.filter->table()) : "";
+        if (!contains(tables, when)) {
+            throw UsageError(
+                fmt::format("--when needs a step that has rows, and {} {}. Name one such as a blobs step.",
+                            inQuotes(step.name), when.empty() ? "makes no table" : "is bypassed"));
+        }
+    }
+    for (RecordingOptions& output : line.outputs) {
+        if (output.isTable && tables.empty())
+            throw UsageError("--table needs a step that makes a table, and the chain has none. Add one, as "
+                             "in --add found=blobs:mask.");
+        if (output.isTable)
+            output.views = wantsFilePerView(output) ? tables : Views{tables.back()};
+        else if (!output.isTake)
+            output.when = when;
+    }
 }
 
 Views viewsWithVectors(const Chain& chain, const Views& views)

@@ -19,6 +19,9 @@ struct ChainFlags {
 // `start` is the default chain, or the one that the window remembers. Throws UsageError.
 ChainFlags resolveChainFlags(const CommandLine& line, const SourceSpec& source, const Chain& start);
 
+// Gives --table its tables, and the recording the table that --when names. Throws UsageError.
+void resolveTableFlags(CommandLine& line, const Chain& chain);
+
 // The pictures whose vectors go into a .flo file: one for each step among `views` that has vectors, or else
 // the first such picture of the chain.
 Views viewsWithVectors(const Chain& chain, const Views& views);

@@ -94,6 +94,7 @@ private:
 struct Loose {
     RecordingOptions recording;
     Path take;
+    Path table;
     bool lossless = false;
     bool overwrite = false;
 };
@@ -113,10 +114,21 @@ void addGpuFlag(Flags& flags, CommandLine& line)
 
 void addPipelineFlags(Flags& flags, CommandLine& line)
 {
-    flags
-        .option("SOURCE", "", "A camera, file, folder, %04d pattern, URL, gst:PIPELINE or scene:demo",
-                [&](const std::string& text) { line.source = text; })
-        ->required(line.command == Command::Process);
+    const bool isBatch = line.command == Command::Process;
+    CLI::Option* source = flags.option(
+        "SOURCE", "",
+        std::string(
+            "A camera, file, folder, %04d pattern, URL, gst:PIPELINE, scene:demo, or - for standard input") +
+            (isBatch ? "; several are taken in turn" : ""),
+        [&](const std::string& text) {
+            if (line.source)
+                line.laterSources.push_back(text);
+            else
+                line.source = text;
+        });
+    if (isBatch)
+        source->required()->expected(1, -1)->allow_extra_args()->multi_option_policy(
+            CLI::MultiOptionPolicy::TakeAll);
     flags.option("--views", "A,B", "The views (default source,grey,blurred,sobel)",
                  [&](const std::string& text) { line.views = text; });
     flags.option("--add", "NAME=FILTER[:INPUT]", "Adds a step, which reads the one before it; repeatable",
@@ -139,23 +151,33 @@ void addPipelineFlags(Flags& flags, CommandLine& line)
     addGpuFlag(flags, line);
     flags.option("--mode", "WxH@FPS[:FORMAT]", "A camera's mode, or a scene's size and rate",
                  [&](const std::string& text) { line.mode = parseMode(text); });
+    flags.number("--start", 0.0, 1e6, "Where in a file to begin", line.start);
     flags.number<std::uint64_t>("--frames", 1, 1000000000000, "Stops after that many frames", line.frames);
     flags.number("--duration", 0.001, 1e6, "Stops that long after the first frame", line.duration);
     flags.option("--stats", "FILE", "Writes statistics as JSON on exit; - is standard output",
                  [&](const std::string& text) { line.stats = text; });
 }
 
-void addOutputFlags(Flags& flags, const CommandLine& line, Loose& loose)
+void addOutputFlags(Flags& flags, CommandLine& line, Loose& loose)
 {
     RecordingOptions& recording = loose.recording;
     const bool window = line.command == Command::Window;
-    flags.option(
-        window ? "--record" : "-o,--output", "PATH",
-        window ? "Records to .mp4 or .mkv; {view} asks for a file a view"
-               : "Writes .mp4, .mkv, .png, .jpg or .flo; %04d numbers images; {view} asks for a file a view",
-        [&](const std::string& text) { recording.path = text; });
+    flags.option(window ? "--record" : "-o,--output", "PATH",
+                 window ? "Records to .mp4 or .mkv; {view} asks for a file a view"
+                        : "Writes .mp4, .mkv, .png, .jpg or .flo, or - for YUV4MPEG on standard output; %04d "
+                          "numbers images; {view} asks for a file a view, and {name} for a file a source",
+                 [&](const std::string& text) { recording.path = text; });
     flags.option("--take", "PATH", "Records frames and settings to an .mkv that replays exactly",
                  [&](const std::string& text) { loose.take = text; });
+    flags.option("--table", "PATH",
+                 "Writes the chain's last table as .csv or .jsonl; - is standard output; {step} asks for a "
+                 "file a table",
+                 [&](const std::string& text) { loose.table = text; });
+    flags.option("--when", "STEP",
+                 "Records only while that step has rows; %03d in a video's name gives a clip an event",
+                 [&](const std::string& text) { line.when = text; });
+    flags.number("--pad", 0.0, 3600.0, "With --when, also records this long before and after (default 0)",
+                 recording.pad);
     flags.choice("--quality", {qualityNames.begin(), qualityNames.end()}, "Of video (default standard)",
                  recording.quality);
     flags.flag("--lossless", loose.lossless, "Writes an .mkv that decodes to the exact pixels");
@@ -208,9 +230,22 @@ void combine(Loose loose, CommandLine& line)
     if (!loose.take.empty())
         line.outputs.push_back(
             {.path = loose.take, .isTake = true, .ifExists = recording.ifExists, .live = recording.live});
+    if (!loose.table.empty())
+        line.outputs.push_back(
+            {.path = loose.table, .isTable = true, .ifExists = recording.ifExists, .live = recording.live});
+    if (std::ranges::count(std::array<Path, 3>{recording.path, loose.table, line.stats}, standardOutputName) >
+        1)
+        throw UsageError(fmt::format(
+            "Only one of {}, --table and --stats can go to standard output. Give the others a file each.",
+            recording.flagName()));
+    if (!line.when.empty() && recording.path.empty())
+        line.warnings.push_back("--when has no effect without " + recording.flagName() +
+                                ": a take and a table have every frame.");
+    if (recording.pad > 0 && line.when.empty())
+        line.warnings.emplace_back("--pad has no effect without --when.");
     if (line.command == Command::Process && line.outputs.empty() && line.stats.empty())
-        throw UsageError(
-            "There is nothing to write. Give -o PATH, as in -o edges.mp4 or -o frames/%04d.png.");
+        throw UsageError("There is nothing to write. Give -o PATH, as in -o edges.mp4 or -o frames/%04d.png, "
+                         "or --table PATH.");
     const bool shapesVideo = recording.canvasLimit != Size{} || recording.burnIn != BurnIn{} ||
                              recording.quality != Quality::Standard;
     if (recording.path.empty() && shapesVideo)

@@ -18,6 +18,8 @@ struct CommandLine {
     std::vector<std::string> warnings{}; // About flags that have no effect.
 
     std::optional<std::string> source{};
+    std::vector<std::string> laterSources{}; // `process` takes each in its turn.
+    double start = 0;
     Mode mode{};
     // These three are checked later, against the chain that they are for: see cli/chain_flags.h.
     std::optional<Preset> preset{};
@@ -28,7 +30,8 @@ struct CommandLine {
     std::optional<std::uint64_t> frames{};
     std::optional<double> duration{};
     std::string stats{};
-    std::vector<RecordingOptions> outputs{}; // A video or images, a take, or both.
+    std::vector<RecordingOptions> outputs{}; // Any of a video or images, a take, and a table.
+    std::string when{};                      // A step, as it was typed.
 
     bool fullscreen = false;
     std::size_t historyMib = 512;

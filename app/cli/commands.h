@@ -5,7 +5,7 @@
 // The commands that need no window. Each returns an exit status, or throws Error.
 namespace kernelcam {
 
-int runProcess(CommandLine line);
+int runProcess(const CommandLine& line);
 int runDevices(const CommandLine& line);
 int runParams(const CommandLine& line);
 int runBench(const CommandLine& line);

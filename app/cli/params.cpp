@@ -12,7 +12,8 @@ namespace {
 // An input is a choice among views.
 Json describe(const Chain& chain, const Control& control)
 {
-    constexpr std::array typeNames{"number", "switch", "choice", "matrix", "range", "choice"};
+    constexpr std::array typeNames{"number", "switch", "choice",   "matrix",
+                                   "range",  "choice", "polygons", "rectangle"};
     const Param& param = *control.param;
     Json json{{"key", control.key},
               {"label", param.label},
@@ -26,6 +27,9 @@ Json describe(const Chain& chain, const Control& control)
         json["min"] = param.min;
         json["max"] = param.max;
         json["allows_auto"] = param.canBeAutomatic();
+    } else if (param.type == ParamType::Range && param.choices.empty()) {
+        json["min"] = param.min;
+        json["max"] = param.max;
     } else if (param.type == ParamType::Choice) {
         json["choices"] = std::vector(param.choices.begin(), param.choices.end());
     } else if (param.type == ParamType::Input) {
@@ -44,8 +48,10 @@ Json describe(const Filter& filter)
     const Step& step = chain.steps().back();
     const auto general = [&](const std::string& name) { return "NAME" + name.substr(step.name.size()); };
     Json json{{"name", filter.name}, {"title", filter.title}, {"group", filter.group}, {"help", filter.help}};
-    for (const View* view : filter.views)
-        json["views"].push_back(general(step.nameOf(*view)));
+    for (const View* view : filter.views) {
+        if (!view->isTable())
+            json["views"].push_back(general(step.nameOf(*view)));
+    }
     for (const Param* param : step.params()) {
         Json described = describe(chain, chain.control(step.keyOf(*param)));
         described["key"] = general(step.keyOf(*param));

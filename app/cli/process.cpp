@@ -1,14 +1,14 @@
-#include "cli/chain_flags.h"
+#include "cli/batch.h"
 #include "cli/commands.h"
+#include "cli/progress.h"
 #include "cli/run.h"
 #include "common/log.h"
 #include "common/signals.h"
-#include "common/units.h"
 #include "core/text.h"
 #include "record/output_names.h"
 #include "record/recorder.h"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <semaphore>
@@ -17,76 +17,6 @@ namespace kernelcam {
 namespace {
 
 using Recorders = std::vector<std::shared_ptr<Recorder>>;
-
-// One line on a terminal, rewritten as the work goes on.
-class Progress final : public ResultSink {
-public:
-    explicit Progress(const CommandLine& line) : line_(line) {}
-    ~Progress() override
-    {
-        if (drawn_)
-            std::fputs("\r\033[K", stderr);
-    }
-
-    void consume(const SharedResult& result) override
-    {
-        ++frames_;
-        if (millisecondsSince(drawnAt_) < 100)
-            return;
-        drawnAt_ = SteadyClock::now();
-        const double elapsed = millisecondsSince(start_) / 1000;
-        std::string text =
-            fmt::format("frame {}, {:.0f} fps", frames_, static_cast<double>(frames_) / elapsed);
-        if (const double share = shareDone(result->frame); share > 0)
-            text = fmt::format("{:3.0f}%, {}, {} remaining", 100 * share, text,
-                               clockText(elapsed * (1 - share) / share));
-        // The cursor goes back to the start, so that a log line writes over this one.
-        std::fputs(fmt::format("\033[K{}\r", text).c_str(), stderr);
-        drawn_ = true;
-    }
-
-private:
-    // By whichever end is nearest; 0 if there is none.
-    double shareDone(const Frame& frame) const
-    {
-        double share = line_.frames ? static_cast<double>(frames_) / static_cast<double>(*line_.frames) : 0;
-        for (const double end : {frame.source->duration, line_.duration.value_or(0)}) {
-            if (end > 0)
-                share = std::max(share, (frame.time + frame.duration) / end);
-        }
-        return std::min(share, 1.0);
-    }
-
-    const CommandLine& line_;
-    TimePoint start_ = SteadyClock::now();
-    TimePoint drawnAt_ = start_;
-    std::uint64_t frames_ = 0;
-    bool drawn_ = false;
-};
-
-// Gives each output its views, and returns what the pipeline is to be asked for.
-PipelineRequest planOutputs(std::vector<RecordingOptions>& outputs, const ChainFlags& flags)
-{
-    const Chain chain = flags.takeChanges ? flags.takeChanges->applyTo(flags.chain) : flags.chain;
-    Views views = flags.views;
-    for (RecordingOptions& output : outputs) {
-        if (output.isTake)
-            continue;
-        const bool holdsVectors = outputFormatOf(output.path) == OutputFormat::Flo;
-        output.views = holdsVectors ? viewsWithVectors(chain, flags.views) : flags.views;
-        if (holdsVectors && output.views.size() > 1 && !wantsFilePerView(output.path)) {
-            throw UsageError(fmt::format("A .flo file holds one field of vectors, and the views have "
-                                         "several: {}. Put {{view}} in its name.",
-                                         fmt::join(output.views, ", ")));
-        }
-        if (views.empty())
-            views = output.views;
-    }
-    return {.chain = chain,
-            .views = views.empty() ? defaultViews() : views,
-            .takeChanges = flags.takeChanges.value_or(Retuning()),
-            .takeViews = views};
-}
 
 bool anyHasStopped(const Recorders& recorders)
 {
@@ -111,63 +41,120 @@ std::string finish(const Recorders& recorders, Recorder::Why why)
     return failure;
 }
 
-} // namespace
-
-int runProcess(CommandLine line)
+// The outputs are there in each of these cases, and a script must still learn that they are not whole.
+void refuseIncomplete(const CommandLine& line, Pipeline& pipeline, bool isInBatch)
 {
-    const SourceSpec source = resolveSource(line.source.value_or(""), line.mode);
-    const PipelineRequest request = planOutputs(line.outputs, resolveChainFlags(line, source, {}));
-    checkOutputsOf(line, source, request.views);
-    std::ranges::for_each(optionsWithoutEffect(line, source, request.views), logWarning);
-    const auto holdsSound = [](const RecordingOptions& output) {
-        return !output.isTake && isVideo(outputFormatOf(output.path));
+    if (const std::string refusal = pipeline.status().refusal; !refusal.empty())
+        throw Error("The output is written, but some of its views are blank. " + refusal);
+    const SourceInfo source = pipeline.sourceStatus().info;
+    const std::uint64_t skipped = pipeline.statistics().snapshot()[Stage::Source].dropped;
+    if (skipped > 0 && source.isTake)
+        throw Error("The output is written, but it is not an exact replay, because the take is damaged.");
+    const auto treatsStillsApart = [](const RecordingOptions& output) {
+        return output.isTable || output.namesEachStill;
     };
-    catchSignals();
+    if (skipped > 0 && source.kind == SourceKind::Stills &&
+        (isInBatch || std::ranges::any_of(line.outputs, treatsStillsApart)))
+        throw Error(fmt::format("The output is written, but without {} of the images in {}.", skipped,
+                                inQuotes(source.name)));
+}
 
+// `shared` has the recorders that outlast this source, and is null if there is no other source.
+ExitStatus processOne(const BatchItem& item, const Recorders* shared)
+{
+    const CommandLine& line = item.line;
+    const auto holdsSound = [](const RecordingOptions& output) {
+        return !output.isTake && isVideo(outputFormatOf(output));
+    };
     std::counting_semaphore changes(0);
     Pipeline pipeline({.engine = line.engine,
                        .live = false,
                        .frameLimit = line.frames,
                        .timeLimit = line.duration,
                        .keepsSound = std::ranges::any_of(line.outputs, holdsSound),
+                       .needsExactNumbers = std::ranges::any_of(line.outputs, &RecordingOptions::isTable),
                        .onChange = [&] { changes.release(); }});
-    pipeline.setRequest(request);
-    Recorders recorders;
-    for (const RecordingOptions& output : line.outputs) {
-        recorders.push_back(
-            std::make_shared<Recorder>(output, recorders.empty() ? &pipeline.statistics() : nullptr));
-        pipeline.attach(recorders.back());
+    pipeline.setRequest(item.request);
+    Recorders own;
+    for (RecordingOptions output : line.outputs) {
+        output.start = item.source.isLive() ? 0 : line.start;
+        if (shared == nullptr || !isSharedByBatch(output))
+            own.push_back(std::make_shared<Recorder>(output, own.empty() ? &pipeline.statistics() : nullptr));
     }
+    Recorders all = own;
+    addMissing(all, shared != nullptr ? *shared : Recorders());
+    for (const auto& recorder : all)
+        pipeline.attach(recorder);
     auto progress = isatty(STDERR_FILENO) != 0 ? std::make_shared<Progress>(line) : nullptr;
     if (progress)
         pipeline.attach(progress);
 
-    pipeline.open(openerFor(source));
-    while (!pipeline.finished() && !interrupted() && !anyHasStopped(recorders))
+    pipeline.open(openerFor(item.source), false, false, line.start);
+    while (!pipeline.finished() && !interrupted() && !anyHasStopped(all))
         changes.try_acquire_for(std::chrono::milliseconds(50));
+
     // A signal is the usual end of a live source, even one that has not given a frame yet.
-    const bool isLive = source.kind == SourceKind::Camera || pipeline.sourceStatus().info.endless;
+    const bool isLive = item.source.kind == SourceKind::Camera || pipeline.sourceStatus().info.endless;
     const bool cutShort = !pipeline.finished() && !isLive;
     pipeline.stop();
     pipeline.detach(std::exchange(progress, nullptr));
-
     const bool ended = !cutShort && pipeline.sourceStatus().state == SourceState::Ended;
     Recorder::Why why =
         ended && !line.frames && !line.duration ? Recorder::Why::EndOfSource : Recorder::Why::Asked;
     if (cutShort || pipeline.sourceStatus().state == SourceState::Failed ||
         !pipeline.status().failure.empty())
         why = Recorder::Why::Failure;
-    const std::string failure = finish(recorders, why);
+    const std::string failure = finish(own, why);
+
     if (pipeline.statistics().snapshot().engine)
         writeStats(line, pipeline);
     rethrowFailure(pipeline);
     if (!failure.empty())
         throw Error(failure);
-    if (const std::string refusal = pipeline.status().refusal; !refusal.empty())
-        throw Error("The output is written, but some of its views are blank. " + refusal);
-    if (pipeline.sourceStatus().info.isTake && pipeline.statistics().snapshot()[Stage::Source].dropped > 0)
-        throw Error("The output is written, but it is not an exact replay, because the take is damaged.");
+    refuseIncomplete(line, pipeline, shared != nullptr);
     return cutShort ? exitInterrupted : exitDone;
+}
+
+ExitStatus processAll(const Batch& batch)
+{
+    Recorders shared;
+    for (const RecordingOptions& output :
+         batch.items.empty() ? std::vector<RecordingOptions>() : batch.items.front().line.outputs) {
+        if (isSharedByBatch(output))
+            shared.push_back(std::make_shared<Recorder>(output, nullptr));
+    }
+    std::size_t failed = batch.missing;
+    for (auto item = batch.items.begin();
+         item != batch.items.end() && !interrupted() && !anyHasStopped(shared); ++item) {
+        try {
+            processOne(*item, &shared);
+        } catch (const Error& error) {
+            const std::string name = item->source.displayName();
+            const bool isNamed =
+                std::string_view(error.what()).find(Path(name).filename().string()) != std::string_view::npos;
+            logError(isNamed ? error.what() : fmt::format("{}: {}", inQuotes(name), error.what()));
+            ++failed;
+        }
+    }
+    if (const std::string failure =
+            finish(shared, interrupted() ? Recorder::Why::Failure : Recorder::Why::Asked);
+        !failure.empty())
+        throw Error(failure);
+    if (interrupted())
+        return exitInterrupted;
+    if (failed > 0)
+        throw Error(fmt::format("{} of the {} sources failed, as is said above.", failed,
+                                batch.items.size() + batch.missing));
+    return exitDone;
+}
+
+} // namespace
+
+int runProcess(const CommandLine& line)
+{
+    const Batch batch = planBatch(line);
+    catchSignals();
+    return line.laterSources.empty() ? processOne(batch.items.front(), nullptr) : processAll(batch);
 }
 
 } // namespace kernelcam

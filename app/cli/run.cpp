@@ -58,34 +58,50 @@ std::vector<Path> filesReadBy(const SourceSpec& source)
     if (source.kind == SourceKind::Stills)
         return listStills(source.location).files;
     if (source.kind == SourceKind::Still || source.kind == SourceKind::Video)
-        return {source.location};
+        return {source.location == standardInputName ? standardInputPath : source.location};
     return {};
 }
 
 } // namespace
 
-void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& views)
+void claimInputs(const SourceSpec& source, FileClaims& claims)
 {
-    const auto claims = std::make_shared<FileClaims>();
     for (const Path& input : filesReadBy(source))
-        claims->addInput(input);
+        claims.addInput(input);
+}
+
+void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& views,
+                    const std::shared_ptr<FileClaims>& claims)
+{
+    // A pattern of images is known by its folder.
+    const bool isPattern =
+        source.kind == SourceKind::Stills && !std::filesystem::is_directory(source.location);
+    const Path input = isPattern ? Path(source.location).parent_path() / "." : Path(source.displayName());
     std::set<Path> folders;
     for (RecordingOptions& output : line.outputs) {
+        const OutputFormat format = outputFormatOf(output);
         output.claims = claims;
-        folders.merge(checkOutputs(output, output.views.empty() ? views : output.views));
+        output.input = input;
+        output.namesEachStill =
+            source.kind == SourceKind::Stills && wantsFilePerInput(output.path) && !isVideo(format);
+        folders.merge(checkOutputs(output, output.views.empty() ? views : output.views,
+                                   output.namesEachStill ? filesReadBy(source) : std::vector<Path>()));
     }
+    const std::string statsOwner =
+        wantsFilePerInput(line.stats) ? "--stats for " + inQuotes(input.string()) : "--stats";
+    line.stats = pathForInput(line.stats, input);
 
     // Reports replace their files unasked, so they must spare the preset too.
     claims->addInput(line.presetName);
-    if (!line.screenshot.empty() &&
-        (isVideo(outputFormatOf(line.screenshot)) || outputFormatOf(line.screenshot) == OutputFormat::Flo))
+    if (!line.screenshot.empty() && outputFormatOf(line.screenshot) != OutputFormat::Png &&
+        outputFormatOf(line.screenshot) != OutputFormat::Jpeg)
         throw UsageError("A screenshot is a picture. End its name in .png or .jpg.");
-    for (const auto& [flag, report] : {std::pair{"--stats", Path(line.stats == "-" ? "" : line.stats)},
+    for (const auto& [flag, report] : {std::pair{statsOwner, Path(line.stats == "-" ? "" : line.stats)},
                                        {"--screenshot", line.screenshot}}) {
         if (report.empty())
             continue;
         refuseUrl(report);
-        claims->claim(report, flag);
+        claims->claim({report, {}, flag});
         if (std::error_code ignored; !std::filesystem::exists(report, ignored))
             folders.insert(report.parent_path());
     }
@@ -106,16 +122,23 @@ std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const Sou
              mode != Mode{})
         warnings.emplace_back("--mode has no effect: a file or a stream keeps its own size and rate.");
 
+    if (line.start > 0 && source.isLive())
+        warnings.emplace_back("--start has no effect: this source is live.");
     for (const RecordingOptions& output : line.outputs) {
+        if (!output.isTable && !output.isTake && output.when.empty() && isVideo(outputFormatOf(output)) &&
+            NumberedName::parse(output.path.filename().string()).value_or(NumberedName()).digits > 0)
+            warnings.push_back(
+                fmt::format("The % in {} stays in its name: a video is numbered only with --when.",
+                            inQuotes(output.path.string())));
         const bool isOneView =
-            wantsFilePerView(output.path) || (output.views.empty() ? views : output.views).size() == 1;
+            wantsFilePerView(output) || (output.views.empty() ? views : output.views).size() == 1;
         if (output.canvasLimit != Size{} && isOneView)
             warnings.emplace_back(
                 "--canvas has no effect: it bounds tiled views, and a single view keeps the source's size.");
-        if (!isVideo(outputFormatOf(output.path)) &&
+        if (!isVideo(outputFormatOf(output)) &&
             (output.quality == Quality::Small || output.quality == Quality::High))
             warnings.emplace_back("--quality has no effect: it is for video.");
-        if (const auto series = seriesOf(output.path); series && series->mayBeAccidental())
+        if (const auto series = seriesOf(output); series && series->mayBeAccidental())
             warnings.push_back(fmt::format("The %d in {} numbers the frames, so the first is {}.",
                                            inQuotes(output.path.string()), inQuotes(series->with(0))));
     }

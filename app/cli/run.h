@@ -7,9 +7,13 @@
 // What the window and `process` do alike with their command lines.
 namespace kernelcam {
 
+// Marks the files that a source is read from, so that no output can replace them.
+void claimInputs(const SourceSpec& source, FileClaims& claims);
+
 // Refuses outputs that cannot or must not be written, before any work is done.
 // It gives the outputs their claims, and makes their folders.
-void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& views);
+void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& views,
+                    const std::shared_ptr<FileClaims>& claims);
 
 // A warning for each.
 std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const SourceSpec& source,

@@ -93,6 +93,12 @@ void writeAll(const Descriptor& file, std::span<const std::uint8_t> bytes, const
     }
 }
 
+void writeToStandardOutput(std::string_view bytes)
+{
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0)
+        failOnFile("write", "standard output", errno);
+}
+
 void writeFile(const Path& path, std::string_view bytes, IfExists ifExists)
 {
     NewFile file(path, ifExists, NewFile::IfUnfinished::Discard);

@@ -12,6 +12,11 @@ namespace kernelcam {
 
 using Path = std::filesystem::path;
 
+// In place of a file's name, this means standard input or standard output.
+inline constexpr const char* standardInputName = "-";
+inline constexpr const char* standardOutputName = "-";
+inline constexpr const char* standardInputPath = "/dev/stdin";
+
 // Owns a POSIX file descriptor. A negative one is none.
 class Descriptor {
 public:
@@ -56,6 +61,8 @@ enum class IfExists : std::uint8_t { Refuse, Replace };
 Path resolved(const Path& path);
 
 void writeAll(const Descriptor& file, std::span<const std::uint8_t> bytes, const Path& path);
+
+void writeToStandardOutput(std::string_view bytes);
 
 // The file appears whole or not at all, and one that is replaced survives a failure.
 void writeFile(const Path& path, std::string_view bytes, IfExists ifExists);

@@ -18,14 +18,15 @@ enum class Loss : std::uint8_t {
     Sound,      // Packets of sound that were left out.
     Tracks,     // Whole tracks that were left out.
     StaleFiles, // Files of an earlier, longer series that are still there.
+    Rows,       // Rows that a table had no room for.
     Damaged,    // Frames that were skipped. These three are counted among the dropped frames.
     Late,       // Frames of a live source that were passed over to stay with it.
     Usb,        // Frames that a camera began and that never reached us.
 };
 
 // The keys of those that --stats lists as losses.
-inline constexpr std::array<std::string_view, 8> lossNames{"concealed", "cut_off", "rescaled", "retimed",
-                                                           "colour",    "sound",   "tracks",   "stale_files"};
+inline constexpr std::array<std::string_view, 9> lossNames{
+    "concealed", "cut_off", "rescaled", "retimed", "colour", "sound", "tracks", "stale_files", "rows"};
 
 // Counts a loss. The message is shown unless it is empty or has been shown before.
 using LossReporter = std::function<void(Loss, std::uint64_t count, const std::string& message)>;

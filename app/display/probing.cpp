@@ -39,11 +39,14 @@ Settings settingsUsed(const Step& step, const Report* report)
 }
 
 // The pass that reads the frame explains the last of its views, which may have no part in the others.
-bool isBesideThePoint(const StepPass& made, const std::vector<StepPass>& passes, const Views& views)
+bool isBesideThePoint(const Chain& chain, const StepPass& made, const std::vector<StepPass>& passes,
+                      const Views& views)
 {
     const std::string explained = made.step->nameOf(*made.pass->views.back());
     const auto readsIt = [&](const StepPass& other) {
-        return !other.pass->reads.empty() && other.nameOf(other.pass->reads.front()) == explained;
+        return std::ranges::any_of(other.pass->reads, [&](const Operand& operand) {
+            return chain.viewRead(*other.step, operand) == explained;
+        });
     };
     return made.pass->reads.empty() && passes.size() > 1 && !contains(views, explained) &&
            std::ranges::none_of(passes, readsIt);
@@ -85,23 +88,26 @@ std::vector<TitledExplanation> explainAt(const Result& result, const Views& view
     Views converted;
     const std::vector<StepPass> passes = passesBehind(side.chain, existing);
     for (const StepPass& made : passes) {
-        if (made.pass->explain == nullptr || isBesideThePoint(made, passes, existing))
+        if (made.pass->explain == nullptr || isBesideThePoint(side.chain, made, passes, existing))
             continue;
         const StepReport* report = side.output.reportOf(made.step->name);
         const Settings settings = settingsUsed(*made.step, report);
         Probe probe{.settings = settings,
                     .at = at,
                     .size = result.size(),
-                    .report = result.probe == at ? report : nullptr};
+                    .report = result.probe == at ? report : nullptr,
+                    .table = side.output.tableOf(made.step->name)};
         probe.made = [&](const View& view) -> ImageView {
             return *side.output.find(made.step->nameOf(view));
         };
         if (!made.pass->reads.empty()) {
             const Operand& operand = made.pass->reads.front();
-            probe.inputName = made.nameOf(operand);
+            probe.inputName = side.chain.viewRead(*made.step, operand);
             probe.input = *side.output.find(probe.inputName);
-            probe.takesGreyOfInput = operand.input != nullptr && operand.input->form == InputForm::Grey &&
-                                     probe.input.layout.format == PixelFormat::Bgr;
+            probe.takesGreyOfInput = probe.input.layout.format == PixelFormat::Bgr &&
+                                     formatAs(operand, PixelFormat::Bgr) == PixelFormat::Grey;
+            probe.secondName = side.chain.viewRead(*made.step, made.pass->reads.back());
+            probe.second = *side.output.find(probe.secondName);
         }
         if (probe.takesGreyOfInput && !contains(converted, probe.inputName)) {
             converted.push_back(probe.inputName);

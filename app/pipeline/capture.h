@@ -34,7 +34,8 @@ struct SourceStatus {
 
     bool canSeek() const
     {
-        return !info.endless && info.kind != SourceKind::Still && state != SourceState::Opening;
+        return !info.endless && !info.isPipe && info.kind != SourceKind::Still &&
+               state != SourceState::Opening;
     }
 
     bool standsStill() const { return paused || state == SourceState::Ended; }
@@ -47,6 +48,7 @@ struct CaptureOptions {
     bool waitAtStart = false; // Keep trying a source that is unavailable from the first.
     std::size_t historyBytes = 0;
     SharedClock clock = realClock();
+    double start = 0; // A file begins with its first frame at or after this time.
 };
 
 // Called on the capture thread, and never after the Capture is destroyed.

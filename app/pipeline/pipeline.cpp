@@ -44,11 +44,12 @@ void Pipeline::stop()
     worker_ = {};
 }
 
-Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart)
+Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart, double start)
 {
     capture_.reset();
     {
         const std::scoped_lock lock(mutex_);
+        start_ = start;
         if (std::exchange(waiting_, std::nullopt))
             statistics_.countDropped(Stage::Pipeline);
     }
@@ -63,11 +64,13 @@ Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart)
     };
     capture_ = std::make_unique<Capture>(
         std::move(opener),
-        CaptureOptions{{options_.live, options_.frameLimit || options_.timeLimit, options_.keepsSound},
+        CaptureOptions{{options_.live, options_.frameLimit || options_.timeLimit, options_.keepsSound,
+                        options_.needsExactNumbers},
                        loop,
                        waitAtStart,
                        options_.historyBytes,
-                       options_.clock},
+                       options_.clock,
+                       start},
         std::move(listener), framePool_,
         captureThreads_.empty() ? std::shared_future<void>() : captureThreads_.back());
     captureThreads_.push_back(capture_->threadEnd());
@@ -78,9 +81,10 @@ Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart)
 
 bool Pipeline::receive(Frame frame, const std::stop_token& stop)
 {
-    if (options_.timeLimit && frame.time > 0 && frame.time + instant >= *options_.timeLimit)
-        return false;
     std::unique_lock lock(mutex_);
+    const double seconds = frame.time - (frame.source->endless ? 0 : start_);
+    if (options_.timeLimit && received_ > 0 && seconds + instant >= *options_.timeLimit)
+        return false;
     // A take would not replay exactly with a frame missing.
     if (!options_.live || frame.recorded)
         changed_.wait(lock, stop, [this] { return !waiting_ || stopped_; });
@@ -250,6 +254,12 @@ void Pipeline::noteResult(const Result& result)
     statistics_.addResult(result);
     const StepReport* refused = result.output.firstRefusal();
     PipelineStatus status{result.output.engine, refused != nullptr ? refused->status.reason : ""};
+    if (const StepReport* limited = result.output.firstThatIs(StepState::Limited)) {
+        status.limit = fmt::format("{}: {}", limited->step, limited->status.reason);
+        statistics_.countLoss(Loss::Rows, result.isNewFrame ? limited->table->omitted : 0);
+    } else if (result.continuity != Continuity::Fresh) {
+        status.limit = this->status().limit;
+    }
     if (result.frame.deep) {
         status.isDeep = true;
         status.advice = result.continuity == Continuity::Fresh ? adviceOnDepth(result.frame, result.chain)
@@ -264,7 +274,7 @@ void Pipeline::noteResult(const Result& result)
         return;
     const PipelineStatus before = std::exchange(status_, status);
     lock.unlock();
-    for (const auto message : {&PipelineStatus::refusal, &PipelineStatus::advice}) {
+    for (const auto message : {&PipelineStatus::refusal, &PipelineStatus::limit, &PipelineStatus::advice}) {
         if (!(status.*message).empty() && status.*message != before.*message)
             logWarning(status.*message);
     }

@@ -16,8 +16,9 @@ struct PipelineOptions {
     bool live = true;
 
     std::optional<std::uint64_t> frameLimit{};
-    std::optional<double> timeLimit{}; // In the source's seconds.
+    std::optional<double> timeLimit{}; // In the source's seconds, from where it begins.
     bool keepsSound = false;
+    bool needsExactNumbers = false; // See SourceUse.
     std::size_t historyBytes = 0;
     SharedClock clock = realClock();
 
@@ -35,6 +36,7 @@ struct PipelineStatus {
     std::string failure{};                        // Why the engine has stopped for good, if it has.
 
     bool isDeep = false;  // The frame has more than 8 bits.
+    std::string limit{};  // Why some table has been cut short, if one has been since the source began.
     std::string advice{}; // How to see more of such a frame, if little of it shows.
 
     bool operator==(const PipelineStatus&) const = default;
@@ -50,7 +52,7 @@ public:
     ~Pipeline();
 
     // Returns at once, cancelling whatever was opening or playing.
-    Capture& open(SourceOpener opener, bool loop = false, bool waitAtStart = false);
+    Capture& open(SourceOpener opener, bool loop = false, bool waitAtStart = false, double start = 0);
     Capture& capture() { return *capture_; }
     SourceStatus sourceStatus() const { return capture_ ? capture_->status() : SourceStatus{}; }
 
@@ -102,6 +104,7 @@ private:
     Commands commands_;
     Sinks sinks_;
     std::uint64_t received_ = 0;
+    double start_ = 0;
     TimePoint repeatNotBefore_;
     bool sourceHasHalted_ = false;
     bool wasLowered_ = false; // The governor changed the last result.

@@ -103,6 +103,8 @@ void Playback::open()
     if (last_ && !source_->info().endless) { // A remote file goes on from where it broke off.
         source_->seek(last_->time);
         source_->read();
+    } else if (options_.start > 0 && !source_->info().endless && !source_->info().isPipe) {
+        source_->seek(options_.start);
     }
     expected_.isOwed = !last_;
 }
@@ -172,7 +174,7 @@ void Playback::obey(const PlaybackCommands& commands)
     if (browseHistory(commands))
         return;
 
-    if (!source_->info().endless) {
+    if (!source_->info().endless && !source_->info().isPipe) {
         const bool bringsPrevious = commands.bringsPrevious || source_->info().isTake;
         if (commands.seek)
             jumpTo(*commands.seek, last_ ? Arrival::Sought : Arrival::Start, bringsPrevious);
@@ -265,8 +267,14 @@ bool Playback::fetch(bool loop)
         return false;
     }
     corruptInARow_ = 0;
-    if (source_->info().endless)
+    if (source_->info().endless) {
         rebaseTime(*upcoming_);
+        upcoming_->number = liveFrames_++;
+    } else if (!last_ && upcoming_->time + instant < options_.start) {
+        endBeforeStart_ = upcoming_->time + upcoming_->duration;
+        upcoming_.reset();
+        return false;
+    }
 
     const SourceInfo& info = source_->info();
     if (phase_ != Phase::Running || info.mode != published_->mode || info.controls != published_->controls ||
@@ -290,12 +298,17 @@ void Playback::reachEnd(bool loop)
     if (context_.stop.stop_requested())
         return;
     const SourceInfo& info = source_->info();
+    if (!last_ && endBeforeStart_) {
+        throw Error(
+            fmt::format("'{}' has no frame at or after {:g} s: it ends at {:.4g} s. Give an earlier --start.",
+                        info.name, options_.start, *endBeforeStart_));
+    }
     if (!last_)
         throw Error(
             fmt::format("'{}' gave no picture that can be read. Check that it opens elsewhere.", info.name));
     // A round that gave no frame is not repeated, as that would never end.
     const bool gaveFrames = std::exchange(expected_, {}).arrival == Arrival::Onward;
-    if (loop && !info.endless && info.kind != SourceKind::Still && gaveFrames) {
+    if (loop && !info.endless && !info.isPipe && info.kind != SourceKind::Still && gaveFrames) {
         source_->seek(0);
         expected_.arrival = Arrival::Start;
         if (origin_)

@@ -77,6 +77,9 @@ private:
     std::shared_ptr<const SourceInfo> published_;
     std::set<std::string> said_; // The channel's mutex guards it, as a live source has a thread of its own.
     History history_;
+    std::optional<double>
+        endBeforeStart_; // Of the last frame that was passed over for being before the start.
+    std::uint64_t liveFrames_ = 0;
     int framesBack_ = 0;
     int corruptInARow_ = 0;
 };

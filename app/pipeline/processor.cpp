@@ -180,7 +180,8 @@ void Processor::call(Result& result, const Views& views, std::optional<ChainView
                                      result.restartedSteps,
                                      live_,
                                      result.probe,
-                                     result.histogramOf});
+                                     result.histogramOf,
+                                     result.frame.time});
     if (std::exchange(reportedEngine_, result.output.engine) != result.output.engine)
         reportEngine(*result.output.engine);
 }

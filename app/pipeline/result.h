@@ -36,6 +36,14 @@ struct Result {
 
     Size size() const { return output.views.front().image.layout.size(); }
 
+    // Whether the output has this picture, field of vectors or table.
+    bool has(std::string_view view) const
+    {
+        const std::optional<Port> port = chain.findView(view);
+        return port && (port->view->isTable() ? output.tableOf(port->step->name) != nullptr
+                                              : output.find(view) != nullptr);
+    }
+
     // Null unless the view shows both chains.
     const Image* wiped(std::string_view view) const
     {

@@ -42,11 +42,10 @@ std::vector<Path> namesInPlaylist(const Path& playlist)
     return names;
 }
 
-bool isInSeries(const Path& file, const Path& series)
+bool isInSeries(const Path& file, const Path& place, const OutputName& name)
 {
-    const std::optional<NumberedName> pattern = seriesOf(series);
-    return pattern && file.parent_path() == series.parent_path() &&
-           pattern->numberIn(file.filename().string());
+    return name.series && file.parent_path() == place.parent_path() &&
+           name.series->numberIn(file.filename().string());
 }
 
 } // namespace
@@ -71,10 +70,10 @@ void FileClaims::addInput(const Path& path)
     }
 }
 
-void FileClaims::claim(const Path& path, const std::string& owner)
+void FileClaims::claim(const OutputName& name)
 {
     const std::scoped_lock lock(mutex_);
-    for (const Path& file : existingFiles(path)) {
+    for (const Path& file : name.existingFiles()) {
         if (const std::optional<Identity> identity = identityOf(resolved(file));
             identity && inputs_.contains(*identity))
             throw UsageError(fmt::format("The output {} is the input, or a part of it. Choose another name.",
@@ -82,15 +81,26 @@ void FileClaims::claim(const Path& path, const std::string& owner)
     }
 
     // A device such as /dev/null takes any number of outputs.
-    const Path place = resolved(path);
+    const Path place = resolved(name.path);
     if (std::error_code ignored; std::filesystem::is_character_file(place, ignored))
         return;
-    for (const auto& [other, otherOwner] : outputs_) {
-        if (otherOwner != owner && (other == place || isInSeries(other, place) || isInSeries(place, other)))
-            throw UsageError(fmt::format("{} and {} would both write {}. Give each its own name.", otherOwner,
-                                         owner, inQuotes(path.string())));
+    const auto refuseIfAnothers = [&](const std::string& owner) {
+        if (owner != name.owner)
+            throw UsageError(fmt::format("{} and {} would both write {}. Give each its own name.", owner,
+                                         name.owner, inQuotes(name.path.string())));
+    };
+    for (const auto& [other, otherName] : series_) {
+        if (isInSeries(place, other, otherName))
+            refuseIfAnothers(otherName.owner);
     }
-    outputs_.emplace(place, owner);
+    if (name.series) {
+        for (const auto& [other, owner] : outputs_) {
+            if (isInSeries(other, place, name))
+                refuseIfAnothers(owner);
+        }
+        series_.emplace(place, name);
+    }
+    refuseIfAnothers(outputs_.emplace(place, name.owner).first->second);
 }
 
 } // namespace kernelcam

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/files.h"
+#include "record/output_names.h"
 #include <map>
 #include <mutex>
 #include <set>
@@ -15,9 +15,8 @@ public:
     // A playlist's entries are inputs too.
     void addInput(const Path& path);
 
-    // `path` may be a numbered series. `owner` is the option that writes it, and may claim it again.
-    // Throws UsageError.
-    void claim(const Path& path, const std::string& owner);
+    // Its owner may claim it again. Throws UsageError.
+    void claim(const OutputName& name);
 
 private:
     using Identity = std::pair<std::uint64_t, std::uint64_t>; // The device and the inode.
@@ -26,7 +25,9 @@ private:
 
     std::mutex mutex_;
     std::set<Identity> inputs_;
-    std::map<Path, std::string> outputs_; // By their resolved paths.
+    // By their resolved paths. A batch may have thousands of single files, and has few series.
+    std::map<Path, std::string> outputs_;
+    std::map<Path, OutputName> series_;
 };
 
 } // namespace kernelcam

@@ -15,15 +15,15 @@ namespace {
 class ImageWriter final : public Writer {
 public:
     explicit ImageWriter(const WriterStart& start)
-        : options_(start.options), lose_(start.lose), series_(seriesOf(options_.path)),
+        : options_(start.options), lose_(start.lose), name_(start.name),
           format_(outputFormatOf(options_.path))
     {
     }
 
     void write(const SharedResult& result, double /*time*/) override
     {
-        if (series_) {
-            save(*result, options_.path.parent_path() / series_->with(count_++));
+        if (name_.series) {
+            save(*result, name_.numbered(count_++));
             return;
         }
         last_ = result;
@@ -37,8 +37,7 @@ public:
     {
         if (last_)
             save(*last_, options_.path);
-        if (series_)
-            reportStaleFiles(*series_);
+        reportStaleFiles(name_, count_, lose_);
     }
 
     std::uint64_t bytesWritten() const override { return bytes_; }
@@ -50,21 +49,6 @@ public:
     }
 
 private:
-    // They are the user's, so they are not deleted.
-    void reportStaleFiles(const NumberedName& series) const
-    {
-        std::vector<Path> stale = existingFiles(options_.path);
-        std::erase_if(stale, [&](const Path& file) {
-            return series.numberIn(file.filename().string()).value_or(0) < count_;
-        });
-        if (!stale.empty()) {
-            lose_(Loss::StaleFiles, stale.size(),
-                  fmt::format("This run wrote {} frames, and {} later ones from an earlier run are still "
-                              "there, such as {}. Delete those before you use the series.",
-                              count_, stale.size(), inQuotes(stale.front().string())));
-        }
-    }
-
     std::string encode(const Result& result) const
     {
         const Views& views = options_.views.empty() ? result.visible : options_.views;
@@ -85,7 +69,7 @@ private:
 
     RecordingOptions options_;
     LossReporter lose_;
-    std::optional<NumberedName> series_;
+    OutputName name_;
     OutputFormat format_;
     SharedResult last_;
     std::uint64_t count_ = 0;

@@ -39,10 +39,10 @@ Muxer::Muxer(const WriterStart& start, const AVCodecContext& encoder)
     file_.container().flags |= AVFMT_FLAG_AUTO_BSF;
 }
 
-void Muxer::addSound(const SoundPackets& packets)
+void Muxer::addSound(const SoundPackets& packets, double sourceTime, double time)
 {
     if (sound_)
-        sound_->add(packets);
+        sound_->add(packets, sourceTime, time);
 }
 
 void Muxer::write(av::Packet packet)

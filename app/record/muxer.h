@@ -12,7 +12,7 @@ public:
     Muxer(const WriterStart& start, const AVCodecContext& encoder);
 
     void write(av::Packet packet);
-    void addSound(const SoundPackets& packets);
+    void addSound(const SoundPackets& packets, double sourceTime, double time); // See SoundCopier::add().
     void finish(const Ending& ending);
     std::uint64_t size() const { return file_.size(); }
 

@@ -8,6 +8,7 @@
 #include "source/source_spec.h"
 
 #include <fmt/chrono.h>
+#include <unistd.h>
 
 #include <set>
 
@@ -16,13 +17,46 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view viewMark = "{view}";
+constexpr std::string_view nameMark = "{name}";
+
+std::string_view viewMarkOf(const RecordingOptions& options)
+{
+    return options.isTable ? "{step}" : "{view}";
+}
+
+std::string replaced(std::string text, std::string_view mark, std::string_view value)
+{
+    for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at + value.size()))
+        text.replace(at, mark.size(), value);
+    return text;
+}
+
+void refuseContradictions(const RecordingOptions& options)
+{
+    const OutputFormat format = outputFormatOf(options);
+    const std::string name = inQuotes(options.path.string());
+    if (options.isTake && (format != OutputFormat::Matroska || wantsFilePerView(options)))
+        throw UsageError(fmt::format("A take is one .mkv file, and {} is not. Change its name.", name));
+    if (options.quality == Quality::Lossless && format != OutputFormat::Matroska &&
+        format != OutputFormat::Png && format != OutputFormat::Flo)
+        throw UsageError(fmt::format("{} cannot be lossless. End its name in .mkv.", name));
+    if (options.live && !options.isTable && !isVideo(format))
+        throw UsageError(fmt::format("Cannot record to {}: its name must end in .mp4 or .mkv.", name));
+    if (format == OutputFormat::Y4m && isatty(STDOUT_FILENO) != 0)
+        throw UsageError(
+            "-o - writes video to standard output, and that is a terminal. Pipe it into a program.");
+}
 
 } // namespace
 
 OutputFormat outputFormatOf(const Path& path)
 {
+    if (path == standardOutputName)
+        return OutputFormat::Y4m;
     const std::string ending = lowerCase(path.extension().string());
+    if (ending == ".csv" || ending == ".jsonl")
+        throw UsageError(
+            fmt::format("{} is the name of a table. Give it to --table.", inQuotes(path.string())));
     if (ending == ".mp4")
         return OutputFormat::Mp4;
     if (ending == ".mkv")
@@ -37,36 +71,71 @@ OutputFormat outputFormatOf(const Path& path)
                                  inQuotes(path.string())));
 }
 
-bool wantsFilePerView(const Path& path)
+OutputFormat outputFormatOf(const RecordingOptions& options)
 {
-    return path.native().find(viewMark) != std::string::npos;
+    if (!options.isTable)
+        return outputFormatOf(options.path);
+    const std::string ending = lowerCase(options.path.extension().string());
+    if (ending == ".csv")
+        return OutputFormat::Csv;
+    if (ending == ".jsonl" || options.path == standardOutputName)
+        return OutputFormat::JsonLines;
+    throw UsageError(fmt::format("Cannot write the table {}: its name must end in .csv or .jsonl.",
+                                 inQuotes(options.path.string())));
 }
 
-Path pathForView(const Path& path, std::string_view view)
+bool wantsFilePerView(const RecordingOptions& options)
 {
-    std::string text = path.string();
-    for (std::size_t at = text.find(viewMark); at != std::string::npos; at = text.find(viewMark, at))
-        text.replace(at, viewMark.size(), view);
-    return text;
+    return options.path.native().find(viewMarkOf(options)) != std::string::npos;
 }
 
-std::optional<NumberedName> seriesOf(const Path& path)
+bool wantsFilePerInput(const Path& path)
 {
-    const std::string ending = lowerCase(path.extension().string());
-    const bool isImage = ending == ".png" || ending == ".jpg" || ending == ".jpeg" || ending == ".flo";
-    return isImage ? NumberedName::parse(path.filename().string()) : std::nullopt;
+    return path.native().find(nameMark) != std::string::npos;
 }
 
-std::vector<Path> existingFiles(const Path& path)
+Path pathForInput(const Path& path, const Path& input)
 {
     std::error_code ignored;
-    const std::optional<NumberedName> pattern = seriesOf(path);
+    const Path folder = fs::absolute(input / "", ignored).lexically_normal().parent_path();
+    return replaced(path.string(), nameMark,
+                    (fs::is_directory(input, ignored) ? folder.filename() : input.stem()).string());
+}
+
+std::optional<NumberedName> seriesOf(const RecordingOptions& options)
+{
+    const OutputFormat format = outputFormatOf(options);
+    const bool isImage =
+        format == OutputFormat::Png || format == OutputFormat::Jpeg || format == OutputFormat::Flo;
+    return isImage || (isVideo(format) && !options.when.empty())
+               ? NumberedName::parse(options.path.filename().string())
+               : std::nullopt;
+}
+
+OutputName OutputName::of(const RecordingOptions& options, std::string_view view, const Path& input)
+{
+    const auto fill = [&](const std::string& text) {
+        return pathForInput(
+            replaced(text, viewMarkOf(options), options.isTable ? view.substr(0, view.find('.')) : view),
+            input);
+    };
+    OutputName name{fill(options.path), seriesOf(options), options.flagName()};
+    if (name.series)
+        name.series = {fill(name.series->prefix), fill(name.series->suffix), name.series->digits};
+    if (wantsFilePerInput(options.path))
+        name.owner += " for " + inQuotes(input.string());
+    return name;
+}
+
+std::vector<Path> OutputName::existingFiles() const
+{
+    std::error_code ignored;
     std::vector<Path> files;
     if (fs::exists(resolved(path), ignored))
         files.push_back(path);
     for (const auto& entry :
-         pattern ? fs::directory_iterator(resolved(path.parent_path()), ignored) : fs::directory_iterator()) {
-        if (pattern && pattern->numberIn(entry.path().filename().string()))
+         series ? fs::directory_iterator(resolved(path.parent_path()), ignored) : fs::directory_iterator()) {
+        if (series && series->numberIn(entry.path().filename().string()))
             files.push_back(path.parent_path() / entry.path().filename());
     }
     std::ranges::sort(files);
@@ -80,31 +149,25 @@ void refuseUrl(const Path& path)
                                      inQuotes(withoutSecrets(path.string()))));
 }
 
-std::set<Path> checkOutputs(const RecordingOptions& options, const Views& views)
+std::set<Path> checkOutputs(const RecordingOptions& options, const Views& views, std::span<const Path> stills)
 {
     refuseUrl(options.path);
-    const OutputFormat format = outputFormatOf(options.path);
-    const std::string name = inQuotes(options.path.string());
-    if (options.isTake && (format != OutputFormat::Matroska || wantsFilePerView(options.path)))
-        throw UsageError(fmt::format("A take is one .mkv file, and {} is not. Change its name.", name));
-    if (options.quality == Quality::Lossless && format != OutputFormat::Matroska &&
-        format != OutputFormat::Png && format != OutputFormat::Flo)
-        throw UsageError(fmt::format("{} cannot be lossless. End its name in .mkv.", name));
-    if (options.live && !isVideo(format))
-        throw UsageError(fmt::format("Cannot record to {}: its name must end in .mp4 or .mkv.", name));
+    refuseContradictions(options);
+    if (options.path == standardOutputName)
+        return {};
 
-    std::set<Path> paths;
-    for (const std::string& view : views)
-        paths.insert(pathForView(options.path, view));
     std::set<Path> folders;
-    for (const Path& path : paths) {
-        if (options.claims)
-            options.claims->claim(path, options.flagName());
-        if (const std::vector<Path> existing = existingFiles(path);
-            !existing.empty() && options.ifExists == IfExists::Refuse)
-            throw UsageError(fmt::format("{} exists already. Choose another name, or add --overwrite.",
-                                         inQuotes(existing.front().string())));
-        folders.insert(path.parent_path());
+    for (const Path& input : options.namesEachStill ? stills : std::span(&options.input, 1)) {
+        for (const std::string& view : views) {
+            const auto name = OutputName::of(options, view, input);
+            if (options.claims)
+                options.claims->claim(name);
+            if (const std::vector<Path> existing = name.existingFiles();
+                !existing.empty() && options.ifExists == IfExists::Refuse)
+                throw UsageError(fmt::format("{} exists already. Choose another name, or add --overwrite.",
+                                             inQuotes(existing.front().string())));
+            folders.insert(name.path.parent_path());
+        }
     }
     return folders;
 }

@@ -21,21 +21,14 @@ constexpr std::size_t patientQueueLength = 4;
 // Trying NVENC alone can take a second.
 constexpr double longestStartUpSeconds = 3;
 
-std::size_t bytesHeldBy(const Result& result)
-{
-    std::size_t bytes = paddedByteCount(result.frame.image.layout);
-    for (const ViewImage& view : result.output.views)
-        bytes += paddedByteCount(view.image.layout);
-    return bytes;
-}
-
 } // namespace
 
 Recorder::Recorder(RecordingOptions options, Statistics* statistics, SharedClock clock,
                    std::function<void()> onChange)
     : options_(std::move(options)), statistics_(statistics), clock_(std::move(clock)),
-      onChange_(std::move(onChange)), disk_(options_), views_(options_.views), time_(clock_),
-      startUpSeconds_(longestStartUpSeconds), awaitingRestart_(options_.isTake), worker_([this] { work(); })
+      onChange_(std::move(onChange)), disk_(options_), cutter_(options_), views_(options_.views),
+      time_(clock_), startUpSeconds_(longestStartUpSeconds), awaitingRestart_(options_.isTake),
+      worker_([this] { work(); })
 {
 }
 
@@ -48,7 +41,8 @@ Views Recorder::extraViews(const Chain& chain) const
 {
     const Views pictures = chain.existing(recordedViews());
     Views views = pictures;
-    for (const std::string& name : outputFormatOf(options_.path) == OutputFormat::Flo ? pictures : Views()) {
+    addMissing(views, chain.existing({options_.when}));
+    for (const std::string& name : outputFormatOf(options_) == OutputFormat::Flo ? pictures : Views()) {
         if (const auto [step, view] = chain.view(name); view->numbers != nullptr)
             views.push_back(step->nameOf(*view->numbers));
     }
@@ -67,18 +61,21 @@ bool Recorder::admits(const Result& result)
         (awaitingRestart_ && result.continuity != Continuity::Fresh))
         return false;
     awaitingRestart_ = false;
-    if (views_.empty() && wantsFilePerView(options_.path))
+    if (views_.empty() && wantsFilePerView(options_))
         views_ = result.visible;
-    for (const std::string& view : views_) {
+    Views needed = views_;
+    if (!options_.when.empty())
+        needed.push_back(options_.when);
+    for (const std::string& view : needed) {
         if (!result.chain.findView(view))
             warn(fmt::format("The chain has no view {} just now, so no frames are recorded until it has one.",
                              inQuotes(view)));
     }
-    if (statistics_ != nullptr && result.chain.existing(views_) != views_)
+    if (statistics_ != nullptr && result.chain.existing(needed) != needed)
         statistics_->countDropped(Stage::Recorder);
+
     // A result that was under way when the recording began may lack a view too.
-    return std::ranges::all_of(views_,
-                               [&](const std::string& view) { return result.output.find(view) != nullptr; });
+    return std::ranges::all_of(needed, [&](const std::string& view) { return result.has(view); });
 }
 
 // The mutex must be held.
@@ -192,28 +189,34 @@ void Recorder::work()
         } catch (const std::exception& error) {
             const std::scoped_lock lock(mutex_);
             beginFinishing(error.what());
-            ending_.time = status_.seconds;
             ending_.hasFailed = true;
             queue_.clear();
         }
     };
     attempt([this] {
-        SharedResult previous;
         while (const std::optional<Item> item = nextItem())
-            write(*item, std::exchange(previous, item->result) == item->result);
+            handle(*item);
     });
-    // Each is tried, since a failure in one file says nothing about the others.
-    for (const auto& writer : files_.writers())
-        attempt([&] { writer->finish(ending_); });
+    attempt([this] {
+        const bool endsWithLastFrame = ending_.hasFailed || !options_.when.empty();
+        closeFiles({endsWithLastFrame ? fileSeconds_ : ending_.time - options_.start, ending_.hasFailed,
+                    ending_.ofTheSource && options_.when.empty()});
+        files_.reportStaleClips(lossReporter());
+    });
     const std::uint64_t bytes = files_.bytesWritten();
-    const std::vector<Path> files = std::exchange(files_, {}).files();
+    const std::vector<Path> files = files_.files();
+    cutter_ = Cutter(options_); // It may still hold frames.
+    lastWritten_.reset();
     releaseFreedMemory();
 
     const std::scoped_lock lock(mutex_);
-    latest_.reset();
+    const bool hadFrames = std::exchange(latest_, std::nullopt).has_value();
     status_.files = files;
     status_.bytes = bytes;
-    status_.seconds = ending_.time;
+    status_.seconds = closedSeconds_;
+    if (files.empty() && hadFrames && !options_.when.empty() && status_.failure.empty())
+        warn(fmt::format("Nothing was recorded, as the step {} found nothing.",
+                         inQuotes(options_.when.substr(0, options_.when.find('.')))));
     status_.state = RecordingState::Finished;
     changed_.notify_all();
     onChange_();
@@ -240,39 +243,80 @@ std::optional<Recorder::Item> Recorder::nextItem()
     return item;
 }
 
-void Recorder::write(const Item& item, bool isRepeat)
+LossReporter Recorder::lossReporter()
 {
-    const bool isFirst = files_.writers().empty();
-    if (isFirst)
-        files_.open(options_, recordedViews(), *item.result,
-                    [this](Loss loss, std::uint64_t count, const std::string& message) {
-                        if (statistics_ != nullptr && count > 0)
-                            statistics_->countLoss(loss, count);
-                        const std::scoped_lock lock(mutex_);
-                        warn(message);
-                    });
-    for (const auto& writer : files_.writers())
-        writer->write(item.result, item.time);
-    const std::uint64_t bytes = files_.bytesWritten();
-    if (statistics_ != nullptr && !isRepeat)
-        statistics_->countPassed(Stage::Recorder);
+    return [this](Loss loss, std::uint64_t count, const std::string& message) {
+        if (statistics_ != nullptr && count > 0)
+            statistics_->countLoss(loss, count);
+        const std::scoped_lock lock(mutex_);
+        warn(message);
+    };
+}
+
+void Recorder::closeFiles(Ending ending)
+{
+    if (files_.isOpen())
+        closedSeconds_ += ending.time;
+    files_.close(ending);
+}
+
+void Recorder::handle(const Item& item)
+{
+    const bool opensFiles = !files_.isOpen();
+    const std::deque<Cutter::Cue> cues = cutter_.admit(item.result, item.time);
+    for (const Cutter::Cue& cue : cues)
+        write(cue);
+    if (cutter_.isBetweenClips())
+        closeFiles({fileSeconds_});
 
     std::unique_lock lock(mutex_);
-    if (isFirst) {
-        status_.files = files_.files();
-        status_.encoder = files_.writers().front()->encoderName();
-        startUpSeconds_ = time_.now();
-    }
-    if (queue_.empty() || item.time > 2 * longestStartUpSeconds)
+    if (cutter_.isShortOfMemory())
+        warn("The margin before each event is shorter than was asked for, as its frames would take over 2 "
+             "GiB.");
+    // Opening an encoder holds the queue up, and so does the margin before an event.
+    if (!options_.when.empty())
+        startUpSeconds_ = longestStartUpSeconds + options_.pad;
+    else if (queue_.empty() || item.time > 2 * longestStartUpSeconds)
         startUpSeconds_ = 0;
-    status_.seconds = item.time + item.result->frame.duration;
-    status_.bytes = bytes;
+    else if (opensFiles)
+        startUpSeconds_ = time_.now();
+    if (cues.empty())
+        return;
+    status_.seconds = closedSeconds_ + (files_.isOpen() ? fileSeconds_ : 0);
+    status_.bytes = files_.bytesWritten();
     onChange_();
+    if (options_.path == standardOutputName)
+        return;
 
+    const RecordingStatus sofar = {.seconds = status_.seconds, .bytes = status_.bytes};
     lock.unlock();
-    const std::string lowSpace = disk_.check(files_.files().front(), bytes, item.time);
+    const std::string lowSpace = disk_.check(files_.latestFile(), sofar.bytes, sofar.seconds);
     lock.lock();
     warn(lowSpace);
+}
+
+void Recorder::write(const Cutter::Cue& cue)
+{
+    const Frame& frame = cue.result->frame;
+    const SharedResult previous = std::exchange(lastWritten_, cue.result);
+    const bool isNextStill = options_.namesEachStill && previous && previous->frame.file && frame.file &&
+                             *previous->frame.file != *frame.file;
+    if (cue.startsClip || isNextStill)
+        closeFiles({fileSeconds_});
+    const bool opensFiles = !files_.isOpen();
+    if (opensFiles)
+        files_.open(options_, recordedViews(), *cue.result, lossReporter());
+    for (const auto& writer : files_.writers())
+        writer->write(cue.result, cue.time);
+    fileSeconds_ = cue.time + frame.duration;
+    if (statistics_ != nullptr && previous != cue.result)
+        statistics_->countPassed(Stage::Recorder);
+
+    if (opensFiles) {
+        const std::scoped_lock lock(mutex_);
+        status_.files = files_.files();
+        status_.encoder = files_.writers().front()->encoderName();
+    }
 }
 
 } // namespace kernelcam

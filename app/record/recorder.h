@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/statistics.h"
+#include "record/cutter.h"
 #include "record/disk_guard.h"
 #include "record/recording_clock.h"
 #include "record/writer_set.h"
@@ -62,7 +63,10 @@ private:
 
     void work();
     std::optional<Item> nextItem();
-    void write(const Item& item, bool isRepeat);
+    void handle(const Item& item);
+    void write(const Cutter::Cue& cue);
+    void closeFiles(Ending ending);
+    LossReporter lossReporter();
 
     const RecordingOptions options_;
     Statistics* statistics_;
@@ -70,6 +74,10 @@ private:
     std::function<void()> onChange_;
     WriterSet files_;
     DiskGuard disk_;
+    Cutter cutter_;
+    SharedResult lastWritten_;
+    double fileSeconds_ = 0;   // Where the last frame ends in the files that are open.
+    double closedSeconds_ = 0; // The length of the clips before them.
 
     mutable std::mutex mutex_; // Guards the block below.
     std::condition_variable_any changed_;

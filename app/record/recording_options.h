@@ -21,10 +21,12 @@ struct BurnIn {
 };
 
 struct RecordingOptions {
-    // Its ending picks the format. "{view}" asks for a file a view, and "%04d" for an image a frame.
+    // Its ending picks the format. "{view}" asks for a file a view, "{step}" for a file a table, and "%04d"
+    // for an image a frame, or with `when` for a clip an event. "{name}" stands for the stem of `input`.
     Path path{};
     bool isTake = false;
-    Views views{}; // If empty, those that are visible.
+    bool isTable = false;
+    Views views{}; // If empty, those that are visible. For a table, they are the names of tables.
     Quality quality = Quality::Standard;
     Size canvasLimit{}; // For tiled views. If empty, 1920x1080 for lossy video, and otherwise none.
     BurnIn burnIn{};
@@ -36,10 +38,22 @@ struct RecordingOptions {
     // source's times, and drops nothing.
     bool live = true;
 
+    Path input{};
+    bool namesEachStill = false; // Each image of a folder is the input in its turn, and has its own files.
+    double start = 0;            // The source's time that becomes time 0. It is not for a live recording.
+
+    // If `when` names a table, frames are recorded only while that has rows, and for `pad` seconds around
+    // that.
+    std::string when{};
+    double pad = 0;
+
     // Replaced by tests, to have a disk that fills.
     std::filesystem::space_info (*diskSpace)(const Path&, std::error_code&) = std::filesystem::space;
 
-    std::string flagName() const { return isTake ? "--take" : live ? "--record" : "-o"; }
+    std::string flagName() const
+    {
+        return isTake ? "--take" : isTable ? "--table" : live ? "--record" : "-o";
+    }
 };
 
 } // namespace kernelcam

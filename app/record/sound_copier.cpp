@@ -38,11 +38,22 @@ SoundCopier::SoundCopier(const Soundtrack& source, OutputFile& file, bool isMp4,
     }
 }
 
-void SoundCopier::add(const SoundPackets& packets)
+void SoundCopier::add(const SoundPackets& packets, double sourceTime, double time)
 {
+    if (std::abs(sourceTime - time - cutSeconds_) > instant) {
+        cutSeconds_ = sourceTime - time;
+        resumedAt_ = sourceTime;
+    }
     for (const av::Packet& packet : packets.packets) {
-        if (packet->stream_index < std::ssize(tracks_) && tracks_[packet->stream_index].stream != nullptr)
-            tracks_[packet->stream_index].waiting.emplace_back(av_packet_clone(packet.get()));
+        if (packet->stream_index >= std::ssize(tracks_))
+            continue;
+        Track& track = tracks_[packet->stream_index];
+        if (track.stream == nullptr || secondsOf(*packet, track.timeBase) < resumedAt_)
+            continue;
+        AVPacket& copy = *track.waiting.emplace_back(av_packet_clone(packet.get()));
+        const std::int64_t ticks = std::llround(cutSeconds_ / av_q2d(track.timeBase));
+        for (std::int64_t* stamp : {&copy.pts, &copy.dts})
+            *stamp -= *stamp == AV_NOPTS_VALUE ? 0 : ticks;
     }
 }
 

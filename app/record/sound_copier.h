@@ -3,6 +3,7 @@
 #include "record/output_file.h"
 #include "source/video/soundtrack.h"
 #include <deque>
+#include <limits>
 
 namespace kernelcam {
 
@@ -13,7 +14,9 @@ public:
     // Adds a track to the file for each that it can hold, so this comes before the file's header.
     SoundCopier(const Soundtrack& source, OutputFile& file, bool isMp4, LossReporter lose);
 
-    void add(const SoundPackets& packets);
+    // The packets came with the frame at `sourceTime`, which is at `time` in the file. Those two differ after
+    // a cut.
+    void add(const SoundPackets& packets, double sourceTime, double time);
     void writeUpTo(double seconds);
 
 private:
@@ -30,6 +33,8 @@ private:
     bool isMp4_;
     LossReporter lose_;
     std::deque<Track> tracks_;
+    double cutSeconds_ = 0; // How much of the source has been left out so far.
+    double resumedAt_ = -std::numeric_limits<double>::infinity(); // The source's time after the last cut.
 };
 
 } // namespace kernelcam

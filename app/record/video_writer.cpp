@@ -50,7 +50,7 @@ public:
                   "The picture has changed its size, so it is rescaled to fit " + name_ +
                       ", which has one size. Numbered images or a take would keep its pixels.");
         if (result->isNewFrame && result->frame.sound)
-            muxer_.addSound(*result->frame.sound);
+            muxer_.addSound(*result->frame.sound, result->frame.time, time);
         encoder_.encode(composer_.compose(*result), time, toMuxer_);
     }
 

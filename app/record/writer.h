@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/result.h"
-#include "record/recording_options.h"
+#include "record/output_names.h"
 
 namespace kernelcam {
 
@@ -33,6 +33,7 @@ struct WriterStart {
     const RecordingOptions& options; // With this writer's own path and views.
     const Result& first;
     LossReporter lose;
+    OutputName name{};
 
     double nominalFps() const { return first.frame.source->mode.fps > 0 ? first.frame.source->mode.fps : 30; }
 };
@@ -40,5 +41,11 @@ struct WriterStart {
 std::unique_ptr<Writer> makeImageWriter(const WriterStart& start);
 std::unique_ptr<Writer> makeVideoWriter(const WriterStart& start);
 std::unique_ptr<Writer> makeTakeWriter(const WriterStart& start);
+std::unique_ptr<Writer> makeY4mWriter(const WriterStart& start);
+std::unique_ptr<Writer> makeTableWriter(const WriterStart& start);
+
+// Says so if a series has files past the `count` that this run has written. They are the user's, so they
+// stay.
+void reportStaleFiles(const OutputName& name, std::uint64_t count, const LossReporter& lose);
 
 } // namespace kernelcam

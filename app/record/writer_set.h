@@ -4,7 +4,8 @@
 
 namespace kernelcam {
 
-// The files of one recording, each with its name and its writer: one for all the views, or one for each.
+// The files of one recording, each with its name and its writer: one for all the views, or one for each. A
+// recording that is cut into clips, or that has files for each still, closes them and opens the next ones.
 // Threads: the recorder's alone.
 class WriterSet {
 public:
@@ -12,13 +13,26 @@ public:
     void open(const RecordingOptions& options, const Views& views, const Result& first,
               const LossReporter& lose);
 
+    // Finishes every file, even if one fails, and then throws the first failure.
+    void close(const Ending& ending);
+
+    void reportStaleClips(const LossReporter& lose) const;
+
+    bool isOpen() const { return !writers_.empty(); }
     const std::vector<std::unique_ptr<Writer>>& writers() const { return writers_; }
+    const Path& latestFile() const { return latestFile_; }
+
+    // These are of all the files so far. Only the first hundred are listed.
     const std::vector<Path>& files() const { return files_; }
     std::uint64_t bytesWritten() const;
 
 private:
     std::vector<std::unique_ptr<Writer>> writers_;
+    std::vector<OutputName> clipNames_;
     std::vector<Path> files_;
+    Path latestFile_;
+    std::uint64_t closedCount_ = 0;
+    std::uint64_t closedBytes_ = 0;
 };
 
 } // namespace kernelcam

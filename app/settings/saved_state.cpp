@@ -70,7 +70,8 @@ SavedState fromJson(const Json& saved)
                        recording.value("content", ""),
                        {recording.value("titles", false), recording.value("timing", false)},
                        recording.value("videos_folder", ""),
-                       recording.value("pictures_folder", "")};
+                       recording.value("pictures_folder", ""),
+                       recording.value("when", "")};
     return state;
 }
 
@@ -92,6 +93,7 @@ Json toJson(const SavedState& state)
          {{"format", recording.format},
           {"quality", recording.quality},
           {"content", recording.content},
+          {"when", recording.when},
           {"titles", recording.burnIn.titles},
           {"timing", recording.burnIn.timing},
           {"videos_folder", recording.videosFolder.string()},
@@ -103,6 +105,8 @@ Json toJson(const SavedState& state)
 
 std::optional<std::string> rememberedName(const SourceInfo& source)
 {
+    if (source.isPipe || (source.kind == SourceKind::Video && source.name == "stdin"))
+        return std::nullopt;
     switch (source.kind) {
     case SourceKind::Camera: return source.cameraId;
     case SourceKind::Scene: return source.name;
@@ -117,7 +121,7 @@ std::optional<std::string> rememberedName(const SourceInfo& source)
 void SavedState::remember(const SourceInfo& source)
 {
     lastSource = rememberedName(source).value_or(lastSource);
-    if (source.endless || source.kind == SourceKind::Stream)
+    if (source.endless || !rememberedName(source))
         return;
     std::erase(recentFiles, lastSource);
     recentFiles.insert(recentFiles.begin(), lastSource);

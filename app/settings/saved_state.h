@@ -14,6 +14,7 @@ struct RecordingPreferences {
     BurnIn burnIn{};
     Path videosFolder{}; // Empty for the user's own, as is the next.
     Path picturesFolder{};
+    std::string when{}; // If it names a table, a clip is kept only while that has rows.
 
     bool operator==(const RecordingPreferences&) const = default;
 };
@@ -54,7 +55,7 @@ struct SavedState {
     void remember(const SourceInfo& source);
 };
 
-// A name that will open the source again from anywhere; none if a secret may be in it.
+// A name that will open the source again from anywhere; none for a pipe, or if a secret may be in it.
 std::optional<std::string> rememberedName(const SourceInfo& source);
 
 Path savedStatePath();

@@ -8,6 +8,7 @@
 #include "source/mode.h"
 #include "take/recorded_call.h"
 
+#include <filesystem>
 #include <functional>
 #include <stop_token>
 #include <utility>
@@ -32,6 +33,7 @@ struct SourceInfo {
     bool pacesItself = false; // Frames come when they are due, so they are never held back.
     bool hasOwnTimes = true;  // A live source that has none gets each frame stamped as it arrives.
     bool isTake = false;
+    bool isPipe = false;                            // It can be read only once, from its start.
     double duration = 0;                            // In seconds; 0 if unknown.
     std::shared_ptr<const Soundtrack> soundtrack{}; // Only if it was asked to keep its sound.
 
@@ -69,6 +71,9 @@ struct Frame {
     std::shared_ptr<const SoundPackets>
         sound{}; // All that has not come with an earlier frame, up to this one's end.
 
+    std::uint64_t number = 0; // From a file's first frame. The capture thread numbers those of a live source.
+    std::shared_ptr<const std::filesystem::path> file{}; // Only for a still.
+
     // Filled in by the capture thread.
     std::shared_ptr<const SourceInfo> source{};
     TimePoint arrivedAt{};
@@ -100,6 +105,7 @@ struct SourceUse {
     bool isWatched = false; // They go to a screen as they come, so only the newest matters.
     bool hasLimit = false;  // The run ends after some time or some number of them.
     bool keepsSound = false;
+    bool needsExactNumbers = false; // After a seek, the frames before it are counted rather than estimated.
 };
 
 // What a source is lent for its lifetime.

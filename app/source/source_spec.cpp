@@ -12,6 +12,7 @@
 #include "source/video/video_source.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 namespace kernelcam {
 namespace {
@@ -41,7 +42,7 @@ bool isUrl(std::string_view text)
 
 std::string SourceSpec::displayName() const
 {
-    return withoutSecrets(location);
+    return location == standardInputName ? "stdin" : withoutSecrets(location);
 }
 
 SourceSpec resolveSource(std::string_view text, const Mode& mode)
@@ -49,6 +50,10 @@ SourceSpec resolveSource(std::string_view text, const Mode& mode)
     const std::string name(text.starts_with("file://") ? text.substr(std::size("file://") - 1) : text);
     if (trimmed(name).empty())
         throw UsageError("The source's name is empty. Give a camera, a file or scene:demo.");
+    if (name == standardInputName && isatty(STDIN_FILENO) != 0)
+        throw UsageError("The source - is standard input, and that is a terminal. Pipe a video into it.");
+    if (name == standardInputName)
+        return {SourceKind::Video, name, mode};
     if (name.find_first_not_of("0123456789") == std::string::npos)
         return {SourceKind::Camera, (deviceFolder() / ("video" + name)).string(), mode};
     if (const auto kind = kindOfPath(name))

@@ -10,9 +10,15 @@ struct SourceSpec {
     std::string location{}; // It may hold a password: show displayName() instead.
     Mode mode{};
     CameraMemories remembered{};
+    double start = 0;       // In seconds. It is where a file begins to play.
     std::string cameraId{}; // If it is given, no other camera that turns up at the location will do.
 
     std::string displayName() const;
+    // A stream may be live too, but only opening it would tell.
+    bool isLive() const
+    {
+        return kind == SourceKind::Camera || kind == SourceKind::Scene || kind == SourceKind::Gstreamer;
+    }
 };
 
 bool isUrl(std::string_view text);

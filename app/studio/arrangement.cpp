@@ -36,6 +36,11 @@ Views Arrangement::tiles() const
     return tilesOf(tiling());
 }
 
+Views Arrangement::tilesIn(const Workspace& workspace) const
+{
+    return tilesOf({std::string(workspace.title), tiling().tiles});
+}
+
 Views Arrangement::ownTiles() const
 {
     return tilesOf(store_.state().layout.tiling);
@@ -51,18 +56,31 @@ void Arrangement::choose(const Workspace& workspace)
     choose(Tiling{std::string(workspace.title), tiling().tiles});
 }
 
-void Arrangement::show(const Views& views)
+void Arrangement::reset(const Workspace& workspace)
 {
-    choose(tilingWith(views));
+    choose(withTiles({std::string(workspace.title), tiling().tiles}, workspace.views));
 }
 
-Tiling Arrangement::tilingWith(const Views& views) const
+void Arrangement::show(const Views& views, const Chain& chain)
+{
+    choose(tilingWith(views, chain));
+}
+
+Tiling Arrangement::tilingWith(const Views& views, const Chain& chain) const
 {
     // A filter's own views say more than the source, which nearly every workspace has.
     const auto share = [&](const Workspace& candidate) {
         int score = 0;
-        for (const std::string& view : views)
-            score += !contains(candidate.views, view) ? 0 : view == defaultViews().front() ? 1 : 2;
+        // A workspace that is made of added steps is the home of all such steps from its own group of
+        // filters.
+        const bool hasAddedSteps = Chain().existing(candidate.views) != candidate.views;
+        for (const std::string& view : chain.existing(views)) {
+            const Step& step = *chain.view(view).step;
+            if (step.isBuiltIn && contains(candidate.views, view))
+                score += view == defaultViews().front() ? 1 : 2;
+            else if (!step.isBuiltIn && hasAddedSteps && step.filter->group == candidate.title)
+                score += 3;
+        }
         return std::pair(score, &candidate == &workspace());
     };
     return withTiles(
@@ -117,7 +135,7 @@ void Arrangement::restore(Tiling tiling)
 
 void Arrangement::renameStep(const std::string& name, const std::string& newName)
 {
-    Tiling renamed = tiling();
+    Tiling renamed = contains(tiles(), name) ? withTiles(tiling(), tiles()) : tiling();
     for (auto& [workspace, views] : renamed.tiles) {
         for (std::string& view : views)
             view = renamedView(view, name, newName);
@@ -131,18 +149,20 @@ void Arrangement::keepOnlyViewsOf(const Chain& chain)
     for (auto& [workspace, views] : kept.tiles)
         views = chain.existing(views);
     std::erase_if(kept.tiles, [](const auto& chosen) { return chosen.second.empty(); });
+    if (const Views usual = tilesOf(kept); chain.existing(usual) != usual)
+        kept = withTiles(std::move(kept), chain.existing(usual));
     if (kept == tiling())
         return;
     const std::optional<std::size_t> alone = tilesOf(kept) == tiles() ? alone_ : std::nullopt;
     set(std::move(kept), alone);
 }
 
-void Arrangement::followTake(const Views& recorded)
+void Arrangement::followTake(const Views& recorded, const Chain& chain)
 {
     if (isChosenForTake_)
         return;
     take_ = tiling();
-    set(tilingWith(recorded), std::nullopt);
+    set(tilingWith(recorded, chain), std::nullopt);
 }
 
 void Arrangement::leaveTake()

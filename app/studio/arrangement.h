@@ -17,13 +17,14 @@ public:
     const Tiling& tiling() const { return take_ ? *take_ : store_.state().layout.tiling; }
     const Workspace& workspace() const;
     Views tiles() const;
+    Views tilesIn(const Workspace& workspace) const;
     Views visible() const;
     bool isAlone() const { return alone_.has_value(); }
 
     void choose(const Workspace& workspace);
-    void resetTiles() { setTiles(workspace().views); }
+    void reset(const Workspace& workspace); // Chooses it, with its usual tiles.
     // Shows these in the workspace that has most of them.
-    void show(const Views& views);
+    void show(const Views& views, const Chain& chain);
     // A view that is in another tile already changes places with this one's.
     void replace(const std::string& shown, const std::string& view);
     void add(const std::string& view);
@@ -37,7 +38,7 @@ public:
     void keepOnlyViewsOf(const Chain& chain);
 
     // Shows a take's own views, unless the user has chosen others for it.
-    void followTake(const Views& recorded);
+    void followTake(const Views& recorded, const Chain& chain);
     void leaveTake();
     Views ownTiles() const;
     Views viewsChosenForTake() const { return isChosenForTake_ ? visible() : Views(); }
@@ -46,7 +47,7 @@ Q_SIGNALS:
     void changed();
 
 private:
-    Tiling tilingWith(const Views& views) const;
+    Tiling tilingWith(const Views& views, const Chain& chain) const;
     void setTiles(Views views);
     void choose(Tiling tiling, std::optional<std::size_t> alone = {});
     void set(Tiling tiling, std::optional<std::size_t> alone);

@@ -71,12 +71,22 @@ void ChainEditor::usePreset(const Preset& preset)
     edit([preset](const Chain& chain) { return chainOfPreset(preset, chain); },
          [&] {
              if (!preset.views.empty())
-                 arrangement_.show(preset.views);
+                 arrangement_.show(preset.views, chain_);
          });
 }
 
 void ChainEditor::visit(const Workspace& workspace)
 {
+    if (Chain().existing(workspace.views) != workspace.views) {
+        const Views tiles = arrangement_.tilesIn(workspace);
+        const auto isBuiltIn = [this](const std::string& view) { return chain_.view(view).step->isBuiltIn; };
+        if (chain_.existing(tiles) != tiles || std::ranges::all_of(tiles, isBuiltIn))
+            restore(workspace);
+        else
+            arrangement_.choose(workspace);
+        return;
+    }
+
     const std::string title(workspace.title);
     if (!workspace.preset.empty() && !recorded_ &&
         !contains(store_.state().layout.visitedWorkspaces, title)) {
@@ -90,6 +100,23 @@ void ChainEditor::visit(const Workspace& workspace)
             set(preset.edit.settings);
     }
     arrangement_.choose(workspace);
+}
+
+void ChainEditor::restore(const Workspace& workspace)
+{
+    if (chain_.existing(workspace.views) == workspace.views) {
+        arrangement_.reset(workspace);
+        return;
+    }
+    // A step that the user has under one of these names is left as it is.
+    Edit missing = builtInPreset(std::string(workspace.preset)).edit;
+    std::erase_if(missing.steps,
+                  [this](const Edit::NewStep& step) { return chain_.findStep(step.name) != nullptr; });
+    std::erase_if(missing.settings, [this](const Edit::Setting& setting) {
+        return chain_.findStep(setting.key.substr(0, setting.key.find('.'))) != nullptr;
+    });
+    edit([missing](const Chain& chain) { return withEdit(chain, missing); },
+         [&] { arrangement_.reset(workspace); });
 }
 
 // `key` is given if the change sets only that number.
@@ -174,7 +201,7 @@ void ChainEditor::followTake(const ChainViews& recorded, const std::optional<Ret
 {
     recorded_ = recorded.chain;
     adopt({ownChain(), changes.value_or(takeChanges_)},
-          [&] { arrangement_.followTake(recorded.views.empty() ? defaultViews() : recorded.views); });
+          [&] { arrangement_.followTake(recorded.views.empty() ? defaultViews() : recorded.views, chain_); });
     Q_EMIT changed();
 }
 

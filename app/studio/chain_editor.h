@@ -43,7 +43,10 @@ public:
     // See chainOfPreset().
     void usePreset(const Preset& preset);
     // Opens it. If it has a preset, that tunes its steps on the first visit, unless the user has tuned them.
+    // A workspace that is made of added steps gets them whenever it has none.
     void visit(const Workspace& workspace);
+    // Opens it with its usual tiles, and adds any steps that those need.
+    void restore(const Workspace& workspace);
 
     bool canUndo() const { return !history().past.empty(); }
     bool canRedo() const { return !history().future.empty(); }

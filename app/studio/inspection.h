@@ -6,8 +6,8 @@
 
 namespace kernelcam {
 
-// What the tools for looking closely ask of each frame: the probe, the histogram and the comparison.
-// Threads: the GUI's.
+// What the tools for looking closely ask of each frame: the probe, the histogram, the comparison and the
+// shape that is being drawn. Threads: the GUI's.
 class Inspection final : public QObject {
     Q_OBJECT
 
@@ -18,6 +18,9 @@ public:
         std::string histogramOf{};
         std::optional<Chain> pinned{};
         double wipe = 0.5; // As a share of the width.
+        // The key of a shape that the mouse is about to draw, or the name of a step that it is to pick
+        // colours for.
+        std::string sketched{};
 
         bool operator==(const State&) const = default;
     };

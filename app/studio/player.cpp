@@ -15,8 +15,11 @@ Player::Player(const CommandLine& line, Pipeline& pipeline, StateStore& store, N
 
 SourceSpec Player::chooseFirstSource()
 {
-    if (line_.source)
-        return resolveSource(*line_.source, line_.mode);
+    if (line_.source) {
+        SourceSpec source = resolveSource(*line_.source, line_.mode);
+        source.start = line_.start;
+        return source;
+    }
     try {
         if (!store_.state().lastSource.empty())
             return resolveSource(store_.state().lastSource, line_.mode);
@@ -49,7 +52,7 @@ void Player::play(SourceSpec source, bool waitIfUnavailable)
     source_ = std::move(source);
     noted_ = {};
     isModeOnTrial_ = false;
-    pipeline_.open(openerFor(source_), store_.state().loop, waitIfUnavailable);
+    pipeline_.open(openerFor(source_), store_.state().loop, waitIfUnavailable, source_.start);
     Q_EMIT statusChanged();
 }
 

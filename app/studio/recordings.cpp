@@ -9,24 +9,47 @@
 namespace kernelcam {
 namespace {
 
-RecordingOptions optionsFor(const RecordingPreferences& preferences, const Chain& chain)
+constexpr double secondsAroundAnEvent = 2;
+
+// A file is made only at its first frame, and another recording may take the name meanwhile.
+RecordingOptions withDatedName(RecordingOptions options, const RecordingPreferences& preferences,
+                               const std::string& ending)
 {
     const Path folder = preferences.videosFolder.empty() ? videosFolder() : preferences.videosFolder;
+    options.anotherPath = [folder, ending] { return datedPath(folder, ending); };
+    options.path = options.anotherPath();
+    return options;
+}
+
+RecordingOptions logOf(const std::string& table, const RecordingPreferences& preferences)
+{
+    return withDatedName({.isTable = true, .views = {table}}, preferences,
+                         " " + table.substr(0, table.find('.')) + ".csv");
+}
+
+// Clips of events come with the table that says when and where each was.
+std::vector<RecordingOptions> optionsFor(const RecordingPreferences& preferences, const Chain& chain)
+{
     const bool each = preferences.content == "each";
     RecordingOptions options{.isTake = preferences.format == RecordFormat::Take};
     std::string ending = " take.mkv";
     if (!options.isTake) {
-        ending =
-            std::string(each ? " {view}" : "") + (preferences.format == RecordFormat::Mp4 ? ".mp4" : ".mkv");
+        if (!preferences.when.empty() && !contains(chain.tables(), preferences.when))
+            throw Error("It is set to record only while a step finds something, and that step is gone. "
+                        "Choose again under When, in the recording options.");
+        options.when = preferences.when;
+        options.pad = secondsAroundAnEvent;
+        ending = std::string(each ? " {view}" : "") + (options.when.empty() ? "" : " clip %03d") +
+                 (preferences.format == RecordFormat::Mp4 ? ".mp4" : ".mkv");
         options.views = each || preferences.content.empty() ? Views{} : chain.parseViews(preferences.content);
         options.quality =
             preferences.format == RecordFormat::Lossless ? Quality::Lossless : preferences.quality;
         options.burnIn = preferences.burnIn;
     }
-    // A file is made only at its first frame, and another recording may take the name meanwhile.
-    options.anotherPath = [folder, ending] { return datedPath(folder, ending); };
-    options.path = options.anotherPath();
-    return options;
+    std::vector all{withDatedName(options, preferences, ending)};
+    if (!options.when.empty())
+        all.push_back(logOf(options.when, preferences));
+    return all;
 }
 
 bool isRunning(const RecordingStatus& status)
@@ -38,26 +61,43 @@ bool isRunning(const RecordingStatus& status)
 
 void Recordings::toggle(const ChainViews& onScreen)
 {
-    if (status()) {
+    if (status())
         stop();
-        return;
-    }
+    else
+        startOrSayWhyNot([&] { return optionsFor(store_.state().recording, onScreen.chain); }, onScreen.views,
+                         false);
+}
+
+void Recordings::toggleLog(const std::string& table)
+{
+    if (isLogging())
+        stopLogs();
+    else
+        startOrSayWhyNot([&] { return std::vector{logOf(table, store_.state().recording)}; }, {table}, true);
+}
+
+void Recordings::startOrSayWhyNot(const std::function<std::vector<RecordingOptions>()>& plan,
+                                  const Views& visible, bool isLog)
+{
     try {
-        const RecordingOptions options = optionsFor(store_.state().recording, onScreen.chain);
-        std::ranges::for_each(checkOutputs(options, onScreen.views), prepareFolder);
-        start(options);
+        const std::vector<RecordingOptions> all = plan();
+        for (const RecordingOptions& options : all)
+            std::ranges::for_each(checkOutputs(options, visible), prepareFolder);
+        for (const RecordingOptions& options : all)
+            start(options, isLog);
     } catch (const Error& error) {
         logError(error.what());
         notices_.tell({std::string("Nothing is being recorded. ") + error.what(), true});
+        Q_EMIT changed();
     }
 }
 
-void Recordings::start(const RecordingOptions& options)
+void Recordings::start(const RecordingOptions& options, bool isLog)
 {
     // Frames are counted once, however many files they go to.
-    const auto recorder = std::make_shared<Recorder>(options, status() ? nullptr : &pipeline_.statistics(),
-                                                     pipeline_.clock(), onProgress_);
-    recordings_.push_back({recorder, options.isTake});
+    const auto recorder = std::make_shared<Recorder>(
+        options, isLog || status() ? nullptr : &pipeline_.statistics(), pipeline_.clock(), onProgress_);
+    recordings_.push_back({recorder, options.isTake, isLog});
     pipeline_.attach(recorder);
     if (options.isTake)
         pipeline_.restartAll();
@@ -67,7 +107,8 @@ void Recordings::start(const RecordingOptions& options)
 void Recordings::setPaused(bool paused)
 {
     for (const Recording& recording : recordings_) {
-        recording.recorder->setPaused(paused);
+        if (!recording.isLog)
+            recording.recorder->setPaused(paused);
         if (recording.isTake && !paused)
             pipeline_.restartAll();
     }
@@ -77,14 +118,33 @@ void Recordings::setPaused(bool paused)
 
 void Recordings::stop()
 {
-    for (const Recording& recording : recordings_)
-        recording.recorder->stop();
+    for (const Recording& recording : recordings_) {
+        if (!recording.isLog)
+            recording.recorder->stop();
+    }
     Q_EMIT changed();
+}
+
+void Recordings::stopLogs()
+{
+    for (const Recording& recording : recordings_) {
+        if (recording.isLog)
+            recording.recorder->stop();
+    }
+    Q_EMIT changed();
+}
+
+bool Recordings::isLogging() const
+{
+    return std::ranges::any_of(recordings_, [](const Recording& recording) {
+        return recording.isLog && isRunning(recording.recorder->status());
+    });
 }
 
 void Recordings::finishAll()
 {
     stop();
+    stopLogs();
     for (const Recording& recording : recordings_)
         recording.recorder->wait();
     if (lastSnapshot_.valid())
@@ -96,6 +156,8 @@ std::optional<RecordingStatus> Recordings::status() const
 {
     std::optional<RecordingStatus> together;
     for (const Recording& recording : recordings_) {
+        if (recording.isLog)
+            continue;
         const RecordingStatus status = recording.recorder->status();
         if (isRunning(status) && together)
             together->bytes += status.bytes;
@@ -138,7 +200,8 @@ Notice Recordings::conclude(const Recording& recording)
         return {status.failure, true, link};
     }
     if (link.empty())
-        return {"Nothing was recorded, as no picture came."};
+        return {status.warnings.empty() ? "Nothing was recorded, as no picture came."
+                                        : status.warnings.back()};
     std::string text = fmt::format("Saved {}, {}, as {}", clockText(status.seconds), bytesText(status.bytes),
                                    status.encoder);
     text += status.dropped > 0 ? fmt::format(", with {} frames dropped.", status.dropped) : ".";

@@ -21,12 +21,19 @@ public:
     {
     }
 
-    void start(const RecordingOptions& options);
+    // A log is a table that is started and stopped by itself, and not with the record button.
+    void start(const RecordingOptions& options, bool isLog = false);
     // Stops all that are running, or else starts one by the user's preferences. If its folder takes no files,
     // nothing is recorded, and a notice says so.
     void toggle(const ChainViews& onScreen);
     void setPaused(bool paused);
     void stop();
+
+    // Stops any logs, or else starts to log this table in the folder for recordings.
+    void toggleLog(const std::string& table);
+    void stopLogs();
+    bool isLogging() const;
+
     void finishAll();
 
     // Of all that are running, taken together; empty if none is.
@@ -45,9 +52,12 @@ private:
     struct Recording {
         std::shared_ptr<Recorder> recorder;
         bool isTake;
+        bool isLog;
         std::size_t warningsTold = 0;
     };
 
+    void startOrSayWhyNot(const std::function<std::vector<RecordingOptions>()>& plan, const Views& visible,
+                          bool isLog);
     Notice conclude(const Recording& recording);
 
     Pipeline& pipeline_;

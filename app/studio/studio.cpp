@@ -4,6 +4,7 @@
 #include "cli/chain_flags.h"
 #include "cli/run.h"
 #include "common/log.h"
+#include "record/file_claims.h"
 #include <algorithm>
 #include <utility>
 
@@ -16,18 +17,23 @@ Studio::Studio(CommandLine line, SharedClock clock)
                             update();
                             ratesDecay_.start();
                         }),
-      store_(notices_), pipeline_({.engine = line_.engine,
-                                   .frameLimit = line_.frames,
-                                   .historyBytes = line_.historyMib << 20,
-                                   .clock = std::move(clock),
-                                   .onChange = [this] { statusNotifier_.notify(); },
-                                   .onProgress = [this] { progressNotifier_.notify(); }}),
+      store_(notices_),
+      pipeline_({.engine = line_.engine,
+                 .frameLimit = line_.frames,
+                 .needsExactNumbers = std::ranges::any_of(line_.outputs, &RecordingOptions::isTable),
+                 .historyBytes = line_.historyMib << 20,
+                 .clock = std::move(clock),
+                 .onChange = [this] { statusNotifier_.notify(); },
+                 .onProgress = [this] { progressNotifier_.notify(); }}),
       player_(line_, pipeline_, store_, notices_),
       recordings_(pipeline_, store_, notices_, [this] { progressNotifier_.notify(); }), arrangement_(store_),
       editor_(store_, arrangement_, notices_, pipeline_.clock()), engine_(pipeline_, notices_, line_.engine)
 {
     applyFlags();
-    checkOutputsOf(line_, player_.source(), arrangement_.visible());
+    resolveTableFlags(line_, editor_.chain());
+    const auto claims = std::make_shared<FileClaims>();
+    claimInputs(player_.source(), *claims);
+    checkOutputsOf(line_, player_.source(), arrangement_.visible(), claims);
     for (const std::string& warning : optionsWithoutEffect(line_, player_.source(), arrangement_.visible())) {
         logWarning(warning);
         notices_.tell({warning});
@@ -58,13 +64,13 @@ void Studio::applyFlags()
     else
         editor_.startWith(flags.chain);
     if (!flags.views.empty())
-        arrangement_.show(flags.views);
+        arrangement_.show(flags.views, editor_.chain());
 }
 
 void Studio::start()
 {
     for (const RecordingOptions& output : line_.outputs)
-        recordings_.start(output);
+        recordings_.start(output, output.isTable);
     player_.start();
     store_.startSaving();
 }
@@ -73,6 +79,7 @@ void Studio::halt()
 {
     pipeline_.stop();
     recordings_.stop();
+    recordings_.stopLogs();
 }
 
 void Studio::stop()
@@ -103,6 +110,12 @@ void Studio::sendRequest()
     Views hidden = arrangement_.isAlone() ? arrangement_.tiles() : Views();
     std::erase_if(hidden,
                   [&](const std::string& view) { return memoryBehind(chain, {view}) != Memory::Model; });
+
+    // A click picks colours from a step's input, which may have no tile.
+    for (const StepControls& behind : stepsBehind(chain, visible)) {
+        if (behind.step->filter->pickColours != nullptr && !contains(visible, behind.step->mainInput()))
+            addMissing(hidden, {behind.step->mainInput()});
+    }
 
     // Explaining a pixel brings more views over the bus, and moving the probe repeats a frozen frame. So
     // merely pointing does neither, unless the value under the pointer needs it.
@@ -135,6 +148,8 @@ void Studio::followPipeline()
         editor_.leaveTake();
     if (!status.refusal.empty() && status.refusal != before.refusal)
         notices_.tell({status.refusal, true});
+    if (!status.limit.empty() && status.limit != before.limit)
+        notices_.tell({status.limit, true});
     if (!status.advice.empty() && status.advice != before.advice)
         notices_.tell({status.advice});
     if (status.isDeep != before.isDeep)

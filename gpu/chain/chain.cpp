@@ -27,6 +27,8 @@ struct Chain::Contents {
     Settings options;
     std::map<std::string, Port, std::less<>> views{};
     std::vector<Control> controls{};
+    std::vector<const Step*> runningOrder{};
+    std::map<std::string, PixelFormat> formats{};
 };
 
 Chain::Chain(std::vector<Step> steps, Settings options)
@@ -48,10 +50,11 @@ Chain::Chain(std::vector<Step> steps, Settings options)
                                              inQuotes(step.name), inQuotes(input)));
         }
     }
-    refuseLoops();
+    contents->runningOrder = sortSteps();
+    settleFormats(*contents);
 }
 
-void Chain::refuseLoops() const
+std::vector<const Step*> Chain::sortSteps() const
 {
     std::vector<const Step*> cleared;
     std::vector<std::string_view> path;
@@ -71,6 +74,7 @@ void Chain::refuseLoops() const
         cleared.push_back(&step);
     };
     std::ranges::for_each(steps(), visit);
+    return cleared;
 }
 
 const std::vector<Step>& Chain::steps() const
@@ -150,6 +154,9 @@ Views Chain::parseViews(std::string_view typed, Allow allow) const
     Views views;
     for (const std::string_view name : split(typed, ',')) {
         const Port port = view(name);
+        if (port.view->isTable())
+            throw UsageError(
+                fmt::format("{} is a table, not a view. Write it with --table.", inQuotes(name)));
         if (!port.view->isPicture() && allow == Allow::Pictures)
             throw UsageError(
                 fmt::format("The view {} holds vectors, which cannot be shown. Name a picture of them, "
@@ -183,11 +190,49 @@ std::string Chain::text(std::string_view typedKey) const
     return settingsOf(found).text(*found.param);
 }
 
+Views Chain::tables() const
+{
+    Views tables;
+    for (const Step* step : contents_->runningOrder) {
+        if (step->filter->table() != nullptr && !step->isBypassed())
+            tables.push_back(step->nameOf(*step->filter->table()));
+    }
+    return tables;
+}
+
+std::string Chain::viewRead(const Step& step, const Operand& operand) const
+{
+    if (operand.input == nullptr)
+        return step.nameOf(*operand.view);
+    const std::string name = step.settings.text(*operand.input);
+    if (name.empty())
+        return step.mainInput();
+    const auto [maker, declared] = view(name);
+    const bool takesNumbers =
+        operand.input->form == InputForm::Numbers && declared->numbers != nullptr && !maker->isBypassed();
+    return takesNumbers ? maker->nameOf(*declared->numbers) : name;
+}
+
 PixelFormat Chain::formatOf(std::string_view name) const
 {
-    const auto [step, declared] = view(name);
-    const bool isLikeInput = declared->keepsChannels || (step->isBypassed() && declared->isPicture());
-    return isLikeInput ? formatOf(step->mainInput()) : declared->format;
+    return contents_->formats.at(view(name).name());
+}
+
+void Chain::settleFormats(Contents& contents) const
+{
+    for (const Step* step : contents.runningOrder) {
+        for (const PassInfo& pass : step->filter->passes) {
+            std::vector<PixelFormat> inputs;
+            inputs.reserve(pass.reads.size());
+            for (const Operand& operand : pass.reads)
+                inputs.push_back(formatAs(operand, contents.formats.at(viewRead(*step, operand))));
+            for (const View* made : pass.views) {
+                contents.formats.emplace(step->nameOf(*made), step->isBypassed() && made->isPicture()
+                                                                  ? contents.formats.at(step->mainInput())
+                                                                  : made->formatFrom(step->settings, inputs));
+            }
+        }
+    }
 }
 
 bool Chain::operator==(const Chain& other) const

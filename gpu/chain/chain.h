@@ -11,8 +11,8 @@ inline constexpr int maxAddedSteps = 64;
 inline constexpr Param engineFuse{
     .key = "engine.fuse",
     .label = "Fuse steps",
-    .help = "Runs the classic blur and Sobel as one pass. Off, each step runs by itself. The picture is the "
-            "same.",
+    .help = "Runs the classic blur and Sobel as one pass, and hands masks from step to step as bits. Off, "
+            "each step runs by itself. The picture is the same.",
     .type = ParamType::Switch,
     .initial = true,
     .shortcut = 'F',
@@ -68,6 +68,13 @@ public:
 
     const Settings& settingsOf(const Control& control) const;
     std::string text(std::string_view typedKey) const;
+    // The tables of the steps that are not bypassed, each after those of any steps that it depends on.
+    Views tables() const;
+
+    // The view that a pass of the step is given for an operand, before any conversion. An optional input that
+    // is left empty is given the main one.
+    std::string viewRead(const Step& step, const Operand& operand) const;
+
     PixelFormat formatOf(std::string_view name) const;
     Size sizeOfViews(Size frame) const
     {
@@ -78,7 +85,8 @@ public:
 
 private:
     struct Contents;
-    void refuseLoops() const;
+    std::vector<const Step*> sortSteps() const; // Each comes after those that it reads. Refuses loops.
+    void settleFormats(Contents& contents) const;
 
     std::shared_ptr<const Contents> contents_;
 };

@@ -46,6 +46,7 @@ const std::vector<Workspace>& allWorkspaces()
         {"Motion", {"source", "mask", "foreground", "background", "overlay"}, "motion"},
         {"Methods", {"source", "mask-mog", "mask-mog2", "mask-gmg", "mask-fgd"}},
         {"Flow", {"source", "flow", "flow-arrows"}},
+        {"Detect", {"source", "colour", "cleaned", "found"}, "colour-tracking"},
     };
     return workspaces;
 }

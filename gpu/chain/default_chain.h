@@ -8,8 +8,7 @@ namespace kernelcam {
 struct Workspace {
     std::string_view title;
     Views views;
-    std::string_view
-        preset{}; // The built-in preset that the window starts it with, if its filter needs tuning.
+    std::string_view preset{}; // The built-in preset that tunes its steps, or adds them.
 };
 
 const std::vector<Workspace>& allWorkspaces();

@@ -15,7 +15,7 @@ void visit(const Chain& chain, const std::string& view, std::vector<StepPass>& v
         visit(chain, step->mainInput(), visited);
     } else {
         for (const Operand& operand : made.pass->reads)
-            visit(chain, made.nameOf(operand), visited);
+            visit(chain, chain.viewRead(*step, operand), visited);
     }
     visited.push_back(made);
 }
@@ -43,11 +43,6 @@ bool dependsOn(const Chain& chain, const Step& reader, const Step& step, std::ve
 }
 
 } // namespace
-
-std::string StepPass::nameOf(const Operand& operand) const
-{
-    return operand.input != nullptr ? step->settings.text(*operand.input) : step->nameOf(*operand.view);
-}
 
 std::vector<StepPass> passesBehind(const Chain& chain, const Views& views)
 {
@@ -84,11 +79,21 @@ Views viewsThatExplain(const Chain& chain, const Views& views)
     for (const StepPass& made : passesBehind(chain, views)) {
         if (made.pass->explain == nullptr)
             continue;
-        if (!made.pass->reads.empty())
-            addMissing(needed, {made.nameOf(made.pass->reads.front())});
+        for (const Operand& operand : made.pass->reads)
+            addMissing(needed, {chain.viewRead(*made.step, operand)});
         addMissing(needed, {made.step->nameOf(*made.pass->views.front())});
     }
     return needed;
+}
+
+Views tablesBehind(const Chain& chain, const Views& views)
+{
+    const std::vector<StepPass> passes = passesBehind(chain, views);
+    Views tables = chain.tables();
+    std::erase_if(tables, [&](const std::string& table) {
+        return std::ranges::count(passes, chain.view(table).step, &StepPass::step) == 0;
+    });
+    return tables;
 }
 
 Memory memoryBehind(const Chain& chain, const Views& views)

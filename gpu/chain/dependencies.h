@@ -10,7 +10,6 @@ struct StepPass {
     const PassInfo* pass;
 
     bool operator==(const StepPass&) const = default;
-    std::string nameOf(const Operand& operand) const; // The view that it reads there.
 };
 
 // The passes that make them, in running order, as if nothing were fused.
@@ -29,6 +28,9 @@ std::vector<StepControls> stepsBehind(const Chain& chain, const Views& views);
 
 // The views from which their pixels can be explained.
 Views viewsThatExplain(const Chain& chain, const Views& views);
+
+// The tables of the steps that they come from, in running order.
+Views tablesBehind(const Chain& chain, const Views& views);
 
 // The longest memory of any pass behind them.
 Memory memoryBehind(const Chain& chain, const Views& views);

@@ -72,9 +72,17 @@ Value valueFor(const Chain& chain, const Control& control, std::string_view text
 {
     if (control.param->type != ParamType::Input)
         return parseValue(*control.param, control.key, text);
+    if (control.param->isOptionalInput() && trimmed(text).empty())
+        return std::string();
     std::string view;
     blaming(fmt::format("The step {} cannot read {}", inQuotes(control.step->name), inQuotes(text)),
             [&] { view = chain.view(text).name(); });
+    // A step that measures vectors names their picture, so that it has one to pass on if it is bypassed.
+    const auto [maker, named] = chain.view(view);
+    for (const View* picture : maker->filter->views) {
+        if (control.param->form == InputForm::Numbers && picture->numbers == named)
+            return maker->nameOf(*picture);
+    }
     return view;
 }
 
@@ -95,7 +103,8 @@ void rewire(std::vector<Step>& steps, const Chain& chain, const Step& step, Repl
 {
     for (Step& reader : steps) {
         for (const Param* param : reader.filter->params) {
-            if (param->type == ParamType::Input && chain.view(reader.settings.text(*param)).step == &step)
+            if (param->type == ParamType::Input && !reader.settings.text(*param).empty() &&
+                chain.view(reader.settings.text(*param)).step == &step)
                 reader.settings.set(*param, replace(reader.settings.text(*param)));
         }
     }

@@ -20,7 +20,7 @@ std::string textOf(const toml::node& node)
     return node.is_array() ? "[...]" : "(neither a number, a word nor a switch)";
 }
 
-// Any value as text. A matrix may also be a list of rows, or a single row.
+// Any value as text. A matrix may also be a list of rows or a single row, and a polygon a list of pairs.
 std::string valueText(const toml::node& node)
 {
     const toml::array* rows = node.as_array();
@@ -30,7 +30,7 @@ std::string valueText(const toml::node& node)
     for (const toml::node& row : *rows) {
         if (const toml::array* cells = row.as_array()) {
             for (const toml::node& cell : *cells)
-                text += textOf(cell) + " ";
+                text += (cell.is_array() ? valueText(cell) : textOf(cell)) + " ";
         } else {
             text += textOf(row);
         }

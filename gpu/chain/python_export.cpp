@@ -29,6 +29,10 @@ if __name__ == "__main__":
         sys.exit("Give the name of an image. Its views are saved in this folder.")
     for name, view in views_of(picture).items():
         cv2.imwrite(f"kernelcam-{{name}}.png", view)
+{})";
+
+constexpr std::string_view printingTables = R"(    for name, table in engine.tables.items():
+        print(name, table.dtype.names, table, sep="\n")
 )";
 
 // Gives each view a variable of its own.
@@ -53,16 +57,14 @@ public:
         return variable = name;
     }
 
-    // An expression for a pass's first input, in the form that the pass takes it in.
-    std::string inputOf(const StepPass& made)
+    // An expression for one of a pass's inputs, in the form that the pass takes it in.
+    std::string inputOf(const StepPass& made, const Operand& operand)
     {
-        const Operand& operand = made.pass->reads.front();
-        const std::string view = made.nameOf(operand);
-        const InputForm form = operand.input != nullptr ? operand.input->form : InputForm::AsItIs;
-        const bool isColour = chain_.formatOf(view) == PixelFormat::Bgr;
-        if (form == (isColour ? InputForm::Grey : InputForm::Colour))
+        const std::string view = chain_.viewRead(*made.step, operand);
+        const PixelFormat format = chain_.formatOf(view);
+        if (formatAs(operand, format) != format)
             return fmt::format("cv2.cvtColor({}, cv2.COLOR_{})", of(view),
-                               isColour ? "BGR2GRAY" : "GRAY2BGR");
+                               format == PixelFormat::Bgr ? "BGR2GRAY" : "GRAY2BGR");
         return of(view);
     }
 
@@ -125,9 +127,10 @@ std::string asPython(const Chain& chain, const Views& views)
         if (made.pass->python == nullptr || own.empty())
             continue;
         std::string statements = "    " + made.pass->python(made.step->settings);
-        if (!made.pass->reads.empty()) {
-            needed.push_back(made.nameOf(made.pass->reads.front()));
-            replaceAll(statements, "$in", variables.inputOf(made));
+        for (const Operand& operand : made.pass->reads) {
+            needed.push_back(chain.viewRead(*made.step, operand));
+            replaceAll(statements, &operand == &made.pass->reads.front() ? "$in" : "$with",
+                       variables.inputOf(made, operand));
         }
         replaceAll(statements, "$out", variables.of(own.front()));
         replaceAll(statements, "\n", "\n    ");
@@ -142,7 +145,8 @@ std::string asPython(const Chain& chain, const Views& views)
     std::string entries;
     for (const std::string& view : views)
         entries += fmt::format("        \"{}\": {},\n", view, variables.of(view));
-    return fmt::format(script, fromEngine.empty() ? "" : engineFor(chain, fromEngine), call + body, entries);
+    return fmt::format(script, fromEngine.empty() ? "" : engineFor(chain, fromEngine), call + body, entries,
+                       tablesBehind(chain, views).empty() ? "" : printingTables);
 }
 
 } // namespace kernelcam

@@ -50,7 +50,7 @@ Views Step::inputs() const
 {
     Views views;
     for (const Param* param : filter->params) {
-        if (param->type == ParamType::Input)
+        if (param->type == ParamType::Input && !(param->isOptionalInput() && settings.text(*param).empty()))
             views.push_back(settings.text(*param));
     }
     return views;

@@ -4,8 +4,11 @@
 
 #include <atomic>
 
-// Relaxed atomics on 32-bit numbers, for code that both engines run in parallel.
+// Relaxed atomics on 32-bit numbers, for code that both engines run in parallel. sharedAdd() gives the old
+// value, and also takes a SharedSum.
 namespace kernelcam {
+
+using SharedSum = unsigned long long; // CUDA adds no other type of 64 bits.
 
 #ifdef __CUDA_ARCH__
 
@@ -21,9 +24,9 @@ template <typename T> __device__ bool sharedReplace(T& at, T expected, T value)
 {
     return atomicCAS(&at, expected, value) == expected;
 }
-template <typename T> __device__ void sharedAdd(T& at, T value)
+template <typename T> __device__ T sharedAdd(T& at, T value)
 {
-    atomicAdd(&at, value);
+    return atomicAdd(&at, value);
 }
 template <typename T> __device__ void sharedOr(T& at, T value)
 {
@@ -52,9 +55,9 @@ template <typename T> bool sharedReplace(T& at, T expected, T value)
 {
     return std::atomic_ref(at).compare_exchange_strong(expected, value, std::memory_order_relaxed);
 }
-template <typename T> void sharedAdd(T& at, T value)
+template <typename T> T sharedAdd(T& at, T value)
 {
-    std::atomic_ref(at).fetch_add(value, std::memory_order_relaxed);
+    return std::atomic_ref(at).fetch_add(value, std::memory_order_relaxed);
 }
 template <typename T> void sharedOr(T& at, T value)
 {

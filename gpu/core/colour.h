@@ -87,7 +87,7 @@ template <typename Use> void withFormat(PixelFormat format, Use use)
     case Yuyv: use(std::integral_constant<PixelFormat, Yuyv>{}); break;
     case Nv12: use(std::integral_constant<PixelFormat, Nv12>{}); break;
     case I420: use(std::integral_constant<PixelFormat, I420>{}); break;
-    case Vectors: break;
+    default: break;
     }
 }
 

@@ -17,7 +17,10 @@ struct Probe {
     ImageView input{};             // The first plane that the pass reads.
     bool takesGreyOfInput = false; // The engine converted a colour input before the pass saw it.
     std::function<ImageView(const View&)> made{};
-    const Report* report = nullptr;
+    const Report* report = nullptr; // Null unless it has been asked about this very pixel.
+    const Table* table = nullptr;
+    std::string secondName{};
+    ImageView second{}; // The last plane that the pass reads, for one that reads two.
 
     // Of a colour input whose channels are filtered apart, the green one is explained.
     bool explainsGreen() const { return input.layout.format == PixelFormat::Bgr && !takesGreyOfInput; }

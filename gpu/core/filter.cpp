@@ -4,6 +4,14 @@
 
 namespace kernelcam {
 
+PixelFormat formatAs(const Operand& operand, PixelFormat made)
+{
+    const InputForm form = operand.input != nullptr ? operand.input->form : InputForm::AsItIs;
+    if (form == InputForm::AsItIs || made == PixelFormat::Vectors)
+        return made;
+    return form == InputForm::Colour ? PixelFormat::Bgr : PixelFormat::Grey;
+}
+
 std::vector<const Param*> paramsOf(const std::vector<PassInfo>& passes)
 {
     std::vector<const Param*> params;
@@ -28,6 +36,12 @@ std::vector<const View*> viewsOf(const std::vector<PassInfo>& passes)
 bool Filter::learns() const
 {
     return std::ranges::count(passes, Memory::Model, &PassInfo::memory) > 0;
+}
+
+const View* Filter::table() const
+{
+    const auto found = std::ranges::find_if(views, &View::isTable);
+    return found == views.end() ? nullptr : *found;
 }
 
 const PassInfo& Filter::passThatMakes(const View& view) const

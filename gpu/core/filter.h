@@ -23,6 +23,9 @@ struct Operand {
     const View* view = nullptr;
 };
 
+// The format in which a pass is given a plane that was made in another.
+PixelFormat formatAs(const Operand& operand, PixelFormat made);
+
 using PassFactory = std::unique_ptr<Pass> (*)();
 
 // Declares one pass of a filter. A pass runs only when something needs one of its views.
@@ -36,9 +39,15 @@ struct PassInfo {
     // Whether it reads each input byte once, in whole vectors, and so may read across the bus.
     bool (*streamsInput)(const Settings&) = nullptr;
 
+    // Such passes can hand a mask on at one bit a pixel: see filters/masks/masks.h. One that has both set
+    // makes a mask only if its first input is one.
+    bool takesPackedMask = false;
+    bool makesPackedMask = false;
+
     Explanation (*explain)(const Probe&) = nullptr;
 
-    // Statements that make its view with OpenCV and NumPy. $in and $out stand for the two variables.
+    // Statements that make its view with OpenCV and NumPy. $in, $with and $out stand for the variables of
+    // its first input, its second input and its view.
     std::string (*python)(const Settings&) = nullptr;
 
     PassFactory makeCpuPass = nullptr;
@@ -61,8 +70,13 @@ struct Filter {
     // Only the filter that reads the frame has this, and has no inputs. It gives the size of every view.
     Size (*sizeOfViews)(const Settings&, Size frame) = nullptr;
 
+    // If it is set, the window lets the user pick colours from the step's input, and this gives the settings
+    // that select them. With `adds`, what is selected already stays so.
+    Assignments (*pickColours)(const Settings&, std::span<const Colour> picked, bool adds) = nullptr;
+
     bool readsFrame() const { return sizeOfViews != nullptr; }
     bool learns() const;
+    const View* table() const; // Null if it makes none.
     const PassInfo& passThatMakes(const View& view) const;
 };
 

@@ -34,6 +34,8 @@ int Layout::rowBytes(int plane) const
     case PixelFormat::Nv12: return plane == 0 ? width : 2 * pairs;
     case PixelFormat::I420: return plane == 0 ? width : pairs;
     case PixelFormat::Vectors: return 8 * width;
+    case PixelFormat::Bits: return 4 * divideRoundingUp(width, 32);
+    case PixelFormat::Table: return 0;
     case PixelFormat::Grey: break;
     }
     return width;
@@ -41,7 +43,8 @@ int Layout::rowBytes(int plane) const
 
 std::string_view formatName(PixelFormat format)
 {
-    constexpr std::array<std::string_view, 6> names{"GREY", "BGR", "YUYV", "NV12", "I420", "VECTORS"};
+    constexpr std::array<std::string_view, 8> names{"GREY", "BGR",     "YUYV", "NV12",
+                                                    "I420", "VECTORS", "BITS", "TABLE"};
     return names.at(static_cast<std::size_t>(format));
 }
 

@@ -11,8 +11,10 @@ namespace kernelcam {
 
 inline constexpr int maxFrameSide = 8192;
 
-// Vectors, two floats a pixel, come out of filters and never go in.
-enum class PixelFormat : std::uint8_t { Grey, Bgr, Yuyv, Nv12, I420, Vectors };
+// A frame has one of the first five. Filters also make vectors, which are two floats a pixel, and hand masks
+// to each other as bits. A table has no pixels, and stands here so that it can be planned as any other view
+// is.
+enum class PixelFormat : std::uint8_t { Grey, Bgr, Yuyv, Nv12, I420, Vectors, Bits, Table };
 enum class ColourMatrix : std::uint8_t { Bt601, Bt709 };
 enum class ColourRange : std::uint8_t { Limited, Full };
 

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/matrix.h"
+#include "core/shapes.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
@@ -48,14 +49,34 @@ std::optional<Value> readChoice(const Param& param, std::string word)
     return word;
 }
 
+// An end that is left out is the limit. A preset's list of two numbers arrives with a space between them.
+std::optional<Value> readBoundedRange(const Param& param, std::string text)
+{
+    if (const std::size_t space = text.find(' ');
+        space != std::string::npos && text.find("..") == std::string::npos)
+        text.replace(space, 1, "..");
+    text = (text.starts_with("..") ? formatValue(param.min) : "") + text +
+           (text.ends_with("..") ? formatValue(param.max) : "");
+    const std::optional<Interval> range = parseRange(text);
+    const auto isValid = [&](double end) {
+        return end >= param.min && end <= param.max && (param.decimals > 0 || end == std::floor(end));
+    };
+    if (!range || !isValid(range->low) || !isValid(range->high) ||
+        (range->low > range->high && param.scale != NumberScale::Hue))
+        return std::nullopt;
+    return formatRange(*range);
+}
+
 std::optional<Value> readRange(const Param& param, const std::string& text)
 {
+    if (param.choices.empty())
+        return readBoundedRange(param, text);
     const std::optional<Interval> range = parseRange(text);
     if (!range)
         return readChoice(param, text);
     if (range->low == range->high)
         return std::nullopt;
-    return fmt::format("{}..{}", range->low, range->high);
+    return formatRange(*range);
 }
 
 std::optional<Value> read(const Param& param, std::string_view text)
@@ -66,6 +87,8 @@ std::optional<Value> read(const Param& param, std::string_view text)
     case ParamType::Range: return readRange(param, lowerCase(text));
     case ParamType::Input: return lowerCase(text);
     case ParamType::Matrix: return formatMatrix(parseMatrix(text));
+    case ParamType::Polygons: return formatPolygons(parsePolygons(text));
+    case ParamType::Rectangle: return formatRectangle(parseRectangle(text));
     case ParamType::Number: break;
     }
     return readNumber(param, text);
@@ -84,6 +107,11 @@ std::optional<Interval> parseRange(std::string_view text)
     const std::optional<double> low = parseNumber(ends[0]);
     const std::optional<double> high = parseNumber(ends[1]);
     return low && high ? std::optional(Interval{*low, *high}) : std::nullopt;
+}
+
+std::string formatRange(Interval range)
+{
+    return fmt::format("{}..{}", range.low + 0.0, range.high + 0.0);
 }
 
 Value defaultValue(const Param& param)
@@ -121,12 +149,24 @@ std::string describeValues(const Param& param)
     case ParamType::Switch: return "true or false";
     case ParamType::Choice: return fmt::format("one of {}", fmt::join(param.choices, ", "));
     case ParamType::Range:
+        if (param.choices.empty()) {
+            return fmt::format("LOW..HIGH, two {}numbers from {} to {}{}",
+                               param.decimals == 0 ? "whole " : "", param.min, param.max,
+                               param.scale == NumberScale::Hue ? "" : ", the lower first");
+        }
         return fmt::format("{} or two different numbers as LOW..HIGH", fmt::join(param.choices, ", "));
-    case ParamType::Input: return "the name of a view";
+    case ParamType::Input:
+        return param.isOptionalInput() ? "the name of a view, or nothing" : "the name of a view";
+    case ParamType::Polygons:
+        return "corners X,Y in shares of the picture's sides, with ; between polygons, as in 0,0 0.5,0 0.5,1";
+    case ParamType::Rectangle:
+        return "LEFT,TOP,RIGHT,BOTTOM in shares of the picture's sides, as in 0.25,0,0.75,1";
     case ParamType::Matrix:
         return fmt::format("rows such as 1 2 1; 2 4 2; 1 2 1, with odd sides up to {}", maxMatrixSide);
     case ParamType::Number: break;
     }
+    if (param.scale == NumberScale::OddOrZero && param.min > 0)
+        return fmt::format("an odd number from {} to {}", param.min, param.max);
     if (param.scale == NumberScale::OddOrZero)
         return fmt::format("0 or an odd number from 1 to {}", param.max);
     return fmt::format("{}a {}number from {} to {}", param.canBeAutomatic() ? "auto or " : "",

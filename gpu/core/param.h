@@ -19,18 +19,26 @@ enum class ParamType : std::uint8_t {
     Switch,
     Choice,
     Matrix,
-    Range, // LOW..HIGH, or one of the words in `choices`.
-    Input, // The name of a view that the step reads.
+    Range, // LOW..HIGH between `min` and `max`. If it has `choices`, it is one of those, or any two numbers.
+    Input, // The name of a view that the step reads. If its initial value is empty, it may be left so.
+    Polygons, // These two are drawn on the picture, in shares of its sides: see core/shapes.h.
+    Rectangle,
 };
 
 // The form in which a filter is given an input. The engine converts a picture that has the other form.
-enum class InputForm : std::uint8_t { AsItIs, Grey, Colour };
+enum class InputForm : std::uint8_t {
+    AsItIs,
+    Grey,
+    Colour,
+    Numbers, // The vectors that the view is a picture of, if there are any, and otherwise its grey.
+};
 
 enum class NumberScale : std::uint8_t {
     Linear,
     Logarithmic, // The slider gives small values as much room as large ones.
     Quadratic,   // Much the same, for a range that starts at 0.
     OddOrZero,   // A window's side.
+    Hue,         // A range's slider shows the colours, and the range wraps round if LOW is above HIGH.
 };
 
 // A matrix is held as the text that formatMatrix() writes, and an input as the name of its view.
@@ -81,12 +89,19 @@ struct Param {
 
     InputForm form = InputForm::AsItIs;
     bool isLevel = false; // It is a grey level of the step's input, and is shown on that input's histogram.
+    bool limitsArea = false; // It is a range of the column `area` in its step's table, and follows the thing
+                             // that a user picks.
     bool scalesWork = false; // It is a percentage of the picture's sides, which a slow engine may lower.
     bool actsAsItLearns =
         false; // It changes only what is learnt, so moving it leaves a frozen frame as it is.
     bool needsDeepFrame =
         false;         // It acts only on frames of more than 8 bits, so the window shows it only for those.
     char shortcut = 0; // The key that steps through its values in the window.
+
+    bool isOptionalInput() const
+    {
+        return type == ParamType::Input && std::get<std::string_view>(initial).empty();
+    }
 
     bool canBeAutomatic() const
     {
@@ -97,15 +112,18 @@ struct Param {
 // Declares a filter's first input. `initial` is the view that a built-in step of that filter reads.
 constexpr Param mainInput(std::string_view key, InputForm form, std::string_view initial = "source")
 {
-    return {.key = key,
-            .label = "Input",
-            .help =
-                form == InputForm::Grey ? "The view that is filtered. Of a colour view, its grey is taken."
-                : form == InputForm::Colour ? "The view that is filtered, in colour."
-                                            : "The view that is filtered. Its colours are filtered apart.",
-            .type = ParamType::Input,
-            .initial = initial,
-            .form = form};
+    return {
+        .key = key,
+        .label = "Input",
+        .help =
+            form == InputForm::Numbers
+                ? "The view that is measured. Of a colour view its grey is taken, and of flow its vectors."
+            : form == InputForm::Grey   ? "The view that is filtered. Of a colour view, its grey is taken."
+            : form == InputForm::Colour ? "The view that is filtered, in colour."
+                                        : "The view that is filtered. Its colours are filtered apart.",
+        .type = ParamType::Input,
+        .initial = initial,
+        .form = form};
 }
 
 struct Interval {
@@ -115,6 +133,8 @@ struct Interval {
 
 // Empty unless the text is LOW..HIGH.
 std::optional<Interval> parseRange(std::string_view text);
+
+std::string formatRange(Interval range);
 
 Value defaultValue(const Param& param);
 

@@ -47,6 +47,7 @@ struct Job {
     std::optional<Point> probe{};
     CUstream_st* stream = nullptr;
     bool crossesBus = false; // The frame and the results are in mapped host memory.
+    double time = 0;         // Of the frame, in the source's seconds.
 
     Plane input(std::size_t index = 0) const { return inputs[index].planes[0]; }
     bool inputIsColour() const { return inputs[0].layout.format == PixelFormat::Bgr; }

@@ -57,7 +57,8 @@ void Plan::assignBuffers()
 
     for (auto node = nodes.begin(); node != nodes.end(); ++node) {
         for (const Node::Output output : node->outputs) {
-            if (PlaneUse& plane = planes[output.plane]; plane.isRead || isKept(plane))
+            if (PlaneUse& plane = planes[output.plane];
+                plane.format != PixelFormat::Table && (plane.isRead || isKept(plane)))
                 plane.buffer = take(plane.format);
         }
         for (const int input : node->inputs) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/image_view.h"
+#include "core/table.h"
+#include <memory>
 
 #include <optional>
 #include <string>
@@ -24,6 +26,7 @@ struct Reading {
 enum class StepState : std::uint8_t {
     Fine,
     Learning, // Its results are not to be trusted yet.
+    Limited,  // It found more than its table can hold.
     Refused,  // It could not do its work, and its views are blank.
 };
 
@@ -31,7 +34,7 @@ struct StepStatus {
     StepState state = StepState::Fine;
     std::int64_t framesLearnt = 0;
     std::int64_t framesToLearn = 0;
-    std::string reason{}; // Why it refused, with the remedy.
+    std::string reason{}; // Why it refused or was limited, with the remedy.
 };
 
 inline constexpr int levelCount = 256;
@@ -51,6 +54,7 @@ struct Report {
     std::vector<Reading> readings{};
     std::vector<float> probed{}; // What it has learnt about the probed pixel, for its own explanation.
     std::optional<Histogram> histogram{};
+    std::shared_ptr<const Table> table{};
 };
 
 } // namespace kernelcam

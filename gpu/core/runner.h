@@ -35,9 +35,12 @@ concept PassRunner = std::constructible_from<Runner, const Job&> &&
                      requires(const Runner& runner, typename Runner::Buffer buffer, Size size, int* memory,
                               std::uint8_t (*painter)(int, int)) {
                          runner.forEach(size, painter);
+                         runner.template forEachRun<1>(size, painter);
                          runner.paint(size, Target{}, painter);
                          runner.clear(memory, sizeof(int));
                          runner.copy(memory, memory, sizeof(int));
+                         typename Runner::ResultBuffer;
+                         { Runner::isGpu } -> std::convertible_to<bool>;
                          { runner.read(memory) } -> std::same_as<int>;
                          buffer.resize(sizeof(int));
                          { buffer.plane(size, PixelFormat::Grey) } -> std::same_as<Plane>;

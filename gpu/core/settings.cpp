@@ -25,6 +25,11 @@ std::string Settings::text(const Param& param) const
     return formatValue(value(param));
 }
 
+Interval Settings::range(const Param& param) const
+{
+    return parseRange(text(param)).value_or(Interval{param.min, param.max});
+}
+
 std::optional<double> Settings::unlessAutomatic(const Param& param) const
 {
     const Value held = value(param);

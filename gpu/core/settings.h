@@ -16,6 +16,7 @@ public:
     std::optional<double> unlessAutomatic(const Param& param) const;
     bool isOn(const Param& param) const;
     std::string text(const Param& param) const;
+    Interval range(const Param& param) const; // For a range that has no words to choose from.
 
     // A choice as the enumerator at the same position.
     template <typename Enum> Enum choice(const Param& param) const

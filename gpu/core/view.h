@@ -2,6 +2,7 @@
 
 #include "core/image_view.h"
 
+#include <span>
 #include <string>
 
 namespace kernelcam {
@@ -14,7 +15,7 @@ struct Legend {
     std::string caption;
 };
 
-// Declares a plane that a filter can make: a picture, or a field of vectors.
+// Declares something that a filter can make: a picture, a field of vectors, or a table.
 struct View {
     std::string_view name; // Presets and takes store it, so it can never change.
     std::string_view title;
@@ -27,7 +28,19 @@ struct View {
     // The setting that matters most, as it follows the title on a tile: ", σ 2" or ": emboss".
     std::string (*detail)(const Settings&) = nullptr;
 
-    bool isPicture() const { return format != PixelFormat::Vectors; }
+    // For a view whose format depends on more than its first input. `inputs` are the formats that its pass
+    // reads.
+    PixelFormat (*chooseFormat)(const Settings&, std::span<const PixelFormat> inputs) = nullptr;
+
+    bool isPicture() const { return format == PixelFormat::Grey || format == PixelFormat::Bgr; }
+    bool isTable() const { return format == PixelFormat::Table; }
+
+    PixelFormat formatFrom(const Settings& settings, std::span<const PixelFormat> inputs) const
+    {
+        if (chooseFormat != nullptr)
+            return chooseFormat(settings, inputs);
+        return keepsChannels ? inputs.front() : format;
+    }
 };
 
 } // namespace kernelcam

@@ -22,6 +22,10 @@ namespace kernelcam {
 class CpuRunner {
 public:
     using Buffer = CpuBuffer;
+    using ResultBuffer = CpuBuffer; // Functions write it, and Pass::report() reads it as ordinary memory.
+
+    // A core does best with long runs of pixels, and a GPU's thread with short ones.
+    static constexpr bool isGpu = false;
 
     explicit CpuRunner(const Job& /*job*/) {}
 
@@ -40,6 +44,27 @@ public:
         forEachWideBand(size, [&](int top, int bottom, auto) {
             for (int y = top; y < bottom; ++y)
                 walkRow(function, size, y, [](int, auto call) { call(); });
+        });
+    }
+
+    // The same on one thread, row by row. Only this runner has it.
+    template <GridFunction Function> void forEachInOrder(Size size, const Function& function) const
+    {
+        withWidestVectors([&](auto) {
+            for (int y = 0; y < size.height; ++y)
+                walkRow(function, size, y, [](int, auto call) { call(); });
+        });
+    }
+
+    // Calls `function(run, y)` for each run of `Length` pixels in each row. A row's last run may be short.
+    template <int Length, GridFunction Function> void forEachRun(Size size, const Function& function) const
+    {
+        forEachWideBand(size, [&](int top, int bottom, auto) {
+            const Function local = function;
+            for (int y = top; y < bottom; ++y) {
+                for (int run = 0; run * Length < size.width; ++run)
+                    local(run, y);
+            }
         });
     }
 
@@ -82,6 +107,7 @@ public:
 
     void clear(void* memory, std::size_t bytes) const { std::memset(memory, 0, bytes); }
 
+    // `from` may be ordinary memory, which can then be reused at once.
     void copy(void* to, const void* from, std::size_t bytes) const { std::memcpy(to, from, bytes); }
 
     // For Pass::report().

@@ -22,7 +22,7 @@ bool dispatchesToAvx2();
 #if defined(__x86_64__) && !defined(HWY_COMPILE_ONLY_STATIC)
 #define KERNELCAM_HAS_AVX2_LOOPS
 template <typename Work>
-[[gnu::target("avx2,bmi,bmi2,popcnt")]] KERNELCAM_FLATTEN void runWithAvx2(const Work& work)
+[[gnu::target("avx2,fma,bmi,bmi2,popcnt")]] KERNELCAM_FLATTEN void runWithAvx2(const Work& work)
 {
     work(std::integral_constant<int, 8>());
 }

@@ -98,6 +98,9 @@ __global__ void __launch_bounds__(levelCount)
 class CudaRunner {
 public:
     using Buffer = DeviceBuffer;
+    using ResultBuffer = PinnedBuffer;
+
+    static constexpr bool isGpu = true;
 
     explicit CudaRunner(const Job& job) : stream_(job.stream), crossesBus_(job.crossesBus) {}
 
@@ -111,6 +114,11 @@ public:
         const dim3 blocks(divideRoundingUp(size.width, across), divideRoundingUp(size.height, down));
         forEachKernel<<<blocks, dim3(across, down), 0, stream_>>>(size, function);
         checkLaunch("filtering");
+    }
+
+    template <int Length, GridFunction Function> void forEachRun(Size size, const Function& function) const
+    {
+        forEach({divideRoundingUp(size.width, Length), size.height}, function);
     }
 
     template <Painter Function> void paint(Size size, const Target& target, const Function& painter) const
@@ -138,7 +146,7 @@ public:
 
     void copy(void* to, const void* from, std::size_t bytes) const
     {
-        checkCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_), "copying memory");
+        checkCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying memory");
     }
 
     template <typename T> T read(const T* memory) const

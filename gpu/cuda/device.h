@@ -33,7 +33,8 @@ std::vector<GpuInfo> listGpus();
 std::unique_ptr<Lane> makeCudaLane(const GpuInfo& gpu);
 
 // Milliseconds, by cudaEvent, for a kernel that only copies `bytes` from one mapped buffer to
-// another: the least that the bus allows any filter with the same traffic.
+// another: the least that the bus allows any filter with the same traffic. If `to` is empty, they go to
+// device memory.
 double timeMappedCopy(const GpuInfo& gpu, const Image& from, const Image& to, std::size_t bytes, int blocks);
 
 // Likewise, for a copy within device memory.

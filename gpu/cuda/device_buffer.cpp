@@ -2,6 +2,8 @@
 
 #include "cuda/check.h"
 
+#include <cstring>
+
 namespace kernelcam {
 
 void DeviceBuffer::resize(std::size_t bytes)
@@ -56,6 +58,18 @@ Plane DeviceBuffer::plane(Size size, PixelFormat format)
         checkCuda(cudaStreamSynchronize(nullptr), "clearing memory");
     }
     return plane;
+}
+
+void PinnedBuffer::resize(std::size_t bytes)
+{
+    if (bytes == bytes_)
+        return;
+    memory_.reset();
+    bytes_ = 0;
+    void* memory = nullptr;
+    checkCuda(cudaMallocHost(&memory, bytes), "allocating a table");
+    memory_.reset(std::memset(memory, 0, bytes));
+    bytes_ = bytes;
 }
 
 } // namespace kernelcam

@@ -31,4 +31,20 @@ private:
     std::size_t bytes_ = 0;
 };
 
+// Host memory that kernels write directly, so that a few results come back without a transfer of their own.
+class PinnedBuffer {
+public:
+    void resize(std::size_t bytes); // New memory is zeroed.
+
+    template <typename T> T* as() const { return static_cast<T*>(memory_.get()); }
+
+private:
+    struct Free {
+        void operator()(void* memory) const { cudaFreeHost(memory); }
+    };
+
+    std::unique_ptr<void, Free> memory_;
+    std::size_t bytes_ = 0;
+};
+
 } // namespace kernelcam

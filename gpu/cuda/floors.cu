@@ -34,7 +34,9 @@ double timeMappedCopy(const GpuInfo& gpu, const Image& from, const Image& to, st
 {
     checkCuda(cudaSetDevice(gpu.index), "starting");
     const auto* in = reinterpret_cast<const uint4*>(mapToDevice(from).planes[0].data);
-    auto* out = reinterpret_cast<uint4*>(mapToDevice(to).planes[0].data);
+    DeviceBuffer sink;
+    sink.resize(to ? 0 : roundUp(bytes, sizeof(uint4)));
+    auto* out = to ? reinterpret_cast<uint4*>(mapToDevice(to).planes[0].data) : sink.as<uint4>();
     const int vectors = static_cast<int>(divideRoundingUp(bytes, sizeof(uint4)));
     return timeSecond([&](cudaStream_t stream) {
         copyKernel<<<blocks, 256, 0, stream>>>(in, out, vectors);

@@ -21,6 +21,8 @@ Output Lane::process(const Request& request, MemoryMode memory)
     std::vector<Image> images(plan.planes.size());
     images[Plan::framePlane] = request.frame;
     for (const auto& [name, plane, isPinned] : plan.views) {
+        if (plan.planes[plane].format == PixelFormat::Table) // It comes back in its step's report.
+            continue;
         if (!images[plane])
             images[plane] = pool_.acquire({plan.size.width, plan.size.height, plan.planes[plane].format});
         (isPinned ? output.pinned.views : output.views).push_back({name, images[plane]});
@@ -45,7 +47,8 @@ Job Lane::jobFor(const Plan& plan, const Plan::Node& node, const Request& reques
             .wantsReadings = request.wantsReadings,
             .probe = request.probe,
             .stream = stream(),
-            .crossesBus = plan.crossesBus};
+            .crossesBus = plan.crossesBus,
+            .time = request.time};
 }
 
 void Lane::runPasses(const Plan& plan, const std::vector<Pass*>& passes, const std::vector<Place>& places,

@@ -36,8 +36,7 @@ private:
         }
         Plan::Node node{&pass, step.name, titleOf(step, pass), step.settings};
         for (const Operand& operand : pass.reads)
-            node.inputs.push_back(operand.view != nullptr ? planeOf(step, *operand.view)
-                                                          : inputOf(step, *operand.input));
+            node.inputs.push_back(inputOf(step, operand));
         if (pass.reads.empty())
             node.inputs = {Plan::framePlane};
         else
@@ -45,11 +44,11 @@ private:
         return add(std::move(node));
     }
 
-    int inputOf(const Step& step, const Param& input)
+    int inputOf(const Step& step, const Operand& operand)
     {
-        const int plane = planeOf(step.settings.text(input));
-        const PixelFormat format = input.form == InputForm::Grey ? PixelFormat::Grey : PixelFormat::Bgr;
-        if (input.form == InputForm::AsItIs || plan_.planes[plane].format == format)
+        const int plane = planeOf(chain_.viewRead(step, operand));
+        const PixelFormat format = formatAs(operand, plan_.planes[plane].format);
+        if (plan_.planes[plane].format == format)
             return plane;
 
         // Steps that read the same view in the same form share one conversion.
@@ -79,10 +78,13 @@ private:
         }
         node.isPinned = isPinned_;
         node.title.insert(0, isPinned_ ? "A: " : "");
+        std::vector<PixelFormat> inputs;
+        inputs.reserve(node.inputs.size());
+        for (const int input : node.inputs)
+            inputs.push_back(plan_.planes[input].format);
         for (const View* view : node.pass->views) {
             node.outputs.push_back({view, static_cast<int>(plan_.planes.size())});
-            plan_.planes.push_back(
-                {view->keepsChannels ? plan_.planes[node.inputs.front()].format : view->format});
+            plan_.planes.push_back({view->formatFrom(node.settings, inputs)});
         }
         plan_.nodes.push_back(std::move(node));
         return plan_.nodes.size() - 1;

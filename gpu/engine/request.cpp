@@ -14,10 +14,16 @@ const StepReport* ChainOutput::reportOf(std::string_view step) const
     return found == steps.end() ? nullptr : &*found;
 }
 
-const StepReport* ChainOutput::firstRefusal() const
+const Table* ChainOutput::tableOf(std::string_view step) const
 {
-    const auto found = std::ranges::find(steps, StepState::Refused,
-                                         [](const StepReport& report) { return report.status.state; });
+    const StepReport* report = reportOf(step);
+    return report != nullptr ? report->table.get() : nullptr;
+}
+
+const StepReport* ChainOutput::firstThatIs(StepState state) const
+{
+    const auto found =
+        std::ranges::find(steps, state, [](const StepReport& report) { return report.status.state; });
     return found == steps.end() ? nullptr : &*found;
 }
 

@@ -35,6 +35,7 @@ struct Request {
     bool wantsReadings = false;
     std::optional<Point> probe{};
     std::string histogramOf{};
+    double time = 0; // In seconds. Speeds are worked out from it.
 };
 
 struct ViewImage {
@@ -51,13 +52,15 @@ struct StepReport : Report {
 
 // What one chain made of a frame.
 struct ChainOutput {
-    std::vector<ViewImage> views{};  // In the order that they were asked for.
+    std::vector<ViewImage> views{};  // In the order that they were asked for, without the tables.
     std::vector<StepReport> steps{}; // Of those that ran, in running order.
 
     // Each is null if there is none.
     const Image* find(std::string_view view) const;
     const StepReport* reportOf(std::string_view step) const;
-    const StepReport* firstRefusal() const;
+    const Table* tableOf(std::string_view step) const;
+    const StepReport* firstThatIs(StepState state) const;
+    const StepReport* firstRefusal() const { return firstThatIs(StepState::Refused); }
 };
 
 struct EngineStatus {

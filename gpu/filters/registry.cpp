@@ -24,6 +24,15 @@ const std::vector<Filter>& allFilters()
         swapFilter(),
         motionFilter(),
         flowFilter(),
+        rangeFilter(),
+        channelFilter(),
+        levelsFilter(),
+        adaptiveFilter(),
+        morphologyFilter(),
+        combineFilter(),
+        regionFilter(),
+        blobsFilter(),
+        measureFilter(),
     };
     // clang-format on
     return filters;
@@ -45,7 +54,7 @@ const Filter& findFilter(std::string_view name)
 
 std::span<const PlanRewrite> allRewrites()
 {
-    static constexpr std::array rewrites{useFrameAsSource, fuseEdgeChain};
+    static constexpr std::array rewrites{useFrameAsSource, fuseEdgeChain, packMasks};
     return rewrites;
 }
 

@@ -21,7 +21,7 @@ _kernelcam() {
     --backend) words="auto cuda cpu" ;;
     --memory) words="zero-copy copy" ;;
     --quality) words="small standard high lossless" ;;
-    --workload) words="edges edges-yuyv edges-nv12 mog mog2 gmg fgd flow flow-fast flow-accurate" ;;
+    --workload) words="edges edges-yuyv edges-nv12 mog mog2 gmg fgd flow flow-fast flow-accurate detect" ;;
     =) [[ ${COMP_WORDS[COMP_CWORD - 3]} != --add ]] || words=$(_kernelcam_listed "$program" Filters) ;;
     :) words="demo motion flow" ;;
     *)

@@ -21,9 +21,35 @@ TEST(Probing, EveryExplanationEndsInThePicturesOwnValue)
           chainOf({"blur.kind=box", "sobel.operator=sobel5", "sobel.norm=l1", "sobel.gain=0.1",
                    "threshold.input=sobel", "threshold.level=20", "kernel.offset=9.5"}),
           chainOf({"+sharp=kernel", "blur.input=sharp", "median.input=blurred", "threshold.input=median",
-                   "canny.input=sharp"})}) {
+                   "canny.input=sharp"}),
+          chainOf({"+r=range",
+                   "r.hue=150..40",
+                   "r.value=99..",
+                   "+c=channel",
+                   "c.channel=hue",
+                   "+l=levels",
+                   "l.gamma=2",
+                   "l.range=9..200",
+                   "+a=adaptive",
+                   "a.method=gaussian",
+                   "a.size=5",
+                   "+m=morphology",
+                   "m.operation=tophat",
+                   "m.shape=disc",
+                   "m.size=5",
+                   "+both=combine",
+                   "both.with=c",
+                   "both.operation=blend",
+                   "+in=region",
+                   "in.polygons=0,0 1,0.3 0.4,1",
+                   "+b=blobs:r",
+                   "b.area=3..",
+                   "+mean=measure",
+                   "mean.within=r",
+                   "threshold.invert=true"})}) {
         for (const std::string& view :
-             viewsNamed("grey,blurred,sobel,gradient-x,gradient-y,direction,threshold,canny,kernel,median")) {
+             chain.existing(viewsNamed("grey,blurred,sobel,gradient-x,gradient-y,direction,threshold,canny,"
+                                       "kernel,median,r,c,l,a,m,both,in,b.mask,mean"))) {
             Result result{{frame}, chain, {view}, Continuity::Next, true, {}};
             result.output =
                 engine.process({.frame = frame, .wanted = {chain, {view}}, .wantsReadings = true});

@@ -116,6 +116,13 @@ TEST_F(Installed, TheOctaveExampleGivesTheProgramsBytes)
         kernelcam('add', engine, 'swap_rb', 'blur', 'grey');
         fail("kernelcam('process', engine, picture, 'swap-rb,swap_rb')", 'both be the field');
 
+        kernelcam('add', engine, 'white-spots', 'blobs', 'grey');
+        for step = 0:1
+            kernelcam('time', engine, step / 2);
+            [~, ~, tables] = kernelcam('process', engine, circshift(uint8([255 0 0 0; 0 0 0 0; 255 255 0 0]), step, 2), '');
+        end
+        assert([tables.white_spots.x tables.white_spots.area tables.white_spots.speed], [1 1 2; 1.5 2 2]);
+
         kernelcam('preset', engine, 'silhouette');
         assert(fieldnames(kernelcam('process', engine, texture)), {'source'; 'threshold'});
         fail("kernelcam('set', engine, 'blur.sigma', 99)", 'from 0.1 to 10');
@@ -147,7 +154,7 @@ TEST_F(Installed, TheShellCompletesCommandsFlagsKeysAndViews)
     EXPECT_EQ(completions("process --ov"), "--overwrite\n");
     EXPECT_EQ(completions("process in"), "in.png\n");
     EXPECT_EQ(completions("--set canny"), "canny.input= canny.low= canny.high= canny.bypass=\n");
-    EXPECT_EQ(completions("--add a = m"), "median motion\n");
+    EXPECT_EQ(completions("--add a = m"), "median motion morphology measure\n");
     EXPECT_EQ(completions("--views grey,sob"), "grey,sobel\n");
     EXPECT_EQ(completions("--preset mo"), "motion\n");
 }

@@ -31,6 +31,13 @@ std::string randomValue(const Param& param, cv::RNG& random)
         return std::string(oneOf(param.choices, random));
     if (param.type == ParamType::Matrix)
         return std::string(oneOf(param.gallery, random).text);
+    if (param.type == ParamType::Polygons)
+        return fmt::format("0.1,0 1,{} {},1", random.uniform(0.0, 1.0), random.uniform(0.0, 1.0));
+    if (param.type == ParamType::Range) {
+        const double cut = std::floor((param.max - param.min) * std::pow(random.uniform(0.0, 0.7), 3));
+        return formatRange(param.max > 1000 ? Interval{random.uniform(1, 9) + 0.0, param.max}
+                                            : Interval{param.min + cut, param.max - cut});
+    }
     // Low values are the usual ones, and the quick ones.
     const double value = param.min + (param.max - param.min) * std::pow(random.uniform(0.0, 1.0), 4);
     if (param.scale == NumberScale::OddOrZero)

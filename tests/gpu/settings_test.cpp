@@ -94,9 +94,10 @@ TEST(Settings, OnlyControlsThatDoSomethingAreBehindAView)
     };
     EXPECT_EQ(keys({}, "blurred"), "blur.input blur.kind blur.sigma blur.size ");
     EXPECT_EQ(keys({"blur.kind=box", "blur.size=5"}, "blurred"), "blur.input blur.kind blur.size ");
-    EXPECT_EQ(keys({"threshold.auto=on"}, "threshold"), "threshold.input threshold.auto ");
+    EXPECT_EQ(keys({"threshold.auto=on"}, "threshold"), "threshold.input threshold.auto threshold.invert ");
     EXPECT_EQ(keys({"blur.bypass=on"}, "gradient-x"), "blur.input sobel.input sobel.operator sobel.gain ");
-    EXPECT_EQ(keys({"+m=median", "+t=threshold:m"}, "t"), "m.input m.radius t.input t.auto t.level ");
+    EXPECT_EQ(keys({"+m=median", "+t=threshold:m"}, "t"),
+              "m.input m.radius t.input t.auto t.level t.invert ");
     EXPECT_THAT(keys({}, "mask-gmg"), testing::AllOf(HasSubstr("gmg.levels"), Not(HasSubstr("mog2.")),
                                                      Not(HasSubstr("motion.method"))));
 }

@@ -48,6 +48,27 @@ class BindingTest(unittest.TestCase):
         for grey in big[..., 2], big[..., :1]:
             np.testing.assert_array_equal(self.engine.process(grey, "grey")["grey"], grey.reshape(90, 140))
 
+    def test_tables_are_structured_arrays_with_speeds(self):
+        self.engine.load_preset("colour-tracking")
+        self.engine.set("colour.hue", (55, 65))
+        self.engine.add("light", "measure", input="grey")
+        for left, time in (10, 2.0), (16, 2.5):
+            frame = np.zeros((40, 90, 3), np.uint8)
+            frame[10:31, left:left + 21, 1] = 200
+            self.assertEqual(self.engine.process(frame, views=[], time=time), {})
+        (row,) = self.engine.tables["found"]
+        self.assertEqual(row[["id", "x", "y", "width", "speed"]].item(), (1, 26, 20, 21, 12))
+        self.assertEqual(self.engine.tables["found"]["area"].dtype, np.int64)
+        self.assertAlmostEqual(self.engine.tables["light"]["mean"][0], grey_of(frame).mean())
+
+        self.engine.process(0 * frame)
+        self.assertEqual(self.engine.tables["found"]["x"].shape, (0,))
+        dots = np.zeros((300, 300), np.uint8)
+        dots[::2, ::2] = 255
+        self.engine.add("dots", "blobs", input="grey")
+        with self.assertWarnsRegex(UserWarning, "12500 smallest"):
+            self.engine.process(dots, views=[])
+
     def test_steps_are_added_and_removed(self):
         frame = noise(20, 30, 3)
         self.engine.add("shifted", "kernel", input="grey")

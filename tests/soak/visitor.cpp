@@ -70,7 +70,7 @@ void Visitor::tidyUp()
     studio.update();
     studio.editor().usePreset(parsePreset(formatPreset({}, {}), "the defaults"));
     studio.engine().choose({});
-    studio.arrangement().show(defaultViews());
+    studio.arrangement().show(defaultViews(), studio.editor().chain());
     driven_.window().resize(1000, 640);
 }
 
@@ -110,7 +110,8 @@ void Visitor::changeTiles()
     const std::string shown = oneOf(arrangement.tiles());
     const std::string other = oneOf(driven_.chain().pictures());
     oneOf<std::function<void()>>({[&] { arrangement.replace(shown, other); }, [&] { arrangement.add(other); },
-                                  [&] { arrangement.remove(shown); }, [&] { arrangement.resetTiles(); }})();
+                                  [&] { arrangement.remove(shown); },
+                                  [&] { driven_.studio().editor().restore(arrangement.workspace()); }})();
 }
 
 void Visitor::changeSteps()

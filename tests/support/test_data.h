@@ -18,6 +18,13 @@ inline std::filesystem::path testData(const std::string& name)
     return testDataFolder / name;
 }
 
+// The photographs in Debian's opencv-doc.
+inline const std::filesystem::path photographs = "/usr/share/doc/opencv-doc/examples/data";
+
+#define SKIP_WITHOUT_PHOTOGRAPHS()                                                                           \
+    if (!std::filesystem::exists(photographs / "smarties.png"))                                              \
+    GTEST_SKIP() << "The package opencv-doc is not installed."
+
 #define SKIP_WITHOUT_TEST_DATA()                                                                             \
     if (testDataFolder.empty())                                                                              \
     GTEST_SKIP() << "KERNELCAM_TEST_DATA is not set."

@@ -393,7 +393,7 @@ TEST_F(Inspecting, OnAPausedFileAModelOutlivesASeekAnotherWorkspaceAndPinning)
         learnt));
     driven.press(Qt::Key_1, Qt::ControlModifier);
     driven.shownAsEdited();
-    driven.studio().arrangement().show({"mask", "background"});
+    driven.studio().arrangement().show({"mask", "background"}, driven.chain());
     const cv::Mat mask = viewOf(driven.shownAsEdited(), "mask");
     EXPECT_GT(cv::countNonZero(mask == 0), mask.total() / 4);
 

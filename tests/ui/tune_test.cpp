@@ -284,7 +284,15 @@ TEST_F(Tuning, TheCopiedPythonMakesTheSamePictures)
           "sobel.gain=0.05 --set canny.low=90 --set canny.high=9 --set kernel.input=source --set "
           "kernel.weights=1/4,3,3/4 --set kernel.offset=-7",
           " --add import=kernel --add cv2=blur --set cv2.sigma=2 --set blur.input=cv2 --add m=motion --set "
-          "median.input=m.overlay --set sobel.bypass=true"}) {
+          "median.input=m.overlay --set sobel.bypass=true",
+          " --set input.crop=0.1,0.2,0.9,1 --set input.scale=0.7 --set threshold.invert=true --add r=range "
+          "--set r.hue=150..40 --set r.value=99.. "
+          "--add m=morphology --set m.shape=disc --set m.size=5 --add b=blobs --add c=channel:source --set "
+          "c.channel=saturation --add a=adaptive --set a.method=gaussian "
+          "--add l=levels:source --set l.gamma=1.5 --set l.colours=rainbow --add both=combine --set "
+          "both.with=a --set both.operation=blend --add part=region "
+          "--set part.polygons=0,0,1,0.3,0.4,1 --add mean=measure --set mean.within=m --views "
+          "r,m,b,c,a,l,both,part,mean"}) {
         std::filesystem::remove(savedStatePath());
         DrivenWindow driven("still.png " + views + chain);
         const SharedResult result = driven.shown();

@@ -30,27 +30,10 @@ protected:
     }
 };
 
-QGridLayout* layOut(QWidget& row, QWidget& control, const RowCaption& caption)
-{
-    row.setToolTip(literalTip(caption.help));
-    control.setObjectName(caption.name);
-    control.setAccessibleName(caption.label);
-    control.setAccessibleDescription(caption.help);
-    auto* grid = new QGridLayout(&row);
-    grid->setContentsMargins(0, 0, 0, 0);
-    grid->setHorizontalSpacing(4);
-    grid->setVerticalSpacing(1);
-    grid->setColumnStretch(0, 1);
-    QLabel* label = makeLabel(caption.label);
-    label->setWordWrap(true);
-    grid->addWidget(label, 0, 0);
-    return grid;
-}
-
 void layOutList(QWidget& row, QWidget& list, const RowCaption& caption)
 {
     list.setFixedWidth(row.fontMetrics().horizontalAdvance('x') * 19);
-    layOut(row, list, caption)->addWidget(&list, 0, 1);
+    layOutRow(row, list, caption)->addWidget(&list, 0, 1);
 }
 
 class NumberRow final : public ControlRow {
@@ -59,7 +42,7 @@ public:
         : range_(std::move(range)), onEdit_(std::move(onEdit))
     {
         slider_->setOrientation(Qt::Horizontal);
-        slider_->setRange(0, positionOf(range_.max));
+        slider_->setRange(positionOf(range_.min), positionOf(range_.max));
         slider_->setPageStep(std::max(1, slider_->maximum() / 10));
         box_->setAccessibleName(caption.label);
         box_->setDecimals(range_.decimals);
@@ -77,16 +60,9 @@ public:
             std::max(fontMetrics().horizontalAdvance("10.00 px"), fontMetrics().horizontalAdvance(widest)) +
             16);
         box_->setKeyboardTracking(false);
-        reset_ = makeButton(makeAction(*this, "reset", "Reset", {}, [this] { edit(range_.initial); }),
-                            makeIcon(Icon::Reset, colours::muted));
-        reset_->setObjectName("reset");
-        reset_->setAccessibleName("Reset " + caption.label);
-        reset_->setIconSize({14, 14});
-        QSizePolicy keepsItsPlace = reset_->sizePolicy();
-        keepsItsPlace.setRetainSizeWhenHidden(true);
-        reset_->setSizePolicy(keepsItsPlace);
+        reset_ = makeResetButton(*this, caption, [this] { edit(range_.initial); });
 
-        QGridLayout* grid = layOut(*this, *slider_, caption);
+        QGridLayout* grid = layOutRow(*this, *slider_, caption);
         grid->addWidget(reset_, 0, 1);
         grid->addWidget(box_, 0, 2);
         grid->addWidget(slider_, 1, 0, 1, 3);
@@ -126,7 +102,8 @@ private:
         case NumberScale::Quadratic:
             return qRound(curvedPositions * std::sqrt((value - range_.min) / (range_.max - range_.min)));
         case NumberScale::OddOrZero: return static_cast<int>(value + 1) / 2;
-        case NumberScale::Linear: break;
+        case NumberScale::Linear:
+        case NumberScale::Hue: break;
         }
         return qRound((value - range_.min) / stride());
     }
@@ -138,7 +115,8 @@ private:
         case NumberScale::Logarithmic: return range_.min * std::pow(range_.max / range_.min, share);
         case NumberScale::Quadratic: return range_.min + (range_.max - range_.min) * share * share;
         case NumberScale::OddOrZero: return 2 * position - 1;
-        case NumberScale::Linear: break;
+        case NumberScale::Linear:
+        case NumberScale::Hue: break;
         }
         return range_.min + position * stride();
     }
@@ -180,7 +158,7 @@ public:
     SwitchRow(const RowCaption& caption, const OnEdit& onEdit)
     {
         box_->setFocusPolicy(Qt::TabFocus); // After a click, Space should still freeze the picture.
-        layOut(*this, *box_, caption)->addWidget(box_, 0, 1);
+        layOutRow(*this, *box_, caption)->addWidget(box_, 0, 1);
         connect(box_, &QCheckBox::clicked, this, [onEdit](bool on) { onEdit(on ? 1 : 0); });
     }
 
@@ -211,6 +189,36 @@ private:
 };
 
 } // namespace
+
+QGridLayout* layOutRow(QWidget& row, QWidget& control, const RowCaption& caption)
+{
+    row.setToolTip(literalTip(caption.help));
+    control.setObjectName(caption.name);
+    control.setAccessibleName(caption.label);
+    control.setAccessibleDescription(caption.help);
+    auto* grid = new QGridLayout(&row);
+    grid->setContentsMargins(0, 0, 0, 0);
+    grid->setHorizontalSpacing(4);
+    grid->setVerticalSpacing(1);
+    grid->setColumnStretch(0, 1);
+    QLabel* label = makeLabel(caption.label);
+    label->setWordWrap(true);
+    grid->addWidget(label, 0, 0);
+    return grid;
+}
+
+QToolButton* makeResetButton(QWidget& row, const RowCaption& caption, const std::function<void()>& reset)
+{
+    QToolButton* button =
+        makeButton(makeAction(row, "reset", "Reset", {}, reset), makeIcon(Icon::Reset, colours::muted));
+    button->setObjectName("reset");
+    button->setAccessibleName("Reset " + caption.label);
+    button->setIconSize({14, 14});
+    QSizePolicy keepsItsPlace = button->sizePolicy();
+    keepsItsPlace.setRetainSizeWhenHidden(true);
+    button->setSizePolicy(keepsItsPlace);
+    return button;
+}
 
 ControlRow* makeNumberRow(const RowCaption& caption, const NumberRange& range,
                           const ControlRow::OnEdit& onEdit)

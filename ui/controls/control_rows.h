@@ -6,6 +6,9 @@
 
 #include <functional>
 
+class QGridLayout;
+class QToolButton;
+
 // One labelled control each, for filters' parameters and cameras' controls alike.
 namespace kernelcam {
 
@@ -37,6 +40,11 @@ public:
     // Told when a slider is taken hold of, and when it is let go.
     std::function<void(bool)> onDrag = [](bool) {};
 };
+
+// For a row of another kind. Its label is in the first column of the grid, and the caller places the control.
+QGridLayout* layOutRow(QWidget& row, QWidget& control, const RowCaption& caption);
+// It keeps its place while it is hidden.
+QToolButton* makeResetButton(QWidget& row, const RowCaption& caption, const std::function<void()>& reset);
 
 ControlRow* makeNumberRow(const RowCaption& caption, const NumberRange& range,
                           const ControlRow::OnEdit& onEdit);

@@ -45,7 +45,7 @@ EngineSwitch::EngineSwitch(Studio& studio, QWidget& window)
     for (const Control& control : editor.chain().controls()) {
         if (control.step != nullptr)
             continue;
-        const ParamRow option = makeParamRow(control, editor);
+        const ParamRow option = makeParamRow(control, studio);
         column.addWidget(option.widget);
         follow(editor, &ChainEditor::changed, *this, option.refresh);
     }

@@ -1,9 +1,13 @@
 #include "controls/param_rows.h"
 
 #include "chain/dependencies.h"
+#include "controls/range_slider.h"
+
 #include "controls/matrix_editor.h"
 #include "look/widgets.h"
+#include <QGridLayout>
 #include <QLineEdit>
+#include <QPushButton>
 #include <cmath>
 
 namespace kernelcam {
@@ -53,7 +57,7 @@ ParamRow makeInputRow(const RowCaption& caption, const std::string& key, ChainEd
         const Chain& chain = editor.chain();
         list->clear();
         for (const std::string& view : views)
-            list->addItem(qt(chain.view(view).title()), qt(view));
+            list->addItem(view.empty() ? "Nothing" : qt(chain.view(view).title()), qt(view));
         list->setCurrentIndex(list->findData(qt(chain.text(key))));
     };
     QObject::connect(list, &QComboBox::activated, list,
@@ -63,9 +67,12 @@ ParamRow makeInputRow(const RowCaption& caption, const std::string& key, ChainEd
     const auto refresh = [fill, key, &editor, listed = std::make_shared<std::pair<Views, std::string>>()] {
         const Chain& chain = editor.chain();
         Views views = possibleInputs(chain, *chain.control(key).step);
-        addMissing(views, {chain.text(key)});
+        if (!chain.text(key).empty())
+            addMissing(views, {chain.text(key)});
         const auto isAdded = [&](const std::string& view) { return !chain.view(view).step->isBuiltIn; };
         std::rotate(views.begin() + 1, std::find_if(views.begin() + 1, views.end(), isAdded), views.end());
+        if (chain.control(key).param->isOptionalInput())
+            views.insert(views.begin(), "");
         if (const std::pair wanted(views, chain.text(key)); std::exchange(*listed, wanted) != wanted)
             fill(views);
     };
@@ -93,17 +100,90 @@ ParamRow makeRangeRow(const RowCaption& caption, const Control& control, ChainEd
     return {makeListRow(caption, list), refresh};
 }
 
+ParamRow makeBoundedRangeRow(const RowCaption& caption, const Control& control, ChainEditor& editor)
+{
+    const Param& param = *control.param;
+    const std::string& key = control.key;
+    auto* row = new QWidget;
+    auto* slider = new RangeSlider(
+        param, [key, &editor](Interval range) { editor.set(key, formatRange(range)); },
+        [&editor](bool dragging) { editor.setDragging(dragging); });
+    auto* box = new QLineEdit;
+    box->setObjectName(caption.name + ".text");
+    box->setAccessibleName(caption.label);
+    box->setAlignment(Qt::AlignRight);
+    box->setFixedWidth(row->fontMetrics().horizontalAdvance("0000..00000") + 12);
+    QToolButton* reset = makeResetButton(
+        *row, caption, [key, &param, &editor] { editor.set(key, formatValue(defaultValue(param))); });
+
+    QGridLayout* grid = layOutRow(
+        *row, *slider,
+        {caption.name, caption.label + (param.unit.empty() ? "" : ", " + qt(param.unit)), caption.help});
+    grid->addWidget(reset, 0, 1);
+    grid->addWidget(box, 0, 2);
+    grid->addWidget(slider, 1, 0, 1, 3);
+
+    const auto refresh = [=, &param, &editor] {
+        const Settings& settings = editor.chain().settingsOf(editor.chain().control(key));
+        const Interval range = settings.range(param);
+        slider->showRange(range);
+        // A limit that no picture reaches is left open, as it can be typed.
+        const bool isOpen = range.high == param.max && param.max > 1e6;
+        box->setText(qt(isOpen ? formatValue(range.low) + ".." : formatRange(range)));
+        reset->setVisible(settings.value(param) != defaultValue(param));
+    };
+    QObject::connect(box, &QLineEdit::editingFinished, box, [box, refresh, key, &editor] {
+        if (!box->isModified() || editor.chain().findStep(key.substr(0, key.find('.'))) == nullptr)
+            return;
+        editor.set(key, box->text().toStdString());
+        refresh();
+    });
+    return {row, refresh};
+}
+
+ParamRow makeShapeRow(const RowCaption& caption, const Control& control, Studio& studio)
+{
+    const Param& param = *control.param;
+    ChainEditor& editor = studio.editor();
+    auto* row = new QWidget;
+    QPushButton* draw = makeSketchButton("Draw", control.key, studio.inspection());
+    QToolButton* reset = makeResetButton(*row, caption, [key = control.key, &param, &editor] {
+        editor.set(key, formatValue(defaultValue(param)));
+    });
+    QGridLayout* grid = layOutRow(*row, *draw, caption);
+    grid->addWidget(reset, 0, 1);
+    grid->addWidget(draw, 0, 2);
+    return {row, [reset, key = control.key, &param, &editor] {
+                reset->setVisible(editor.chain().text(key) != formatValue(defaultValue(param)));
+            }};
+}
+
 } // namespace
 
-ParamRow makeParamRow(const Control& control, ChainEditor& editor)
+QPushButton* makeSketchButton(const QString& text, const std::string& target, Inspection& inspection)
 {
+    QPushButton* button = makePushButton("sketch", text, [target, &inspection] {
+        inspection.change(
+            [&](Inspection::State& state) { state.sketched = state.sketched == target ? "" : target; });
+    });
+    button->setCheckable(true);
+    follow(inspection, &Inspection::changed, *button,
+           [button, target, &inspection] { button->setChecked(inspection.state().sketched == target); });
+    return button;
+}
+
+ParamRow makeParamRow(const Control& control, Studio& studio)
+{
+    ChainEditor& editor = studio.editor();
     const Param& param = *control.param;
     const std::string& key = control.key;
     const RowCaption caption{qt(key), qt(param.label), qt(param.help) + " (" + qt(key) + ")"};
     if (param.type == ParamType::Input)
         return makeInputRow(caption, key, editor);
     if (param.type == ParamType::Range)
-        return makeRangeRow(caption, control, editor);
+        return (param.choices.empty() ? makeBoundedRangeRow : makeRangeRow)(caption, control, editor);
+    if (param.type == ParamType::Polygons || param.type == ParamType::Rectangle)
+        return makeShapeRow(caption, control, studio);
     if (param.type == ParamType::Matrix) {
         auto* matrix = new MatrixEditor(control, editor);
         return {matrix, [matrix] { matrix->refresh(); }};

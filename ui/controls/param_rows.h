@@ -1,7 +1,9 @@
 #pragma once
 
 #include "controls/control_rows.h"
-#include "studio/chain_editor.h"
+#include "studio/studio.h"
+
+class QPushButton;
 
 namespace kernelcam {
 
@@ -11,6 +13,9 @@ struct ParamRow {
     std::function<void()> refresh; // Shows the value in the editor's chain, which must still have that key.
 };
 
-ParamRow makeParamRow(const Control& control, ChainEditor& editor);
+ParamRow makeParamRow(const Control& control, Studio& studio);
+
+// While it is down, the mouse works on the pictures for `target`: see Inspection::State::sketched.
+QPushButton* makeSketchButton(const QString& text, const std::string& target, Inspection& inspection);
 
 } // namespace kernelcam

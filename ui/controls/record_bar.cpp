@@ -118,6 +118,13 @@ void RecordBar::fillMenu()
                                                               : view);
     }
     addChoices(*menu_, "What", store, &RecordingPreferences::content, contents)->setEnabled(!take);
+    std::vector<std::pair<QString, std::string>> triggers{{"Always", ""}};
+    for (const Chain& chain = studio_.editor().chain(); const std::string& table : chain.tables())
+        triggers.emplace_back("Only while " + literalCaption(chain.view(table).step->title()) +
+                                  " finds something, with its table",
+                              table);
+    if (triggers.size() > 1 || !preferences.when.empty())
+        addChoices(*menu_, "When", store, &RecordingPreferences::when, triggers)->setEnabled(!take);
     addChoices(*menu_, "Format", store, &RecordingPreferences::format,
                {{"MP4 (H.264)", RecordFormat::Mp4},
                 {"Matroska (H.264)", RecordFormat::Matroska},

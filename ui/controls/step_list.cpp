@@ -85,10 +85,15 @@ void StepList::refresh()
 
     auto& column = static_cast<QVBoxLayout&>(*layout());
     std::vector<StepSection*> wanted;
+    bool hasRevealed =
+        false; // A preset's own steps are what it is tuned by, and they may come after many others.
     for (const StepControls& controls : stepsBehind(chain, views)) {
         StepSection*& section = sections_[controls.step->name];
-        if (section == nullptr)
+        if (section == nullptr) {
             section = new StepSection(studio_, *controls.step);
+            if (!controls.step->isBuiltIn && !std::exchange(hasRevealed, true))
+                QTimer::singleShot(0, section, [this, section] { reveal_(section); });
+        }
         if (const auto place = static_cast<int>(wanted.size()); column.indexOf(section) != place) {
             column.removeWidget(section);
             column.insertWidget(place, section);

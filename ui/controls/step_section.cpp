@@ -26,6 +26,12 @@ StepSection::StepSection(Studio& studio, const Step& step)
     note_->hide();
     addRows(step);
 
+    if (filter_.pickColours != nullptr) {
+        QPushButton* pick = makeSketchButton("Pick from the picture", name_, studio.inspection());
+        pick->setToolTip("Click a colour, or drag a box over it. With Shift, it is added to the range. On a "
+                         "colour tile this works without the button.");
+        column.insertWidget(column.indexOf(rows_.front().widget) + 1, pick);
+    }
     if (filter_.learns() && !step.following) {
         relearn_ = makePushButton("restartButton", "Learn again", [this] { studio_.relearn(name_); });
         relearn_->setToolTip("Forgets what this step has learnt. N does that for every step.");
@@ -71,7 +77,7 @@ void StepSection::addRows(const Step& step)
             if (heading != nullptr)
                 layout()->addWidget(heading);
         }
-        rows_.push_back({makeParamRow({step.keyOf(*param), &step, param}, studio_.editor()), param, heading});
+        rows_.push_back({makeParamRow({step.keyOf(*param), &step, param}, studio_), param, heading});
         layout()->addWidget(rows_.back().widget);
     }
 }

@@ -51,6 +51,10 @@ void applyTheme()
         QToolButton#tileTitle:hover { color: %6; }
         QTableView { gridline-color: %2; background: transparent; }
         QTableView::item:focus { border: 2px solid %4; }
+        QTableView#tableRows { selection-background-color: %2; selection-color: %5; outline: none; }
+        QTableView#tableRows::item:focus { border: none; background: %2; }
+        QTableView#tableRows QHeaderView::section { background: %1; color: %3; border: none; padding: 2px 3px; }
+        QPushButton:checked { color: %4; }
         QScrollBar { background: transparent; width: 8px; height: 8px; }
         QScrollBar::handle { background: %2; border-radius: 4px; min-width: 24px; min-height: 24px; }
         QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
@@ -69,7 +73,7 @@ void applyTheme()
         QMenu#filters::item { padding: 3px 12px; }
         QMenu#filters::item:selected { background: %2; }
         QMenu#filters::item:disabled { color: %4; background: none; }
-        QLabel#stepTitle { font-weight: bold; }
+        QLabel#stepTitle, QLabel#tableSummary { font-weight: bold; }
         QFrame#step { border: none; border-top: 1px solid %1; }
         QToolButton#stepOptions { padding: 2px; }
         QPushButton#addStep::menu-indicator { image: none; }

@@ -94,7 +94,7 @@ bool Inspector::eventFilter(QObject* /*watched*/, QEvent* event)
     case QEvent::Leave: pointAt({-1, -1}); break;
     case QEvent::Wheel: {
         const auto& wheel = *static_cast<QWheelEvent*>(event);
-        if (const Presentation::Tile* tile = tileAt(wheel.position())) {
+        if (const Presentation::Tile* tile = grid_.tileAt(wheel.position())) {
             const QRectF place = grid_.frameOf(*tile).place;
             const QPointF inside = wheel.position() - place.topLeft();
             setViewport(viewport_.zoomed(std::pow(2, wheel.angleDelta().y() / 240.0),
@@ -108,15 +108,6 @@ bool Inspector::eventFilter(QObject* /*watched*/, QEvent* event)
     return false;
 }
 
-const Presentation::Tile* Inspector::tileAt(QPointF position) const
-{
-    for (const Presentation::Tile& tile : grid_.shown().tiles) {
-        if (grid_.frameOf(tile).place.contains(position))
-            return &tile;
-    }
-    return nullptr;
-}
-
 bool Inspector::isOnWipe(const TileFrame& frame, QPointF position) const
 {
     const auto& comparison = grid_.shown().result->comparison;
@@ -125,7 +116,7 @@ bool Inspector::isOnWipe(const TileFrame& frame, QPointF position) const
 
 void Inspector::press(const QMouseEvent& event)
 {
-    const Presentation::Tile* tile = tileAt(event.position());
+    const Presentation::Tile* tile = grid_.tileAt(event.position());
     if (tile == nullptr || event.button() != Qt::LeftButton)
         return;
     dragged_ = grid_.frameOf(*tile);
@@ -169,7 +160,7 @@ void Inspector::release(const QMouseEvent& event)
 
 void Inspector::pointAt(QPointF position)
 {
-    const Presentation::Tile* tile = tileAt(position);
+    const Presentation::Tile* tile = grid_.tileAt(position);
     if (tile == nullptr) {
         grid_.unsetCursor();
         if (!arithmetic_->isChecked())

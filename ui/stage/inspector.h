@@ -27,6 +27,8 @@ public:
 
     // Leaves one thing. False if there was nothing to leave.
     bool escape();
+    // Another tool has taken the click that is under way.
+    void abandonClick() { drag_ = Drag::None; }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -35,7 +37,7 @@ private:
     enum class Drag : std::uint8_t { None, Undecided, Pan, Wipe };
 
     void addKeys(QWidget& window);
-    const Presentation::Tile* tileAt(QPointF position) const;
+
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);
     void release(const QMouseEvent& event);

@@ -41,6 +41,8 @@ QStringList wordsFor(const StepReport& report, const Result& result)
             << QString("learning, %1 of %2").arg(report.status.framesLearnt).arg(report.status.framesToLearn);
     for (const Reading& reading : report.readings)
         parts << wordsFor(reading);
+    if (report.status.state == StepState::Limited)
+        parts << QString("the %1 largest are listed").arg(report.table->rowCount());
     for (const Param* param : step.filter->params) {
         if (param->scalesWork && contains(result.loweredSteps, step.name))
             parts << qt(

@@ -118,7 +118,7 @@ void TileTitles::fillMenu(QMenu& menu, const std::string& shown)
         if (editor_.chain().findView(view))
             arrangement_.add(view);
     });
-    menu.addAction("Restore the workspace's tiles", [this] { arrangement_.resetTiles(); })
+    menu.addAction("Restore the workspace's tiles", [this] { editor_.restore(arrangement_.workspace()); })
         ->setEnabled(tiles != arrangement_.workspace().views);
 }
 

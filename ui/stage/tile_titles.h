@@ -30,7 +30,7 @@ private:
 
     ViewGrid& grid_;
     Arrangement& arrangement_;
-    const ChainEditor& editor_;
+    ChainEditor& editor_;
     std::vector<QToolButton*> titles_;
     std::vector<Anchor> anchors_;
 };

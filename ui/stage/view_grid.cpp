@@ -113,6 +113,21 @@ void ViewGrid::setProbe(std::optional<Point> probe)
         update();
 }
 
+void ViewGrid::setChosenRow(std::optional<ChosenRow> row)
+{
+    chosenRow_ = std::move(row);
+    update();
+}
+
+const Presentation::Tile* ViewGrid::tileAt(QPointF position) const
+{
+    for (const Presentation::Tile& tile : shown_.tiles) {
+        if (frameOf(tile).place.contains(position))
+            return &tile;
+    }
+    return nullptr;
+}
+
 int ViewGrid::textUnit() const
 {
     return std::clamp(std::min(width() / 90, height() / 50), 12, 36);
@@ -155,10 +170,17 @@ void ViewGrid::paintEvent(QPaintEvent* /*event*/)
         painter.drawImage(frame.place,
                           QImage(reinterpret_cast<const uchar*>(tile.pixels.data()), tile.place.size.width,
                                  tile.place.size.height, QImage::Format_RGB32));
-        if (dimmed_)
+        if (dimmed_) {
             painter.fillRect(frame.place, QColor(0, 0, 0, 170));
-        else
-            marks_.draw(painter, frame, *shown_.result, tile.view, probe_);
+            continue;
+        }
+        marks_.draw(painter, frame, *shown_.result, tile.view, probe_);
+        painter.save();
+        painter.setClipRect(frame.place);
+        painter.setRenderHint(QPainter::Antialiasing);
+        drawRowMarks(painter, frame, *shown_.result, tile.view, chosenRow_);
+        drawSketch(painter, frame, tile.view);
+        painter.restore();
     }
     if (style_.detail != OverlayDetail::Hidden && !dimmed_ && !shown_.tiles.empty())
         painter.drawPixmap(overlayPlace().topLeft(), overlay_.card());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "display/presenter.h"
-#include "stage/tile_marks.h"
+#include "stage/row_marks.h"
 #include "stage/timing_overlay.h"
 #include "studio/studio.h"
 
@@ -29,6 +29,12 @@ public:
     void setDimmed(bool dimmed);
     void setViewport(Viewport viewport) { presenter_->setViewport(viewport); }
     void setProbe(std::optional<Point> probe);
+    void setChosenRow(std::optional<ChosenRow> row);
+    const Presentation::Tile* tileAt(QPointF position) const;
+
+    // Draws over each tile, after its marks.
+    std::function<void(QPainter&, const TileFrame&, const std::string& view)> drawSketch =
+        [](QPainter&, const TileFrame&, const std::string&) {};
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -50,6 +56,7 @@ private:
     OverlayStyle style_;
     TileMarks marks_;
     std::optional<Point> probe_;
+    std::optional<ChosenRow> chosenRow_;
     double pixelRatio_ = 1;
     bool dimmed_ = false;
 };

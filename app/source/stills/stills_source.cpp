@@ -40,6 +40,8 @@ public:
         try {
             ImageFile& file = open(index);
             Frame frame = file.frame(entries_[index].page, context_);
+            frame.number = index;
+            frame.file = std::make_shared<Path>(files_[entries_[index].file]);
             frame.time = entries_[index].time;
             frame.duration = entries_[index].seconds;
             frame.decodeMs = millisecondsSince(start);

@@ -16,7 +16,16 @@ Connection::Connection(const std::string& location, bool isStream, const SourceC
       stop_(context.stop), clock_(context.clock)
 {
     if (!isStream) {
-        if (std::error_code ignored; !std::filesystem::is_fifo(location, ignored))
+        std::error_code ignored;
+        if (location == standardInputName) {
+            // A file that the shell has put there is opened again by name, so that it can be sought.
+            isPipe_ = !std::filesystem::is_regular_file(standardInputPath, ignored);
+            url_ = isPipe_ ? "pipe:0" : fmt::format("file:{}", standardInputPath);
+            safeLocation_ = "stdin";
+            return;
+        }
+        isPipe_ = std::filesystem::is_fifo(location, ignored);
+        if (!isPipe_)
             checkReadable(location);
         return;
     }
@@ -53,8 +62,8 @@ std::string Connection::contentType() const
 void Connection::addOptionsTo(av::Options& options) const
 {
     // A local playlist must not reach the network, nor a remote one the disk.
-    options.set("protocol_whitelist",
-                isStream_ ? "http,https,httpproxy,tcp,tls,udp,rtp,rtmp,rtmps,srt,crypto" : "file");
+    options.set("protocol_whitelist", isStream_ ? "http,https,httpproxy,tcp,tls,udp,rtp,rtmp,rtmps,srt,crypto"
+                                                : url_.substr(0, url_.find(':')));
     if (!isStream_)
         return;
     options.set("rtsp_flags", "prefer_tcp");

@@ -17,6 +17,7 @@ public:
     ~Connection() = default;
 
     bool isStream() const { return isStream_; }
+    bool isPipe() const { return isPipe_; }
     const std::string& url() const { return url_; }
     const std::string& safeLocation() const { return safeLocation_; }
     std::string quotedName() const;
@@ -34,6 +35,7 @@ private:
     std::string url_;
     std::string safeLocation_;
     bool isStream_;
+    bool isPipe_ = false;
     std::stop_token stop_;
     SharedClock clock_;
     TimePoint deadline_ = TimePoint::max();

@@ -159,6 +159,7 @@ SourceInfo Demuxer::describe() const
         .endless = live_,
         .pacesItself = live_ && format != "hls" && format != "dash", // Those come a segment at a time.
         .hasOwnTimes = format != "mpjpeg" && (input_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0,
+        .isPipe = connection_->isPipe(),
         .duration = live_ ? 0 : duration,
     };
 }

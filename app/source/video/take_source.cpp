@@ -57,9 +57,15 @@ public:
         pending_.clear();
         nextNumber_.reset();
         lastTime_.reset();
-        demuxer_->seek(std::llround(std::floor(std::max(seconds, 0.0) / tick_)));
-        while (readPacket() && timeOf(*pending_.back()) <= seconds + instant)
+        // A take of version 1 has no numbers of its own, so they are counted from its start, or else
+        // estimated.
+        const double from =
+            context_.use.needsExactNumbers && versionOf(*demuxer_) == "1" ? 0 : std::max(seconds, 0.0);
+        demuxer_->seek(std::llround(std::floor(from / tick_)));
+        std::uint64_t passed = 0;
+        for (; readPacket() && timeOf(*pending_.back()) <= seconds + instant; ++passed)
             pending_.erase(pending_.begin(), pending_.end() - 1);
+        count_ = from == 0 ? std::max<std::uint64_t>(passed, 1) - 1 : std::llround(from * info_.mode.fps);
     }
 
 private:
@@ -128,6 +134,8 @@ private:
             frame.image = decoder_.decode(entry.frame, data, context_.pool);
         }
         checkOrder(entry.number, frame.time);
+        frame.number = entry.number.value_or(count_);
+        count_ = frame.number + 1;
         frame.recorded = std::make_shared<RecordedCall>(std::move(entry.call));
         frame.decodeMs = millisecondsSince(start);
         info_.mode.size = frame.image.layout.size();
@@ -141,6 +149,7 @@ private:
     LosslessDecoder decoder_;
     std::deque<av::Packet> pending_;
     std::optional<std::uint64_t> nextNumber_ = 0;
+    std::uint64_t count_ = 0;
     std::optional<double> lastTime_;
     bool isNumbered_ = false;
     bool hasSaidDamage_ = false;

@@ -21,6 +21,7 @@ struct Decoded {
     double duration;
     double gap; // Since the end of the frame before.
     bool isConcealed;
+    std::uint64_t number;
 };
 
 std::int64_t ticksOf(const AVFrame& picture)
@@ -58,6 +59,7 @@ public:
         pending_.pop_front();
         checkFrameSize({next.picture->width, next.picture->height}, demuxer_->quotedName());
         Frame frame = importer_.import(*next.picture, demuxer_->posture(*next.picture), context_.pool);
+        frame.number = next.number;
         frame.time = next.time;
         frame.duration = next.duration;
         if (sound_)
@@ -83,6 +85,8 @@ public:
             }
             margin = 4 * margin + 1;
         }
+        if (!pending_.empty())
+            renumberFrom(pending_.front());
         // The frame after the wanted one is what shows that it is the last one not past the time.
         while (!context_.stop.stop_requested() && decodeNext() && pending_.back().time <= seconds + instant)
             pending_.erase(pending_.begin(), pending_.end() - 1);
@@ -163,7 +167,8 @@ private:
         const bool isConcealed =
             picture->decode_error_flags != 0 || ((hadTrouble || hasComplained) && !beganMidway);
         hasFrames_ = true;
-        return {std::move(picture), time, duration, time - lastEnd.value_or(time), isConcealed};
+        return {std::move(picture), time,         duration, time - lastEnd.value_or(time),
+                isConcealed,        nextNumber_++};
     }
 
     // Leaves the first frame from there in pending_, and says whether it is no later than `latest`.
@@ -177,8 +182,28 @@ private:
                pending_.front().time <= std::max(latest, 0.0) + instant;
     }
 
+    // Counting the packets before a frame reads that much of the file, but decodes none of it.
+    void renumberFrom(Decoded& first)
+    {
+        first.number = std::llround(std::max(first.time, 0.0) / period());
+        if (context_.use.needsExactNumbers) {
+            const std::int64_t stamp = first.picture->best_effort_timestamp;
+            Demuxer counter(location_, info_.kind == SourceKind::Stream, context_);
+            first.number = 0;
+            for (const av::Packet packet(av_packet_alloc()); counter.read(*packet) && packet->dts <= stamp;) {
+                if (packet->pts == AV_NOPTS_VALUE) { // Then only decoding tells the order.
+                    reopen();
+                    return;
+                }
+                first.number += packet->pts < stamp && (packet->flags & AV_PKT_FLAG_DISCARD) == 0 ? 1 : 0;
+            }
+        }
+        nextNumber_ = first.number + 1;
+    }
+
     void reopen()
     {
+        nextNumber_ = 0;
         demuxer_ = std::make_unique<Demuxer>(location_, info_.kind == SourceKind::Stream, context_);
         collectSound();
         forgetPosition();
@@ -224,6 +249,7 @@ private:
     av::Packet packet_{av_packet_alloc()};
     PictureImporter importer_;
     std::deque<Decoded> pending_;
+    std::uint64_t nextNumber_ = 0;
     bool hasFrames_ = false;
     bool hasSought_ = false;
     bool lastPacketFailed_ = false;

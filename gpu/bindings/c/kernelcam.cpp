@@ -4,6 +4,8 @@
 #include "chain/preset_store.h"
 #include "core/text.h"
 #include "engine/engine.h"
+#include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -19,6 +21,8 @@ struct kernelcam_engine {
     ImagePool pool;
     std::vector<std::pair<ImageView, std::weak_ptr<HostBuffer>>> lent;
     std::string lastValue;
+    std::optional<double> lastTime;
+    std::optional<double> nextTime;
 };
 
 struct kernelcam_frame {
@@ -26,8 +30,16 @@ struct kernelcam_frame {
 };
 
 struct kernelcam_result {
+    struct DescribedTable {
+        std::string step;
+        const Table* table;
+        std::vector<const char*> names{};
+        std::vector<std::uint8_t> isWhole{};
+    };
+
     Output output;
     Chain chain;
+    std::vector<DescribedTable> tables;
 };
 
 namespace {
@@ -129,6 +141,8 @@ Image imageOf(const kernelcam_image& given, const kernelcam_engine& engine)
 
 Views viewsFor(const kernelcam_engine& engine, const char* typed)
 {
+    if (typed != nullptr && *typed == '\0' && !engine.chain.tables().empty())
+        return {};
     if (typed != nullptr)
         return engine.chain.parseViews(typed, Chain::Allow::Vectors);
     const Views named = engine.chain.existing(engine.presetViews);
@@ -155,6 +169,28 @@ template <typename Item> const Item* itemAt(const std::vector<Item>& items, int 
 const char* literal(std::string_view text)
 {
     return text.data(); // NOLINT(bugprone-suspicious-stringview-data-usage)
+}
+
+std::vector<kernelcam_result::DescribedTable> tablesIn(const Output& output)
+{
+    std::vector<kernelcam_result::DescribedTable> tables;
+    for (const StepReport& report : output.steps) {
+        if (!report.table)
+            continue;
+        tables.push_back({report.step, report.table.get()});
+        for (const TableColumn& column : report.table->columns) {
+            tables.back().names.push_back(literal(column.name));
+            tables.back().isWhole.push_back(column.decimals == 0 ? 1 : 0);
+        }
+    }
+    return tables;
+}
+
+double timeOfNextFrame(kernelcam_engine& engine, int continuity)
+{
+    const double usual =
+        engine.lastTime ? *engine.lastTime + (continuity == KERNELCAM_REPEAT ? 0 : 1.0 / 30) : 0;
+    return engine.lastTime.emplace(std::exchange(engine.nextTime, std::nullopt).value_or(usual));
 }
 
 } // namespace
@@ -272,6 +308,15 @@ void kernelcam_release_frame(kernelcam_frame* frame)
     delete frame;
 }
 
+kernelcam_status kernelcam_set_time(kernelcam_engine* engine, double seconds)
+{
+    return guarded([&] {
+        if (!std::isfinite(seconds))
+            throw UsageError("A frame's time must be a finite number of seconds.");
+        required(engine, "engine")->nextTime = seconds;
+    });
+}
+
 kernelcam_status kernelcam_process(kernelcam_engine* engine, const kernelcam_image* image, const char* views,
                                    int continuity, kernelcam_result** result)
 {
@@ -281,12 +326,17 @@ kernelcam_status kernelcam_process(kernelcam_engine* engine, const kernelcam_ima
         if (continuity < KERNELCAM_NEXT || continuity > KERNELCAM_FRESH)
             throw UsageError(fmt::format(
                 "The continuity cannot be {}. Give KERNELCAM_NEXT or one of its like.", continuity));
-        Output output = engine->engine.process(frame, engine->chain, viewsFor(*engine, views),
-                                               static_cast<Continuity>(continuity));
+        Views wanted = viewsFor(*engine, views);
+        addMissing(wanted, engine->chain.tables());
+        Output output = engine->engine.process({.frame = frame,
+                                                .wanted = {engine->chain, std::move(wanted)},
+                                                .continuity = static_cast<Continuity>(continuity),
+                                                .time = timeOfNextFrame(*engine, continuity)});
         if (const StepReport* refused = output.firstRefusal())
             throw Error(refused->status.reason);
         separate(output.views, frame, engine->pool);
-        *result = new kernelcam_result{std::move(output), engine->chain};
+        auto tables = tablesIn(output);
+        *result = new kernelcam_result{std::move(output), engine->chain, std::move(tables)};
     });
 }
 
@@ -311,6 +361,31 @@ kernelcam_status kernelcam_view(const kernelcam_result* result, const char* name
             throw UsageError(
                 fmt::format("The result has no view {}. Ask for it when processing.", inQuotes(name)));
         *image = describe(*made);
+    });
+}
+
+const char* kernelcam_table_name(const kernelcam_result* result, int index)
+{
+    const auto* described = result == nullptr ? nullptr : itemAt(result->tables, index);
+    return described == nullptr ? nullptr : described->step.c_str();
+}
+
+kernelcam_status kernelcam_get_table(const kernelcam_result* result, const char* name, kernelcam_table* table)
+{
+    return guarded([&] {
+        *required(table, "table") = {};
+        const std::string& step = required(result, "result")->chain.step(required(name, "name")).name;
+        const auto found = std::ranges::find(result->tables, step, &kernelcam_result::DescribedTable::step);
+        if (found == result->tables.end())
+            throw UsageError(fmt::format(
+                "The step {} has made no table. Name one such as a blobs step, which is not bypassed.",
+                inQuotes(step)));
+        *table = {static_cast<std::int32_t>(found->table->rowCount()),
+                  static_cast<std::int32_t>(found->names.size()),
+                  static_cast<std::int32_t>(found->table->omitted),
+                  found->names.data(),
+                  found->isWhole.data(),
+                  found->table->values.data()};
     });
 }
 

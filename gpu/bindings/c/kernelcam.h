@@ -58,6 +58,16 @@ typedef struct kernelcam_image {
     ptrdiff_t strides[3]; /* In bytes, from one row to the next. They may be negative. */
 } kernelcam_image;
 
+/* Borrows the numbers that one step has found in one frame. */
+typedef struct kernelcam_table {
+    int32_t row_count;
+    int32_t column_count;
+    int32_t omitted;          /* The rows that were found and left out, because there were too many. */
+    const char* const* names; /* One for each column. */
+    const uint8_t* is_whole;  /* One for each column: 1 if it holds only whole numbers. */
+    const double* values;     /* Row by row. */
+} kernelcam_table;
+
 /* At least KERNELCAM_API_VERSION if the library has all that this header declares. */
 KERNELCAM_EXPORT int kernelcam_api_version(void);
 KERNELCAM_EXPORT const char* kernelcam_version(void);
@@ -100,9 +110,13 @@ KERNELCAM_EXPORT kernelcam_status kernelcam_lend_frame(kernelcam_engine* engine,
                                                        kernelcam_image* image);
 KERNELCAM_EXPORT void kernelcam_release_frame(kernelcam_frame* frame);
 
+/* Gives the time of the next frame, from which speeds are worked out. Without it, each frame comes 1/30 s
+ * after the one before. */
+KERNELCAM_EXPORT kernelcam_status kernelcam_set_time(kernelcam_engine* engine, double seconds);
+
 /* `views` is a list such as "grey,sobel". NULL means the last preset's, or else the source and the
- * added steps, or else the four of the edge chain. The image is only read, and only during the call. One that
- * was not lent is copied for a GPU. */
+ * added steps, or else the four of the edge chain. A chain that has tables also takes "" for no view. The
+ * image is only read, and only during the call. One that was not lent is copied for a GPU. */
 KERNELCAM_EXPORT kernelcam_status kernelcam_process(kernelcam_engine* engine, const kernelcam_image* image,
                                                     const char* views, int continuity,
                                                     kernelcam_result** result);
@@ -114,6 +128,12 @@ KERNELCAM_EXPORT void kernelcam_release_result(kernelcam_result* result);
 KERNELCAM_EXPORT const char* kernelcam_view_name(const kernelcam_result* result, int index);
 KERNELCAM_EXPORT kernelcam_status kernelcam_view(const kernelcam_result* result, const char* name,
                                                  kernelcam_image* image);
+
+/* A result has the table of every step that makes one, under that step's name. Past the last, the name is
+ * NULL. */
+KERNELCAM_EXPORT const char* kernelcam_table_name(const kernelcam_result* result, int index);
+KERNELCAM_EXPORT kernelcam_status kernelcam_get_table(const kernelcam_result* result, const char* name,
+                                                      kernelcam_table* table);
 
 /* In milliseconds: the whole call, and the GPU's part by cudaEvent, which on the CPU is -1. */
 KERNELCAM_EXPORT double kernelcam_wall_ms(const kernelcam_result* result);

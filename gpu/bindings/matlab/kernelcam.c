@@ -139,6 +139,20 @@ static kernelcam_result* filter(kernelcam_engine* engine, const mxArray* picture
     return result;
 }
 
+/* The result is released if this fails. */
+static void add_field(mxArray* structure, const char* name, mxArray* value, kernelcam_result* result)
+{
+    char field[64] = "";
+    for (size_t i = 0; name[i] != '\0' && i + 1 < sizeof field; ++i)
+        field[i] = isalnum((unsigned char)name[i]) ? name[i] : '_';
+    if (mxGetFieldNumber(structure, field) >= 0) {
+        kernelcam_release_result(result);
+        mexErrMsgIdAndTxt("kernelcam:usage",
+                          "Two of the views would both be the field %s. Rename one of their steps.", field);
+    }
+    mxSetFieldByNumber(structure, 0, mxAddField(structure, field), value);
+}
+
 static mxArray* views_of(kernelcam_result* result)
 {
     mxArray* views = mxCreateStructMatrix(1, 1, 0, NULL);
@@ -151,18 +165,32 @@ static mxArray* views_of(kernelcam_result* result)
         mxArray* view = mxCreateNumericArray(image.format == KERNELCAM_GREY ? 2 : 3, size,
                                              vectors ? mxSINGLE_CLASS : mxUINT8_CLASS, mxREAL);
         rearrange(&image, mxGetData(view), 1);
-        char field[64] = "";
-        for (size_t i = 0; name[i] != '\0' && i + 1 < sizeof field; ++i)
-            field[i] = isalnum((unsigned char)name[i]) ? name[i] : '_';
-        if (mxGetFieldNumber(views, field) >= 0) {
-            kernelcam_release_result(result);
-            mexErrMsgIdAndTxt("kernelcam:usage",
-                              "Two of the views would both be the field %s. Rename one of their steps.",
-                              field);
-        }
-        mxSetFieldByNumber(views, 0, mxAddField(views, field), view);
+        add_field(views, name, view, result);
     }
     return views;
+}
+
+static mxArray* tables_of(kernelcam_result* result)
+{
+    mxArray* tables = mxCreateStructMatrix(1, 1, 0, NULL);
+    const char* name = NULL;
+    for (int index = 0; (name = kernelcam_table_name(result, index)) != NULL; ++index) {
+        kernelcam_table table;
+        check(kernelcam_get_table(result, name, &table));
+        if (table.omitted > 0)
+            mexWarnMsgIdAndTxt("kernelcam:limit",
+                               "The step %s found too many rows, and its table lacks the %d smallest.", name,
+                               (int)table.omitted);
+        mxArray* columns = mxCreateStructMatrix(1, 1, 0, NULL);
+        for (int column = 0; column < table.column_count; ++column) {
+            mxArray* numbers = mxCreateDoubleMatrix(table.row_count, 1, mxREAL);
+            for (int row = 0; row < table.row_count; ++row)
+                mxGetPr(numbers)[row] = table.values[row * table.column_count + column];
+            add_field(columns, table.names[column], numbers, result);
+        }
+        add_field(tables, name, columns, result);
+    }
+    return tables;
 }
 
 static mxArray* times_of(const kernelcam_engine* engine, const kernelcam_result* result)
@@ -188,6 +216,9 @@ void mexFunction(int nlhs, mxArray* plhs[], int nrhs, const mxArray* prhs[])
                             nrhs == 5 ? text_of(prhs[4]) : NULL));
     } else if (strcmp(command, "remove") == 0 && nrhs == 3) {
         check(kernelcam_remove(engines[slot_of(prhs[1])].engine, text_of(prhs[2])));
+    } else if (strcmp(command, "time") == 0 && nrhs == 3 && mxIsDouble(prhs[2]) &&
+               mxGetNumberOfElements(prhs[2]) == 1) {
+        check(kernelcam_set_time(engines[slot_of(prhs[1])].engine, mxGetScalar(prhs[2])));
     } else if (strcmp(command, "preset") == 0 && nrhs == 3) {
         check(kernelcam_load_preset(engines[slot_of(prhs[1])].engine, text_of(prhs[2])));
     } else if (strcmp(command, "process") == 0 && (nrhs == 3 || nrhs == 4)) {
@@ -196,6 +227,8 @@ void mexFunction(int nlhs, mxArray* plhs[], int nrhs, const mxArray* prhs[])
         plhs[0] = views_of(result);
         if (nlhs > 1)
             plhs[1] = times_of(engine, result);
+        if (nlhs > 2)
+            plhs[2] = tables_of(result);
         kernelcam_release_result(result);
     } else if (strcmp(command, "destroy") == 0 && nrhs == 2) {
         const int slot = slot_of(prhs[1]);

@@ -5,13 +5,15 @@
 %   kernelcam('remove', ENGINE, NAME)
 %   kernelcam('set', ENGINE, KEY, VALUE)    a number, a logical, text, or a matrix of weights
 %   kernelcam('preset', ENGINE, NAME)       a TOML file, or a saved or built-in preset
-%   [VIEWS, TIMES] = kernelcam('process', ENGINE, IMAGE, 'grey,sobel')
+%   kernelcam('time', ENGINE, SECONDS)      of the next frame, for speeds; otherwise frames are 1/30 s apart
+%   [VIEWS, TIMES, TABLES] = kernelcam('process', ENGINE, IMAGE, 'grey,sobel')
 %   kernelcam('destroy', ENGINE)
 %
 %   IMAGE is uint8, and grey or RGB, as imread gives it. VIEWS has a field for each view, with _ for
 %   each - or dot. Without a list, they are the last preset's, or else the source and the added steps,
 %   or else the edge chain's. The view 'flow-vectors' is single, with the motion to the right and then
-%   down. TIMES has the fields backend, wall_ms and gpu_ms, which is NaN on the CPU.
+%   down. TIMES has the fields backend, wall_ms and gpu_ms, which is NaN on the CPU. TABLES has a field
+%   for each step that makes a table, and that has a vector for each column. Positions count from 0.
 %
 %   This file is only the help. Build the function itself, beside a copy of it, with
 %

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "filters/blobs/components.h"
 #include "filters/canny/ridges.h"
+#include "filters/masks/components.h"
 
 namespace kernelcam {
 

@@ -6,15 +6,31 @@
 
 namespace kernelcam {
 
+struct GreyOfColour {
+    Plane colours;
+
+    KERNELCAM_HOST_DEVICE std::uint8_t operator()(int x, int y) const
+    {
+        const Colour& colour = colours.rowOf<Colour>(y)[x];
+        return static_cast<std::uint8_t>(greyOf({colour.b, colour.g, colour.r}));
+    }
+};
+
+struct ColourOfGrey {
+    Plane levels;
+
+    KERNELCAM_HOST_DEVICE Colour operator()(int x, int y) const
+    {
+        const std::uint8_t level = levels.row(y)[x];
+        return {level, level, level};
+    }
+};
+
 template <PassRunner Runner> class ToGreyPass final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const Plane input = job.input();
-        Runner(job).paint(job.size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
-            const Colour& colour = input.rowOf<Colour>(y)[x];
-            return static_cast<std::uint8_t>(greyOf({colour.b, colour.g, colour.r}));
-        });
+        Runner(job).paint(job.size, job.output(), GreyOfColour{job.input()});
     }
 };
 
@@ -22,11 +38,7 @@ template <PassRunner Runner> class ToColourPass final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const Plane input = job.input();
-        Runner(job).paint(job.size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
-            const std::uint8_t level = input.row(y)[x];
-            return Colour{level, level, level};
-        });
+        Runner(job).paint(job.size, job.output(), ColourOfGrey{job.input()});
     }
 };
 

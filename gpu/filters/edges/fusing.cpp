@@ -43,7 +43,7 @@ int absorb(Plan& plan, const View& view, int input, bool (*suits)(const Settings
 void fuseEdgeChain(Plan& plan)
 {
     const int grey = plan.nodes.empty() ? -1 : plan.nodes.front().planeOf(greyView);
-    if (!plan.mayFuse || grey < 0 || !Orientation::from(plan.nodes.front().settings).changesNothing())
+    if (!plan.mayFuse || grey < 0 || !showsFrameAsItIs(plan.nodes.front().settings))
         return;
     const int blurred = absorb(plan, blurredView, grey, [](const Settings& settings) {
         return settings.choice<BlurKind>(blurKind) == BlurKind::Classic;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/angle.h"
-#include "filters/blobs/bit_mask.h"
 #include "filters/flow/flow.h"
+#include "filters/masks/bit_mask.h"
 
 // The flow made visible.
 namespace kernelcam {

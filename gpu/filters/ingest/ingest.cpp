@@ -3,8 +3,10 @@
 #include "core/explanation.h"
 #include "core/lists.h"
 #include "core/plan.h"
+#include "core/shapes.h"
 #include "filters/convert/explain_grey.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace kernelcam {
@@ -23,7 +25,20 @@ std::string ingestPython(const Settings& settings)
         quarterTurns == 0 ? "frame" : fmt::format("cv2.rotate(frame, cv2.{})", turns.at(quarterTurns));
     if (mirrored)
         source = fmt::format("cv2.flip({}, 1)", source);
-    return fmt::format("source = {}\ngrey = cv2.cvtColor(source, cv2.COLOR_BGR2GRAY)", source);
+    std::string text = fmt::format("source = {}\n", source);
+    if (const Rectangle crop = parseRectangle(settings.text(inputCrop)); crop != Rectangle()) {
+        text += fmt::format(
+            "rows, columns = source.shape[:2]\n"
+            "top, left = min(round({} * rows), rows - 1), min(round({} * columns), columns - 1)\n"
+            "source = source[top:max(round({} * rows), top + 1), left:max(round({} * columns), left + 1)]\n",
+            crop.first.y, crop.first.x, crop.last.y, crop.last.x);
+    }
+    if (settings.number(inputScale) < 1) {
+        text += fmt::format("size = [max(round({} * side), 1) for side in source.shape[1::-1]]\n"
+                            "source = cv2.resize(source, size, interpolation=cv2.INTER_AREA)\n",
+                            settings.text(inputScale));
+    }
+    return text + "grey = cv2.cvtColor(source, cv2.COLOR_BGR2GRAY)";
 }
 
 // Across the bus, the frame may be read only once. So it is left there only for a pass that is its one
@@ -40,6 +55,28 @@ bool mayBeReadInPlace(const Plan& plan, const Plan::Node& ingest, int source)
 
 } // namespace
 
+Framing Framing::from(const Settings& settings, Size frame)
+{
+    const Size upright = Orientation::from(settings).turn(frame);
+    const Rectangle crop = parseRectangle(settings.text(inputCrop));
+    const auto part = [](double share, int side) { return static_cast<int>(std::lrint(share * side)); };
+    const Point first{std::min(part(crop.first.x, upright.width), upright.width - 1),
+                      std::min(part(crop.first.y, upright.height), upright.height - 1)};
+    const Size cropped{std::max(part(crop.last.x, upright.width) - first.x, 1),
+                       std::max(part(crop.last.y, upright.height) - first.y, 1)};
+    const double scale = settings.number(inputScale);
+    return {upright,
+            first,
+            cropped,
+            {std::max(part(scale, cropped.width), 1), std::max(part(scale, cropped.height), 1)}};
+}
+
+bool showsFrameAsItIs(const Settings& settings)
+{
+    return Orientation::from(settings).changesNothing() &&
+           settings.value(inputCrop) == defaultValue(inputCrop) && settings.number(inputScale) == 1;
+}
+
 Filter ingestFilter()
 {
     return {
@@ -49,7 +86,7 @@ Filter ingestFilter()
         .help = "Reads the frame, and turns it upright.",
         .passes = {{
             .title = "Input",
-            .params = {&inputMirror, &inputRotate, &inputRange},
+            .params = {&inputMirror, &inputRotate, &inputCrop, &inputScale, &inputRange},
             .views = {&sourceView, &greyView},
             .explain = explainGrey,
             .python = ingestPython,
@@ -57,7 +94,7 @@ Filter ingestFilter()
             .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaIngest),
         }},
         .sizeOfViews = [](const Settings& settings,
-                          Size frame) { return Orientation::from(settings).turn(frame); },
+                          Size frame) { return Framing::from(settings, frame).scaled; },
     };
 }
 
@@ -67,7 +104,7 @@ void useFrameAsSource(Plan& plan)
         return;
     const Plan::Node& ingest = plan.nodes.front();
     const int source = ingest.planeOf(sourceView);
-    if (source < 0 || !Orientation::from(ingest.settings).changesNothing())
+    if (source < 0 || !showsFrameAsItIs(ingest.settings))
         return;
     for (Plan::WantedView& view : plan.views)
         view.plane = view.plane == source ? Plan::framePlane : view.plane;

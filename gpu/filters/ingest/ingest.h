@@ -8,7 +8,7 @@ namespace kernelcam {
 inline constexpr View sourceView{
     .name = "source",
     .title = "Source",
-    .help = "The frame in colour, mirrored and rotated as asked.",
+    .help = "The frame in colour, rotated, mirrored, cropped and scaled as asked.",
     .format = PixelFormat::Bgr,
 };
 
@@ -37,6 +37,26 @@ inline constexpr Param inputRotate{
     .unit = "°",
     .choices = rotations,
     .shortcut = 'R',
+};
+
+inline constexpr Param inputCrop{
+    .key = "input.crop",
+    .label = "Crop",
+    .help = "The part of the picture that every view shows, after any rotation and mirroring.",
+    .type = ParamType::Rectangle,
+    .initial = "0,0,1,1",
+};
+
+inline constexpr Param inputScale{
+    .key = "input.scale",
+    .label = "Scale",
+    .help = "Shrinks the cropped picture before any step sees it, which makes every step quicker. Tables are "
+            "in the smaller pixels.",
+    .initial = 1.0,
+    .min = 0.05,
+    .max = 1,
+    .decimals = 2,
+    .unit = "×",
 };
 
 // The engine's frames have 8 bits, so whoever reads a deeper one applies this before it calls the engine.
@@ -79,6 +99,19 @@ struct Orientation {
         }
     }
 };
+
+// Which part of the upright frame the views show, and at what size.
+struct Framing {
+    Size upright;
+    Point first;
+    Size cropped;
+    Size scaled;
+
+    static Framing from(const Settings& settings, Size frame);
+};
+
+// Whether the source view has the frame's own pixels, in their own places.
+bool showsFrameAsItIs(const Settings& settings);
 
 struct Plan;
 

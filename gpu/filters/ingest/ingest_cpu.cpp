@@ -1,6 +1,6 @@
 #include "core/image.h"
-#include "cpu/threads.h"
-#include "filters/ingest/ingest.h"
+#include "cpu/cpu_runner.h"
+#include "filters/ingest/framed_pass.h"
 #include "filters/ingest/ingest_rows.h"
 
 #include <cstring>
@@ -68,7 +68,7 @@ private:
 
 std::unique_ptr<Pass> makeCpuIngest()
 {
-    return std::make_unique<CpuIngest>();
+    return std::make_unique<FramedPass<CpuRunner, CpuIngest>>();
 }
 
 } // namespace kernelcam

@@ -1,5 +1,5 @@
 #include "cuda/cuda_runner.cuh"
-#include "filters/ingest/ingest.h"
+#include "filters/ingest/framed_pass.h"
 #include "filters/ingest/ingest_tile.cuh"
 
 namespace kernelcam {
@@ -72,7 +72,7 @@ private:
 
 std::unique_ptr<Pass> makeCudaIngest()
 {
-    return std::make_unique<CudaIngest>();
+    return std::make_unique<FramedPass<CudaRunner, CudaIngest>>();
 }
 
 } // namespace kernelcam

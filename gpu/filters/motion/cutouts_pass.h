@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/blobs/morphology.h"
+#include "filters/masks/mask_editor.h"
 #include "filters/motion/motion.h"
 
 // The views that lay the mask over the source.
@@ -27,7 +27,7 @@ public:
         const Plane source = job.input();
         const Plane mask = job.input(1);
         editor_.load(runner, mask, job.size);
-        const Components parts = editor_.label(runner, true);
+        const Components parts = editor_.label(runner, Measures::Boxes);
         const auto boxes = BitMask::in(boxes_, job.size);
         runner.clear(boxes.words, boxes.byteCount());
 
@@ -35,14 +35,8 @@ public:
         const int pen = penWidth(job.size);
         runner.forEach(boxes.grid(), [=] KERNELCAM_SHARED(int column, int y) {
             parts.forEachRun(column, y, [&](int node, Word) {
-                if (parts.parents[node] != node || parts.blobs[node].area < leastArea)
-                    return;
-                const auto [left, top] = parts.blobs[node].first;
-                const auto [right, bottom] = parts.blobs[node].last;
-                boxes.fill({left - pen, top - pen}, {right + pen, top - 1});
-                boxes.fill({left - pen, bottom + 1}, {right + pen, bottom + pen});
-                boxes.fill({left - pen, top}, {left - 1, bottom});
-                boxes.fill({right + 1, top}, {right + pen, bottom});
+                if (parts.parents[node] == node && parts.blobs[node].area >= leastArea)
+                    outline(boxes, parts.blobs[node], pen);
             });
         });
         const Plane ink = ink_.plane(job.size, PixelFormat::Grey);

@@ -158,7 +158,7 @@ public:
         constexpr int firstTrustedFrame = 30;
         if (!frame.teaches || !isPatient(frame.settings) || frame.learnt < firstTrustedFrame)
             return;
-        const Components blobs = editor.label(runner, false);
+        const Components blobs = editor.label(runner, Measures::Nothing);
         if (frame.settings.isOn(motionLightFades))
             markLight(runner, blobs, frame.source, Background{state_, 0});
         keepOnlyThings(runner, blobs, frame.source, Background{state_, 0}, moving);

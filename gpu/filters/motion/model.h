@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/blobs/morphology.h"
+#include "filters/masks/mask_editor.h"
 #include "filters/motion/motion.h"
 
 #include <utility>

@@ -15,13 +15,13 @@ Explanation explainThreshold(const Probe& probe)
     return {{},
             {fmt::format("{} = {}", probe.inputName, value),
              fmt::format("{} {} {}", value, value > level ? ">" : "≤", level),
-             fmt::format("→ {}", value > level ? 255 : 0)}};
+             fmt::format("→ {}", whiteIf((value > level) != probe.settings.isOn(thresholdInvert)))}};
 }
 
 std::string thresholdPython(const Settings& settings)
 {
-    return fmt::format("$out = cv2.threshold($in, {}, 255, cv2.THRESH_BINARY{})[1]",
-                       settings.whole(thresholdLevel),
+    return fmt::format("$out = cv2.threshold($in, {}, 255, cv2.THRESH_BINARY{}{})[1]",
+                       settings.whole(thresholdLevel), settings.isOn(thresholdInvert) ? "_INV" : "",
                        settings.isOn(thresholdAuto) ? " | cv2.THRESH_OTSU" : "");
 }
 
@@ -42,7 +42,7 @@ Filter thresholdFilter()
         .passes = {{
             .title = "Threshold",
             .reads = {&thresholdInput},
-            .params = {&thresholdAuto, &thresholdLevel},
+            .params = {&thresholdAuto, &thresholdLevel, &thresholdInvert},
             .views = {&thresholdView},
             .explain = explainThreshold,
             .python = thresholdPython,

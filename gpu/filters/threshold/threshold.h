@@ -36,6 +36,14 @@ inline constexpr Param thresholdLevel{
     .isLevel = true,
 };
 
+inline constexpr Param thresholdInvert{
+    .key = "threshold.invert",
+    .label = "Invert",
+    .help = "Makes white whatever is at or below the level instead, such as ink on paper.",
+    .type = ParamType::Switch,
+    .initial = false,
+};
+
 inline constexpr Quantity otsuLevel{"Otsu's level: {:.0f}", &thresholdLevel};
 
 Filter thresholdFilter();

@@ -54,17 +54,20 @@ public:
         const Runner runner(job);
         const Plane input = job.input();
         const Target output = job.output();
+        const bool inverts = job.settings.isOn(thresholdInvert);
         if (!job.settings.isOn(thresholdAuto)) {
             const int level = job.settings.whole(thresholdLevel);
-            runner.paint(job.size, output,
-                         [=] KERNELCAM_SHARED(int x, int y) { return whiteIf(input.row(y)[x] > level); });
+            runner.paint(job.size, output, [=] KERNELCAM_SHARED(int x, int y) {
+                return whiteIf((input.row(y)[x] > level) != inverts);
+            });
             return;
         }
         otsu_.resize(sizeof(OtsuState));
         auto* otsu = otsu_.template as<OtsuState>();
         findOtsuLevel(runner, job.size, input, otsu);
-        runner.paint(job.size, output,
-                     [=] KERNELCAM_SHARED(int x, int y) { return whiteIf(input.row(y)[x] > otsu->level); });
+        runner.paint(job.size, output, [=] KERNELCAM_SHARED(int x, int y) {
+            return whiteIf((input.row(y)[x] > otsu->level) != inverts);
+        });
     }
 
     void report(const Job& job, Report& report) override

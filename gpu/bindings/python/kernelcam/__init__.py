@@ -8,6 +8,7 @@
 import ctypes
 import os
 import threading
+import warnings
 import weakref
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -106,6 +107,7 @@ class Engine:
         _c_api.create(_encode(backend), _encode(memory), _c_int(gpu), self._handle)
         self._destroy = self._handle.own(_c_api.destroy)
         self.timings: Timings | None = None  # Of the last frame.
+        self.tables: dict[str, NDArray[Any]] = {}  # The last frame's, as structured arrays, by step.
 
     def close(self) -> None:
         """Frees its memory now. Arrays that it gave stay valid."""
@@ -148,7 +150,7 @@ class Engine:
             _c_api.remove_step(self._open(), _encode(name))
 
     def set(self, key: str, value: ArrayLike) -> None:
-        """Sets one of `kernelcam params` to a number, a switch, a word, or an array of weights."""
+        """Sets one of `kernelcam params` to a number, a switch, a word, a range as (low, high), or weights."""
         with self._lock:
             _c_api.set_value(self._open(), _encode(key), _encode(_as_text(value)))
 
@@ -178,12 +180,16 @@ class Engine:
         frame: ArrayLike,
         views: Iterable[str] | None = None,
         continuity: Literal["next", "repeat", "fresh"] = "next",
+        time: float | None = None,
     ) -> dict[str, NDArray[Any]]:
         """Filters a BGR or grey frame, and gives each view by the name that it was asked for.
 
         With no views named, they are the last preset's, or else the source and the added steps, or else
         the edge chain's. "flow-vectors" is the flow itself, as float32. The arrays are the caller's for
         as long as it keeps them.
+
+        Steps such as blobs leave their rows in `tables`, and with such a step `views` may be empty. Speeds
+        are worked out from `time`, in seconds. Without it, frames are taken to be 1/30 s apart.
         """
         pixels = _with_whole_rows(frame)
         height, width, channels = pixels.shape
@@ -197,10 +203,13 @@ class Engine:
         result = _Handle()
         with self._lock:
             wanted = None if names is None else _encode(",".join(names))
+            if time is not None:
+                _c_api.set_time(self._open(), time)
             _c_api.process(self._open(), image, wanted, _c_api.CONTINUITIES.index(continuity), result)
             result.own(_c_api.release_result)
             self.timings = _timings_of(result)
-        return {name: _view_of(result, name) for name in names or _names_in(result)}
+            self.tables = {name: _table_of(result, name) for name in _names_in(result, _c_api.table_name)}
+        return {name: _view_of(result, name) for name in names or _names_in(result, _c_api.view_name)}
 
     def _open(self) -> _Handle:
         if self._handle.value is None:
@@ -212,9 +221,9 @@ class Engine:
             return text_of(self._open()).decode(errors="replace")
 
 
-def _names_in(result: _Handle) -> list[str]:
+def _names_in(result: _Handle, name_at: Callable[[_Handle, int], bytes | None]) -> list[str]:
     names: list[str] = []
-    while name := _c_api.view_name(result, len(names)):
+    while name := name_at(result, len(names)):
         names.append(name.decode())
     return names
 
@@ -223,6 +232,20 @@ def _view_of(result: _Handle, name: str) -> NDArray[Any]:
     image = _c_api.Image()
     _c_api.view(result, _encode(name), image)
     return np.asarray(_Pixels(image, result))
+
+
+def _table_of(result: _Handle, name: str) -> NDArray[Any]:
+    table = _c_api.Table()
+    _c_api.get_table(result, _encode(name), table)
+    if table.omitted:
+        warnings.warn(f"The step {name} found too many rows, and its table lacks the {table.omitted} smallest.")
+    columns = [(table.names[i].decode(), "i8" if table.is_whole[i] else "f8") for i in range(table.column_count)]
+    rows = np.empty(table.row_count, columns)
+    if table.row_count:
+        values = np.ctypeslib.as_array(table.values, (table.row_count, table.column_count))
+        for (column, _), numbers in zip(columns, values.T):
+            rows[column] = numbers
+    return rows
 
 
 def _timings_of(result: _Handle) -> Timings:

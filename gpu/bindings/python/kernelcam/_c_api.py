@@ -1,7 +1,7 @@
 """The declarations of kernelcam.h. ctypes releases the GIL for each call."""
 
 import ctypes
-from ctypes import POINTER, c_char_p, c_double, c_int, c_int32, c_ssize_t, c_void_p
+from ctypes import POINTER, c_char_p, c_double, c_int, c_int32, c_ssize_t, c_uint8, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,17 @@ class Image(ctypes.Structure):
         ("format", c_int32),
         ("planes", c_void_p * 3),
         ("strides", c_ssize_t * 3),
+    ]
+
+
+class Table(ctypes.Structure):
+    _fields_ = [
+        ("row_count", c_int32),
+        ("column_count", c_int32),
+        ("omitted", c_int32),
+        ("names", POINTER(c_char_p)),
+        ("is_whole", POINTER(c_uint8)),
+        ("values", POINTER(c_double)),
     ]
 
 
@@ -77,10 +88,13 @@ get_value = _fallible("get", c_void_p, c_char_p, POINTER(c_char_p))
 load_preset = _fallible("load_preset", c_void_p, c_char_p)
 lend_frame = _fallible("lend_frame", c_void_p, c_int, c_int, c_int, _Out, POINTER(Image))
 release_frame = _declare("release_frame", None, c_void_p)
+set_time = _fallible("set_time", c_void_p, c_double)
 process = _fallible("process", c_void_p, POINTER(Image), c_char_p, c_int, _Out)
 release_result = _declare("release_result", None, c_void_p)
 view_name = _declare("view_name", c_char_p, c_void_p, c_int)
 view = _fallible("view", c_void_p, c_char_p, POINTER(Image))
+table_name = _declare("table_name", c_char_p, c_void_p, c_int)
+get_table = _fallible("get_table", c_void_p, c_char_p, POINTER(Table))
 wall_ms = _declare("wall_ms", c_double, c_void_p)
 gpu_ms = _declare("gpu_ms", c_double, c_void_p)
 timed_pass = _declare("pass", c_char_p, c_void_p, c_int, POINTER(c_double))

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "filters/blobs/bit_mask.h"
+#include "filters/masks/bit_mask.h"
+#include <algorithm>
 
 // Connected components, by a lock-free union-find whose nodes are the runs within each word. It
 // takes a fixed number of steps however long a chain is, so the host never has to look.
@@ -12,15 +13,26 @@ struct Blob {
     int area;
 };
 
+// The sums of the coordinates of a blob's pixels.
+struct Moments {
+    SharedSum x;
+    SharedSum y;
+};
+
+enum class Measures : std::uint8_t { Nothing, Boxes, BoxesAndMoments };
+
 // Set pixels join their eight neighbours, and clear ones their four, so neither crosses the other.
 struct Components {
     BitMask mask;
     bool ofSetPixels;
     int* parents;
-    int* marks;  // Meaningful for roots, as is the next.
-    Blob* blobs; // May be null.
+    int* marks;  // Meaningful for roots, as are the next two.
+    Blob* blobs; // Each is null unless it is measured.
+    Moments* moments;
 
     static constexpr int mostRunsInAWord = wordBits / 2;
+
+    Word emptyWord() const { return ofSetPixels ? 0 : ~Word{0}; }
 
     KERNELCAM_HOST_DEVICE Word word(int column, int y) const { return mask.select(column, y, ofSetPixels); }
 
@@ -94,53 +106,136 @@ struct Components {
     }
 };
 
+// Calls `function(column, y)` for the words of one row, and passes quickly over those that have no runs.
+template <typename Function> struct WordsWithRuns {
+    BitMask mask;
+    Word empty;
+    Function function;
+
+    void operator()(int /*run*/, int y) const
+    {
+        const Word* words = &mask.at(0, y);
+        const Word* end = words + mask.columns();
+        for (const Word* word = words;
+             (word = std::find_if(word, end, [this](Word bits) { return bits != empty; })) != end; ++word)
+            function(static_cast<int>(word - words), y);
+    }
+};
+
+// Calls `function(column, y)` at least for each word that has runs.
+template <PassRunner Runner, typename Function>
+void forEachWord(const Runner& runner, const Components& parts, Function function)
+{
+    if constexpr (Runner::isGpu)
+        runner.forEach(parts.mask.grid(), function);
+    else
+        runner.template forEachRun<maxFrameSide>(
+            {divideRoundingUp(parts.mask.size.width, 8), parts.mask.size.height},
+            WordsWithRuns<Function>{parts.mask, parts.emptyWord(), function});
+}
+
+// Adds the runs of one word to their blobs' boxes, areas and moments.
+template <bool IsShared> struct MeasuredWord {
+    Components parts;
+
+    KERNELCAM_HOST_DEVICE void operator()(int column, int y) const
+    {
+        parts.forEachRun(column, y, [&](int node, Word run) {
+            const int root = parts.rootOf(node);
+            Blob& blob = parts.blobs[root];
+            const int length = bitCount(run);
+            const int left = column * wordBits + bitCount(lowestBit(run) - 1);
+            if constexpr (IsShared) {
+                sharedMin(blob.first.x, left);
+                sharedMin(blob.first.y, y);
+                sharedMax(blob.last.x, left + length - 1);
+                sharedMax(blob.last.y, y);
+            } else {
+                blob.first = {lesser(blob.first.x, left), lesser(blob.first.y, y)};
+                blob.last = {greater(blob.last.x, left + length - 1), greater(blob.last.y, y)};
+            }
+            add(blob.area, length);
+            if (parts.moments != nullptr) {
+                add(parts.moments[root].x, static_cast<SharedSum>(length * (2 * left + length - 1) / 2));
+                add(parts.moments[root].y, static_cast<SharedSum>(length * y));
+            }
+        });
+    }
+
+    template <typename T> KERNELCAM_HOST_DEVICE static void add(T& sum, T value)
+    {
+        if constexpr (IsShared)
+            sharedAdd(sum, value);
+        else
+            sum += value;
+    }
+};
+
 template <PassRunner Runner> class Labeller {
 public:
-    Components label(const Runner& runner, BitMask mask, bool ofSetPixels, bool measures = false)
+    Components label(const Runner& runner, BitMask mask, bool ofSetPixels,
+                     Measures measures = Measures::Nothing)
     {
         const std::size_t nodes = mask.byteCount() / sizeof(Word) * Components::mostRunsInAWord;
         links_.resize(2 * nodes * sizeof(int));
-        if (measures)
+        if (measures != Measures::Nothing)
             blobs_.resize(nodes * sizeof(Blob));
+        if (measures == Measures::BoxesAndMoments)
+            moments_.resize(nodes * sizeof(Moments));
         auto* links = links_.template as<int>();
-        const Components parts{mask, ofSetPixels, links, links + nodes,
-                               measures ? blobs_.template as<Blob>() : nullptr};
-        runner.forEach(mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
+        const Components parts{mask,
+                               ofSetPixels,
+                               links,
+                               links + nodes,
+                               measures != Measures::Nothing ? blobs_.template as<Blob>() : nullptr,
+                               measures == Measures::BoxesAndMoments ? moments_.template as<Moments>()
+                                                                     : nullptr};
+        forEachWord(runner, parts, [=] KERNELCAM_SHARED(int column, int y) {
             parts.forEachRun(column, y, [&](int node, Word) {
                 parts.parents[node] = node;
                 parts.marks[node] = 0;
                 if (parts.blobs != nullptr)
                     parts.blobs[node] = {{maxFrameSide, maxFrameSide}, {0, 0}, 0};
+                if (parts.moments != nullptr)
+                    parts.moments[node] = {};
             });
         });
-        runner.forEach(mask.grid(),
-                       [=] KERNELCAM_SHARED(int column, int y) { parts.joinLeftAndUp(column, y); });
-        if (!measures)
+        forEachWord(runner, parts,
+                    [=] KERNELCAM_SHARED(int column, int y) { parts.joinLeftAndUp(column, y); });
+        if (measures == Measures::Nothing)
             return parts;
-        runner.forEach(mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
-            parts.forEachRun(column, y, [&](int node, Word run) {
-                Blob& blob = parts.blobs[parts.rootOf(node)];
-                const int left = column * wordBits + bitCount(lowestBit(run) - 1);
-                sharedMin(blob.first.x, left);
-                sharedMin(blob.first.y, y);
-                sharedMax(blob.last.x, left + bitCount(run) - 1);
-                sharedMax(blob.last.y, y);
-                sharedAdd(blob.area, bitCount(run));
-            });
-        });
+        // Atomics would cost a processor far more than its other cores could give.
+        if constexpr (Runner::isGpu) {
+            runner.forEach(mask.grid(), MeasuredWord<true>{parts});
+        } else {
+            runner.forEachInOrder({1, mask.size.height},
+                                  WordsWithRuns<MeasuredWord<false>>{mask, parts.emptyWord(), {parts}});
+        }
         return parts;
     }
 
 private:
     typename Runner::Buffer links_;
     typename Runner::Buffer blobs_;
+    typename Runner::Buffer moments_;
 };
+
+// Draws a frame of that width just outside a blob's box. Threads: any.
+KERNELCAM_HOST_DEVICE void outline(BitMask ink, const Blob& blob, int pen)
+{
+    const auto [left, top] = blob.first;
+    const auto [right, bottom] = blob.last;
+    ink.fill({left - pen, top - pen}, {right + pen, top - 1});
+    ink.fill({left - pen, bottom + 1}, {right + pen, bottom + pen});
+    ink.fill({left - pen, top}, {left - 1, bottom});
+    ink.fill({right + 1, top}, {right + pen, bottom});
+}
 
 // Marks each component that has a pixel of `seeds(column, y)`.
 template <PassRunner Runner, typename Seeds>
 void markSeeded(const Runner& runner, Components parts, Seeds seeds)
 {
-    runner.forEach(parts.mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
+    forEachWord(runner, parts, [=] KERNELCAM_SHARED(int column, int y) {
         const Word seeded = seeds(column, y);
         if (seeded == 0)
             return;
@@ -155,7 +250,7 @@ void markSeeded(const Runner& runner, Components parts, Seeds seeds)
 template <PassRunner Runner, typename Flips>
 void flipComponents(const Runner& runner, Components parts, Flips flips)
 {
-    runner.forEach(parts.mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
+    forEachWord(runner, parts, [=] KERNELCAM_SHARED(int column, int y) {
         Word flipped = 0;
         parts.forEachRun(column, y,
                          [&](int node, Word run) { flipped |= flips(parts.rootOf(node)) ? run : 0; });

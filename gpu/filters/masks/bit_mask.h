@@ -38,6 +38,14 @@ struct BitMask {
         return {buffer.template as<Word>(), size};
     }
 
+    // In a plane whose format is Bits. Its rows follow each other with no padding.
+    static BitMask of(Plane plane, Size size) { return {plane.rowOf<Word>(0), size}; }
+    Plane plane() const
+    {
+        return {reinterpret_cast<std::uint8_t*>(words),
+                static_cast<std::ptrdiff_t>(sizeof(Word)) * columns()};
+    }
+
     KERNELCAM_HOST_DEVICE int columns() const { return divideRoundingUp(size.width, wordBits); }
     KERNELCAM_HOST_DEVICE Size grid() const { return {columns(), size.height}; }
     std::size_t byteCount() const { return sizeof(Word) * columns() * size.height; }
@@ -84,16 +92,33 @@ inline int penWidth(Size size)
     return greater(1, (greater(size.width, size.height) + 200) / 480);
 }
 
+// Takes bit `bit` of each of eight bytes.
+KERNELCAM_HOST_DEVICE Word gatherBits(std::uint64_t eight, int bit)
+{
+    return static_cast<Word>((eight >> bit & 0x0101010101010101) * 0x0102040810204080 >> 56);
+}
+
+// Sets the pixels that are 255 in a padded plane.
+template <PassRunner Runner> void packWhite(const Runner& runner, Plane bytes, BitMask mask)
+{
+    runner.template forEachRun<wordBits>(mask.size, [=] KERNELCAM_SHARED(int column, int y) {
+        Word word = 0;
+        for (int i = 0; i < 4; ++i) {
+            // A byte's lower seven bits carry into its highest only if they are all set.
+            const std::uint64_t eight = bytes.rowOf<std::uint64_t>(y)[4 * column + i];
+            word |= gatherBits(((eight & 0x7F7F7F7F7F7F7F7F) + 0x0101010101010101) & eight, 7) << (8 * i);
+        }
+        mask.at(column, y) = word & mask.pixelsOf(column);
+    });
+}
+
 // Takes bit `bit` of each byte of a padded plane.
 template <PassRunner Runner> void packBits(const Runner& runner, Plane bytes, int bit, BitMask mask)
 {
     runner.forEach(mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
         Word word = 0;
-        for (int i = 0; i < 4; ++i) {
-            const std::uint64_t eight =
-                bytes.rowOf<std::uint64_t>(y)[4 * column + i] >> bit & 0x0101010101010101;
-            word |= static_cast<Word>(eight * 0x0102040810204080 >> 56) << (8 * i);
-        }
+        for (int i = 0; i < 4; ++i)
+            word |= gatherBits(bytes.rowOf<std::uint64_t>(y)[4 * column + i], bit) << (8 * i);
         mask.at(column, y) = word & mask.pixelsOf(column);
     });
 }

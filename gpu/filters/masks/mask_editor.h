@@ -1,6 +1,7 @@
 #pragma once
 
-#include "filters/blobs/components.h"
+#include "filters/masks/components.h"
+#include "filters/masks/growth.h"
 
 namespace kernelcam {
 
@@ -91,35 +92,24 @@ public:
         std::swap(mask_, spare_);
     }
 
-    // Grows the set pixels, or the clear ones. What is outside the picture is ignored.
-    void grow(const Runner& runner, int side, bool set)
+    void grow(const Runner& runner, int side, Grow what)
     {
         if (side < 3)
             return;
-        const BitMask from = mask_;
-        const BitMask to = spare_;
-        runner.forEach(to.grid(), [=] KERNELCAM_SHARED(int column, int y) {
-            std::uint64_t grown = 0;
-            for (int row = y - side / 2; row <= y + side / 2; ++row)
-                grown |= windowOf(from.select(column - 1, row, set), from.select(column, row, set),
-                                  from.select(column + 1, row, set));
-            for (int step = 0; step < side / 2; ++step)
-                grown |= grown << 1 | grown >> 1;
-            to.at(column, y) = static_cast<Word>((set ? grown : ~grown) >> 16) & to.pixelsOf(column);
-        });
+        growMask(runner, mask_, spare_, Footprint::square(side), what);
         std::swap(mask_, spare_);
     }
 
     void open(const Runner& runner, int side)
     {
-        grow(runner, side, false);
-        grow(runner, side, true);
+        grow(runner, side, Grow::Dark);
+        grow(runner, side, Grow::Light);
     }
 
     void close(const Runner& runner, int side)
     {
-        grow(runner, side, true);
-        grow(runner, side, false);
+        grow(runner, side, Grow::Light);
+        grow(runner, side, Grow::Dark);
     }
 
     void clearBorder(const Runner& runner)
@@ -141,7 +131,7 @@ public:
     {
         if (area < 2)
             return;
-        const Components parts = label(runner, true);
+        const Components parts = label(runner, Measures::Boxes);
         flipComponents(runner, parts, [=] KERNELCAM_SHARED(int root) {
             const Blob blob = parts.blobs[root];
             const int box = (blob.last.x - blob.first.x + 1) * (blob.last.y - blob.first.y + 1);
@@ -149,7 +139,7 @@ public:
         });
     }
 
-    Components label(const Runner& runner, bool measures)
+    Components label(const Runner& runner, Measures measures)
     {
         return labeller_.label(runner, mask_, true, measures);
     }

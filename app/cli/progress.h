@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cli/command_line.h"
+#include "pipeline/result.h"
+
+namespace kernelcam {
+
+// One line on a terminal, rewritten as the work goes on.
+class Progress final : public ResultSink {
+public:
+    explicit Progress(const CommandLine& line) : line_(line) {}
+    ~Progress() override;
+
+    void consume(const SharedResult& result) override;
+
+private:
+    double shareDone(const Frame& frame) const;
+
+    const CommandLine& line_;
+    TimePoint start_ = SteadyClock::now();
+    TimePoint drawnAt_ = start_;
+    std::uint64_t frames_ = 0;
+    bool drawn_ = false;
+};
+
+} // namespace kernelcam

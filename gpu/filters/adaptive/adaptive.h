@@ -1,0 +1,95 @@
+// A threshold that follows the light, for pages and other things that are unevenly lit.
+#pragma once
+
+#include "core/pass.h"
+#include <cmath>
+
+namespace kernelcam {
+
+inline constexpr View adaptiveView{
+    .name = "adaptive",
+    .title = "Adaptive threshold",
+    .help = "White where a pixel is lighter than the mean around it, less the offset.",
+};
+
+inline constexpr Param adaptiveInput = mainInput("adaptive.input", InputForm::Grey);
+
+enum class AdaptiveMethod : std::uint8_t { Mean, Gaussian };
+inline constexpr std::array<std::string_view, 2> adaptiveMethods{"mean", "gaussian"};
+inline constexpr Param adaptiveMethod{
+    .key = "adaptive.method",
+    .label = "Method",
+    .help = "The mean weighs all neighbours alike, and the Gaussian weighs the near ones most.",
+    .type = ParamType::Choice,
+    .initial = "mean",
+    .choices = adaptiveMethods,
+};
+
+inline constexpr int maxAdaptiveSize = 255;
+inline constexpr Param adaptiveSize{
+    .key = "adaptive.size",
+    .label = "Size",
+    .help = "The side of the neighbourhood. Make it a few times as wide as the strokes that you want.",
+    .initial = 25.0,
+    .min = 3,
+    .max = maxAdaptiveSize,
+    .scale = NumberScale::OddOrZero,
+    .unit = "px",
+};
+
+inline constexpr Param adaptiveOffset{
+    .key = "adaptive.offset",
+    .label = "Offset",
+    .help = "How much darker than its neighbourhood a pixel must be to turn black. Raise it to lose specks.",
+    .initial = 10.0,
+    .min = -100,
+    .max = 100,
+    .unit = "of 255",
+};
+
+inline constexpr Param adaptiveInvert{
+    .key = "adaptive.invert",
+    .label = "Invert",
+    .help = "Makes the dark marks white, as a blobs step needs them.",
+    .type = ParamType::Switch,
+    .initial = false,
+};
+
+// A weighted mean over a square, taken across and then down. The order of its roundings is that of OpenCV.
+struct LocalMean {
+    int radius;
+    float scale;
+    std::array<float, maxAdaptiveSize> weights;
+
+    static LocalMean from(const Settings& settings);
+
+    // Each sets `Count` sums that stand side by side. `row(dy)` points at the first of them in that row.
+    template <int Count> KERNELCAM_HOST_DEVICE void across(const float* leftmost, float* sums) const
+    {
+        for (int i = 0; i < Count; ++i)
+            sums[i] = 0;
+        for (int tap = 0; tap <= 2 * radius; ++tap) {
+            for (int i = 0; i < Count; ++i)
+                sums[i] = fmaf(weights[tap], leftmost[tap + i], sums[i]);
+        }
+    }
+
+    template <int Count, typename Row> KERNELCAM_HOST_DEVICE void down(Row row, float* sums) const
+    {
+        for (int i = 0; i < Count; ++i)
+            sums[i] = weights[radius] * row(0)[i];
+        for (int dy = 1; dy <= radius; ++dy) {
+            const float* above = row(-dy);
+            const float* below = row(dy);
+            for (int i = 0; i < Count; ++i)
+                sums[i] = fmaf(above[i] + below[i], weights[radius + dy], sums[i]);
+        }
+    }
+};
+
+Filter adaptiveFilter();
+
+std::unique_ptr<Pass> makeCpuAdaptive();
+std::unique_ptr<Pass> makeCudaAdaptive();
+
+} // namespace kernelcam

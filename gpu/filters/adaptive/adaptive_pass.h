@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/runner.h"
+#include "filters/adaptive/adaptive.h"
+
+namespace kernelcam {
+
+template <PassRunner Runner> class AdaptivePass final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        // This many sums fill the CPU's vector registers, and rows have room for a multiple of it.
+        constexpr int length = Runner::isGpu ? 1 : 64;
+        const Runner runner(job);
+        const Plane input = job.input();
+        const Size size = job.size;
+        const auto mean = LocalMean::from(job.settings);
+
+        // With the edge pixels repeated beforehand, the sums across need no test for the border.
+        const Size wide{roundUp(size.width, length) + 2 * mean.radius, size.height};
+        const Plane levels = levels_.plane({4 * wide.width, wide.height}, PixelFormat::Grey);
+        const int radius = mean.radius;
+        runner.paint(wide, {levels}, [=] KERNELCAM_SHARED(int x, int y) {
+            return static_cast<float>(input.row(y)[clamped(x - radius, 0, size.width - 1)]);
+        });
+
+        const Plane rowSums =
+            rowSums_.plane({4 * roundUp(size.width, length), size.height}, PixelFormat::Grey);
+        runner.template forEachRun<length>(size, [=] KERNELCAM_SHARED(int run, int y) {
+            float sums[length];
+            mean.across<length>(levels.rowOf<float>(y) + run * length, sums);
+            for (int i = 0; i < length; ++i)
+                rowSums.rowOf<float>(y)[run * length + i] = sums[i];
+        });
+
+        const Plane means = means_.plane(size, PixelFormat::Grey);
+        runner.template forEachRun<length>(size, [=] KERNELCAM_SHARED(int run, int y) {
+            float sums[length];
+            mean.down<length>(
+                [&](int dy) {
+                    return rowSums.rowOf<float>(clamped(y + dy, 0, size.height - 1)) + run * length;
+                },
+                sums);
+            std::uint8_t* out = means.row(y) + run * length;
+            for (int i = 0; i < length; ++i)
+                out[i] = roundToByte(sums[i] * mean.scale);
+        });
+
+        const int offset = job.settings.whole(adaptiveOffset);
+        const bool inverts = job.settings.isOn(adaptiveInvert);
+        runner.paint(size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
+            return whiteIf((input.row(y)[x] > means.row(y)[x] - offset) != inverts);
+        });
+    }
+
+private:
+    typename Runner::Buffer levels_;
+    typename Runner::Buffer rowSums_;
+    typename Runner::Buffer means_;
+};
+
+} // namespace kernelcam

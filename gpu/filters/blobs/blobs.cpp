@@ -1,0 +1,70 @@
+#include "filters/blobs/blobs.h"
+
+#include "core/explanation.h"
+#include "core/filter.h"
+#include <fmt/format.h>
+
+namespace kernelcam {
+namespace {
+
+Explanation explainBlob(const Probe& probe)
+{
+    if (probe.level() != 255)
+        return {
+            {},
+            {fmt::format("{} = {}", probe.inputName, probe.level()), "is not 255, so is in no blob", "→ 0"}};
+    if (probe.madeLevel(blobsMaskView) == 0)
+        return {{}, {"its blob's area or shape", "is outside the limits", "→ 0"}};
+
+    // A small blob may lie within a large one's box, so the smallest box is the likeliest.
+    std::vector<std::string> lines{"is in a blob"};
+    double smallest = 2.0 * maxFrameSide * maxFrameSide;
+    for (std::size_t row = 0; probe.table != nullptr && row < probe.table->rowCount(); ++row) {
+        const auto cell = [&](std::string_view name) {
+            return probe.table->at(row, probe.table->find(name));
+        };
+        const double x = probe.at.x - cell("left");
+        const double y = probe.at.y - cell("top");
+        const double box = cell("width") * cell("height");
+        if (x < 0 || y < 0 || x >= cell("width") || y >= cell("height") || box >= smallest)
+            continue;
+        smallest = box;
+        lines = {
+            fmt::format("in the box of blob {}", cell("id")), fmt::format("area {} px", cell("area")),
+            fmt::format("{}×{}, {:.0f}% filled", cell("width"), cell("height"), 100 * cell("area") / box)};
+    }
+    lines.emplace_back("→ 255");
+    return {{}, lines};
+}
+
+} // namespace
+
+Filter blobsFilter()
+{
+    return {
+        .name = "blobs",
+        .title = "Blobs",
+        .group = "Detect",
+        .help = "Counts, measures and tracks the white patches of a mask.",
+        .passes = {{
+                       .title = "Blobs",
+                       .reads = {&blobsInput},
+                       .params = {&blobsArea, &blobsAspect, &blobsFill, &blobsReach, &blobsSmoothing},
+                       .views = {&blobsMaskView, &blobsMarksView, &blobsTableView},
+                       .takesPackedMask = true,
+                       .explain = explainBlob,
+                       .makeCpuPass = makeCpuBlobs,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaBlobs),
+                   },
+                   {
+                       .title = "Drawing",
+                       .reads = {&blobsOver, &blobsMarksView},
+                       .views = {&blobsView},
+                       .makeCpuPass = makeCpuBlobsPicture,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaBlobsPicture),
+                   }},
+        .views = {&blobsView, &blobsMaskView, &blobsMarksView, &blobsTableView},
+    };
+}
+
+} // namespace kernelcam

@@ -1,0 +1,172 @@
+#pragma once
+
+#include "filters/blobs/blobs.h"
+#include "filters/blobs/tracker.h"
+
+namespace kernelcam {
+
+// The shape's limits are in hundredths, so that whole numbers decide, and both engines agree.
+struct BlobLimits {
+    std::array<std::int64_t, 2> area;
+    std::array<std::int64_t, 2> aspect;
+    std::array<std::int64_t, 2> fill;
+
+    static BlobLimits from(const Settings& settings)
+    {
+        const auto ends = [&](const Param& param, int scale) {
+            const auto [low, high] = settings.range(param);
+            return std::array<std::int64_t, 2>{std::llround(low * scale), std::llround(high * scale)};
+        };
+        return {ends(blobsArea, 1), ends(blobsAspect, 100), ends(blobsFill, 1)};
+    }
+
+    KERNELCAM_HOST_DEVICE bool admit(const Blob& blob) const
+    {
+        const std::int64_t width = blob.last.x - blob.first.x + 1;
+        const std::int64_t height = blob.last.y - blob.first.y + 1;
+        const std::int64_t shape = clamped(100 * width, 10 * height, 1000 * height);
+        const std::int64_t filled = std::int64_t{100} * blob.area;
+        return blob.area >= area[0] && blob.area <= area[1] && shape >= aspect[0] * height &&
+               shape <= aspect[1] * height && filled >= fill[0] * width * height &&
+               filled <= fill[1] * width * height;
+    }
+};
+
+template <PassRunner Runner> class BlobsPass final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Runner runner(job);
+        const bool isPacked = job.inputs[0].layout.format == PixelFormat::Bits;
+        const BitMask mask = isPacked ? BitMask::of(job.input(), job.size) : BitMask::in(bits_, job.size);
+        if (!isPacked)
+            packWhite(runner, job.input(), mask);
+        parts_ = labeller_.label(runner, mask, true, Measures::BoxesAndMoments);
+
+        const auto limits = BlobLimits::from(job.settings);
+        collect(runner, limits);
+        if (const Target kept = job.output(blobsMaskView))
+            paintKept(runner, limits, kept);
+        if (const Target marks = job.output(blobsMarksView))
+            paintMarks(runner, limits, marks);
+    }
+
+    void report(const Job& job, Report& report) override
+    {
+        const FoundBlob* rows = rows_.template as<FoundBlob>();
+        int count = 0;
+        while (count <= maxBlobs && rows[count].stamp == stamp_)
+            ++count;
+        tracker_.report(count <= maxBlobs ? std::vector(rows, rows + count) : fetchAll(Runner(job)), job,
+                        report);
+    }
+
+    // Lists the roots in `marks`, which labelling does not need here. The blobs themselves go straight to the
+    // host, with room for one more than a table holds, so that the host can tell when there are too many.
+    void collect(const Runner& runner, BlobLimits limits)
+    {
+        rows_.resize((maxBlobs + 1) * sizeof(FoundBlob));
+        // There are two counters, and each frame clears the one that the next will use.
+        if (stamp_ == 0) {
+            counters_.resize(2 * sizeof(int));
+            runner.clear(counters_.template as<int>(), 2 * sizeof(int));
+        }
+        const Components parts = parts_;
+        const unsigned stamp = ++stamp_;
+        auto* rows = rows_.template as<FoundBlob>();
+        auto* counters = counters_.template as<int>();
+        if constexpr (!Runner::isGpu) // It passes over the first word if that is empty.
+            counters[(stamp + 1) % 2] = 0;
+        forEachWord(runner, parts, [=] KERNELCAM_SHARED(int column, int y) {
+            if (Runner::isGpu && column == 0 && y == 0)
+                counters[(stamp + 1) % 2] = 0;
+            parts.forEachRun(column, y, [&](int node, Word) {
+                if (parts.parents[node] != node || !limits.admit(parts.blobs[node]))
+                    return;
+                const int slot = sharedAdd(counters[stamp % 2], 1);
+                parts.marks[slot] = node;
+                if (slot <= maxBlobs)
+                    rows[slot] = {parts.blobs[node], parts.moments[node], stamp};
+            });
+        });
+    }
+
+    // This is rare, and only then does the host wait for a second round.
+    std::vector<FoundBlob> fetchAll(const Runner& runner) const
+    {
+        const int* counter = counters_.template as<int>() + stamp_ % 2;
+        const int count = runner.read(counter);
+        typename Runner::ResultBuffer all;
+        all.resize(count * sizeof(FoundBlob));
+        auto* rows = all.template as<FoundBlob>();
+        const Components parts = parts_;
+        runner.forEach({count, 1}, [=] KERNELCAM_SHARED(int slot, int) {
+            rows[slot] = {parts.blobs[parts.marks[slot]], parts.moments[parts.marks[slot]], 0};
+        });
+        runner.read(counter); // Reading waits for the work before it.
+        return {rows, rows + count};
+    }
+
+    void paintKept(const Runner& runner, BlobLimits limits, const Target& target)
+    {
+        const Components parts = parts_;
+        const auto kept = BitMask::in(ink_, parts.mask.size);
+        runner.forEach(kept.grid(), [=] KERNELCAM_SHARED(int column, int y) {
+            Word word = 0;
+            parts.forEachRun(column, y, [&](int node, Word run) {
+                word |= limits.admit(parts.blobs[parts.rootOf(node)]) ? run : 0;
+            });
+            kept.at(column, y) = word;
+        });
+        unpackBits(runner, kept, target);
+    }
+
+    void paintMarks(const Runner& runner, BlobLimits limits, const Target& target)
+    {
+        const Components parts = parts_;
+        const auto ink = BitMask::in(ink_, parts.mask.size);
+        const int pen = penWidth(ink.size);
+        runner.clear(ink.words, ink.byteCount());
+        forEachWord(runner, parts, [=] KERNELCAM_SHARED(int column, int y) {
+            parts.forEachRun(column, y, [&](int node, Word) {
+                if (parts.parents[node] != node || !limits.admit(parts.blobs[node]))
+                    return;
+                const Blob blob = parts.blobs[node];
+                const auto mean = [&](SharedSum sum) {
+                    return static_cast<int>((sum + blob.area / 2) / blob.area);
+                };
+                const Point middle{mean(parts.moments[node].x), mean(parts.moments[node].y)};
+                const int arm =
+                    lesser(3 * pen, lesser(blob.last.x - blob.first.x, blob.last.y - blob.first.y) / 2);
+                outline(ink, blob, pen);
+                ink.fill({middle.x - arm, middle.y - (pen - 1) / 2}, {middle.x + arm, middle.y + pen / 2});
+                ink.fill({middle.x - (pen - 1) / 2, middle.y - arm}, {middle.x + pen / 2, middle.y + arm});
+            });
+        });
+        unpackBits(runner, ink, target);
+    }
+
+private:
+    Labeller<Runner> labeller_;
+    Components parts_{};
+    typename Runner::Buffer bits_;
+    typename Runner::Buffer ink_;
+    typename Runner::Buffer counters_;
+    typename Runner::ResultBuffer rows_;
+    unsigned stamp_ = 0;
+    BlobTracker tracker_;
+};
+
+template <PassRunner Runner> class BlobsPicturePass final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Plane over = job.input();
+        const Plane marks = job.input(1);
+        Runner(job).paint(job.size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
+            return mixed(over.rowOf<Colour>(y)[x], {32, 200, 0}, marks.row(y)[x] != 0 ? 256 : 0);
+        });
+    }
+};
+
+} // namespace kernelcam

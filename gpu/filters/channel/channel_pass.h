@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/hsv.h"
+#include "filters/channel/channel.h"
+#include "filters/convert/channels.h"
+
+namespace kernelcam {
+
+template <PassRunner Runner> class ChannelPass final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Plane input = job.input();
+        const auto channel = job.settings.choice<Channel>(channelChoice);
+        if (channel <= Channel::Blue) {
+            Runner(job).paint(job.size, job.output(), PickedChannel{input, 2 - static_cast<int>(channel)});
+            return;
+        }
+        // Each part is multiplied by 0 or 1, because a choice in the loop would stop it from being
+        // vectorised.
+        const Hsv taken{channel == Channel::Hue ? 1 : 0, channel == Channel::Saturation ? 1 : 0,
+                        channel == Channel::HsvValue ? 1 : 0};
+        Runner(job).paint(job.size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
+            const Colour& colour = input.rowOf<Colour>(y)[x];
+            const Hsv parts = hsvOf(colour.b, colour.g, colour.r);
+            return static_cast<std::uint8_t>(taken.hue * parts.hue + taken.saturation * parts.saturation +
+                                             taken.value * parts.value);
+        });
+    }
+};
+
+} // namespace kernelcam

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/runner.h"
+#include "filters/combine/combine.h"
+#include "filters/convert/convert_pass.h"
+#include <utility>
+
+namespace kernelcam {
+
+template <Combination Operation> struct CombinedByte {
+    Plane one;
+    Plane other;
+    BlendWeights weights;
+
+    KERNELCAM_HOST_DEVICE std::uint8_t operator()(int x, int y) const
+    {
+        return combined(Operation, one.row(y)[x], other.row(y)[x], weights);
+    }
+};
+
+// Both inputs are brought to the output's format, and are then combined byte by byte.
+template <PassRunner Runner> class CombinePass final : public Pass {
+public:
+    void run(const Job& job) override
+    {
+        const Runner runner(job);
+        const auto operation = job.settings.choice<Combination>(combineOperation);
+        const PixelFormat format = formatOfCombined(
+            job.settings, std::array{job.inputs[0].layout.format, job.inputs[1].layout.format});
+        const ImageView second = operation == Combination::Mask
+                                     ? convert(job, job.inputs[1], PixelFormat::Grey, maskGrey_)
+                                     : job.inputs[1];
+        const ImageView one = convert(job, job.inputs[0], format, repeated_);
+        const ImageView other = convert(job, second, format, repeated_);
+
+        const auto paintIfChosen = [&]<int... Each>(std::integer_sequence<int, Each...>) {
+            ((static_cast<int>(operation) == Each
+                  ? runner.paint({one.layout.rowBytes(0), job.size.height}, job.output(),
+                                 CombinedByte<static_cast<Combination>(Each)>{
+                                     one.planes[0], other.planes[0], BlendWeights::from(job.settings)})
+                  : void()),
+             ...);
+        };
+        paintIfChosen(std::make_integer_sequence<int, combinationNames.size()>());
+    }
+
+private:
+    static ImageView convert(const Job& job, const ImageView& image, PixelFormat format,
+                             typename Runner::Buffer& buffer)
+    {
+        if (image.layout.format == format)
+            return image;
+        const Plane plane = buffer.plane(job.size, format);
+        if (format == PixelFormat::Grey)
+            Runner(job).paint(job.size, {plane}, GreyOfColour{image.planes[0]});
+        else
+            Runner(job).paint(job.size, {plane}, ColourOfGrey{image.planes[0]});
+        return {{job.size.width, job.size.height, format}, {plane}};
+    }
+
+    typename Runner::Buffer maskGrey_;
+    typename Runner::Buffer repeated_; // At most one of the two is grey where the output is in colour.
+};
+
+} // namespace kernelcam

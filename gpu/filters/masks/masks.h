@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/view.h"
+
+namespace kernelcam {
+
+// A mask as a BitMask. A pass that declares `makesPackedMask` is asked for this beside its own view, and one
+// that declares `takesPackedMask` may be given it as its first input.
+inline constexpr View packedMaskView{
+    .name = "bits",
+    .title = "Bits",
+    .help = "A mask at one bit a pixel.",
+    .format = PixelFormat::Bits,
+};
+
+struct Plan;
+
+// This rewrite has masks travel between such passes as bits. Their bytes are then made only if they are
+// wanted.
+void packMasks(Plan& plan);
+
+} // namespace kernelcam

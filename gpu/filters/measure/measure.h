@@ -1,0 +1,43 @@
+// The mean, the least and the greatest of a picture or of flow.
+#pragma once
+
+#include "core/pass.h"
+
+namespace kernelcam {
+
+inline constexpr View measureView{
+    .name = "measure",
+    .title = "Measured",
+    .help = "The levels that are measured, and black outside the mask. Flow is shown as 16 times its length.",
+};
+
+inline constexpr View measureTableView{
+    .name = "table",
+    .title = "Table",
+    .help = "One row for each frame.",
+    .format = PixelFormat::Table,
+};
+
+// A picture has the first four.
+inline constexpr std::array<TableColumn, 6> measureColumns{
+    {{"area"}, {"mean", 4}, {"min", 4}, {"max", 4}, {"u", 4}, {"v", 4}}};
+
+inline constexpr Param measureInput = mainInput("measure.input", InputForm::Numbers);
+
+inline constexpr Param measureWithin{
+    .key = "measure.within",
+    .label = "Within",
+    .help = "A mask. Only the pixels that are not black in it are measured. Without one, they all are.",
+    .type = ParamType::Input,
+    .initial = "",
+    .form = InputForm::Grey,
+};
+
+inline constexpr Quantity measuredMean{"mean {:.2f}"};
+
+Filter measureFilter();
+
+std::unique_ptr<Pass> makeCpuMeasure();
+std::unique_ptr<Pass> makeCudaMeasure();
+
+} // namespace kernelcam

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/param.h"
+
+#include <QWidget>
+#include <functional>
+
+namespace kernelcam {
+
+// A slider with two handles, for a parameter that is a range. A hue's shows the colours, and its handles may
+// pass each other, so that the range wraps round.
+class RangeSlider final : public QWidget {
+public:
+    RangeSlider(const Param& param, std::function<void(Interval)> onEdit, std::function<void(bool)> onDrag);
+
+    // Does not call `onEdit`.
+    void showRange(Interval range);
+    double placeOf(double value) const; // In the widget's own pixels.
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    bool wraps() const { return param_.scale == NumberScale::Hue; }
+    double valueAt(double x) const;
+    void moveHandle(double value);
+
+    const Param& param_;
+    std::function<void(Interval)> onEdit_;
+    std::function<void(bool)> onDrag_;
+    Interval range_;
+    double Interval::* handle_ = &Interval::low; // The one that was touched last, which the keys move.
+};
+
+} // namespace kernelcam

@@ -1,0 +1,316 @@
+#include "stage/sketcher.h"
+
+#include "chain/dependencies.h"
+#include "look/widgets.h"
+#include "studio/picking.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace kernelcam {
+namespace {
+
+constexpr double grabDistance = 9;
+
+Polygon boxBetween(Corner one, Corner other)
+{
+    const auto [left, right] = std::minmax(one.x, other.x);
+    const auto [top, bottom] = std::minmax(one.y, other.y);
+    return {{left, top}, {right, top}, {right, bottom}, {left, bottom}};
+}
+
+// This is finer than a pixel of the largest picture, and still short enough to read in a preset.
+Corner shortened(Corner corner)
+{
+    return {std::round(corner.x * 1e4) / 1e4, std::round(corner.y * 1e4) / 1e4};
+}
+
+// The picture is already cropped, so the box is a part of the crop that there is.
+Rectangle partOf(const Rectangle& crop, const Polygon& box)
+{
+    const auto within = [&](Corner corner) {
+        return shortened(
+            {std::lerp(crop.first.x, crop.last.x, corner.x), std::lerp(crop.first.y, crop.last.y, corner.y)});
+    };
+    return {within(box[0]), within(box[2])};
+}
+
+} // namespace
+
+Sketcher::Sketcher(ViewGrid& grid, Studio& studio, Inspector& inspector)
+    : QObject(&inspector), grid_(grid), studio_(studio), inspector_(inspector)
+{
+    // The last filter to be installed hears events first, so this one comes before the inspector.
+    grid_.installEventFilter(this);
+    grid_.drawSketch = [this](QPainter& painter, const TileFrame& frame, const std::string& view) {
+        draw(painter, frame, view);
+    };
+    connect(&studio.inspection(), &Inspection::changed, this, [this] {
+        if (std::exchange(target_, studio_.inspection().state().sketched) ==
+            studio_.inspection().state().sketched)
+            return;
+        corners_.clear();
+        grid_.setFocus();
+        grid_.update();
+    });
+    connect(&studio.editor(), &ChainEditor::changed, this, [this] {
+        if (drawnShape() == nullptr && studio_.editor().chain().findStep(target_) == nullptr)
+            escape();
+    });
+}
+
+bool Sketcher::escape()
+{
+    const bool wasInUse = !target_.empty();
+    studio_.inspection().change([](Inspection::State& state) { state.sketched.clear(); });
+    return wasInUse;
+}
+
+const Control* Sketcher::drawnShape() const
+{
+    const std::vector<Control>& controls = studio_.editor().chain().controls();
+    const auto found = std::ranges::find(controls, target_, &Control::key);
+    return found == controls.end() ? nullptr : &*found;
+}
+
+// Polygons are outlined on their step's own tile and on the source's, and on all while they are being drawn.
+std::vector<const Control*> Sketcher::outlinesOn(const std::string& view) const
+{
+    const Chain& chain = studio_.editor().chain();
+    std::vector<const Control*> outlines;
+    for (const Control& control : chain.controls()) {
+        if (control.param->type != ParamType::Polygons || control.step->isBypassed())
+            continue;
+        const bool isOnSource = view == chain.frameStep().mainView() &&
+                                grid_.shown().result->output.reportOf(control.step->name) != nullptr;
+        if (isOnSource || view == control.step->mainView() || control.key == target_)
+            outlines.push_back(&control);
+    }
+    return outlines;
+}
+
+// Without the button, a click picks only on a colour tile, and only while no other tool needs the mouse.
+std::string Sketcher::stepThatPicksFrom(const std::string& view) const
+{
+    if (!target_.empty())
+        return drawnShape() == nullptr ? target_ : "";
+    const Result& result = *grid_.shown().result;
+    if (result.picture(view).layout.format != PixelFormat::Bgr || result.comparison ||
+        inspector_.arithmeticAction()->isChecked())
+        return {};
+    std::string picking;
+    for (const Views& views : {result.visible, Views{view}}) {
+        for (const StepPass& made : passesBehind(result.chain, views))
+            picking = made.step->filter->pickColours != nullptr ? made.step->name : picking;
+    }
+    return picking;
+}
+
+Corner Sketcher::cornerAt(const TileFrame& frame, QPointF position) const
+{
+    const QPointF at = frame.toPicture(position);
+    const auto [width, height] = grid_.shown().result->size();
+    return shortened({std::clamp(at.x() / width, 0.0, 1.0), std::clamp(at.y() / height, 0.0, 1.0)});
+}
+
+QPointF Sketcher::placeOf(const TileFrame& frame, Corner corner) const
+{
+    const auto [width, height] = grid_.shown().result->size();
+    return frame.toScreen(corner.x * width, corner.y * height);
+}
+
+bool Sketcher::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() == QEvent::KeyPress && corners_.size() >= 3) {
+        const int key = static_cast<QKeyEvent*>(event)->key();
+        if (key == Qt::Key_Return || key == Qt::Key_Enter)
+            finishShape(corners_);
+    }
+    const auto* mouse = dynamic_cast<QMouseEvent*>(event);
+    if (mouse == nullptr || !grid_.shown().result)
+        return false;
+    if (event->type() == QEvent::MouseMove)
+        return move(mouse->position());
+    if (mouse->button() != Qt::LeftButton)
+        return false;
+    if (event->type() == QEvent::MouseButtonRelease)
+        return release(*mouse);
+    // The second half of a double click that has closed a polygon must not open the probe.
+    const bool followsFinish = std::exchange(hasJustFinished_, false);
+    return (followsFinish && event->type() == QEvent::MouseButtonDblClick) || press(mouse->position());
+}
+
+bool Sketcher::press(QPointF position)
+{
+    const Presentation::Tile* tile = grid_.tileAt(position);
+    if (tile == nullptr)
+        return false;
+    Stroke stroke{grid_.frameOf(*tile), position};
+    pointer_ = cornerAt(stroke.frame, position);
+    isDragging_ = false;
+    if (corners_.empty() && grabCorner(stroke, tile->view))
+        studio_.editor().setDragging(true);
+    else
+        stroke.pickingStep = stepThatPicksFrom(tile->view);
+    const bool isOurs = !target_.empty() || !stroke.movedKey.empty();
+    if (isOurs || !stroke.pickingStep.empty())
+        stroke_ = std::move(stroke);
+    return isOurs; // The inspector hears of any other press too, since a drag on a zoomed picture still pans.
+}
+
+bool Sketcher::grabCorner(Stroke& stroke, const std::string& view) const
+{
+    for (const Control* control : outlinesOn(view)) {
+        const std::vector<Polygon> polygons = parsePolygons(control->step->settings.text(*control->param));
+        for (std::size_t polygon = 0; polygon < polygons.size(); ++polygon) {
+            for (std::size_t corner = 0; corner < polygons[polygon].size(); ++corner) {
+                if (QLineF(placeOf(stroke.frame, polygons[polygon][corner]), stroke.start).length() <
+                    grabDistance) {
+                    stroke = {stroke.frame, stroke.start, "", control->key, polygon, corner};
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+bool Sketcher::move(QPointF position)
+{
+    if (!stroke_) {
+        if (const Presentation::Tile* tile = grid_.tileAt(position); tile != nullptr && !corners_.empty()) {
+            pointer_ = cornerAt(grid_.frameOf(*tile), position);
+            grid_.update();
+        }
+        return false;
+    }
+    pointer_ = cornerAt(stroke_->frame, position);
+    isDragging_ = isDragging_ || (position - stroke_->start).manhattanLength() > 4;
+    if (!stroke_->movedKey.empty()) {
+        studio_.notices().attempt([&, stroke = *stroke_] {
+            std::vector<Polygon> polygons = parsePolygons(studio_.editor().chain().text(stroke.movedKey));
+            if (stroke.movedPolygon < polygons.size() &&
+                stroke.movedCorner < polygons[stroke.movedPolygon].size())
+                polygons[stroke.movedPolygon][stroke.movedCorner] = pointer_;
+            studio_.editor().set(stroke.movedKey, formatPolygons(polygons));
+        });
+    } else if (isDragging_ && target_.empty() && inspector_.zoom() > 1) {
+        stroke_.reset();
+    }
+    grid_.update();
+    return false;
+}
+
+bool Sketcher::release(const QMouseEvent& event)
+{
+    const std::optional<Stroke> stroke = std::exchange(stroke_, std::nullopt);
+    if (!stroke)
+        return false;
+    inspector_.abandonClick();
+    if (!stroke->movedKey.empty())
+        studio_.editor().setDragging(false);
+    else if (!stroke->pickingStep.empty())
+        pick(*stroke, event.position(), event.modifiers().testFlag(Qt::ShiftModifier));
+    else if (isDragging_ && corners_.empty())
+        finishShape(boxBetween(cornerAt(stroke->frame, stroke->start), pointer_));
+    else
+        addCorner(*stroke);
+    grid_.update();
+    return true;
+}
+
+void Sketcher::pick(const Stroke& stroke, QPointF end, bool adds)
+{
+    const Polygon box = boxBetween(cornerAt(stroke.frame, stroke.start), cornerAt(stroke.frame, end));
+    const int margin = isDragging_ ? 0 : static_cast<int>(2 / stroke.frame.pixelSide());
+    studio_.editor().set(settingsFor({stroke.pickingStep, {box[0], box[2]}, margin, adds},
+                                     studio_.editor().chain(), *grid_.shown().result));
+    if (!adds)
+        escape();
+}
+
+// A click on the first corner closes the polygon, and so does a second click on the last.
+void Sketcher::addCorner(const Stroke& stroke)
+{
+    const Control* shape = drawnShape();
+    if (shape == nullptr || shape->param->type != ParamType::Polygons)
+        return;
+    const auto isAt = [&](Corner corner) {
+        return QLineF(placeOf(stroke.frame, corner), placeOf(stroke.frame, pointer_)).length() < grabDistance;
+    };
+    if (corners_.empty() || (!isAt(corners_.front()) && !isAt(corners_.back())))
+        corners_.push_back(pointer_);
+    else if (corners_.size() >= 3)
+        finishShape(corners_);
+}
+
+void Sketcher::finishShape(Polygon corners)
+{
+    const Control* shape = drawnShape();
+    if (shape == nullptr)
+        return;
+    const std::string key = shape->key;
+    const std::string old = studio_.editor().chain().text(key);
+    if (shape->param->type == ParamType::Rectangle) {
+        studio_.editor().set(key, formatRectangle(partOf(parseRectangle(old), corners)));
+        inspector_.fitAction()->trigger();
+    } else {
+        std::vector<Polygon> polygons = parsePolygons(old);
+        polygons.push_back(std::move(corners));
+        studio_.editor().set(key, formatPolygons(polygons));
+    }
+    hasJustFinished_ = true;
+    escape();
+}
+
+void Sketcher::draw(QPainter& painter, const TileFrame& frame, const std::string& view) const
+{
+    const auto outline = [&](const Polygon& polygon, QColor colour, bool hasHandles) {
+        QPolygonF points;
+        for (const Corner corner : polygon)
+            points << placeOf(frame, corner);
+        painter.setBrush(Qt::NoBrush);
+        for (const QPen& pen : {QPen(colours::stage, 3), QPen(colour, 1.5, Qt::DashLine)}) {
+            painter.setPen(pen);
+            painter.drawPolygon(points);
+        }
+        painter.setPen(QPen(colours::stage, 1));
+        painter.setBrush(colour);
+        for (const QPointF point : hasHandles ? points : QPolygonF())
+            painter.drawEllipse(point, 3.5, 3.5);
+    };
+    for (const Control* control : outlinesOn(view)) {
+        for (const Polygon& polygon : parsePolygons(control->step->settings.text(*control->param)))
+            outline(polygon, colours::caution, true);
+    }
+    if (!corners_.empty()) {
+        Polygon sofar = corners_;
+        sofar.push_back(pointer_);
+        outline(sofar, colours::accent, true);
+    } else if (stroke_ && isDragging_ && stroke_->movedKey.empty()) {
+        outline(boxBetween(cornerAt(stroke_->frame, stroke_->start), pointer_), colours::accent, false);
+    }
+    if (!target_.empty() && view == grid_.shown().tiles.front().view)
+        drawHint(painter, frame);
+}
+
+void Sketcher::drawHint(QPainter& painter, const TileFrame& frame) const
+{
+    const Control* shape = drawnShape();
+    const QString hint = shape == nullptr ? "Click a colour, or drag over it. Shift adds."
+                         : shape->param->type == ParamType::Rectangle ? "Drag a box around the part to keep."
+                         : corners_.size() < 3                        ? "Drag a box, or click each corner."
+                                               : "Click the first corner again to finish.";
+    painter.setFont(fontOfHeight(frame.textUnit));
+    QRectF card({}, painter.fontMetrics().size(0, hint) + QSizeF(frame.textUnit, 6));
+    card.moveCenter({frame.place.center().x(), frame.place.bottom() - card.height()});
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colours::accent);
+    painter.drawRoundedRect(card, 5, 5);
+    painter.setPen(colours::stage);
+    painter.drawText(card, Qt::AlignCenter, hint);
+}
+
+} // namespace kernelcam

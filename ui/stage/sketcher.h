@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/shapes.h"
+#include "stage/inspector.h"
+
+namespace kernelcam {
+
+// What the mouse does to the chain through the pictures: it picks colours, and draws regions and the crop.
+class Sketcher final : public QObject {
+public:
+    Sketcher(ViewGrid& grid, Studio& studio, Inspector& inspector);
+
+    // Puts the tool away. Returns false if none was in use.
+    bool escape();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    // A press of the mouse that this class has taken, until its release.
+    struct Stroke {
+        TileFrame frame;
+        QPointF start;
+        std::string pickingStep{}; // It is empty unless colours are being picked.
+        std::string movedKey{};    // It is empty unless a polygon's corner is being moved.
+        std::size_t movedPolygon = 0;
+        std::size_t movedCorner = 0;
+    };
+
+    const Control* drawnShape() const;
+    std::vector<const Control*> outlinesOn(const std::string& view) const;
+    std::string stepThatPicksFrom(const std::string& view) const;
+    Corner cornerAt(const TileFrame& frame, QPointF position) const;
+    QPointF placeOf(const TileFrame& frame, Corner corner) const;
+
+    bool press(QPointF position);
+    bool grabCorner(Stroke& stroke, const std::string& view) const;
+    bool move(QPointF position);
+    bool release(const QMouseEvent& event);
+    void pick(const Stroke& stroke, QPointF end, bool adds);
+    void addCorner(const Stroke& stroke);
+    void finishShape(Polygon corners);
+    void draw(QPainter& painter, const TileFrame& frame, const std::string& view) const;
+    void drawHint(QPainter& painter, const TileFrame& frame) const;
+
+    ViewGrid& grid_;
+    Studio& studio_;
+    Inspector& inspector_;
+    std::string target_; // See Inspection::State::sketched.
+    std::optional<Stroke> stroke_;
+    Polygon corners_; // Those of a polygon that is not finished.
+    Corner pointer_{};
+    bool isDragging_ = false;
+    bool hasJustFinished_ = false;
+};
+
+} // namespace kernelcam

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "stage/view_grid.h"
+
+class QLabel;
+class QTableView;
+
+namespace kernelcam {
+
+class List;
+class TableModel;
+class TrendGraph;
+
+// The rows of a table behind the views, with a graph over time, and the ways to take them away.
+class TablePanel final : public QWidget {
+public:
+    TablePanel(Studio& studio, ViewGrid& grid);
+
+    // The panel is wanted only while some step that has a tile makes a table.
+    bool hasTable() const { return !tables_.empty(); }
+    void showResult(const SharedResult& result);
+
+private:
+    QWidget* makeSide();
+    std::string step() const { return chosen_.substr(0, chosen_.find('.')); }
+    void listTables();
+    void choose(const std::string& table);
+    void showRows();
+    void noteSelection();
+    void copy();
+    void save();
+
+    Studio& studio_;
+    ViewGrid& grid_;
+    TableModel* model_;
+    QTableView* rows_;
+    List* choice_;
+    QLabel* summary_;
+    TrendGraph* graph_;
+    Notifier refresher_; // Numbers that changed at the camera's rate could not be read.
+    Views tables_;
+    std::string chosen_;
+    SharedResult latest_; // It has the chosen table, or is null.
+    std::optional<double> chosenId_;
+    bool isRefreshing_ = false;
+};
+
+} // namespace kernelcam
