@@ -19,9 +19,9 @@ KERNELCAM_HOST_DEVICE Hsv hsvOf(int b, int g, int r)
 {
     constexpr int shift = 12;
     const auto scaled = [](int number, float top, int divisor) {
+        const float quotient = top * (1 << shift) / static_cast<float>(greater(divisor, 1));
         // NOLINTNEXTLINE(bugprone-incorrect-roundings): the quotient is positive, and never near a half.
-        const auto reciprocal =
-            static_cast<int>(top * (1 << shift) / static_cast<float>(greater(divisor, 1)) + 0.5F);
+        const auto reciprocal = static_cast<int>(quotient + 0.5F);
         return (number * reciprocal + (1 << (shift - 1))) >> shift;
     };
     const int value = greater(b, greater(g, r));

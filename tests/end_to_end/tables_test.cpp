@@ -145,9 +145,10 @@ TEST_F(Tables, ATunedPresetCountsAFolderFromTheShellAndFromPython)
 
     if (isSanitized)
         GTEST_SKIP() << "Python cannot load a library that has a sanitizer in it.";
-    const Outcome outcome = Child({"env", "PYTHONPATH=" + (buildFolder() / "python").string(), python(),
-                                   KERNELCAM_SOURCE_DIR "/examples/python/count.py", "tuned.png", "in"})
-                                .wait();
+    const Outcome outcome =
+        Child({"env", "PYTHONPATH=" + (buildFolder() / "python").string(), python(),
+               Path(KERNELCAM_SOURCE_DIR) / "examples/python/count.py", "tuned.png", "in"})
+            .wait();
     EXPECT_THAT(linesOf(outcome.out), testing::ElementsAre(testing::StartsWith("all.png found 4 "),
                                                            testing::StartsWith("left.png found 2 ")))
         << outcome.err;

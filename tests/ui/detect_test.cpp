@@ -28,6 +28,17 @@ protected:
         QTest::mouseClick(&driven.find<QPushButton>(button), Qt::LeftButton);
     }
 
+    // Plays a file of ten frames a second, however slow the computer is.
+    static void stepUntil(DrivenWindow& driven, double end)
+    {
+        while (driven.shown()->frame.time < end) {
+            const double time = driven.shown()->frame.time;
+            driven.clock().advance(0.1);
+            driven.studio().player().step(1);
+            driven.shown([time](const Result& result) { return result.frame.time > time; });
+        }
+    }
+
     static Path savedFile(const std::string& ending)
     {
         for (const auto& entry : std::filesystem::recursive_directory_iterator(".")) {
@@ -117,11 +128,7 @@ TEST_F(Detecting, ADrawnRegionIsIgnoredAndOnlyClipsWithMotionAreKept)
 
     driven.studio().store().change([](SavedState& state) { state.recording.when = "people.table"; });
     driven.press(Qt::Key_R, Qt::ControlModifier);
-    for (double time = driven.shown()->frame.time; time < 13;
-         time = driven.shown([time](const Result& result) { return result.frame.time > time; })->frame.time) {
-        driven.clock().advance(0.1);
-        driven.studio().player().step(1);
-    }
+    stepUntil(driven, 13);
     driven.studio().recordings().finishAll();
     EXPECT_NEAR(Footage(savedFile("clip 000.mp4")).duration(), 5, 1.5);
     EXPECT_EQ(savedFile("clip 001.mp4"), "");
@@ -141,9 +148,7 @@ TEST_F(Detecting, WalkersSpeedsAreShownAndLogged)
     driven.shownAsEdited();
     driven.freeze();
     push(driven, "logTable");
-    for (double time = driven.shown()->frame.time; time < 9;
-         time = driven.shown([time](const Result& result) { return result.frame.time > time; })->frame.time)
-        driven.studio().player().step(1);
+    stepUntil(driven, 9);
     const QAbstractItemModel& model = *driven.find<QTableView>("tableRows").model();
     EXPECT_TRUE(driven.until(
         [&] { return model.rowCount() >= 3 && model.headerData(8, Qt::Horizontal) == "speed"; }));

@@ -157,7 +157,7 @@ template <bool IsShared> struct MeasuredWord {
             add(blob.area, length);
             if (parts.moments != nullptr) {
                 add(parts.moments[root].x, static_cast<SharedSum>(length * (2 * left + length - 1) / 2));
-                add(parts.moments[root].y, static_cast<SharedSum>(length * y));
+                add(parts.moments[root].y, static_cast<SharedSum>(length) * y);
             }
         });
     }
