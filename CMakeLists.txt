@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Kernelcam VERSION 0.1.0 LANGUAGES C CXX)
 
 option(KERNELCAM_CUDA "Build the CUDA engine, if nvcc is found" ON)
+option(KERNELCAM_INSTALL_NVRTC "Install a copy of NVRTC, for computers that have no CUDA toolkit" OFF)
 option(KERNELCAM_WERROR "Treat warnings as errors" OFF)
 option(KERNELCAM_FUZZ "Link the fuzzer, which needs clang" OFF)
 option(KERNELCAM_JOIN "Join each folder's files and precompile headers; an editor's tools want this off" ON)
@@ -13,6 +14,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/compilers.cmake)
+include(cmake/embed.cmake)
 include(cmake/quick_builds.cmake)
 
 # An installed copy still finds libraries that are not the system's, such as conda's.

@@ -19,15 +19,10 @@ foreach(source ${sources})
 endforeach()
 file(CONFIGURE OUTPUT every_filter.h CONTENT "@includes@" @ONLY)
 
-# Built-in presets are compiled in, so that no program has to find them.
-file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/presets/*.toml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})
-foreach(preset ${presets})
-    get_filename_component(name ${preset} NAME_WE)
-    file(READ ${preset} text)
-    string(APPEND embedded "Example{\"${name}\", R\"toml(${text})toml\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT built_in_presets.inc CONTENT "@embedded@" @ONLY)
+# These files are compiled in, so that no program has to find them.
+embed_texts(built_in_presets.inc ${PROJECT_SOURCE_DIR}/resources/presets/*.toml)
+embed_texts(gallery_kernels.inc ${PROJECT_SOURCE_DIR}/resources/kernels/*.cu)
+embed_texts(compiler_headers.inc worker/headers/*.h)
 target_include_directories(kernelcam_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # These flags let the compiler vectorise roots and choices, and change no result.
@@ -58,4 +53,12 @@ if(KERNELCAM_HAS_CUDA)
     add_joined_cuda_sources(kernelcam_gpu ${kernels})
 endif()
 
+# The worker is found from wherever the program or the library is, so that an installed tree can be moved.
+set(worker_folder lib/kernelcam)
+file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/${worker_folder})
+file(RELATIVE_PATH from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_PREFIX}/${worker_folder})
+target_compile_definitions(kernelcam_gpu PRIVATE KERNELCAM_WORKER_FROM_PROGRAM="${from_program}"
+                           KERNELCAM_WORKER_FROM_LIBRARY="${from_library}")
+
+add_subdirectory(worker)
 add_subdirectory(bindings)

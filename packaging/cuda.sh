@@ -42,12 +42,12 @@ conda_tool() {
 # Prints the path of its nvcc. It needs no root, and is fetched once.
 cuda_12() {
     local prefix=$build/cuda-12 tool
-    if [[ ! -e $prefix/complete ]]; then
+    if [[ ! -e $prefix/complete || ! -e $prefix/lib/libnvrtc.so.12 ]]; then
         tool=$(conda_tool) || return 1
         say "fetching the CUDA 12 compiler from conda-forge, into $prefix"
         rm -rf "$prefix"
         "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-            'cuda-nvcc-impl=12' cuda-cudart-static >&2 || return 1
+            'cuda-nvcc-impl=12' cuda-cudart-static cuda-nvrtc >&2 || return 1
         touch "$prefix/complete"
     fi
     echo "$prefix/bin/nvcc"

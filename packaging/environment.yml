@@ -9,6 +9,7 @@ dependencies:
   - c-compiler
   - cuda-nvcc 12.*
   - cuda-cudart-static
+  - cuda-nvrtc
   - cmake
   - ninja
   - pkg-config
@@ -21,6 +22,7 @@ dependencies:
   - libtiff
   - libwebp-base
   - libexif
+  - libboost-devel
   - libhwy
   - tbb-devel
   - fmt

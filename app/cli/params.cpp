@@ -12,14 +12,16 @@ namespace {
 // An input is a choice among views.
 Json describe(const Chain& chain, const Control& control)
 {
-    constexpr std::array typeNames{"number", "switch", "choice",   "matrix",
-                                   "range",  "choice", "polygons", "rectangle"};
+    constexpr std::array typeNames{"number", "switch",   "choice",    "matrix", "range",
+                                   "choice", "polygons", "rectangle", "code",   "file"};
     const Param& param = *control.param;
     Json json{{"key", control.key},
               {"label", param.label},
               {"type", typeNames.at(static_cast<std::size_t>(param.type))},
-              {"default", std::visit([](const auto& value) { return Json(value); },
-                                     chain.settingsOf(control).value(param))},
+              {"default", param.type == ParamType::Code
+                              ? Json("an example")
+                              : std::visit([](const auto& value) { return Json(value); },
+                                           chain.settingsOf(control).value(param))},
               {"accepts", describeValues(param)},
               {"unit", param.unit},
               {"help", param.help}};
@@ -53,6 +55,8 @@ Json describe(const Filter& filter)
             json["views"].push_back(general(step.nameOf(*view)));
     }
     for (const Param* param : step.params()) {
+        if (contains(filter.declaredParams(step.settings), param))
+            continue;
         Json described = describe(chain, chain.control(step.keyOf(*param)));
         described["key"] = general(step.keyOf(*param));
         if (described.contains("applies_when"))

@@ -47,6 +47,7 @@ const std::vector<Workspace>& allWorkspaces()
         {"Methods", {"source", "mask-mog", "mask-mog2", "mask-gmg", "mask-fgd"}},
         {"Flow", {"source", "flow", "flow-arrows"}},
         {"Detect", {"source", "colour", "cleaned", "found"}, "colour-tracking"},
+        {"Code", {"source", "mine"}, "code"},
     };
     return workspaces;
 }

@@ -68,6 +68,8 @@ std::vector<StepControls> stepsBehind(const Chain& chain, const Views& views)
             if (step->settings.applies(*param) && (!following || param != following->fixed))
                 addMissing(params, {param});
         }
+        if (pass == &step->filter->passes.front())
+            addMissing(params, step->filter->declaredParams(step->settings));
         paramsOfStep(*step);
     }
     return steps;
@@ -127,6 +129,8 @@ Edit editThatGives(const Chain& chain, const Views& views, bool namesDefaults)
             params.erase(params.begin());
         }
         Settings wanted;
+        // The code itself is named, so that the edit works without its file.
+        std::erase_if(params, [](const Param* param) { return param->type == ParamType::CodeFile; });
         for (const Param* param : params)
             wanted.set(*param, step->settings.value(*param));
         const Assignments changes = before.editTowards(wanted);

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "filters/registry.h"
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -86,6 +87,62 @@ Value valueFor(const Chain& chain, const Control& control, std::string_view text
     return view;
 }
 
+bool isCode(const Param& param)
+{
+    return param.type == ParamType::Code || param.type == ParamType::CodeFile;
+}
+
+// A slider that the new code still has stays where the user put it, unless its default has changed.
+void replaceCode(Step& step, const std::string& text)
+{
+    if (text.size() > maxCodeBytes)
+        throw UsageError(fmt::format("The code of the step {} is over {} KiB. Make it shorter.",
+                                     inQuotes(step.name), maxCodeBytes >> 10));
+    const Settings before = step.settings;
+    const std::vector<const Param*> old = step.filter->declaredParams(before);
+    for (const Param* param : old)
+        step.settings.set(*param, defaultValue(*param));
+    step.settings.set(*step.filter->code->text, text);
+    for (const Param* param : step.filter->declaredParams(step.settings)) {
+        const auto same = std::ranges::find(old, param->key, &Param::key);
+        if (same == old.end() || (*same)->initial != param->initial)
+            continue;
+        const double value = std::clamp(before.number(**same), param->min, param->max);
+        step.settings.set(*param, param->decimals == 0 ? std::trunc(value) : value);
+    }
+}
+
+// Code is set before all else, because it declares parameters that the rest of the edit may name.
+Chain withCode(const Chain& chain, const Edit& edit)
+{
+    std::vector<Step> steps = chain.steps();
+    std::size_t bytes = 0;
+    for (Step& step : steps) {
+        const CodeParams* code = step.filter->code;
+        if (code == nullptr)
+            continue;
+        const auto lastFor = [&](const Param* param) {
+            const Edit::Setting* last = nullptr;
+            for (const Edit::Setting& setting : edit.settings)
+                last = lowerCase(trimmed(setting.key)) == step.keyOf(*param) ? &setting : last;
+            return last;
+        };
+        const Edit::Setting* file = lastFor(code->file);
+        if (file != nullptr)
+            step.settings.set(*code->file, file->value.empty() ? "" : code->locate(file->value, edit.folder));
+        if (const Edit::Setting* text = lastFor(code->text))
+            blaming(text->origin, [&] { replaceCode(step, text->value); });
+        else if (file != nullptr && !file->value.empty())
+            blaming(file->origin, [&] { replaceCode(step, code->load(step.settings.text(*code->file))); });
+        bytes += step.code().size();
+    }
+    // The chain must still fit in a preset.
+    if (bytes > 4 * maxCodeBytes)
+        throw UsageError(fmt::format("The steps would have over {} KiB of code together. Remove one.",
+                                     4 * maxCodeBytes >> 10));
+    return steps == chain.steps() ? chain : Chain(std::move(steps), chain.options());
+}
+
 // A follower keeps its fixed setting, its bypass, and an input that it was given apart from its leader.
 void follow(Step& follower, const Param& fixed, const Settings& leaderBefore, const Settings& leader)
 {
@@ -145,13 +202,14 @@ Edit::Setting parseSetting(std::string_view text)
 
 Chain withEdit(const Chain& chain, const Edit& edit)
 {
-    const Chain named =
-        edit.steps.empty() ? chain : Chain(withNewSteps(chain.steps(), edit), chain.options());
+    const Chain named = withCode(
+        edit.steps.empty() ? chain : Chain(withNewSteps(chain.steps(), edit), chain.options()), edit);
     std::map<const Step*, Assignments> assignments;
     const auto read = [&](const Edit::Setting& setting) {
         blaming(setting.origin, [&] {
             const Control& control = named.control(setting.key);
-            assignments[control.step].push_back({control.param, valueFor(named, control, setting.value)});
+            if (!isCode(*control.param))
+                assignments[control.step].push_back({control.param, valueFor(named, control, setting.value)});
         });
     };
     for (const Edit::NewStep& step : edit.steps) {

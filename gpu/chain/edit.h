@@ -25,6 +25,8 @@ struct Edit {
     bool replacesSteps =
         false; // A new step takes the place of an added one with its name, and is not refused.
 
+    std::string folder{}; // Files are named from here. If it is empty, that is the current folder.
+
     bool isEmpty() const { return steps.empty() && settings.empty(); }
 };
 

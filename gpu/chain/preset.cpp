@@ -2,12 +2,15 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include <sstream>
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
 namespace kernelcam {
 namespace {
+
+constexpr int mostDots = 500; // On one line.
 
 std::string textOf(const toml::node& node)
 {
@@ -84,13 +87,13 @@ int versionIn(const toml::node& node, const std::string& origin)
 // Version 1 had no added steps, and no inputs except for two. Its keys are those of the built-in steps, and
 // each newer parameter's default is what version 1 did, so reading its keys is all the migration that it
 // needs.
-Preset presetOf(const toml::table& file, std::string_view origin)
+Preset presetOf(const toml::table& file, std::string_view origin, const std::string& folder)
 {
     std::vector<Entry> entries;
     flatten(file, "", entries);
     std::ranges::sort(entries, {}, &Entry::place);
 
-    Preset preset{{.replacesSteps = true}};
+    Preset preset{{.replacesSteps = true, .folder = folder}};
     Edit::Setting views;
     for (const Entry& entry : entries) {
         const std::string& key = entry.key;
@@ -120,11 +123,10 @@ Preset presetOf(const toml::table& file, std::string_view origin)
     return preset;
 }
 
-// A step's name has no quotes in it, and neither has any value.
 std::string lineFor(std::string_view key, const Value& value)
 {
-    return fmt::format("{0} = {1}{2}{1}\n", key, std::holds_alternative<std::string>(value) ? "\"" : "",
-                       formatValue(value));
+    const auto* text = std::get_if<std::string>(&value);
+    return fmt::format("{} = {}\n", key, text != nullptr ? quotedText(*text, true) : formatValue(value));
 }
 
 // What a step leaves unsaid: that it is not bypassed, and that it has its leader's input.
@@ -138,7 +140,7 @@ bool goesWithoutSaying(const Chain& chain, const Step& step, const Param& param)
 // The parser recurses once for each dot of a key, without a limit of its own.
 void refuseDeepKeys(std::string_view text, std::string_view origin)
 {
-    constexpr int mostDots = 500;
+
     int number = 0;
     for (const std::string_view line : split(text, '\n')) {
         ++number;
@@ -150,14 +152,14 @@ void refuseDeepKeys(std::string_view text, std::string_view origin)
 
 } // namespace
 
-Preset parsePreset(std::string_view text, std::string_view origin)
+Preset parsePreset(std::string_view text, std::string_view origin, const std::string& folder)
 {
     if (text.size() > maxPresetBytes)
         throw UsageError(fmt::format("{} is over 1 MiB, which is too large for a preset.", origin));
     refuseDeepKeys(text, origin);
 
     try {
-        return presetOf(toml::parse(text), origin);
+        return presetOf(toml::parse(text), origin, folder);
     } catch (const toml::parse_error& error) {
         throw UsageError(fmt::format("{}, line {}: it is not valid TOML ({}). Words go in quotes.", origin,
                                      error.source().begin.line, error.description()));
@@ -177,6 +179,25 @@ std::span<const Example> builtInPresets()
 #include "built_in_presets.inc"
     };
     return presets;
+}
+
+std::string quotedText(const std::string& text, bool keepsLines)
+{
+    const bool hasLines = keepsLines && text.find('\n') != std::string::npos && !text.starts_with('\n');
+    std::ostringstream stream;
+    stream << toml::toml_formatter(toml::value(text), hasLines ? toml::format_flags::allow_multi_line_strings
+                                                               : toml::format_flags::none);
+
+    // A snapshot has bars for line breaks, and a line with very many dots would be refused.
+    std::string quoted;
+    int dots = 0;
+    for (const char letter : stream.view()) {
+        dots = letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0);
+        quoted += letter == '|'                          ? "\\u007C"
+                  : letter == '.' && dots > mostDots / 2 ? "\\u002E"
+                                                         : std::string(1, letter);
+    }
+    return quoted;
 }
 
 std::string formatPreset(const Chain& chain, const Views& views)

@@ -15,7 +15,8 @@ struct Preset {
 };
 
 // Reads TOML of any version so far. Throws UsageError, which names `origin` and the line.
-Preset parsePreset(std::string_view text, std::string_view origin);
+// Any file that it names is looked for in `folder`.
+Preset parsePreset(std::string_view text, std::string_view origin, const std::string& folder = {});
 
 // The chain that a user gets by choosing a preset. Whatever the preset does not name goes back to its
 // default, except for how the frame is read, because which way up the picture is depends on the camera.
@@ -23,6 +24,9 @@ Chain chainOfPreset(const Preset& preset, const Chain& current);
 
 // The names and the text of those in resources/presets.
 std::span<const Example> builtInPresets();
+
+// Text in double quotes, which TOML reads back as it was. Python does too, unless it keeps its lines.
+std::string quotedText(const std::string& text, bool keepsLines);
 
 // Writes every parameter, so that a later change of a default cannot alter the result.
 std::string formatPreset(const Chain& chain, const Views& views);

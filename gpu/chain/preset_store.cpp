@@ -52,7 +52,8 @@ Preset presetIn(const Path& path)
     std::string text(maxPresetBytes + 1, '\0');
     text.resize(file.read(text.data(), std::ssize(text)).gcount());
     const std::string name = inQuotes(path.string());
-    return parsePreset(PngReader::recognises(text) ? textInSnapshot(text, name) : text, name);
+    return parsePreset(PngReader::recognises(text) ? textInSnapshot(text, name) : text, name,
+                       std::filesystem::absolute(path).parent_path());
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "chain/python_export.h"
 
 #include "chain/dependencies.h"
+#include "chain/preset.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
@@ -95,7 +96,7 @@ std::string engineFor(const Chain& chain, const Views& views)
         for (const Edit::Setting& setting : edit.settings) {
             if (round > 0 && reached.text(setting.key) == setting.value)
                 continue;
-            text += fmt::format("engine.set(\"{}\", \"{}\")\n", setting.key, setting.value);
+            text += fmt::format("engine.set(\"{}\", {})\n", setting.key, quotedText(setting.value, false));
             reached = withSetting(reached, setting.key, setting.value);
         }
     }

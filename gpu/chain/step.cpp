@@ -1,5 +1,6 @@
 #include "chain/step.h"
 
+#include "core/lists.h"
 #include <fmt/format.h>
 
 namespace kernelcam {
@@ -33,6 +34,7 @@ std::string Step::detailedTitleOf(const View& view) const
 std::vector<const Param*> Step::params() const
 {
     std::vector<const Param*> own = following ? std::vector{filter->params.front()} : filter->params;
+    addMissing(own, filter->declaredParams(settings));
     if (!filter->readsFrame())
         own.push_back(&stepBypass);
     return own;

@@ -53,6 +53,7 @@ struct Step {
 
     std::string mainInput() const { return settings.text(*filter->params.front()); }
     Views inputs() const;
+    std::string code() const { return filter->code != nullptr ? settings.text(*filter->code->text) : ""; }
     bool isBypassed() const { return settings.isOn(stepBypass); }
 };
 

@@ -33,6 +33,11 @@ std::vector<const View*> viewsOf(const std::vector<PassInfo>& passes)
     return views;
 }
 
+std::vector<const Param*> Filter::declaredParams(const Settings& settings) const
+{
+    return code != nullptr ? code->declaredBy(settings.text(*code->text)) : std::vector<const Param*>();
+}
+
 bool Filter::learns() const
 {
     return std::ranges::count(passes, Memory::Model, &PassInfo::memory) > 0;

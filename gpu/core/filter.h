@@ -57,6 +57,19 @@ struct PassInfo {
 std::vector<const Param*> paramsOf(const std::vector<PassInfo>& passes);
 std::vector<const View*> viewsOf(const std::vector<PassInfo>& passes);
 
+// For a filter whose work is a program that the user writes.
+struct CodeParams {
+    const Param* text;
+    const Param* file; // Setting it reads the text, unless the same edit has that too.
+
+    // The further parameters that a program declares. They live for as long as the process does.
+    std::vector<const Param*> (*declaredBy)(const std::string& text);
+    // The lasting name of a file that was named from within `folder`, and that file's text. The second throws
+    // UsageError.
+    std::string (*locate)(const std::string& name, const std::string& folder);
+    std::string (*load)(const std::string& located);
+};
+
 // Declares a kind of work. A step is one use of a filter.
 struct Filter {
     std::string_view name; // As in `--add NAME=FILTER`. Its parameters' keys begin with it.
@@ -74,6 +87,10 @@ struct Filter {
     // that select them. With `adds`, what is selected already stays so.
     Assignments (*pickColours)(const Settings&, std::span<const Colour> picked, bool adds) = nullptr;
 
+    const CodeParams* code = nullptr;
+
+    // Those that a step has only under these settings.
+    std::vector<const Param*> declaredParams(const Settings& settings) const;
     bool readsFrame() const { return sizeOfViews != nullptr; }
     bool learns() const;
     const View* table() const; // Null if it makes none.

@@ -89,6 +89,8 @@ std::optional<Value> read(const Param& param, std::string_view text)
     case ParamType::Matrix: return formatMatrix(parseMatrix(text));
     case ParamType::Polygons: return formatPolygons(parsePolygons(text));
     case ParamType::Rectangle: return formatRectangle(parseRectangle(text));
+    case ParamType::Code:
+    case ParamType::CodeFile:
     case ParamType::Number: break;
     }
     return readNumber(param, text);
@@ -125,6 +127,8 @@ Value defaultValue(const Param& param)
 
 Value parseValue(const Param& param, std::string_view key, std::string_view text)
 {
+    if (param.type == ParamType::Code || param.type == ParamType::CodeFile)
+        return std::string(text);
     if (param.type == ParamType::Number && param.decimals == 0)
         refuseThousandsComma(text, key);
     std::string cause;
@@ -157,6 +161,8 @@ std::string describeValues(const Param& param)
         return fmt::format("{} or two different numbers as LOW..HIGH", fmt::join(param.choices, ", "));
     case ParamType::Input:
         return param.isOptionalInput() ? "the name of a view, or nothing" : "the name of a view";
+    case ParamType::Code: return fmt::format("CUDA code of up to {} KiB", maxCodeBytes >> 10);
+    case ParamType::CodeFile: return "a .cu file, or gallery:NAME";
     case ParamType::Polygons:
         return "corners X,Y in shares of the picture's sides, with ; between polygons, as in 0,0 0.5,0 0.5,1";
     case ParamType::Rectangle:

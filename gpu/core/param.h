@@ -23,6 +23,8 @@ enum class ParamType : std::uint8_t {
     Input, // The name of a view that the step reads. If its initial value is empty, it may be left so.
     Polygons, // These two are drawn on the picture, in shares of its sides: see core/shapes.h.
     Rectangle,
+    Code, // These two are a program, and the file that it came from: see CodeParams.
+    CodeFile,
 };
 
 // The form in which a filter is given an input. The engine converts a picture that has the other form.
@@ -44,6 +46,7 @@ enum class NumberScale : std::uint8_t {
 // A matrix is held as the text that formatMatrix() writes, and an input as the name of its view.
 using Value = std::variant<bool, double, std::string>;
 
+inline constexpr std::size_t maxCodeBytes = 32 << 10;
 inline constexpr std::string_view automaticValue = "auto";
 
 struct Assignment {

@@ -11,6 +11,7 @@ struct CUstream_st; // What cudaStream_t points to, so that this header needs no
 // What the code of a pass needs. nvcc reads headers slowly, so this one includes few.
 namespace kernelcam {
 
+class CodeTrust;
 struct Filter;
 struct PassInfo;
 
@@ -20,6 +21,13 @@ enum class Continuity : std::uint8_t {
     Repeat, // It is frozen, rewound, sought or retuned: never learn from it.
     Fresh,  // It is of another source or size: start again.
     LeadIn, // It came just before the repeat that follows: note it, and make nothing.
+};
+
+// How long a pass may keep a frame waiting for another process.
+enum class Urgency : std::uint8_t {
+    None,      // Nobody is watching, and the result must be exact.
+    Watched,   // The picture stands still on a screen, so a pass may wait for a few seconds.
+    Streaming, // More frames are coming, so a pass that is not ready gives what it has, and reports Pending.
 };
 
 // Where a pass writes one view. Either plane may be null, and both are padded.
@@ -48,6 +56,8 @@ struct Job {
     CUstream_st* stream = nullptr;
     bool crossesBus = false; // The frame and the results are in mapped host memory.
     double time = 0;         // Of the frame, in the source's seconds.
+    Urgency urgency = Urgency::None;
+    const CodeTrust* trust = nullptr; // If it is null, no code has been allowed.
 
     Plane input(std::size_t index = 0) const { return inputs[index].planes[0]; }
     bool inputIsColour() const { return inputs[0].layout.format == PixelFormat::Bgr; }
@@ -74,7 +84,8 @@ public:
     Pass& operator=(const Pass&) = delete;
     virtual ~Pass() = default;
 
-    // On CUDA this only queues work, because waiting would hold up every pass behind it.
+    // On CUDA this only queues work, because waiting would hold up every pass behind it. Only the user's own
+    // code, which runs in another process, cannot avoid that.
     virtual void run(const Job& job) = 0;
 
     // Called once all of the frame's work is done, so this may read results back. The job has no planes.

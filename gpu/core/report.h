@@ -26,6 +26,7 @@ struct Reading {
 enum class StepState : std::uint8_t {
     Fine,
     Learning, // Its results are not to be trusted yet.
+    Pending,  // It is not ready, and its views are those of an earlier frame, or blank.
     Limited,  // It found more than its table can hold.
     Refused,  // It could not do its work, and its views are blank.
 };
@@ -34,7 +35,7 @@ struct StepStatus {
     StepState state = StepState::Fine;
     std::int64_t framesLearnt = 0;
     std::int64_t framesToLearn = 0;
-    std::string reason{}; // Why it refused or was limited, with the remedy.
+    std::string reason{}; // Why it refused, was limited or is pending.
 };
 
 inline constexpr int levelCount = 256;
@@ -55,6 +56,8 @@ struct Report {
     std::vector<float> probed{}; // What it has learnt about the probed pixel, for its own explanation.
     std::optional<Histogram> histogram{};
     std::shared_ptr<const Table> table{};
+    std::optional<double>
+        ownMs{}; // It stands for the pass's time, if much of that was spent waiting for another process.
 };
 
 } // namespace kernelcam

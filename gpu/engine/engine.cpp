@@ -118,7 +118,10 @@ void Engine::settle()
 {
     EngineStatus status;
     if (choice_.onGpu && gpu_) {
-        status = {.onGpu = true, .memory = usableMemory(choice_.memory, *gpu_), .device = gpu_->name};
+        status = {.onGpu = true,
+                  .memory = usableMemory(choice_.memory, *gpu_),
+                  .device = gpu_->name,
+                  .architecture = gpu_->architecture};
     } else {
         const int threads = cpuThreadCount();
         status = {

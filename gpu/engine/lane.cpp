@@ -1,4 +1,5 @@
 #include "engine/lane.h"
+#include <utility>
 
 namespace kernelcam {
 namespace {
@@ -48,7 +49,9 @@ Job Lane::jobFor(const Plan& plan, const Plan::Node& node, const Request& reques
             .probe = request.probe,
             .stream = stream(),
             .crossesBus = plan.crossesBus,
-            .time = request.time};
+            .time = request.time,
+            .urgency = request.urgency,
+            .trust = request.trust};
 }
 
 void Lane::runPasses(const Plan& plan, const std::vector<Pass*>& passes, const std::vector<Place>& places,
@@ -94,7 +97,7 @@ void Lane::gatherReports(const Plan& plan, const std::vector<Pass*>& passes, con
              node.fusedSteps.empty() ? std::span(&node.step, 1) : std::span(node.fusedSteps)) {
             StepReport& report = reportFor(node.isPinned ? output.pinned : output, step);
             passes[i]->report(job, report);
-            report.ms += ms;
+            report.ms += std::exchange(report.ownMs, std::nullopt).value_or(ms);
             report.isFused = report.isFused || !node.fusedSteps.empty();
             if (node.isShared)
                 (reportFor(output.pinned, step) = report).sharedMs = report.ms;

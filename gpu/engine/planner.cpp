@@ -41,7 +41,7 @@ private:
             node.inputs = {Plan::framePlane};
         else
             node.readsView = chain_.view(step.mainInput()).view;
-        return add(std::move(node));
+        return add(std::move(node), step.filter->declaredParams(step.settings));
     }
 
     int inputOf(const Step& step, const Operand& operand)
@@ -63,14 +63,15 @@ private:
     }
 
     // A pass of the pinned chain is not added if the other chain has the very same one.
-    std::size_t add(Plan::Node node)
+    std::size_t add(Plan::Node node, const std::vector<const Param*>& declared = {})
     {
         const auto isSame = [&](const Plan::Node& other) {
             const auto agree = [&](const Param* param) {
                 return node.settings.value(*param) == other.settings.value(*param);
             };
             return other.pass == node.pass && other.step == node.step && other.inputs == node.inputs &&
-                   (node.pass->reads.empty() || std::ranges::all_of(node.pass->params, agree));
+                   (node.pass->reads.empty() || std::ranges::all_of(node.pass->params, agree)) &&
+                   std::ranges::all_of(declared, agree);
         };
         if (const auto same = std::ranges::find_if(plan_.nodes, isSame); same != plan_.nodes.end()) {
             same->isShared = true;

@@ -36,6 +36,8 @@ struct Request {
     std::optional<Point> probe{};
     std::string histogramOf{};
     double time = 0; // In seconds. Speeds are worked out from it.
+    Urgency urgency = Urgency::None;
+    const CodeTrust* trust = nullptr;
 };
 
 struct ViewImage {
@@ -68,6 +70,7 @@ struct EngineStatus {
     bool gpuStarting = false;
     MemoryMode memory = MemoryMode::ZeroCopy; // Meaningful on the GPU only.
     std::string device{};
+    std::string architecture{};   // Of the GPU, such as "8.6". It is empty on the CPU.
     std::string fallbackReason{}; // Why the CPU runs although it was not asked for.
 
     std::string_view backendName() const { return onGpu ? "cuda" : "cpu"; }

@@ -33,6 +33,7 @@ const std::vector<Filter>& allFilters()
         regionFilter(),
         blobsFilter(),
         measureFilter(),
+        codeFilter(),
     };
     // clang-format on
     return filters;

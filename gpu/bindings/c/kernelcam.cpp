@@ -2,8 +2,10 @@
 
 #include "chain/default_chain.h"
 #include "chain/preset_store.h"
+#include "core/code_trust.h"
 #include "core/text.h"
 #include "engine/engine.h"
+#include "filters/code/gallery.h"
 #include <cmath>
 #include <utility>
 
@@ -13,11 +15,13 @@
 using namespace kernelcam;
 
 struct kernelcam_engine {
-    explicit kernelcam_engine(EngineOptions options) : engine(std::move(options)) {}
+    explicit kernelcam_engine(EngineOptions options) : engine(std::move(options)) { trust.allowAll(); }
 
     Engine engine;
     Chain chain;
     Views presetViews;
+    CodeTrust trust; // Code that is not allowed never gets into the chain.
+    bool allowsCode = false;
     ImagePool pool;
     std::vector<std::pair<ImageView, std::weak_ptr<HostBuffer>>> lent;
     std::string lastValue;
@@ -284,10 +288,24 @@ kernelcam_status kernelcam_load_preset(kernelcam_engine* engine, const char* nam
     return guarded([&] {
         const Preset preset = presetFromFileOrName(required(name_or_path, "name_or_path"));
         Chain& chain = required(engine, "engine")->chain;
-        chain = withEdit(chain, preset.edit);
+        const Chain edited = withEdit(chain, preset.edit);
+        for (const Step& step : edited.steps()) {
+            const Step* before = chain.findStep(step.name);
+            if (step.filter->code != nullptr && !engine->allowsCode && !isBuiltInKernel(step.code()) &&
+                (before == nullptr || before->code() != step.code()))
+                throw UsageError(fmt::format("{} holds code in its step {}. If you trust it, allow code "
+                                             "first, as with allow_code=True.",
+                                             inQuotes(name_or_path), inQuotes(step.name)));
+        }
+        chain = edited;
         if (!preset.views.empty())
             engine->presetViews = preset.views;
     });
+}
+
+kernelcam_status kernelcam_allow_code(kernelcam_engine* engine, int allows)
+{
+    return guarded([&] { required(engine, "engine")->allowsCode = allows != 0; });
 }
 
 kernelcam_status kernelcam_lend_frame(kernelcam_engine* engine, int width, int height, int format,
@@ -331,7 +349,8 @@ kernelcam_status kernelcam_process(kernelcam_engine* engine, const kernelcam_ima
         Output output = engine->engine.process({.frame = frame,
                                                 .wanted = {engine->chain, std::move(wanted)},
                                                 .continuity = static_cast<Continuity>(continuity),
-                                                .time = timeOfNextFrame(*engine, continuity)});
+                                                .time = timeOfNextFrame(*engine, continuity),
+                                                .trust = &engine->trust});
         if (const StepReport* refused = output.firstRefusal())
             throw Error(refused->status.reason);
         separate(output.views, frame, engine->pool);

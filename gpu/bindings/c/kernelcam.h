@@ -104,6 +104,11 @@ KERNELCAM_EXPORT kernelcam_status kernelcam_get(kernelcam_engine* engine, const 
  * only what it names, and its steps replace added ones with the same names. */
 KERNELCAM_EXPORT kernelcam_status kernelcam_load_preset(kernelcam_engine* engine, const char* name_or_path);
 
+/* A preset or a snapshot can hold a CUDA kernel, which is a program. Loading one fails unless this has been
+ * called with `allows` not 0. Code that you name yourself, by setting a step's `file` or `text`, always runs.
+ */
+KERNELCAM_EXPORT kernelcam_status kernelcam_allow_code(kernelcam_engine* engine, int allows);
+
 /* Lends memory that the GPU reads in place. Fill `*image`, and process it as often as you like. */
 KERNELCAM_EXPORT kernelcam_status kernelcam_lend_frame(kernelcam_engine* engine, int width, int height,
                                                        int format, kernelcam_frame** frame,

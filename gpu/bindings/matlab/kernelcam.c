@@ -219,7 +219,9 @@ void mexFunction(int nlhs, mxArray* plhs[], int nrhs, const mxArray* prhs[])
     } else if (strcmp(command, "time") == 0 && nrhs == 3 && mxIsDouble(prhs[2]) &&
                mxGetNumberOfElements(prhs[2]) == 1) {
         check(kernelcam_set_time(engines[slot_of(prhs[1])].engine, mxGetScalar(prhs[2])));
-    } else if (strcmp(command, "preset") == 0 && nrhs == 3) {
+    } else if (strcmp(command, "preset") == 0 &&
+               (nrhs == 3 || (nrhs == 4 && strcmp(text_of(prhs[3]), "allow-code") == 0))) {
+        check(kernelcam_allow_code(engines[slot_of(prhs[1])].engine, nrhs == 4));
         check(kernelcam_load_preset(engines[slot_of(prhs[1])].engine, text_of(prhs[2])));
     } else if (strcmp(command, "process") == 0 && (nrhs == 3 || nrhs == 4)) {
         kernelcam_engine* engine = engines[slot_of(prhs[1])].engine;

@@ -28,10 +28,10 @@ public:
         const PixelFormat format = formatOfCombined(
             job.settings, std::array{job.inputs[0].layout.format, job.inputs[1].layout.format});
         const ImageView second = operation == Combination::Mask
-                                     ? convert(job, job.inputs[1], PixelFormat::Grey, maskGrey_)
+                                     ? converted<Runner>(job, job.inputs[1], PixelFormat::Grey, maskGrey_)
                                      : job.inputs[1];
-        const ImageView one = convert(job, job.inputs[0], format, repeated_);
-        const ImageView other = convert(job, second, format, repeated_);
+        const ImageView one = converted<Runner>(job, job.inputs[0], format, repeated_);
+        const ImageView other = converted<Runner>(job, second, format, repeated_);
 
         const auto paintIfChosen = [&]<int... Each>(std::integer_sequence<int, Each...>) {
             ((static_cast<int>(operation) == Each
@@ -45,19 +45,6 @@ public:
     }
 
 private:
-    static ImageView convert(const Job& job, const ImageView& image, PixelFormat format,
-                             typename Runner::Buffer& buffer)
-    {
-        if (image.layout.format == format)
-            return image;
-        const Plane plane = buffer.plane(job.size, format);
-        if (format == PixelFormat::Grey)
-            Runner(job).paint(job.size, {plane}, GreyOfColour{image.planes[0]});
-        else
-            Runner(job).paint(job.size, {plane}, ColourOfGrey{image.planes[0]});
-        return {{job.size.width, job.size.height, format}, {plane}};
-    }
-
     typename Runner::Buffer maskGrey_;
     typename Runner::Buffer repeated_; // At most one of the two is grey where the output is in colour.
 };

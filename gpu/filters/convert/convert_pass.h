@@ -26,6 +26,22 @@ struct ColourOfGrey {
     }
 };
 
+// For a pass whose form of input depends on its settings. A picture that has the other form is converted into
+// `buffer`.
+template <PassRunner Runner>
+ImageView converted(const Job& job, const ImageView& image, PixelFormat format,
+                    typename Runner::Buffer& buffer)
+{
+    if (image.layout.format == format)
+        return image;
+    const Plane plane = buffer.plane(job.size, format);
+    if (format == PixelFormat::Grey)
+        Runner(job).paint(job.size, {plane}, GreyOfColour{image.planes[0]});
+    else
+        Runner(job).paint(job.size, {plane}, ColourOfGrey{image.planes[0]});
+    return {{job.size.width, job.size.height, format}, {plane}};
+}
+
 template <PassRunner Runner> class ToGreyPass final : public Pass {
 public:
     void run(const Job& job) override

@@ -67,7 +67,7 @@ def _encode(text: str | os.PathLike[str]) -> bytes:
     return encoded
 
 
-def _as_text(value: ArrayLike) -> str:
+def _as_text(value: ArrayLike | os.PathLike[str]) -> str:
     weights = np.asarray(value)
     if weights.ndim == 0:
         return str(value)
@@ -149,7 +149,7 @@ class Engine:
         with self._lock:
             _c_api.remove_step(self._open(), _encode(name))
 
-    def set(self, key: str, value: ArrayLike) -> None:
+    def set(self, key: str, value: ArrayLike | os.PathLike[str]) -> None:
         """Sets one of `kernelcam params` to a number, a switch, a word, a range as (low, high), or weights."""
         with self._lock:
             _c_api.set_value(self._open(), _encode(key), _encode(_as_text(value)))
@@ -161,9 +161,13 @@ class Engine:
             _c_api.get_value(self._open(), _encode(key), value)
             return (value.value or b"").decode()
 
-    def load_preset(self, name_or_path: str | os.PathLike[str]) -> None:
-        """Takes a TOML file, a snapshot, or the name of a saved or built-in preset."""
+    def load_preset(self, name_or_path: str | os.PathLike[str], allow_code: bool = False) -> None:
+        """Takes a TOML file, a snapshot, or the name of a saved or built-in preset.
+
+        One that holds a CUDA kernel is refused without `allow_code`, because a kernel is a program.
+        """
         with self._lock:
+            _c_api.allow_code(self._open(), bool(allow_code))
             _c_api.load_preset(self._open(), _encode(name_or_path))
 
     def lend_frame(self, height: int, width: int, grey: bool = False) -> NDArray[np.uint8]:

@@ -1,0 +1,11 @@
+# Writes an include file with `Example{"NAME", "TEXT"},` for each file that matches a pattern.
+function(embed_texts output pattern)
+    file(GLOB files CONFIGURE_DEPENDS ${pattern})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+    foreach(file ${files})
+        get_filename_component(name ${file} NAME_WE)
+        file(READ ${file} text)
+        string(APPEND embedded "Example{\"${name}\", R\"embedded(${text})embedded\"},\n")
+    endforeach()
+    file(CONFIGURE OUTPUT ${output} CONTENT "@embedded@" @ONLY)
+endfunction()

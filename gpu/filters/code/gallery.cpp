@@ -1,0 +1,91 @@
+#include "filters/code/gallery.h"
+
+#include "core/error.h"
+#include "core/text.h"
+#include "filters/code/code.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fmt/format.h>
+#include <fstream>
+
+namespace kernelcam {
+namespace {
+
+std::string loadFromGallery(std::string_view name)
+{
+    std::string names;
+    for (const auto& [title, text] : galleryKernels()) {
+        if (title == lowerCase(name))
+            return std::string(text);
+        names += fmt::format("{}{}", names.empty() ? "" : ", ", title);
+    }
+    throw UsageError(fmt::format("The gallery has no kernel {}. Give one of {}.", inQuotes(name), names));
+}
+
+} // namespace
+
+std::span<const Example> galleryKernels()
+{
+    static constexpr std::array kernels{
+#include "gallery_kernels.inc"
+    };
+    return kernels;
+}
+
+bool isBuiltInKernel(std::string_view text)
+{
+    return text == starterKernel || std::ranges::count(galleryKernels(), text, &Example::text) > 0;
+}
+
+std::string locateKernel(const std::string& name, const std::string& folder)
+{
+    std::error_code ignored;
+    return name.starts_with(galleryPrefix)
+               ? name
+               : std::filesystem::absolute(std::filesystem::path(folder) / name, ignored).string();
+}
+
+std::string loadKernel(const std::string& located)
+{
+    if (located.starts_with(galleryPrefix))
+        return loadFromGallery(std::string_view(located).substr(galleryPrefix.size()));
+
+    // A preset can name any file, and what is read ends up in snapshots, so only code may be read.
+    const std::filesystem::path path = located;
+    if (lowerCase(path.extension().string()) != ".cu")
+        throw UsageError(
+            fmt::format("{} is not the name of a kernel. It must end in .cu.", inQuotes(located)));
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(path, error))
+        throw UsageError(fmt::format("Cannot read {}: {}.", inQuotes(located),
+                                     error ? error.message() : "it is not a file"));
+    std::ifstream file(path, std::ios::binary);
+    if (!file)
+        throw UsageError(
+            fmt::format("Cannot read {}: {}.", inQuotes(located), std::generic_category().message(errno)));
+    std::string text(maxCodeBytes + 1, '\0');
+    text.resize(file.read(text.data(), std::ssize(text)).gcount());
+
+    if (text.size() > maxCodeBytes)
+        throw UsageError(fmt::format("{} is over {} KiB, which is too large for a kernel.", inQuotes(located),
+                                     maxCodeBytes >> 10));
+    if (text.find('\0') != std::string::npos)
+        throw UsageError(fmt::format("{} is not text in UTF-8. If it is in UTF-16, save it again as UTF-8.",
+                                     inQuotes(located)));
+    if (text.starts_with("\xEF\xBB\xBF"))
+        text.erase(0, 3);
+    if (text.find('\n') == std::string::npos)
+        std::ranges::replace(text, '\r', '\n');
+    std::erase(text, '\r');
+    return text;
+}
+
+std::string kernelFileName(const std::string& located)
+{
+    if (located.starts_with(galleryPrefix))
+        return located.substr(galleryPrefix.size()) + ".cu";
+    return located.empty() ? "kernel.cu" : std::filesystem::path(located).filename().string();
+}
+
+} // namespace kernelcam

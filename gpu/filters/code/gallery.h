@@ -1,0 +1,23 @@
+// Where a kernel's text comes from: the gallery, or a file.
+#pragma once
+
+#include "core/param.h"
+
+namespace kernelcam {
+
+inline constexpr std::string_view galleryPrefix = "gallery:";
+
+// The names and the text of the kernels in resources/kernels.
+std::span<const Example> galleryKernels();
+
+// Code that comes with the program needs no permission to run.
+bool isBuiltInKernel(std::string_view text);
+
+// See CodeParams.
+std::string locateKernel(const std::string& name, const std::string& folder);
+std::string loadKernel(const std::string& located);
+
+// The name that messages give a kernel's file.
+std::string kernelFileName(const std::string& located);
+
+} // namespace kernelcam

@@ -1,0 +1,13 @@
+// What the worker passes to a kernel that was compiled for the CPU. Both of them include this.
+#pragma once
+
+struct KernelcamCall {
+    void* const* arguments;
+    unsigned blockSize[2];
+    unsigned gridSize[2];
+    unsigned block[2];
+    void (*synchronise)();
+};
+
+// The kernel's library has such a function, named kernelcam_run. It runs some threads of one block, in turn.
+using KernelcamEntry = void(const KernelcamCall* call, unsigned firstThread, unsigned endThread);

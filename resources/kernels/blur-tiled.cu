@@ -1,0 +1,44 @@
+// Box blur 2, tiled: a block shares what it reads.
+// Its threads copy their pixels, and a border of two,
+// into fast shared memory, and then sum from there.
+// block: 32 8
+
+// Beyond an edge the picture is mirrored: 2 1 | 0 1 2
+__device__ int mirror(int at, int length)
+{
+    at = abs(at);
+    return max(0, min(at, 2 * length - 2 - at));
+}
+
+__global__ void blur(const unsigned char* in,
+                     unsigned char* out,
+                     int width, int height)
+{
+    // This is enough for a block of any shape.
+    __shared__ unsigned char tile[1028 * 5];
+    int across = blockDim.x + 4;
+    int down = blockDim.y + 4;
+    int left = blockIdx.x * blockDim.x - 2;
+    int top = blockIdx.y * blockDim.y - 2;
+    for (int v = threadIdx.y; v < down; v += blockDim.y)
+        for (int u = threadIdx.x; u < across; u += blockDim.x)
+            tile[v * across + u] =
+                in[mirror(top + v, height) * width +
+                   mirror(left + u, width)];
+
+    // Every thread must get here, so none may return
+    // earlier, even if it is outside the picture.
+    __syncthreads();
+
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= width || y >= height)
+        return;
+
+    int sum = 0;
+    for (int v = 0; v < 5; ++v)
+        for (int u = 0; u < 5; ++u)
+            sum += tile[(threadIdx.y + v) * across +
+                        threadIdx.x + u];
+    out[y * width + x] = (sum + 12) / 25;
+}
