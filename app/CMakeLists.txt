@@ -16,7 +16,8 @@ pkg_check_modules(GStreamer IMPORTED_TARGET GLOBAL gstreamer-1.0>=1.18)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(kernelcam_app STATIC ${sources})
 set_target_properties(kernelcam_app PROPERTIES AUTOMOC ON)
-target_include_directories(kernelcam_app PUBLIC .)
+embed_texts(project_files.inc ${PROJECT_SOURCE_DIR}/resources/project/*.in)
+target_include_directories(kernelcam_app PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(kernelcam_app
     PUBLIC kernelcam_gpu opencv_core Qt6::Gui PkgConfig::FFmpeg
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json opencv_imgproc opencv_imgcodecs opencv_videoio

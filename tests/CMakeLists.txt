@@ -45,7 +45,8 @@ add_test_code(PROGRAM ui_tests ui fake_camera window_support)
 add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json opencv_video
               PkgConfig::Stills ZLIB::ZLIB GTest::gmock_main)
 add_test_code(PROGRAM library_tests library kernelcam_c fmt::fmt GTest::gmock_main opencv_imgproc)
-target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           KERNELCAM_NVCC="$<$<BOOL:${KERNELCAM_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}>")
 add_dependencies(end_to_end_tests kernelcam kernelcam_c robot)
 add_dependencies(ui_tests kernelcam kernelcam_c)
 

@@ -1,6 +1,7 @@
 #include "main_window.h"
 
 #include "benchmark/bench_dialog.h"
+#include "code/code_panel.h"
 #include "controls/histogram_panel.h"
 #include "controls/preset_bar.h"
 #include "controls/record_bar.h"
@@ -28,6 +29,7 @@
 #include <QMenu>
 #include <QMimeData>
 #include <QScreen>
+#include <QSplitter>
 #include <QUrl>
 
 namespace kernelcam {
@@ -52,10 +54,10 @@ MainWindow::MainWindow(Studio& studio)
       titles_(std::make_unique<TileTitles>(*grid_, studio, *this)),
       inspector_(new Inspector(*grid_, studio, *this, [this] { showInspection(); })),
       sketcher_(new Sketcher(*grid_, studio, *inspector_)), probeStrip_(new ProbeStrip),
-      table_(new TablePanel(studio, *grid_)), stateBanner_(new Banner("sourceState")),
-      noticeBanner_(new Banner("notice")), picker_(new SourcePicker(studio, *this)),
-      transport_(new TransportBar(studio, *this, *grid_)), recordBar_(new RecordBar(studio, *this)),
-      panel_(new SidePanel(studio, *this)),
+      table_(new TablePanel(studio, *grid_)), code_(new CodePanel(studio, *this)),
+      stateBanner_(new Banner("sourceState")), noticeBanner_(new Banner("notice")),
+      picker_(new SourcePicker(studio, *this)), transport_(new TransportBar(studio, *this, *grid_)),
+      recordBar_(new RecordBar(studio, *this)), panel_(new SidePanel(studio, *this)),
       timing_(makeToggle(*this, "timing", "Show the time of each pass", Qt::Key_T,
                          [this](bool on) {
                              changeLayout([on](SavedLayout& layout) {
@@ -90,6 +92,7 @@ void MainWindow::followStudio()
     connect(&studio_, &Studio::statisticsChanged, this, &MainWindow::refreshOverlay);
     connect(&studio_.player(), &Player::statusChanged, this, &MainWindow::refresh);
     connect(&studio_.store(), &StateStore::changed, this, &MainWindow::refresh);
+    connect(&studio_.code(), &CodeSession::changed, this, &MainWindow::refresh);
     connect(&studio_.recordings(), &Recordings::changed, this, &MainWindow::refresh);
     follow(studio_.editor(), &ChainEditor::changed, *this, [this] {
         undo_->setEnabled(studio_.editor().canUndo());
@@ -171,7 +174,12 @@ void MainWindow::arrange()
     layout->setSpacing(0);
     layout->addWidget(toolBar_, 0, 0, 1, 2);
     layout->addWidget(workspaces_, 1, 0);
-    layout->addWidget(grid_, 2, 0);
+    auto* sides = new QSplitter;
+    sides->setChildrenCollapsible(false);
+    sides->addWidget(code_);
+    sides->addWidget(grid_);
+    sides->setSizes({5600, 4400});
+    layout->addWidget(sides, 2, 0);
     layout->addWidget(probeStrip_, 3, 0);
     layout->addWidget(table_, 4, 0);
     layout->addWidget(noticeBanner_, 5, 0);
@@ -257,6 +265,7 @@ void MainWindow::noteShown()
     titles_->refresh();
     panel_->histogram().showResult(*grid_->shown().result);
     table_->showResult(grid_->shown().result);
+    code_->showResult(grid_->shown().result);
     inspector_->refresh();
     showInspection();
     if (studio_.isOver())
@@ -307,6 +316,7 @@ void MainWindow::refreshVisibility(const SourceStatus& source)
     for (QWidget* bar : std::initializer_list<QWidget*>{toolBar_, workspaces_, statusBar_})
         bar->setVisible(bars);
     transport_->setVisible(bars && canScrub);
+    code_->setVisible(code_->isWanted());
     table_->setVisible(bars && table_->hasTable());
     table_->setFixedHeight(std::clamp(height() * 20 / 100, 130, 320));
     if (focused != nullptr && isVisible() && !focused->isVisible())
@@ -374,6 +384,8 @@ void MainWindow::dropEvent(QDropEvent* event)
     const QUrl url = event->mimeData()->urls().value(0);
     if (url.isLocalFile() && url.fileName().endsWith(".toml", Qt::CaseInsensitive))
         panel_->presets().use(url.toLocalFile().toStdString());
+    else if (url.isLocalFile() && url.fileName().endsWith(".cu", Qt::CaseInsensitive))
+        studio_.code().open(url.toLocalFile().toStdString());
     else
         studio_.player().open(
             (url.isLocalFile() ? url.toLocalFile() : url.toString(QUrl::FullyEncoded)).toStdString());

@@ -10,6 +10,7 @@
 namespace kernelcam {
 
 class Banner;
+class CodePanel;
 class Inspector;
 class Presenting;
 class ProbeStrip;
@@ -67,6 +68,7 @@ private:
     Sketcher* sketcher_;
     ProbeStrip* probeStrip_;
     TablePanel* table_;
+    CodePanel* code_;
     Banner* stateBanner_;
     Banner* noticeBanner_;
     SourcePicker* picker_;

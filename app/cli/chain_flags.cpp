@@ -94,6 +94,27 @@ ChainFlags resolveChainFlags(const CommandLine& line, const SourceSpec& source, 
     return {chain, viewsNamed(line, chain)};
 }
 
+std::vector<const Step*> stepsWithNamedCode(const CommandLine& line, const Chain& chain)
+{
+    std::vector<const Step*> named;
+    for (const Step& step : chain.steps()) {
+        const CodeParams* code = step.filter->code;
+        if (code == nullptr)
+            continue;
+        // Only the last mention of the file counts. An empty name there leaves the code as it was.
+        bool hasFile = false;
+        bool hasText = false;
+        for (const Edit::Setting& setting : line.edit.settings) {
+            const std::string key = lowerCase(trimmed(setting.key));
+            hasFile = key == step.keyOf(*code->file) ? !setting.value.empty() : hasFile;
+            hasText = hasText || key == step.keyOf(*code->text);
+        }
+        if (hasFile || hasText)
+            named.push_back(&step);
+    }
+    return named;
+}
+
 void resolveTableFlags(CommandLine& line, const Chain& chain)
 {
     const Views tables = chain.tables();

@@ -19,6 +19,9 @@ struct ChainFlags {
 // `start` is the default chain, or the one that the window remembers. Throws UsageError.
 ChainFlags resolveChainFlags(const CommandLine& line, const SourceSpec& source, const Chain& start);
 
+// The steps whose code, or whose code's file, the command line itself gives. Such code is trusted.
+std::vector<const Step*> stepsWithNamedCode(const CommandLine& line, const Chain& chain);
+
 // Gives --table its tables, and the recording the table that --when names. Throws UsageError.
 void resolveTableFlags(CommandLine& line, const Chain& chain);
 

@@ -3,6 +3,7 @@
 #include "bench/workloads.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "filters/code/gallery.h"
 #include "settings/preset_file.h"
 
 #include <CLI/CLI.hpp>
@@ -95,6 +96,7 @@ struct Loose {
     RecordingOptions recording;
     Path take;
     Path table;
+    std::vector<std::pair<std::size_t, std::string>> codeFiles; // Each with the place of its step.
     bool lossless = false;
     bool overwrite = false;
 };
@@ -112,7 +114,7 @@ void addGpuFlag(Flags& flags, CommandLine& line)
     flags.number("--gpu", 0, 255, "Which GPU, as `kernelcam devices` numbers them", line.engine.gpu);
 }
 
-void addPipelineFlags(Flags& flags, CommandLine& line)
+void addPipelineFlags(Flags& flags, CommandLine& line, Loose& loose)
 {
     const bool isBatch = line.command == Command::Process;
     CLI::Option* source = flags.option(
@@ -131,13 +133,19 @@ void addPipelineFlags(Flags& flags, CommandLine& line)
             CLI::MultiOptionPolicy::TakeAll);
     flags.option("--views", "A,B", "The views (default source,grey,blurred,sobel)",
                  [&](const std::string& text) { line.views = text; });
-    flags.option("--add", "NAME=FILTER[:INPUT]", "Adds a step, which reads the one before it; repeatable",
-                 [&](const std::string& text) {
-                     Edit::NewStep step = parseNewStep(text);
-                     if (step.input.empty() && !line.edit.steps.empty())
-                         step.input = line.edit.steps.back().name;
-                     line.edit.steps.push_back(std::move(step));
-                 });
+    flags
+        .option("--add", "NAME=FILTER[:INPUT]", "Adds a step, which reads the one before it; repeatable",
+                [&](const std::string& text) { line.edit.steps.push_back(parseNewStep(text)); })
+        ->trigger_on_parse();
+    flags
+        .option("--code", "FILE.cu",
+                "Adds a step that runs this CUDA kernel, and is named after it; repeatable",
+                [&](const std::string& text) {
+                    loose.codeFiles.emplace_back(line.edit.steps.size(), text);
+                    line.edit.steps.push_back({"", "code"});
+                })
+        ->trigger_on_parse();
+    flags.flag("--allow-code", line.allowsCode, "Runs code that a preset, snapshot, take or show holds");
     flags.option("--set", "KEY=VALUE", "Sets a parameter; repeatable. See `kernelcam params`",
                  [&](const std::string& text) { line.edit.settings.push_back(parseSetting(text)); });
     flags.option("--preset", "NAME|FILE", "Settings: built in, your own, or from a TOML file or a saved PNG",
@@ -191,7 +199,7 @@ void addOutputFlags(Flags& flags, CommandLine& line, Loose& loose)
 void addFlags(Flags& flags, CommandLine& line, Loose& loose)
 {
     if (line.command == Command::Window || line.command == Command::Process) {
-        addPipelineFlags(flags, line);
+        addPipelineFlags(flags, line, loose);
         addOutputFlags(flags, line, loose);
     } else {
         flags.flag("--json", line.json, "Prints JSON");
@@ -218,8 +226,31 @@ void addFlags(Flags& flags, CommandLine& line, Loose& loose)
     flags.flag("-v,--verbose", line.verbose, "Logs everything to standard error");
 }
 
+// A kernel's step is named last, once all the names that it must avoid are known.
+void linkSteps(const Loose& loose, CommandLine& line)
+{
+    std::vector<Edit::NewStep>& steps = line.edit.steps;
+    std::vector<std::string> taken;
+    for (const Edit* edit : {line.preset ? &line.preset->edit : &line.edit, &line.edit}) {
+        for (const Edit::NewStep& step : edit->steps)
+            taken.push_back(lowerCase(trimmed(step.name)));
+    }
+    for (const auto& [place, file] : loose.codeFiles) {
+        if (file.empty())
+            throw UsageError("--code needs the name of a .cu file.");
+        steps[place].name =
+            taken.emplace_back(stepNameFor(Path(kernelFileName(file)).stem().string(), taken));
+        line.edit.settings.insert(line.edit.settings.begin(), {steps[place].name + ".file", file});
+    }
+    for (std::size_t i = 1; i < steps.size(); ++i) {
+        if (steps[i].input.empty())
+            steps[i].input = steps[i - 1].name;
+    }
+}
+
 void combine(Loose loose, CommandLine& line)
 {
+    linkSteps(loose, line);
     RecordingOptions& recording = loose.recording;
     recording.live = line.command == Command::Window;
     recording.ifExists = loose.overwrite ? IfExists::Replace : IfExists::Refuse;

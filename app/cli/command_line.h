@@ -26,6 +26,7 @@ struct CommandLine {
     Edit edit{};                        // It comes after the preset, and so wins over it.
     std::optional<std::string> views{}; // As they were typed.
     std::string presetName{};
+    bool allowsCode = false;
     EngineOptions engine{};
     std::optional<std::uint64_t> frames{};
     std::optional<double> duration{};

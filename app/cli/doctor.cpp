@@ -71,6 +71,24 @@ void examineGpu(Findings& findings)
     findings.push_back({"cpu", true, cpu});
 }
 
+// A kernel is really compiled and run, so that all of the way is tried.
+std::string runKernelOn(Backend backend)
+{
+    Engine engine({.backend = backend});
+    const Chain chain = withEdit({}, {.steps = {{"trial", "code"}}});
+    const Output output = engine.process(ImagePool().acquire({16, 16, PixelFormat::Bgr}), chain, {"trial"});
+    if (const StepReport* refused = output.firstRefusal())
+        throw Error(refused->status.reason);
+    return fmt::format("Your own kernels compile and run on the {}", backend == Backend::Cpu ? "CPU" : "GPU");
+}
+
+void examineCompilers(Findings& findings)
+{
+    if (std::ranges::find(findings, "self-test", &Finding::name)->ok)
+        findings.push_back(attempt("nvrtc", [] { return runKernelOn(Backend::Cuda); }));
+    findings.push_back(attempt("compiler", [] { return runKernelOn(Backend::Cpu); }));
+}
+
 void examineCameras(Findings& findings)
 {
     const std::vector<CameraInfo> cameras = listCameras();
@@ -93,6 +111,7 @@ Findings examine()
 {
     Findings findings;
     examineGpu(findings);
+    examineCompilers(findings);
     examineCameras(findings);
     for (const Quality quality : {Quality::Standard, Quality::Lossless})
         findings.push_back(attempt(

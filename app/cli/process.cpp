@@ -1,4 +1,5 @@
 #include "cli/batch.h"
+#include "cli/chain_flags.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/run.h"
@@ -66,6 +67,11 @@ ExitStatus processOne(const BatchItem& item, const Recorders* shared)
     const auto holdsSound = [](const RecordingOptions& output) {
         return !output.isTake && isVideo(outputFormatOf(output));
     };
+    const auto trust = std::make_shared<CodeTrust>();
+    if (line.allowsCode)
+        trust->allowAll();
+    for (const Step* step : stepsWithNamedCode(line, item.request.chain))
+        trust->allow(step->code());
     std::counting_semaphore changes(0);
     Pipeline pipeline({.engine = line.engine,
                        .live = false,
@@ -73,6 +79,7 @@ ExitStatus processOne(const BatchItem& item, const Recorders* shared)
                        .timeLimit = line.duration,
                        .keepsSound = std::ranges::any_of(line.outputs, holdsSound),
                        .needsExactNumbers = std::ranges::any_of(line.outputs, &RecordingOptions::isTable),
+                       .trust = trust,
                        .onChange = [&] { changes.release(); }});
     pipeline.setRequest(item.request);
     Recorders own;

@@ -158,8 +158,11 @@ void writeStats(const CommandLine& line, Pipeline& pipeline)
 
 void rethrowFailure(const Pipeline& pipeline)
 {
-    if (const std::string failure = pipeline.status().failure; !failure.empty())
-        throw Error(failure);
+    const PipelineStatus status = pipeline.status();
+    if (status.failureIsUsage)
+        throw UsageError(status.failure);
+    if (!status.failure.empty())
+        throw Error(status.failure);
     const SourceStatus source = pipeline.sourceStatus();
     if (source.state == SourceState::Failed && source.problemIsUsage)
         throw UsageError(source.problem);

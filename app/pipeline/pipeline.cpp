@@ -18,7 +18,7 @@ Pipeline::Pipeline(PipelineOptions options)
                   engine.onGpuSettled = [this] { repeat(); };
               return engine;
           }(),
-          options_.live, options_.clock),
+          options_.live, options_.clock, options_.trust.get()),
       worker_([this](const std::stop_token& stop) { work(stop); })
 {
 }
@@ -188,10 +188,10 @@ PipelineStatus Pipeline::status() const
     return status_;
 }
 
-// A picture that was lowered to keep up is made again in full once it stands still.
+// A picture that was hurried to keep up is made again in full once it stands still.
 bool Pipeline::hasWork() const
 {
-    return waiting_ || (continuity_.hasFrame() && (commands_.repeats || (sourceHasHalted_ && wasLowered_)));
+    return waiting_ || (continuity_.hasFrame() && (commands_.repeats || (sourceHasHalted_ && wasHurried_)));
 }
 
 void Pipeline::work(const std::stop_token& stop)
@@ -202,6 +202,7 @@ void Pipeline::work(const std::stop_token& stop)
     } catch (const std::exception& error) {
         const std::scoped_lock lock(mutex_);
         status_.failure = error.what();
+        status_.failureIsUsage = dynamic_cast<const UsageError*>(&error) != nullptr;
         stopped_ = true;
     }
     changed_.notify_all();
@@ -269,7 +270,8 @@ void Pipeline::noteResult(const Result& result)
         status.take = {recorded->chain, recorded->views};
 
     std::unique_lock lock(mutex_);
-    wasLowered_ = !result.loweredSteps.empty();
+    wasHurried_ = !result.loweredSteps.empty() || result.output.firstThatIs(StepState::Pending) != nullptr ||
+                  result.output.pinned.firstThatIs(StepState::Pending) != nullptr;
     if (status == status_)
         return;
     const PipelineStatus before = std::exchange(status_, status);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/code_trust.h"
 #include "pipeline/capture.h"
 #include "pipeline/processor.h"
 #include "pipeline/statistics.h"
@@ -20,6 +21,7 @@ struct PipelineOptions {
     bool keepsSound = false;
     bool needsExactNumbers = false; // See SourceUse.
     std::size_t historyBytes = 0;
+    std::shared_ptr<const CodeTrust> trust{}; // Without it, only the gallery's kernels run.
     SharedClock clock = realClock();
 
     // Both are called on any thread, and must not call back. The first is for status(), sourceStatus() and
@@ -35,6 +37,7 @@ struct PipelineStatus {
     std::optional<ChainViews> take{};             // What the frame brought with it, if it is of a take.
     std::string failure{};                        // Why the engine has stopped for good, if it has.
 
+    bool failureIsUsage = false;
     bool isDeep = false;  // The frame has more than 8 bits.
     std::string limit{};  // Why some table has been cut short, if one has been since the source began.
     std::string advice{}; // How to see more of such a frame, if little of it shows.
@@ -107,7 +110,7 @@ private:
     double start_ = 0;
     TimePoint repeatNotBefore_;
     bool sourceHasHalted_ = false;
-    bool wasLowered_ = false; // The governor changed the last result.
+    bool wasHurried_ = false; // To keep up, the last result was lowered, or did not wait for a step.
     bool busy_ = false;
     bool stopped_ = false;
     PipelineStatus status_;

@@ -268,8 +268,8 @@ bool Playback::fetch(bool loop)
     }
     corruptInARow_ = 0;
     if (source_->info().endless) {
-        rebaseTime(*upcoming_);
         upcoming_->number = liveFrames_++;
+        rebaseTime(*upcoming_);
     } else if (!last_ && upcoming_->time + instant < options_.start) {
         endBeforeStart_ = upcoming_->time + upcoming_->duration;
         upcoming_.reset();

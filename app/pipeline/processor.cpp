@@ -97,8 +97,8 @@ void score(Result& result, const std::optional<Frame>& previous)
 
 } // namespace
 
-Processor::Processor(const EngineOptions& options, bool live, SharedClock clock)
-    : live_(live), clock_(std::move(clock)), wantedMemory_(options.memory), engine_(options)
+Processor::Processor(const EngineOptions& options, bool live, SharedClock clock, const CodeTrust* trust)
+    : live_(live), clock_(std::move(clock)), trust_(trust), wantedMemory_(options.memory), engine_(options)
 {
 }
 
@@ -128,8 +128,9 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
         addMissing(result.restartedSteps, restartsOfReplay(*frame.recorded, result.chain, views));
 
     // A frame that stands still is in no hurry, and a take must replay as it was.
-    const bool isGoverned =
-        live_ && tracked.isNew && !frame.whilePaused && !frame.recorded && !engine_.status().onGpu;
+    const bool isHurried = live_ && tracked.isNew && !frame.whilePaused && !frame.recorded;
+    const Urgency urgency = isHurried ? Urgency::Streaming : live_ ? Urgency::Watched : Urgency::None;
+    const bool isGoverned = isHurried && !engine_.status().onGpu;
     if (isGoverned) {
         Governor::Lowered lowered = governor_.lower(result.chain, views);
         result.chain = std::move(lowered.chain);
@@ -147,7 +148,7 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
             if (tracked.previous && tracked.previous->image.layout.size() == frame.image.layout.size())
                 leadIn.frame = *tracked.previous;
         }
-        call(leadIn, views, pinned);
+        call(leadIn, views, pinned, urgency);
         const auto shared = std::make_shared<const Result>(std::move(leadIn));
         for (const auto& sink : sinks) {
             if (sink->takesLeadIns())
@@ -159,7 +160,7 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
 
     result.probe = request.probe;
     result.histogramOf = isAtHand(request.histogramOf, result) ? request.histogramOf : "";
-    call(result, views, std::move(pinned));
+    call(result, views, std::move(pinned), urgency);
     wipeViews(result, request.wipe, pool_);
     if (isGoverned && !result.output.engine->onGpu)
         governor_.observe(result);
@@ -168,7 +169,7 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
     return std::make_shared<const Result>(std::move(result));
 }
 
-void Processor::call(Result& result, const Views& views, std::optional<ChainViews> pinned)
+void Processor::call(Result& result, const Views& views, std::optional<ChainViews> pinned, Urgency urgency)
 {
     applyRange(result.frame, result.chain, pool_);
     if (pinned)
@@ -181,7 +182,9 @@ void Processor::call(Result& result, const Views& views, std::optional<ChainView
                                      live_,
                                      result.probe,
                                      result.histogramOf,
-                                     result.frame.time});
+                                     result.frame.time,
+                                     urgency,
+                                     trust_});
     if (std::exchange(reportedEngine_, result.output.engine) != result.output.engine)
         reportEngine(*result.output.engine);
 }

@@ -12,7 +12,7 @@ using Sinks = std::vector<std::shared_ptr<ResultSink>>;
 // Threads: the pipeline's.
 class Processor {
 public:
-    Processor(const EngineOptions& options, bool live, SharedClock clock);
+    Processor(const EngineOptions& options, bool live, SharedClock clock, const CodeTrust* trust);
 
     void chooseEngine(EngineChoice choice);
 
@@ -21,11 +21,12 @@ public:
                          std::vector<std::string> restartedSteps, const Sinks& sinks);
 
 private:
-    void call(Result& result, const Views& views, std::optional<ChainViews> pinned);
+    void call(Result& result, const Views& views, std::optional<ChainViews> pinned, Urgency urgency);
     void reportEngine(const EngineStatus& status);
 
     bool live_;
     SharedClock clock_;
+    const CodeTrust* trust_;
     MemoryMode wantedMemory_;
     Engine engine_;
     std::shared_ptr<const EngineStatus> reportedEngine_;

@@ -22,7 +22,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(OverlayDetail, {{OverlayDetail::Brief, "brief"},
 namespace {
 
 constexpr int stateVersion = 1;
-constexpr std::size_t largestState = 1 << 20;
+constexpr std::size_t largestState = 4 << 20;
 constexpr std::size_t mostRecentFiles = 8;
 
 SavedLayout layoutFromJson(const Json& saved, const Chain& chain)
@@ -72,6 +72,12 @@ SavedState fromJson(const Json& saved)
                        recording.value("videos_folder", ""),
                        recording.value("pictures_folder", ""),
                        recording.value("when", "")};
+    const Json code = saved.value("code", Json::object());
+    const SavedCode usual;
+    state.code = {code.value("drafts", usual.drafts), code.value("trusted", usual.trusted),
+                  code.value("files", usual.files),
+                  std::clamp(code.value("font", usual.fontSize), smallestCodeFont, largestCodeFont),
+                  code.value("editor", usual.showsEditor)};
     return state;
 }
 
@@ -89,6 +95,12 @@ Json toJson(const SavedState& state)
         {"settings", formatPreset(state.chain, {})},
         {"layout", toJson(state.layout)},
         {"cameras", cameras},
+        {"code",
+         {{"drafts", state.code.drafts},
+          {"trusted", state.code.trusted},
+          {"files", state.code.files},
+          {"font", state.code.fontSize},
+          {"editor", state.code.showsEditor}}},
         {"recording",
          {{"format", recording.format},
           {"quality", recording.quality},

@@ -39,6 +39,23 @@ struct SavedLayout {
     bool operator==(const SavedLayout&) const = default;
 };
 
+inline constexpr int smallestCodeFont = 9;
+inline constexpr int largestCodeFont = 48;
+
+struct SavedCode {
+    // Text that has been typed and does not compile yet. Its key is its step's name and a digest of that
+    // step's code.
+    std::vector<std::pair<std::string, std::string>> drafts{};
+    std::vector<std::string>
+        trusted{}; // Digests of code that the user has written or agreed to, oldest first.
+    std::vector<std::string>
+        files{}; // Those that the user has opened or saved. No others are watched or written.
+    int fontSize = 16;
+    bool showsEditor = true;
+
+    bool operator==(const SavedCode&) const = default;
+};
+
 // What the window remembers between runs.
 struct SavedState {
     std::string lastSource{}; // A camera by its id. Never anything with a password in it.
@@ -48,6 +65,7 @@ struct SavedState {
     bool loop = true;
     Chain chain{};
     SavedLayout layout{};
+    SavedCode code{};
 
     bool operator==(const SavedState&) const = default;
 

@@ -4,6 +4,7 @@
 #include "cli/chain_flags.h"
 #include "cli/run.h"
 #include "common/log.h"
+#include "filters/code/gallery.h"
 #include "record/file_claims.h"
 #include <algorithm>
 #include <utility>
@@ -17,17 +18,19 @@ Studio::Studio(CommandLine line, SharedClock clock)
                             update();
                             ratesDecay_.start();
                         }),
-      store_(notices_),
+      store_(notices_), permissions_(store_, line_.allowsCode),
       pipeline_({.engine = line_.engine,
                  .frameLimit = line_.frames,
                  .needsExactNumbers = std::ranges::any_of(line_.outputs, &RecordingOptions::isTable),
                  .historyBytes = line_.historyMib << 20,
+                 .trust = permissions_.trust(),
                  .clock = std::move(clock),
                  .onChange = [this] { statusNotifier_.notify(); },
                  .onProgress = [this] { progressNotifier_.notify(); }}),
       player_(line_, pipeline_, store_, notices_),
       recordings_(pipeline_, store_, notices_, [this] { progressNotifier_.notify(); }), arrangement_(store_),
-      editor_(store_, arrangement_, notices_, pipeline_.clock()), engine_(pipeline_, notices_, line_.engine)
+      editor_(store_, arrangement_, notices_, pipeline_.clock()),
+      code_(editor_, arrangement_, store_, permissions_, notices_), engine_(pipeline_, notices_, line_.engine)
 {
     applyFlags();
     resolveTableFlags(line_, editor_.chain());
@@ -45,6 +48,7 @@ Studio::Studio(CommandLine line, SharedClock clock)
     connect(&ratesDecay_, &QTimer::timeout, this, &Studio::update);
 
     connect(&editor_, &ChainEditor::changed, this, &Studio::sendRequest);
+    connect(&code_, &CodeSession::allowed, this, [this] { pipeline_.repeat(); });
     connect(&arrangement_, &Arrangement::changed, this, &Studio::sendRequest);
     connect(&inspection_, &Inspection::changed, this, &Studio::sendRequest);
     // What was changed in one take does not carry over to the next.
@@ -63,6 +67,13 @@ void Studio::applyFlags()
         editor_.followTake({flags.chain, flags.views}, flags.takeChanges);
     else
         editor_.startWith(flags.chain);
+    for (const Step* step : stepsWithNamedCode(line_, editor_.chain())) {
+        permissions_.allow(step->code());
+        if (std::ranges::count(line_.edit.settings, step->settings.text(*step->filter->code->file),
+                               [](const Edit::Setting& setting) { return locateKernel(setting.value, ""); }) >
+            0)
+            permissions_.noteUsersFile(step->settings.text(*step->filter->code->file));
+    }
     if (!flags.views.empty())
         arrangement_.show(flags.views, editor_.chain());
 }
@@ -104,6 +115,8 @@ void Studio::sendRequest()
 {
     const Chain& chain = editor_.chain();
     const Views visible = arrangement_.visible();
+    if (permissions_.recall(chain))
+        pipeline_.repeat();
     const Inspection::State& inspection = inspection_.state();
 
     // Looking at one view alone must not cost a model its training.
@@ -142,11 +155,14 @@ void Studio::followPipeline()
     const PipelineStatus status = pipeline_.status();
     const PipelineStatus before = std::exchange(followed_, status);
     engine_.follow(status.engine);
+    if (status.engine)
+        code_.setArchitecture(status.engine->architecture);
     if (status.take && status.take != before.take)
         editor_.followTake(*status.take);
     else if (!status.take && status.engine)
         editor_.leaveTake();
-    if (!status.refusal.empty() && status.refusal != before.refusal)
+    // A kernel's troubles come and go as it is typed, and its tile and its editor say them.
+    if (!status.refusal.empty() && status.refusal != before.refusal && code_.steps().empty())
         notices_.tell({status.refusal, true});
     if (!status.limit.empty() && status.limit != before.limit)
         notices_.tell({status.limit, true});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "studio/chain_editor.h"
+#include "studio/code_session.h"
 #include "studio/engine_selector.h"
 #include "studio/inspection.h"
 #include "studio/notifier.h"
@@ -35,6 +36,7 @@ public:
     Recordings& recordings() { return recordings_; }
     Arrangement& arrangement() { return arrangement_; }
     ChainEditor& editor() { return editor_; }
+    CodeSession& code() { return code_; }
     Inspection& inspection() { return inspection_; }
     EngineSelector& engine() { return engine_; }
     Statistics& statistics() { return pipeline_.statistics(); }
@@ -72,11 +74,13 @@ private:
     QTimer ratesDecay_;
     Notices notices_;
     StateStore store_;
+    CodePermissions permissions_;
     Pipeline pipeline_;
     Player player_;
     Recordings recordings_;
     Arrangement arrangement_;
     ChainEditor editor_;
+    CodeSession code_;
     Inspection inspection_;
     EngineSelector engine_;
     PipelineStatus followed_;

@@ -14,6 +14,9 @@
 namespace kernelcam {
 namespace {
 
+constexpr std::size_t longestName = 40;
+constexpr std::string_view lettersOfNames = "abcdefghijklmnopqrstuvwxyz0123456789-_";
+
 template <typename Action> void blaming(const std::string& origin, Action action)
 try {
     action();
@@ -24,10 +27,9 @@ try {
 // A name also serves in keys, in file names, and as a field's name in MATLAB, so it is plain.
 std::string checkedName(std::string_view typed, const std::vector<Step>& steps)
 {
-    constexpr std::size_t longestName = 40;
     std::string name = lowerCase(trimmed(typed));
     if (name.empty() || name.size() > longestName || name[0] < 'a' || name[0] > 'z' ||
-        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
+        name.find_first_not_of(lettersOfNames) != std::string::npos) {
         throw UsageError(
             fmt::format("A step cannot be named {}. Start with a letter from a to z, and use up to {} "
                         "such letters, digits, hyphens and underscores.",
@@ -263,6 +265,25 @@ Chain withStepRenamed(const Chain& chain, std::string_view name, std::string_vie
 std::string renamedView(const std::string& view, std::string_view step, std::string_view newName)
 {
     return view.substr(0, view.find('.')) == step ? std::string(newName) + view.substr(step.size()) : view;
+}
+
+std::string stepNameFor(std::string_view stem, const std::vector<std::string>& taken)
+{
+    std::string name;
+    for (const char letter : lowerCase(stem)) {
+        // A character of several bytes in UTF-8 becomes one hyphen.
+        if ((static_cast<unsigned char>(letter) & 0xC0) != 0x80)
+            name += lettersOfNames.find(letter) == std::string_view::npos ? '-' : letter;
+    }
+    if (name.empty() || name[0] < 'a' || name[0] > 'z')
+        name.insert(0, "code-");
+    name.resize(std::min(name.size(), longestName));
+    const std::string plain = name;
+    for (int number = 1; isReservedName(name) || contains(taken, name); ++number) {
+        const std::string ending = number == 1 ? "-code" : fmt::format("-code-{}", number);
+        name = plain.substr(0, longestName - ending.size()) + ending;
+    }
+    return name;
 }
 
 std::string unusedName(const Chain& chain, const Filter& filter)

@@ -45,6 +45,9 @@ Chain withStepRenamed(const Chain& chain, std::string_view name, std::string_vie
 // The name that a view has once its step is renamed.
 std::string renamedView(const std::string& view, std::string_view step, std::string_view newName);
 
+// A valid name that is as near as can be to a file's stem, and that is neither reserved nor among `taken`.
+std::string stepNameFor(std::string_view stem, const std::vector<std::string>& taken);
+
 // A name for a new step of this filter that the chain does not use yet, such as "blur-2".
 std::string unusedName(const Chain& chain, const Filter& filter);
 

@@ -7,7 +7,8 @@
 __device__ int mirror(int at, int length)
 {
     at = abs(at);
-    return max(0, min(at, 2 * length - 2 - at));
+    at = abs(min(at, 2 * length - 2 - at));
+    return min(at, length - 1);
 }
 
 __global__ void blur(const unsigned char* in,

@@ -56,6 +56,9 @@ std::vector<RandomStep> randomSteps(cv::RNG& random)
     }
     for (int left = random.uniform(1, 8); left > 0; --left) {
         const Filter& filter = allFilters()[random.uniform(1, static_cast<int>(allFilters().size()))];
+        if (filter.code != nullptr &&
+            left > 1) // Each such step costs a process, so a chain gets at most one.
+            continue;
         const Step step{fmt::format("s{}", left), &filter};
         RandomStep made{
             step.name, &filter, {}, random.uniform(0, 2) == 0 ? pictures.back() : oneOf(pictures, random)};
@@ -63,7 +66,8 @@ std::vector<RandomStep> randomSteps(cv::RNG& random)
             const bool isSecondInput = param->type == ParamType::Input && param != filter.params.front();
             if (isSecondInput)
                 made.settings.push_back(step.keyOf(*param) + "=");
-            else if (param->type != ParamType::Input && random.uniform(0, param == &stepBypass ? 6 : 3) == 0)
+            else if (param->type != ParamType::Input && filter.code == nullptr &&
+                     random.uniform(0, param == &stepBypass ? 6 : 3) == 0)
                 made.settings.push_back(step.keyOf(*param) + "=" + randomValue(*param, random));
         }
         for (const View* view : filter.views) {

@@ -179,6 +179,18 @@ class BindingTest(unittest.TestCase):
         self.assertEqual(self.engine.fallback_reason is None, self.engine.backend == "cuda" or BACKEND == "cpu")
         self.assertEqual(list(timings.passes), ["Edge chain"])
 
+    def test_a_kernel_runs_but_one_in_a_preset_needs_consent(self):
+        code = ("__global__ void halve(const uchar* in, uchar* out, int w, int h) { int x = blockIdx.x * 16 + "
+                "threadIdx.x, y = blockIdx.y * 16 + threadIdx.y; if (x < w && y < h) out[y*w + x] = in[y*w + x] / 2; }")
+        frame = noise(21, 35)
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "half.cu").write_text(code)
+            Path(folder, "p.toml").write_text("version = 2\n[k]\nfilter = 'code'\nfile = 'half.cu'\n")
+            with self.assertRaisesRegex(kernelcam.UsageError, "allow_code"):
+                self.engine.load_preset(Path(folder, "p.toml"))
+            self.engine.load_preset(Path(folder, "p.toml"), allow_code=True)
+        np.testing.assert_array_equal(self.engine.process(frame, ["k"])["k"], frame // 2)
+
     def test_other_threads_run_during_a_call(self):
         # With so long an interval, a thread loses the interpreter only by giving it up.
         self.addCleanup(sys.setswitchinterval, sys.getswitchinterval())

@@ -184,6 +184,10 @@ ParamRow makeParamRow(const Control& control, Studio& studio)
         return (param.choices.empty() ? makeBoundedRangeRow : makeRangeRow)(caption, control, editor);
     if (param.type == ParamType::Polygons || param.type == ParamType::Rectangle)
         return makeShapeRow(caption, control, studio);
+    if (param.type == ParamType::Code)
+        return {makePushButton("editCode", "Edit the code",
+                               [&studio, name = control.step->name] { studio.code().choose(name); }),
+                [] {}};
     if (param.type == ParamType::Matrix) {
         auto* matrix = new MatrixEditor(control, editor);
         return {matrix, [matrix] { matrix->refresh(); }};

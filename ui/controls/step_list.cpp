@@ -72,7 +72,7 @@ void StepList::refresh()
     const auto [chain, views] = studio_.onScreen();
     for (auto section = sections_.begin(); section != sections_.end();) {
         const Step* step = chain.findStep(section->first);
-        if (step != nullptr && step->filter == &section->second->filter()) {
+        if (step != nullptr && section->second->suits(*step)) {
             ++section;
             continue;
         }

@@ -12,7 +12,8 @@
 namespace kernelcam {
 
 StepSection::StepSection(Studio& studio, const Step& step)
-    : studio_(studio), name_(step.name), filter_(*step.filter), time_(makeLabel({}, "stepTime")),
+    : studio_(studio), name_(step.name), filter_(*step.filter), params_(step.params()),
+      time_(makeLabel({}, "stepTime")),
       note_(makeLabel("This acts as the step learns, so it shows once the picture moves.", "stepNote")),
       shown_(step.settings)
 {
@@ -69,7 +70,7 @@ void StepSection::addRows(const Step& step)
     std::string_view group = filter_.name;
     QLabel* heading = nullptr;
     for (const Param* param : step.params()) {
-        if (param == &stepBypass)
+        if (param == &stepBypass || param->type == ParamType::CodeFile)
             continue;
         if (const std::string_view own = param->key.substr(0, param->key.find('.'));
             std::exchange(group, own) != own) {

@@ -15,7 +15,8 @@ class StepSection final : public QFrame {
 public:
     StepSection(Studio& studio, const Step& step);
 
-    const Filter& filter() const { return filter_; }
+    // A step needs a new section when its filter changes, or its code declares other sliders.
+    bool suits(const Step& step) const { return step.filter == &filter_ && step.params() == params_; }
 
     // Shows those controls that would change the views on screen.
     void refresh(const StepControls& controls);
@@ -35,6 +36,7 @@ private:
     Studio& studio_;
     std::string name_;
     const Filter& filter_;
+    std::vector<const Param*> params_;
     QLabel* time_;
     QLabel* note_;
     QWidget* relearn_ = nullptr;

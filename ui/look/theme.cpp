@@ -73,7 +73,9 @@ void applyTheme()
         QMenu#filters::item { padding: 3px 12px; }
         QMenu#filters::item:selected { background: %2; }
         QMenu#filters::item:disabled { color: %4; background: none; }
-        QLabel#stepTitle, QLabel#tableSummary { font-weight: bold; }
+        QPlainTextEdit#codeEditor { background: #101218; selection-background-color: %2; selection-color: %6; }
+        QSplitter::handle { background: transparent; }
+        QLabel#codeFile, QLabel#stepTitle, QLabel#tableSummary { font-weight: bold; }
         QFrame#step { border: none; border-top: 1px solid %1; }
         QToolButton#stepOptions { padding: 2px; }
         QPushButton#addStep::menu-indicator { image: none; }

@@ -24,11 +24,6 @@ bool isHomeOf(const std::string& view, const StepReport& report, const Result& r
     return home != result.visible.end() && *home == view;
 }
 
-QString wordsFor(const Reading& reading)
-{
-    return qt(fmt::format(fmt::runtime(reading.quantity->wording), reading.value));
-}
-
 QStringList wordsFor(const StepReport& report, const Result& result)
 {
     QStringList parts;
@@ -39,8 +34,9 @@ QStringList wordsFor(const StepReport& report, const Result& result)
     if (report.status.state == StepState::Learning)
         parts
             << QString("learning, %1 of %2").arg(report.status.framesLearnt).arg(report.status.framesToLearn);
-    for (const Reading& reading : report.readings)
-        parts << wordsFor(reading);
+    if (report.status.state == StepState::Pending)
+        parts << qt(report.status.reason);
+    parts << kernelcam::wordsFor(report.readings);
     if (report.status.state == StepState::Limited)
         parts << QString("the %1 largest are listed").arg(report.table->rowCount());
     for (const Param* param : step.filter->params) {
@@ -65,6 +61,14 @@ QString wordsFor(const Step& step, const Param& param)
 
 } // namespace
 
+QStringList wordsFor(const std::vector<Reading>& readings)
+{
+    QStringList parts;
+    for (const Reading& reading : readings)
+        parts << qt(fmt::format(fmt::runtime(reading.quantity->wording), reading.value));
+    return parts;
+}
+
 QString readoutsOf(const Result& result, const std::string& view)
 {
     QStringList parts;
@@ -75,7 +79,7 @@ QString readoutsOf(const Result& result, const std::string& view)
     }
     for (const Score& score : result.scores) {
         if (score.view == view)
-            parts << wordsFor(score.reading);
+            parts << wordsFor(std::vector{score.reading});
     }
     return parts.join(" · ");
 }

@@ -10,6 +10,8 @@ namespace kernelcam {
 // What its steps report, such as "learning, 40 of 120 · 3.1% moving".
 QString readoutsOf(const Result& result, const std::string& view);
 
+QStringList wordsFor(const std::vector<Reading>& readings);
+
 // Why it is blank, if it is.
 QString refusalOf(const Result& result, const std::string& view);
 

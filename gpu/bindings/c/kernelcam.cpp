@@ -291,7 +291,7 @@ kernelcam_status kernelcam_load_preset(kernelcam_engine* engine, const char* nam
         const Chain edited = withEdit(chain, preset.edit);
         for (const Step& step : edited.steps()) {
             const Step* before = chain.findStep(step.name);
-            if (step.filter->code != nullptr && !engine->allowsCode && !isBuiltInKernel(step.code()) &&
+            if (step.filter->code != nullptr && !engine->allowsCode && !mayRunKernel(step.code(), nullptr) &&
                 (before == nullptr || before->code() != step.code()))
                 throw UsageError(fmt::format("{} holds code in its step {}. If you trust it, allow code "
                                              "first, as with allow_code=True.",

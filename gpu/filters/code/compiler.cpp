@@ -125,6 +125,9 @@ Diagnostics errorsIn(std::string_view log, int fallbackLine)
 
 CompiledKernel compileNow(const std::string& text, const std::string& architecture)
 try {
+    if (text.size() > maxCodeBytes)
+        return {
+            .errors = {{1, fmt::format("The code is over {} KiB. Make it shorter.", maxCodeBytes >> 10)}}};
     const std::shared_ptr<const KernelFile> file = parseKernel(text);
     if (!file->problems.empty() || (architecture.empty() && !file->cpuProblems.empty()))
         return {.errors = file->problems.empty() ? file->cpuProblems : file->problems};

@@ -1,5 +1,6 @@
 #include "filters/code/gallery.h"
 
+#include "core/code_trust.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "filters/code/code.h"
@@ -33,9 +34,10 @@ std::span<const Example> galleryKernels()
     return kernels;
 }
 
-bool isBuiltInKernel(std::string_view text)
+bool mayRunKernel(const std::string& text, const CodeTrust* trust)
 {
-    return text == starterKernel || std::ranges::count(galleryKernels(), text, &Example::text) > 0;
+    return text == starterKernel || std::ranges::count(galleryKernels(), text, &Example::text) > 0 ||
+           (trust != nullptr && trust->allows(text));
 }
 
 std::string locateKernel(const std::string& name, const std::string& folder)

@@ -5,13 +5,15 @@
 
 namespace kernelcam {
 
+class CodeTrust;
+
 inline constexpr std::string_view galleryPrefix = "gallery:";
 
 // The names and the text of the kernels in resources/kernels.
 std::span<const Example> galleryKernels();
 
-// Code that comes with the program needs no permission to run.
-bool isBuiltInKernel(std::string_view text);
+// Code that comes with the program needs no permission to run. `trust` may be null.
+bool mayRunKernel(const std::string& text, const CodeTrust* trust);
 
 // See CodeParams.
 std::string locateKernel(const std::string& name, const std::string& folder);

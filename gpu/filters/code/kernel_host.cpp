@@ -1,7 +1,6 @@
 #include "filters/code/kernel_host.h"
 
 #include "core/clock.h"
-#include "core/code_trust.h"
 #include "core/error.h"
 #include "filters/code/code.h"
 #include "filters/code/compiler.h"
@@ -189,7 +188,7 @@ bool KernelHost::prepare(const Job& job, const KernelFile& file)
     state.follow(job);
     state.status = {};
     const std::string name = kernelFileName(job.settings.text(codeFile));
-    if (!isBuiltInKernel(state.text) && (job.trust == nullptr || !job.trust->allows(state.text)))
+    if (!mayRunKernel(state.text, job.trust))
         return state.refuse(name + " came inside a preset, a snapshot or a take, and has not been run. " +
                                 (job.urgency == Urgency::None ? "If you trust it, add --allow-code."
                                                               : "Read it, and run it if you trust it."),

@@ -1,0 +1,258 @@
+#include "studio/code_session.h"
+#include "chain/dependencies.h"
+#include "common/log.h"
+#include "core/text.h"
+#include "filters/code/code.h"
+#include "filters/code/gallery.h"
+#include "filters/registry.h"
+#include <fmt/format.h>
+
+namespace kernelcam {
+
+namespace {
+
+std::string draftKeyOf(const Step& step)
+{
+    return step.name + ' ' + digestOf(step.code());
+}
+
+} // namespace
+
+CodeSession::CodeSession(ChainEditor& editor, Arrangement& arrangement, StateStore& store,
+                         CodePermissions& permissions, Notices& notices)
+    : editor_(editor), arrangement_(arrangement), store_(store), permissions_(permissions), notices_(notices)
+{
+    pause_.setSingleShot(true);
+    pause_.setInterval(std::chrono::milliseconds(150));
+    poll_.setInterval(std::chrono::milliseconds(5));
+    connect(&pause_, &QTimer::timeout, this, &CodeSession::compile);
+    connect(&poll_, &QTimer::timeout, this, &CodeSession::collect);
+
+    // The session is made before there is an application, and timers and watchers need one.
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            watcher_ = new QFileSystemWatcher(this);
+            // Editors save in several steps, and some replace the file, so it is read a moment later.
+            connect(watcher_, &QFileSystemWatcher::fileChanged, this, [this](const QString& path) {
+                QTimer::singleShot(60, this, [this, path] { reload(path); });
+            });
+            connect(&editor_, &ChainEditor::changed, this, &CodeSession::followChain);
+            connect(&arrangement_, &Arrangement::changed, this, &CodeSession::followChain);
+            followChain();
+        },
+        Qt::QueuedConnection);
+}
+
+void CodeSession::followChain()
+{
+    const Chain& chain = editor_.chain();
+    const std::vector<std::string> before = std::exchange(steps_, {});
+    for (const StepControls& behind : stepsBehind(chain, chain.existing(arrangement_.tiles()))) {
+        if (behind.step->filter->code != nullptr)
+            steps_.push_back(behind.step->name);
+    }
+    if (steps_.size() == before.size() + 1 && !contains(before, steps_.back()))
+        chosen_ = steps_.back();
+    else if (!contains(steps_, chosen_))
+        chosen_ = steps_.empty() ? "" : steps_.front();
+    watchFiles();
+    if (!pause_.isActive())
+        compile();
+    Q_EMIT changed();
+}
+
+void CodeSession::choose(const std::string& step)
+{
+    chosen_ = step;
+    store_.change([](SavedState& state) { state.code.showsEditor = true; });
+    followChain();
+}
+
+CodeSession::State CodeSession::state() const
+{
+    if (step() != nullptr && !permissions_.allows(step()->code()))
+        return State::NeedsConsent;
+    if (compiled_ != Build(architecture_, text()))
+        return State::Compiling;
+    return outcome_.errors.empty() && outcome_.trouble.empty() ? State::Running : State::Broken;
+}
+
+std::string CodeSession::text() const
+{
+    if (step() == nullptr)
+        return {};
+    const auto& drafts = store_.state().code.drafts;
+    const auto draft = std::ranges::find(drafts, draftKeyOf(*step()), &Build::first);
+    return draft == drafts.end() ? step()->code() : draft->second;
+}
+
+std::string CodeSession::file() const
+{
+    return step() != nullptr ? step()->settings.text(codeFile) : "";
+}
+
+void CodeSession::setDraft(const Step& step, const std::optional<std::string>& text)
+{
+    constexpr std::size_t mostDrafts = 8;
+    const std::string key = draftKeyOf(step);
+    const bool isKept = text && text != step.code();
+    store_.change([&](SavedState& state) {
+        auto& drafts = state.code.drafts;
+        std::erase_if(drafts, [&](const auto& draft) { return draft.first == key; });
+        if (isKept)
+            drafts.emplace_back(key, *text);
+        if (drafts.size() > mostDrafts)
+            drafts.erase(drafts.begin());
+    });
+}
+
+void CodeSession::type(const std::string& text)
+{
+    if (step() == nullptr || state() == State::NeedsConsent || text == this->text())
+        return;
+    setDraft(*step(), text);
+    typedAt_ = SteadyClock::now();
+    pause_.start();
+    Q_EMIT changed();
+}
+
+void CodeSession::consent()
+{
+    if (step() == nullptr)
+        return;
+    permissions_.allow(step()->code());
+    Q_EMIT allowed();
+    followChain();
+}
+
+void CodeSession::setArchitecture(const std::string& architecture)
+{
+    if (std::exchange(architecture_, architecture) != architecture && watcher_ != nullptr)
+        followChain();
+}
+
+// Only one compiler runs at a time, however fast the typing is.
+void CodeSession::compile()
+{
+    if (step() == nullptr || poll_.isActive() || state() == State::NeedsConsent)
+        return;
+    compiling_ = {architecture_, text()};
+    if (compiled_ == compiling_ && (state() == State::Broken || text() == step()->code()))
+        return;
+    future_ = compileKernel(compiling_.second, architecture_);
+    poll_.start();
+}
+
+void CodeSession::collect()
+{
+    if (future_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+        return;
+    poll_.stop();
+    outcome_ = future_.get();
+    compiled_ = compiling_;
+    if (step() != nullptr && state() == State::Running && text() != step()->code()) {
+        const Step before = *step();
+        permissions_.allow(compiling_.second);
+        editor_.set(before.keyOf(codeText), compiling_.second);
+        if (typedAt_ != TimePoint())
+            logInfo(fmt::format("The kernel was ready {:.0f} ms after the last key.",
+                                millisecondsSince(typedAt_)));
+        if (step() != nullptr && step()->code() == compiling_.second)
+            setDraft(before, std::nullopt);
+        else
+            outcome_ = {.trouble = "The chain has no room for this code."};
+    }
+    followChain();
+}
+
+void CodeSession::open(const std::string& name)
+{
+    notices_.attempt([&] {
+        const std::string located = locateKernel(name, "");
+        const std::string text = loadKernel(located);
+        permissions_.allow(text);
+        permissions_.noteUsersFile(located);
+        if (step() == nullptr)
+            chosen_ = editor_.addStep(findFilter("code"));
+        if (step() != nullptr)
+            editor_.set({{step()->keyOf(codeFile), located}, {step()->keyOf(codeText), text}});
+        if (step() != nullptr && step()->code() == text)
+            setDraft(*step(), std::nullopt);
+        choose(std::string(chosen_));
+    });
+}
+
+void CodeSession::saveAs(const std::string& path)
+{
+    if (step() == nullptr || state() == State::NeedsConsent)
+        return;
+    notices_.attempt([&] {
+        const std::string located = locateKernel(path, "");
+        if (lowerCase(Path(located).extension().string()) != ".cu")
+            throw UsageError(
+                fmt::format("{} is not the name of a kernel. It must end in .cu.", inQuotes(path)));
+        writeFile(located, text(), IfExists::Replace);
+        permissions_.noteUsersFile(located);
+        editor_.set({{step()->keyOf(codeFile), located}, {step()->keyOf(codeText), step()->code()}});
+        notices_.tell({"Saved the kernel.", false, located});
+    });
+}
+
+void CodeSession::watchFiles()
+{
+    QStringList wanted;
+    for (const Step& each : editor_.chain().steps()) {
+        if (each.filter->code != nullptr && permissions_.isUsersFile(each.settings.text(codeFile)))
+            wanted << QString::fromStdString(each.settings.text(codeFile));
+    }
+    if (watcher_ == nullptr)
+        return;
+    for (const QString& path : watcher_->files()) {
+        if (wanted.removeAll(path) == 0)
+            watcher_->removePath(path);
+    }
+    if (!wanted.isEmpty())
+        watcher_->addPaths(wanted);
+}
+
+// A file that another editor has saved is treated as if its text had been typed here.
+void CodeSession::reload(const QString& path)
+{
+    watchFiles();
+    notices_.attempt([&] {
+        const std::string text = loadKernel(path.toStdString());
+        const Chain chain = editor_.chain();
+        for (const Step& each : chain.steps()) {
+            if (each.filter->code == nullptr || each.settings.text(codeFile) != path.toStdString())
+                continue;
+            if (each.name == chosen_ && state() != State::NeedsConsent) {
+                type(text);
+            } else {
+                permissions_.allow(text);
+                editor_.set(each.keyOf(codeText), text);
+            }
+        }
+    });
+}
+
+void CodeSession::checkAgainst(const std::string& view)
+{
+    if (step() == nullptr)
+        return;
+    const std::string difference = step()->nameOf(codeDifferenceView);
+    editor_.set(step()->keyOf(codeCheck), view);
+    if (view.empty())
+        arrangement_.remove(difference);
+    else
+        arrangement_.add(difference);
+}
+
+std::string CodeSession::checkedAgainst() const
+{
+    if (step() == nullptr || !contains(arrangement_.tiles(), step()->nameOf(codeDifferenceView)))
+        return {};
+    return editor_.chain().viewRead(*step(), &codeCheck);
+}
+
+} // namespace kernelcam
