@@ -32,7 +32,7 @@ target_link_libraries(kernelcam_app PRIVATE opencv_video $<TARGET_NAME_IF_EXISTS
 
 # Only these files loop over pixels. The rest is compiled for a quick build, as it takes no time to run.
 optimise_lightly(kernelcam_app)
-set_source_files_properties(display/scaler.cpp source/scene/harbour.cpp source/scene/turntable.cpp
+set_source_files_properties(source/scene/harbour.cpp source/scene/turntable.cpp
                             source/video/tone_mapper.cpp
                             PROPERTIES COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O3,-O1> SKIP_PRECOMPILE_HEADERS ON)
 target_compile_definitions(kernelcam_app PRIVATE KERNELCAM_VERSION="${PROJECT_VERSION}")

@@ -6,7 +6,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 # Globbed, so that a new filter is one folder and one line in filters/registry.cpp.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS chain/*.cpp core/*.cpp cpu/*.cpp engine/*.cpp filters/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS chain/*.cpp core/*.cpp cpu/*.cpp engine/*.cpp filters/*.cpp jpeg/*.cpp
+     render/*.cpp)
 add_library(kernelcam_gpu STATIC ${sources})
 target_include_directories(kernelcam_gpu PUBLIC .)
 target_link_libraries(kernelcam_gpu PUBLIC fmt::fmt PNG::PNG PRIVATE PkgConfig::Highway TBB::tbb tomlplusplus::tomlplusplus)

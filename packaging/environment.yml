@@ -22,6 +22,7 @@ dependencies:
   - libtiff
   - libwebp-base
   - libexif
+  - dlpack
   - libboost-devel
   - libhwy
   - tbb-devel

@@ -18,6 +18,9 @@ int run(const std::vector<std::string>& arguments)
 {
     claimMainThread();
     limitFootprint();
+    // CUDA would otherwise load each kernel as it is first launched, and so stall the first frame of each
+    // workspace.
+    setenv("CUDA_MODULE_LOADING", "EAGER", 0);
     startLogging();
     try {
         const std::optional<CommandLine> line = parseCommandLine(arguments);

@@ -127,8 +127,8 @@ void MainWindow::restoreGeometryOrChoose()
 QWidget* MainWindow::makeToolBar()
 {
     QAction* snapshot = makeAction(*this, "snapshot", "Save a snapshot", Qt::CTRL | Qt::Key_S, [this] {
-        if (grid_->shown().result)
-            studio_.recordings().saveSnapshot(grid_->shown().result);
+        grid_->withWholeViews(
+            [this](const SharedResult& result) { studio_.recordings().saveSnapshot(result); });
     });
     QAction* panels = makeAction(*this, "panels", "Show or hide the panel", Qt::CTRL | Qt::Key_B,
                                  [this] { togglePanels(); });
@@ -241,10 +241,10 @@ void MainWindow::escape()
 
 void MainWindow::copyPicture()
 {
-    if (!grid_->shown().result)
-        return;
-    QGuiApplication::clipboard()->setImage(snapshotOf(*grid_->shown().result));
-    noticeBanner_->showNotice({"Copied the picture."});
+    grid_->withWholeViews([this](const SharedResult& result) {
+        QGuiApplication::clipboard()->setImage(snapshotOf(*result));
+        noticeBanner_->showNotice({"Copied the picture."});
+    });
 }
 
 void MainWindow::showInspection()

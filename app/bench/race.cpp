@@ -2,6 +2,7 @@
 
 #include "bench/footage.h"
 #include "common/mat.h"
+#include "source/jpeg.h"
 
 #include <fmt/format.h>
 
@@ -59,6 +60,19 @@ Contender engineContender(const std::string& name, const EngineOptions& options,
             }};
 }
 
+// The GPU leaves the BGR on the device. The CPU engine decodes with libjpeg.
+Contender decoder(const std::string& name, const EngineOptions& options)
+{
+    return {name, [engine = std::make_shared<Engine>(options), pool = ImagePool()](const Image& frame) {
+                const auto start = SteadyClock::now();
+                const Image decoded =
+                    engine->status().onGpu && engine->decode(frame) ? frame : decodeJpeg(frame, pool);
+                const double ms = millisecondsSince(start);
+                const Image answer = engine->process(decoded, {}, {"source"}).views.front().image;
+                return Lap{ms, ms, asMat(answer), answer.buffer};
+            }};
+}
+
 // The edge chain moves three bytes a pixel each way, and detection moves them one way. This does the same and
 // nothing else, at the launch size that suits it.
 Contender linkFloor(const GpuInfo& gpu, Size size, Floor floor)
@@ -94,6 +108,12 @@ std::vector<Contender> contendersFor(const Workload& workload, Size size, const 
 {
     const std::optional<GpuInfo>& gpu = terms.gpu;
     std::vector<Contender> contenders;
+    if (workload.onlyDecodes) {
+        if (gpu)
+            contenders.push_back(decoder("cuda-zero-copy", {.backend = Backend::Cuda, .gpu = gpu->index}));
+        contenders.push_back(decoder("cpu", {.backend = Backend::Cpu}));
+        return contenders;
+    }
     if (gpu) {
         for (const auto& [name, memory] : {std::pair{"cuda-zero-copy", MemoryMode::ZeroCopy},
                                            {"cuda-copy", MemoryMode::Copy},
@@ -143,9 +163,15 @@ BenchResults race(const Workload& workload, Size size, const RaceTerms& terms)
     BenchFootage footage(terms.footage.empty() ? std::string(workload.scene) : terms.footage,
                          {size.width, size.height, workload.format});
     std::vector<Contender> contenders = contendersFor(workload, size, terms);
+    const auto take = [&](int count) {
+        std::vector<Image> frames = footage.take(count);
+        if (workload.onlyDecodes)
+            std::ranges::transform(frames, frames.begin(), encodeAsWebcam);
+        return frames;
+    };
 
     for (int left = workload.keepsAModel ? terms.learningFrames : 2; left > 0; left -= framesARound) {
-        for (const Image& frame : footage.take(std::min(left, framesARound))) {
+        for (const Image& frame : take(std::min(left, framesARound))) {
             for (Contender& contender : contenders)
                 contender.last = contender.run(frame);
         }
@@ -160,7 +186,7 @@ BenchResults race(const Workload& workload, Size size, const RaceTerms& terms)
             contender.count(lap);
     }
     for (int round = 0; round < rounds && !std::ranges::all_of(contenders, &Contender::isSpent); ++round) {
-        const std::vector<Image> frames = footage.take(framesARound);
+        const std::vector<Image> frames = take(framesARound);
         // Each goes first in its turn, as the first finds the frames still in the CPU's cache.
         for (std::size_t place = 0; place < contenders.size(); ++place) {
             Contender& contender = contenders[(place + round) % contenders.size()];

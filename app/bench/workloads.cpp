@@ -214,6 +214,14 @@ const std::vector<Workload>& allWorkloads()
         flowAt("fast", "flow-fast", "Flow, fast", nullptr),
         flowAt("accurate", "flow-accurate", "Flow, accurate", nullptr),
         detecting(),
+        {.name = "jpeg",
+         .title = "Decoding a JPEG",
+         .chain = {},
+         .views = {"source"},
+         .scene = "scene:demo",
+         .makePeer = nullptr,
+         .peerIsOracle = false,
+         .onlyDecodes = true},
     };
     return workloads;
 }

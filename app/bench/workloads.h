@@ -28,6 +28,8 @@ struct Workload {
     PixelFormat format = PixelFormat::Bgr;
     double differenceCap = 255; // The most that one value adds to that mean.
     Floor floor = Floor::None;
+    bool onlyDecodes =
+        false; // Its frames are JPEGs, and the time is that of decoding them, by the wall clock.
 
     bool accepts(const cv::Mat& answer, const cv::Mat& expected) const;
 };

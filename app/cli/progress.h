@@ -11,6 +11,7 @@ public:
     explicit Progress(const CommandLine& line) : line_(line) {}
     ~Progress() override;
 
+    bool needsWholeViews() const override { return false; }
     void consume(const SharedResult& result) override;
 
 private:

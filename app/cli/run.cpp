@@ -47,6 +47,7 @@ Json statsOf(const StatisticsSnapshot& run, const SourceStatus& source)
         {"losses", losses},
         {"ms",
          {{"gpu", timesOf(run.gpuMs)},
+          {"decode", timesOf(run.decodeMs)},
           {"process", timesOf(run.processMs)},
           {"paint", timesOf(run.paintMs)},
           {"latency", timesOf(run.latencyMs)}}},
@@ -116,8 +117,9 @@ std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const Sou
     const bool isImages = source.kind == SourceKind::Still || source.kind == SourceKind::Stills;
     if (isImages && mode != Mode{.fps = mode.fps})
         warnings.emplace_back("The size and format in --mode have no effect: images keep their own.");
-    else if (source.kind == SourceKind::Scene && !mode.format.empty() && mode.format != "BGR")
-        warnings.emplace_back("The format in --mode has no effect: a scene is drawn in BGR.");
+    else if (source.kind == SourceKind::Scene && !mode.format.empty() && mode.format != "BGR" &&
+             mode.format != "MJPG")
+        warnings.emplace_back("The format in --mode has no effect: a scene is BGR or MJPG.");
     else if (!isImages && source.kind != SourceKind::Scene && source.kind != SourceKind::Camera &&
              mode != Mode{})
         warnings.emplace_back("--mode has no effect: a file or a stream keeps its own size and rate.");

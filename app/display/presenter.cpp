@@ -2,106 +2,105 @@
 
 namespace kernelcam {
 
-Presenter::Presenter(Statistics& statistics, std::function<void()> onReady)
-    : statistics_(statistics), onReady_(std::move(onReady)),
-      worker_([this](const std::stop_token& stop) { work(stop); })
+std::vector<Rendering> ScreenLayout::renderings(const Views& visible, Size picture) const
 {
+    std::vector<Rendering> all;
+    for (const Rect& place : arrangeTiles(static_cast<int>(visible.size()), picture, area, spacing))
+        all.push_back({place.size, {{visible[all.size()], viewport.of(picture), {0, 0, place.size}}}});
+    return all;
+}
+
+Presentation ScreenLayout::present(const SharedResult& result, const ResultSink* sink,
+                                   const ImagePool& pool) const
+{
+    const std::vector<Rendering> wanted = renderings(result->visible, result->size());
+    const std::vector<Rect> places =
+        arrangeTiles(static_cast<int>(wanted.size()), result->size(), area, spacing);
+    Presentation presentation{result, {}, {}};
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        const std::string& view = result->visible[i];
+        const auto made = std::ranges::find_if(result->rendered, [&](const Rendered& rendered) {
+            return rendered.sink == sink && rendered.rendering.tiles.front().view == view;
+        });
+        const bool isUsed =
+            made != result->rendered.end() && (made->rendering == wanted[i] || !result->has(view));
+        if (!isUsed && !result->has(view))
+            continue;
+        presentation.tiles.push_back(
+            {view, places[i], isUsed ? made->image : result->render(wanted[i], pool)});
+        presentation.crop = partShown((isUsed ? made->rendering : wanted[i]).tiles.front(), result->size());
+    }
+    return presentation;
+}
+
+std::vector<Rendering> Presenter::renderings(const Result& upcoming, Size picture)
+{
+    const std::scoped_lock lock(mutex_);
+    return layout_.area.width > 0 ? layout_.renderings(upcoming.visible, picture) : std::vector<Rendering>();
+}
+
+// Zoomed in, the pixels' values are written over them.
+bool Presenter::needsWholeViews() const
+{
+    const std::scoped_lock lock(mutex_);
+    return needsWholeViews_ || layout_.viewport.zoom > 4;
 }
 
 void Presenter::consume(const SharedResult& result)
 {
-    {
-        const std::scoped_lock lock(mutex_);
-        if (newestHasNewFrame_ && result->isNewFrame)
-            statistics_.countDropped(Stage::Display);
-        newestHasNewFrame_ = newestHasNewFrame_ || result->isNewFrame;
-        newest_ = result;
-        stale_ = true;
-    }
-    changed_.notify_all();
+    const std::scoped_lock lock(mutex_);
+    if (newestHasNewFrame_ && result->isNewFrame && statistics_ != nullptr)
+        statistics_->countDropped(Stage::Display);
+    newestHasNewFrame_ = newestHasNewFrame_ || result->isNewFrame;
+    newest_ = result;
+    noteChange();
+}
+
+void Presenter::stop()
+{
+    const std::scoped_lock lock(mutex_);
+    onReady_ = [] {};
 }
 
 void Presenter::setArea(Size area, TileSpacing spacing)
 {
-    {
-        const std::scoped_lock lock(mutex_);
-        area_ = area;
-        spacing_ = spacing;
-        stale_ = newest_ != nullptr;
-    }
-    changed_.notify_all();
+    const std::scoped_lock lock(mutex_);
+    layout_.area = {std::min(area.width, maxFrameSide), std::min(area.height, maxFrameSide)};
+    layout_.spacing = spacing;
+    noteChange();
 }
 
 void Presenter::setViewport(Viewport viewport)
 {
-    {
-        const std::scoped_lock lock(mutex_);
-        viewport_ = viewport;
-        stale_ = newest_ != nullptr;
-    }
-    changed_.notify_all();
+    const std::scoped_lock lock(mutex_);
+    layout_.viewport = viewport;
+    noteChange();
+}
+
+void Presenter::noteChange()
+{
+    if (newest_ && layout_.area.width > 0 && !std::exchange(isStale_, true))
+        onReady_();
 }
 
 bool Presenter::swapNewest(Presentation& shown)
 {
-    const std::scoped_lock lock(mutex_);
-    if (!std::exchange(isReady_, false))
+    std::unique_lock lock(mutex_);
+    if (!std::exchange(isStale_, false))
         return false;
-    std::swap(shown, ready_);
-    ready_.result.reset();
+    const SharedResult result = newest_;
+    const ScreenLayout layout = layout_;
+    const bool hasNewFrame = std::exchange(newestHasNewFrame_, false);
+    lock.unlock();
+    shown = layout.present(result, this, pool_);
+    shown.hasNewFrame = hasNewFrame;
     return true;
 }
 
 bool Presenter::idle() const
 {
     const std::scoped_lock lock(mutex_);
-    return !stale_ && !drawing_ && !isReady_;
-}
-
-void Presenter::work(const std::stop_token& stop)
-{
-    Presentation next;
-    std::unique_lock lock(mutex_);
-    while (changed_.wait(lock, stop, [this] { return stale_ && area_.width > 0; }) &&
-           !stop.stop_requested()) {
-        next.result = newest_;
-        next.hasNewFrame = std::exchange(newestHasNewFrame_, false);
-        stale_ = false;
-        drawing_ = true;
-        const Size area = area_;
-        const TileSpacing spacing = spacing_;
-        const Viewport viewport = viewport_;
-        lock.unlock();
-        draw(next, area, spacing, viewport);
-        lock.lock();
-
-        drawing_ = false;
-        const bool replacesOne = std::exchange(isReady_, true);
-        if (replacesOne && ready_.hasNewFrame && std::exchange(next.hasNewFrame, true))
-            statistics_.countDropped(Stage::Display);
-        std::swap(next, ready_);
-        next.result.reset();
-        if (!replacesOne)
-            onReady_();
-    }
-}
-
-void Presenter::draw(Presentation& presentation, Size area, TileSpacing spacing, Viewport viewport)
-{
-    const Result& result = *presentation.result;
-    const std::vector<Rect> places =
-        arrangeTiles(static_cast<int>(result.visible.size()), result.size(), area, spacing);
-    presentation.tiles.resize(places.size());
-    for (std::size_t i = 0; i < places.size(); ++i) {
-        Presentation::Tile& tile = presentation.tiles[i];
-        const Size size = places[i].size;
-        tile.view = result.visible[i];
-        tile.place = places[i];
-        tile.pixels.resize(static_cast<std::size_t>(size.width) * size.height);
-        presentation.crop =
-            scaler_.scale(result.picture(tile.view), viewport.of(result.size()),
-                          {reinterpret_cast<std::uint8_t*>(tile.pixels.data()), 4 * size.width}, size);
-    }
+    return !isStale_;
 }
 
 } // namespace kernelcam

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "display/scaler.h"
 #include "display/tiles.h"
+#include "display/viewport.h"
 #include "pipeline/statistics.h"
-
-#include <condition_variable>
 
 namespace kernelcam {
 
@@ -13,7 +11,7 @@ struct Presentation {
     struct Tile {
         std::string view;
         Rect place;
-        std::vector<std::uint32_t> pixels; // 0xFFRRGGBB, in unpadded rows.
+        Image pixels; // BGRA. For a moment after a resize, it may not have the size of its place.
     };
 
     SharedResult result;
@@ -22,50 +20,61 @@ struct Presentation {
     bool hasNewFrame = false; // One that has not been shown before.
 };
 
-// Scales the newest result for the screen, so that the GUI thread has only to copy it there.
-// Threads: its own; the pipeline's calls consume(), and the GUI's the rest.
+// How the views are to be laid out on a screen, in its own pixels.
+struct ScreenLayout {
+    Size area{};
+    TileSpacing spacing{};
+    Viewport viewport{};
+
+    // One for each visible view.
+    std::vector<Rendering> renderings(const Views& visible, Size picture) const;
+
+    // It uses what the engine has rendered for `sink`. If the layout has changed since, it scales the whole
+    // views instead.
+    Presentation present(const SharedResult& result, const ResultSink* sink, const ImagePool& pool) const;
+};
+
+// Has the engine scale each view for the screen, and keeps the newest result, so that the GUI thread has only
+// to copy it there. Threads: the pipeline's calls what a ResultSink has, and the GUI's the rest.
 class Presenter final : public ResultSink {
 public:
-    // `onReady` is called once for any number of presentations, until one is taken.
-    Presenter(Statistics& statistics, std::function<void()> onReady);
+    // `onReady` is called once for any number of changes, until swapNewest() is. Drops are counted in
+    // `statistics`, unless that is null.
+    Presenter(Statistics* statistics, std::function<void()> onReady)
+        : statistics_(statistics), onReady_(std::move(onReady))
+    {
+    }
 
+    std::vector<Rendering> renderings(const Result& upcoming, Size picture) override;
+    bool needsWholeViews() const override;
     void consume(const SharedResult& result) override;
 
     // After this, `onReady` is not called again.
-    void stop() { worker_ = {}; }
+    void stop();
 
-    // In device pixels.
     void setArea(Size area, TileSpacing spacing);
-
     void setViewport(Viewport viewport);
+    void setNeedsWholeViews(bool needs) { needsWholeViews_ = needs; }
 
-    // Exchanges `shown` for a newer presentation, if there is one, and reuses its memory.
+    // Replaces `shown`, if there is anything new to show.
     bool swapNewest(Presentation& shown);
 
     // Whether all that it was given has been taken or dropped.
     bool idle() const;
 
 private:
-    void work(const std::stop_token& stop);
-    void draw(Presentation& presentation, Size area, TileSpacing spacing, Viewport viewport);
+    void noteChange(); // The mutex must be held.
 
-    Statistics& statistics_;
+    Statistics* statistics_;
+    ImagePool pool_;
+    std::atomic<bool> needsWholeViews_ = false;
+
+    mutable std::mutex mutex_; // Guards the block below.
     std::function<void()> onReady_;
-    Scaler scaler_;
-
-    mutable std::mutex mutex_;
-    std::condition_variable_any changed_;
     SharedResult newest_;
     bool newestHasNewFrame_ = false;
-    bool stale_ = false;
-    bool drawing_ = false;
-    Size area_;
-    TileSpacing spacing_;
-    Viewport viewport_;
-    Presentation ready_;
-    bool isReady_ = false;
-
-    std::jthread worker_;
+    bool isStale_ = false;
+    ScreenLayout layout_;
 };
 
 } // namespace kernelcam

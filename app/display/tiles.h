@@ -6,14 +6,6 @@
 
 namespace kernelcam {
 
-struct Rect {
-    int x = 0;
-    int y = 0;
-    Size size{};
-
-    bool operator==(const Rect&) const = default;
-};
-
 struct TileSpacing {
     int gap = 0;
     int header = 0; // Room above each picture.

@@ -1,20 +1,10 @@
 #pragma once
 
-#include "core/image_view.h"
+#include "render/rendering.h"
 
 #include <algorithm>
 
 namespace kernelcam {
-
-// A part of a picture, in its pixels.
-struct Crop {
-    double x = 0;
-    double y = 0;
-    double width = 0;
-    double height = 0;
-
-    bool operator==(const Crop&) const = default;
-};
 
 // The part that every tile shows. It is kept in shares of the picture, so it outlives a change of size.
 struct Viewport {

@@ -26,6 +26,10 @@ struct CaptureChannel {
     bool hasNewCommands = false;
     std::condition_variable_any commandGiven;
 
+    // The pipeline finds the damage in compressed frames, and tells it through these.
+    std::atomic<int> damagedInARow = 0;
+    std::atomic<bool> hasSaidDamage = false;
+
     std::mutex listenerMutex; // Held during each call to the listener, so that it can be cut off.
     std::optional<CaptureListener> listener;
 

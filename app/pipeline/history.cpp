@@ -13,9 +13,9 @@ constexpr std::size_t mostFrames = 7200;
 
 std::size_t bytesOf(const Frame& frame)
 {
-    const std::size_t pixels =
-        frame.image.buffer ? frame.image.buffer->size() : paddedByteCount(frame.image.layout);
-    return pixels + (frame.jpeg ? frame.jpeg->size() : 0) +
+    if (frame.image.isCompressed())
+        return frame.image.jpeg->size();
+    return (frame.image.buffer ? frame.image.buffer->size() : paddedByteCount(frame.image.layout)) +
            (frame.deep ? frame.deep->total() * frame.deep->elemSize() : 0);
 }
 
@@ -47,7 +47,9 @@ void History::keep(const Frame& frame)
     if (needed > mostBytes_)
         return;
     frames_.push_back(frame);
-    frames_.back().image = copyInBands(frame.image, pool_);
+    frames_.back().onDecoded = {};
+    if (!frame.image.isCompressed())
+        frames_.back().image = copyInBands(frame.image, pool_);
     bytes_ += bytesOf(frames_.back());
 }
 
@@ -55,7 +57,8 @@ Frame History::revisit(int framesBack, const ImagePool& pool, TimePoint now) con
 {
     const auto copyAt = [&](int back) {
         Frame frame = at(back);
-        frame.image = pool.copyOf(frame.image);
+        if (!frame.image.isCompressed())
+            frame.image = pool.copyOf(frame.image);
         frame.arrivedAt = now;
         frame.arrival = Arrival::Revisited;
         frame.whilePaused = true;

@@ -10,7 +10,7 @@ namespace kernelcam {
 using namespace std::chrono_literals;
 
 Pipeline::Pipeline(PipelineOptions options)
-    : options_(std::move(options)), statistics_(options_.onProgress),
+    : options_(std::move(options)), statistics_(options_.onProgress), queue_(options_.live, framePool_),
       processor_(
           [this] {
               EngineOptions engine = options_.engine;
@@ -50,7 +50,7 @@ Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart, double
     {
         const std::scoped_lock lock(mutex_);
         start_ = start;
-        if (std::exchange(waiting_, std::nullopt))
+        for (std::size_t left = queue_.clear(); left > 0; --left)
             statistics_.countDropped(Stage::Pipeline);
     }
     std::erase_if(captureThreads_,
@@ -87,20 +87,22 @@ bool Pipeline::receive(Frame frame, const std::stop_token& stop)
         return false;
     // A take would not replay exactly with a frame missing.
     if (!options_.live || frame.recorded)
-        changed_.wait(lock, stop, [this] { return !waiting_ || stopped_; });
+        changed_.wait(lock, stop, [this] { return queue_.hasRoom() || stopped_; });
     if (stopped_ || stop.stop_requested())
         return false;
     statistics_.countPassed(Stage::Source);
-    statistics_.addDecode(frame.decodeMs);
-    if (waiting_) {
-        statistics_.countDropped(Stage::Pipeline);
-        ContinuityTracker::overtake(*waiting_, frame);
-    }
+    const bool mayBeDamaged = frame.image.isCompressed();
     // While frames keep coming, the next one shows an edit soon enough.
     repeatNotBefore_ = options_.clock->now() + (frame.duration > 0.1 ? 0ms : 120ms);
-    waiting_ = std::move(frame);
+    if (queue_.push(std::move(frame), !busy_ && queue_.isEmpty()))
+        statistics_.countDropped(Stage::Pipeline);
     sourceHasHalted_ = false;
-    const bool wantsMore = ++received_ != options_.frameLimit;
+    // A damaged frame does not count towards the limit.
+    if (++received_ == options_.frameLimit && mayBeDamaged) {
+        changed_.notify_all();
+        changed_.wait(lock, stop, [this] { return (queue_.isEmpty() && !isDecoding_) || stopped_; });
+    }
+    const bool wantsMore = received_ != options_.frameLimit;
     lock.unlock();
     changed_.notify_all();
     return wantsMore;
@@ -173,7 +175,7 @@ bool Pipeline::finished() const
     const SourceState state = sourceStatus().state;
     const std::scoped_lock lock(mutex_);
     return !status_.failure.empty() ||
-           ((state == SourceState::Ended || state == SourceState::Failed) && !waiting_ && !busy_);
+           ((state == SourceState::Ended || state == SourceState::Failed) && queue_.isEmpty() && !busy_);
 }
 
 bool Pipeline::isIdle() const
@@ -191,7 +193,8 @@ PipelineStatus Pipeline::status() const
 // A picture that was hurried to keep up is made again in full once it stands still.
 bool Pipeline::hasWork() const
 {
-    return waiting_ || (continuity_.hasFrame() && (commands_.repeats || (sourceHasHalted_ && wasHurried_)));
+    return !queue_.isEmpty() ||
+           (continuity_.hasFrame() && (commands_.repeats || (sourceHasHalted_ && wasHurried_)));
 }
 
 void Pipeline::work(const std::stop_token& stop)
@@ -214,18 +217,30 @@ bool Pipeline::runNext(const std::stop_token& stop)
 {
     std::unique_lock lock(mutex_);
     const bool wasBusy = std::exchange(busy_, false);
-    if (wasBusy && !waiting_ && (!options_.live || options_.frameLimit)) {
+    if (wasBusy && queue_.isEmpty() && (!options_.live || options_.frameLimit)) {
         lock.unlock();
         options_.onChange(); // That may have been the last frame.
         lock.lock();
     }
     changed_.wait(lock, stop, [this] { return hasWork(); });
-    options_.clock->waitUntil(repeatNotBefore_, changed_, lock, stop,
-                              [this] { return waiting_.has_value(); });
+    options_.clock->waitUntil(repeatNotBefore_, changed_, lock, stop, [this] { return !queue_.isEmpty(); });
 
     // A frame that has been counted is finished even when stopping.
+    std::optional<Frame> frame;
+    if (std::optional<FrameQueue::Entry> entry = queue_.pop()) {
+        busy_ = isDecoding_ = true;
+        lock.unlock();
+        changed_.notify_all();
+        frame = decoded(*std::move(entry));
+        lock.lock();
+        isDecoding_ = false;
+        if (!frame) {
+            --received_;
+            changed_.notify_all();
+            return true;
+        }
+    }
     Commands commands = std::exchange(commands_, {});
-    const std::optional<Frame> frame = std::exchange(waiting_, std::nullopt);
     const std::optional<TrackedFrame> tracked =
         frame ? continuity_.next(*frame, commands.restartsAll) : continuity_.repeat(commands.restartsAll);
     if (!tracked || (!frame && stop.stop_requested()))
@@ -250,6 +265,36 @@ bool Pipeline::runNext(const std::stop_token& stop)
     return true;
 }
 
+// Empty if the frame is damaged.
+std::optional<Frame> Pipeline::decoded(FrameQueue::Entry entry)
+{
+    Frame& frame = entry.frame;
+    const auto onDecoded = std::exchange(frame.onDecoded, {});
+    std::string damage;
+    try {
+        if (entry.decoded.valid())
+            frame = entry.decoded.get();
+        else
+            processor_.decode(frame);
+    } catch (const CorruptFrame& error) {
+        damage = error.what();
+    }
+    frame.onDecoded = {};
+    if (onDecoded)
+        onDecoded(damage);
+    if (damaged_)
+        ContinuityTracker::overtake(*damaged_, frame);
+    damaged_.reset();
+    if (damage.empty()) {
+        statistics_.addDecode(frame.decodeMs, frame.image.jpeg != nullptr);
+        return std::move(frame);
+    }
+    damaged_ = std::move(frame);
+    statistics_.countDamagedAfterAll();
+    options_.onChange();
+    return std::nullopt;
+}
+
 void Pipeline::noteResult(const Result& result)
 {
     statistics_.addResult(result);
@@ -270,7 +315,9 @@ void Pipeline::noteResult(const Result& result)
         status.take = {recorded->chain, recorded->views};
 
     std::unique_lock lock(mutex_);
-    wasHurried_ = !result.loweredSteps.empty() || result.output.firstThatIs(StepState::Pending) != nullptr ||
+    queue_.noteTimes(result.frame.decodeMs, result.output.timings.wallMs, result.output.engine->onGpu);
+    wasHurried_ = !result.hasWholeViews() || !result.loweredSteps.empty() ||
+                  result.output.firstThatIs(StepState::Pending) != nullptr ||
                   result.output.pinned.firstThatIs(StepState::Pending) != nullptr;
     if (status == status_)
         return;

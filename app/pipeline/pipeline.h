@@ -2,6 +2,7 @@
 
 #include "core/code_trust.h"
 #include "pipeline/capture.h"
+#include "pipeline/frame_queue.h"
 #include "pipeline/processor.h"
 #include "pipeline/statistics.h"
 
@@ -93,6 +94,7 @@ private:
     bool hasWork() const;
     void work(const std::stop_token& stop);
     bool runNext(const std::stop_token& stop);
+    std::optional<Frame> decoded(FrameQueue::Entry entry);
     void noteResult(const Result& result);
 
     PipelineOptions options_;
@@ -101,7 +103,7 @@ private:
 
     mutable std::mutex mutex_; // Guards the block below.
     std::condition_variable_any changed_;
-    std::optional<Frame> waiting_;
+    FrameQueue queue_;
     ContinuityTracker continuity_;
     std::shared_ptr<const PipelineRequest> request_ = std::make_shared<PipelineRequest>();
     Commands commands_;
@@ -112,9 +114,11 @@ private:
     bool sourceHasHalted_ = false;
     bool wasHurried_ = false; // To keep up, the last result was lowered, or did not wait for a step.
     bool busy_ = false;
+    bool isDecoding_ = false; // The frame in hand may yet prove to be damaged.
     bool stopped_ = false;
     PipelineStatus status_;
 
+    std::optional<Frame> damaged_; // The next good frame takes over its jump.
     bool bringsPrevious_ = false;
     Processor processor_;
     std::unique_ptr<Capture> capture_;

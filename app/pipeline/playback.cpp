@@ -16,6 +16,24 @@ SteadyClock::duration fromSeconds(double seconds)
         std::chrono::duration<double>(std::clamp(seconds, -aYear, aYear)));
 }
 
+// Threads: any. With no `title`, the user is not told.
+void noteDecoding(CaptureChannel& channel, const std::string& title, const std::string& damage)
+{
+    if (damage.empty()) {
+        channel.damagedInARow = 0;
+        return;
+    }
+    if (++channel.damagedInARow == 1)
+        logInfo(damage);
+    if (title.empty() || channel.hasSaidDamage.exchange(true))
+        return;
+    const std::string notice =
+        title + " has sent a damaged frame. Such frames are skipped, and counted as dropped.";
+    logWarning(notice);
+    const std::scoped_lock lock(channel.mutex);
+    channel.status.notice = notice;
+}
+
 } // namespace
 
 Playback::Playback(std::shared_ptr<CaptureChannel> channel, SourceOpener opener, CaptureOptions options,
@@ -121,7 +139,7 @@ bool Playback::lose(const Error& error)
     upcoming_.reset();
     origin_.reset();
     timeOffset_.reset();
-    corruptInARow_ = 0;
+    channel_->damagedInARow = 0;
     channel_->publish([&](SourceStatus& status) {
         status.state = SourceState::Waiting;
         status.problem = error.what();
@@ -244,29 +262,27 @@ std::optional<Frame> Playback::readAt(double seconds)
 
 bool Playback::fetch(bool loop)
 {
+    if (constexpr int hopeless = 100; channel_->damagedInARow >= hopeless && source_->info().endless)
+        throw SourceUnavailable(fmt::format("{} sends only damaged frames. Try another mode, cable or port.",
+                                            source_->info().title));
     try {
         upcoming_ = source_->read();
     } catch (const CorruptFrame& error) {
+        context_.lose(Loss::Damaged, 1, "");
         // A file says for itself where it is damaged.
-        const SourceInfo& damaged = source_->info();
-        context_.lose(Loss::Damaged, 1,
-                      damaged.endless
-                          ? damaged.title +
-                                " has sent a damaged frame. Such frames are skipped, and counted as dropped."
-                          : "");
-        constexpr int hopeless = 100;
-        if (++corruptInARow_ == 1)
-            logInfo(error.what());
-        if (corruptInARow_ >= hopeless && source_->info().endless)
-            throw SourceUnavailable(fmt::format(
-                "{} sends only damaged frames. Try another mode, cable or port.", source_->info().title));
+        noteDecoding(*channel_, source_->info().endless ? source_->info().title : "", error.what());
+        channel_->tell([](const CaptureListener& listener) { listener.statusChanged(); });
         return false;
     }
     if (!upcoming_) {
         reachEnd(loop);
         return false;
     }
-    corruptInARow_ = 0;
+    if (upcoming_->image.isCompressed())
+        upcoming_->onDecoded = [channel = channel_, title = source_->info().title](
+                                   const std::string& damage) { noteDecoding(*channel, title, damage); };
+    else
+        channel_->damagedInARow = 0;
     if (source_->info().endless) {
         upcoming_->number = liveFrames_++;
         rebaseTime(*upcoming_);

@@ -81,7 +81,6 @@ private:
         endBeforeStart_; // Of the last frame that was passed over for being before the start.
     std::uint64_t liveFrames_ = 0;
     int framesBack_ = 0;
-    int corruptInARow_ = 0;
 };
 
 } // namespace kernelcam

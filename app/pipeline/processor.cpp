@@ -4,6 +4,7 @@
 #include "common/log.h"
 #include "pipeline/wipe.h"
 #include "source/depth.h"
+#include "source/jpeg.h"
 #include <algorithm>
 #include <fmt/format.h>
 #include <utility>
@@ -52,6 +53,17 @@ Views viewsFor(const Chain& chain, const Result& result, const PipelineRequest& 
     for (const std::string& view : visible) {
         if (const Port picture = chain.view(view); isScored(result.frame, picture))
             addMissing(views, {numbersOf(picture).name()});
+    }
+    return views;
+}
+
+Views withoutRendered(Views views, const Result& result, const Views& kept)
+{
+    for (const Rendered& rendered : result.rendered) {
+        for (const Rendering::Tile& tile : rendered.rendering.tiles) {
+            if (!contains(kept, tile.view) && !isScored(result.frame, result.chain.view(tile.view)))
+                std::erase(views, tile.view);
+        }
     }
     return views;
 }
@@ -108,6 +120,16 @@ void Processor::chooseEngine(EngineChoice choice)
     engine_.choose(choice);
 }
 
+void Processor::decode(Frame& frame)
+{
+    if (!frame.image.isCompressed())
+        return;
+    const auto start = SteadyClock::now();
+    if (!engine_.status().onGpu || !engine_.decode(frame.image))
+        frame.image = decodeJpeg(frame.image, pool_);
+    frame.decodeMs = millisecondsSince(start);
+}
+
 SharedResult Processor::process(const TrackedFrame& tracked, const PipelineRequest& request,
                                 std::vector<std::string> restartedSteps, const Sinks& sinks)
 {
@@ -139,6 +161,18 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
             pinned->chain = governor_.lower(pinned->chain, pinned->views).chain;
     }
 
+    if (pinned)
+        result.comparison = Comparison{pinned->chain};
+    for (const auto& sink : sinks) {
+        for (Rendering& rendering :
+             sink->renderings(result, result.chain.sizeOfViews(frame.image.layout.size())))
+            result.rendered.push_back({sink.get(), std::move(rendering), {}});
+    }
+    const bool keepsViewsOnDevice = engine_.status().onGpu && (isHurried || !live_) && !pinned &&
+                                    !request.wantsExplanations &&
+                                    std::ranges::none_of(sinks, &ResultSink::needsWholeViews);
+    const Views returned = keepsViewsOnDevice ? withoutRendered(views, result, request.hidden) : views;
+
     const bool isLeadIn = result.continuity == Continuity::LeadIn;
     if (isLeadIn || (tracked.needsLeadIn() && memoryBehind(result.chain, views) != Memory::None)) {
         Result leadIn = result;
@@ -148,7 +182,12 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
             if (tracked.previous && tracked.previous->image.layout.size() == frame.image.layout.size())
                 leadIn.frame = *tracked.previous;
         }
-        call(leadIn, views, pinned, urgency);
+        try {
+            decode(leadIn.frame);
+        } catch (const CorruptFrame&) { // The history has not been checked.
+            leadIn.frame = frame;
+        }
+        call(leadIn, returned, pinned, urgency);
         const auto shared = std::make_shared<const Result>(std::move(leadIn));
         for (const auto& sink : sinks) {
             if (sink->takesLeadIns())
@@ -160,8 +199,10 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
 
     result.probe = request.probe;
     result.histogramOf = isAtHand(request.histogramOf, result) ? request.histogramOf : "";
-    call(result, views, std::move(pinned), urgency);
+    call(result, returned, std::move(pinned), urgency);
     wipeViews(result, request.wipe, pool_);
+    for (Rendered& rendered : result.comparison ? result.rendered : std::span<Rendered>())
+        rendered.image = result.render(rendered.rendering, pool_);
     if (isGoverned && !result.output.engine->onGpu)
         governor_.observe(result);
     if (live_)
@@ -172,8 +213,12 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
 void Processor::call(Result& result, const Views& views, std::optional<ChainViews> pinned, Urgency urgency)
 {
     applyRange(result.frame, result.chain, pool_);
-    if (pinned)
-        result.comparison = Comparison{pinned->chain};
+    if (!engine_.status().onGpu)
+        decode(result.frame);
+    // A wipe is made of both chains' whole views, and is rendered afterwards.
+    std::vector<Rendering> renderings;
+    if (!pinned)
+        std::ranges::transform(result.rendered, std::back_inserter(renderings), &Rendered::rendering);
     result.output = engine_.process({result.frame.image,
                                      {result.chain, views},
                                      result.continuity,
@@ -184,7 +229,10 @@ void Processor::call(Result& result, const Views& views, std::optional<ChainView
                                      result.histogramOf,
                                      result.frame.time,
                                      urgency,
-                                     trust_});
+                                     trust_,
+                                     std::move(renderings)});
+    for (std::size_t i = 0; i < result.output.renderings.size(); ++i)
+        result.rendered[i].image = std::move(result.output.renderings[i]);
     if (std::exchange(reportedEngine_, result.output.engine) != result.output.engine)
         reportEngine(*result.output.engine);
 }

@@ -16,6 +16,9 @@ public:
 
     void chooseEngine(EngineChoice choice);
 
+    // A compressed frame gets its pixels from libjpeg, unless the GPU can decode it. Throws CorruptFrame.
+    void decode(Frame& frame);
+
     // Lead-ins go straight to the sinks that take them, and then nothing is returned for them.
     SharedResult process(const TrackedFrame& tracked, const PipelineRequest& request,
                          std::vector<std::string> restartedSteps, const Sinks& sinks);

@@ -18,6 +18,14 @@ struct Score {
     Reading reading;
 };
 
+class ResultSink;
+
+struct Rendered {
+    const ResultSink* sink; // The one that asked for it.
+    Rendering rendering;
+    Image image;
+};
+
 // One call into the engine, with all that went in, so every view of it is of one frame.
 struct Result {
     Frame frame;
@@ -33,8 +41,25 @@ struct Result {
     Output output{};
     std::optional<Comparison> comparison{};
     std::vector<Score> scores{};
+    std::vector<Rendered> rendered{};
 
-    Size size() const { return output.views.front().image.layout.size(); }
+    Size size() const { return output.size; }
+
+    // While frames stream through a GPU, a view that is only rendered is never brought back whole.
+    bool hasWholeViews() const
+    {
+        return std::ranges::all_of(visible, [this](const std::string& view) { return has(view); });
+    }
+
+    // It needs the whole views.
+    Image render(const Rendering& rendering, const ImagePool& pool) const
+    {
+        std::vector<ImageView> views(rendering.tiles.size());
+        std::ranges::transform(
+            rendering.tiles, views.begin(),
+            [this](const Rendering::Tile& tile) -> ImageView { return picture(tile.view); });
+        return renderOnCpu(rendering, views, pool);
+    }
 
     // Whether the output has this picture, field of vectors or table.
     bool has(std::string_view view) const
@@ -73,6 +98,10 @@ public:
 
     // The views of this chain that it needs whether or not they are visible.
     virtual Views extraViews(const Chain& /*chain*/) const { return {}; }
+
+    // What it wants made of the views, which are of this size. `upcoming` has no output yet.
+    virtual std::vector<Rendering> renderings(const Result& /*upcoming*/, Size /*picture*/) { return {}; }
+    virtual bool needsWholeViews() const { return true; }
 
     // A lead-in has a frame and a chain, but no pictures worth looking at.
     virtual bool takesLeadIns() const { return false; }

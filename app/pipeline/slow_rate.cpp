@@ -50,6 +50,10 @@ std::string explainSlowRate(const SourceInfo& source, const StatisticsSnapshot& 
     std::string cause;
     if (source.mode.fps - captured > std::max(lostProcessing, lostShowing))
         cause = whyTheSourceIsSlow(source, statistics);
+    else if (lostProcessing > lostShowing && statistics.decodeMs && statistics.processMs &&
+             statistics.decodeMs->p50 > statistics.processMs->p50)
+        cause = fmt::format("decoding each frame takes this computer {:.0f} ms. Use a smaller picture.",
+                            statistics.decodeMs->p50);
     else if (lostProcessing > lostShowing)
         cause = "processing cannot keep up. Use a smaller picture, fewer views or a lighter filter.";
     else

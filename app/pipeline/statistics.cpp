@@ -81,7 +81,7 @@ void Breakdown::add(const Result& result)
         for (const PassTime& pass : timings.passes)
             passes_.emplace_back(pass.name, Distribution());
     }
-    ways_[way_].add(timings.gpuMs.value_or(timings.wallMs));
+    ways_[way_].add(timings.filtersMs());
     for (std::size_t i = 0; i < passes_.size(); ++i)
         passes_[i].second.add(timings.passes[i].ms);
     for (const StepReport& report : result.output.steps) {
@@ -167,9 +167,18 @@ void Statistics::countLoss(Loss loss, std::uint64_t count)
     onChange_();
 }
 
-void Statistics::addDecode(double ms)
+void Statistics::countDamagedAfterAll()
+{
+    countLoss(Loss::Damaged, 1);
+    const std::scoped_lock lock(mutex_);
+    --stages_.front().totals.passed;
+}
+
+void Statistics::addDecode(double ms, bool isJpeg)
 {
     const std::scoped_lock lock(mutex_);
+    if (isJpeg)
+        decode_.add(ms);
     smooth(recent_.recentDecodeMs, ms);
 }
 
@@ -182,16 +191,18 @@ void Statistics::addResult(const Result& result)
     // One engine's times are never reported as another's.
     if (recent_.engine &&
         (recent_.engine->onGpu != output.engine->onGpu || recent_.engine->memory != output.engine->memory)) {
-        gpu_ = process_ = {};
+        gpu_ = process_ = decode_ = scaling_ = {};
         times.clear();
     }
     recent_.engine = output.engine;
     process_.add(output.timings.wallMs);
+    if (!result.rendered.empty())
+        scaling_.add(output.timings.scalingMs);
     if (output.timings.gpuMs)
         gpu_.add(*output.timings.gpuMs);
     if (times.size() == recentCount)
         times.erase(times.begin());
-    times.push_back(output.timings.gpuMs.value_or(output.timings.wallMs));
+    times.push_back(output.timings.filtersMs());
     onChange_();
 }
 
@@ -218,6 +229,8 @@ StatisticsSnapshot Statistics::snapshot() const
     snapshot.steps = breakdown_.steps();
     snapshot.ways = breakdown_.ways();
     snapshot.gpuMs = gpu_.percentiles();
+    snapshot.decodeMs = decode_.percentiles();
+    snapshot.scalingMs = scaling_.percentiles();
     snapshot.processMs = process_.percentiles();
     snapshot.paintMs = paint_.percentiles();
     snapshot.latencyMs = latency_.percentiles();

@@ -85,6 +85,8 @@ struct StatisticsSnapshot {
     StageCounts usb{}; // Only its drops are counted.
     std::array<std::uint64_t, lossNames.size()> losses{};
     std::optional<Percentiles> gpuMs{};
+    std::optional<Percentiles> decodeMs{}; // Of JPEGs.
+    std::optional<Percentiles> scalingMs{};
     std::optional<Percentiles> processMs{};
     std::optional<Percentiles> paintMs{};
     std::optional<Percentiles> latencyMs{};
@@ -111,7 +113,8 @@ public:
     void countPassed(Stage stage);
     void countDropped(Stage stage);
     void countLoss(Loss loss, std::uint64_t count);
-    void addDecode(double ms);
+    void countDamagedAfterAll(); // For a frame that has been counted as captured.
+    void addDecode(double ms, bool isJpeg);
     void addResult(const Result& result);
     void addPaint(double paintMs, double latencyMs);
 
@@ -129,6 +132,8 @@ private:
     std::array<Counters, 4> stages_{};
     RateMeter usbLosses_;
     Distribution gpu_;
+    Distribution decode_;
+    Distribution scaling_;
     Distribution process_;
     Distribution paint_;
     Distribution latency_;

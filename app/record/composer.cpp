@@ -9,16 +9,6 @@
 namespace kernelcam {
 namespace {
 
-Size canvasFor(int count, Size picture, Size limit)
-{
-    const auto columns = static_cast<int>(std::ceil(std::sqrt(count)));
-    const int rows = divideRoundingUp(count, columns);
-    if (count > 1 && limit.width > 0 &&
-        (picture.width * columns > limit.width || picture.height * rows > limit.height))
-        picture = fitWithin(picture, {limit.width / columns, limit.height / rows});
-    return {picture.width * columns, picture.height * rows};
-}
-
 void drawCaption(cv::Mat tile, const std::string& text, bool atTop)
 {
     const int height = std::max(9, tile.rows / 26);
@@ -33,10 +23,40 @@ void drawCaption(cv::Mat tile, const std::string& text, bool atTop)
 
 } // namespace
 
-Composer::Composer(const Result& first, Views views, Size limit, BurnIn burnIn)
+Size canvasFor(std::size_t count, Size picture, Size limit)
+{
+    const auto columns = static_cast<int>(std::ceil(std::sqrt(count)));
+    const int rows = divideRoundingUp(static_cast<int>(count), columns);
+    if (count > 1 && limit.width > 0 &&
+        (picture.width * columns > limit.width || picture.height * rows > limit.height))
+        picture = fitWithin(picture, {limit.width / columns, limit.height / rows});
+    return {picture.width * columns, picture.height * rows};
+}
+
+Size videoCanvasLimitOf(const RecordingOptions& options)
+{
+    const bool asGiven = options.canvasLimit.width > 0 || options.quality == Quality::Lossless;
+    return asGiven ? options.canvasLimit : Size{1920, 1080};
+}
+
+Rendering tilingOf(const Views& views, Size picture, Size canvas)
+{
+    Rendering rendering{canvas, {}};
+    const std::vector<Rect> places = arrangeTiles(static_cast<int>(views.size()), picture, canvas);
+    for (std::size_t i = 0; i < views.size(); ++i) {
+        // A canvas may have fewer pixels than views.
+        if (const auto [x, y, size] = places[i];
+            x + size.width <= canvas.width && y + size.height <= canvas.height)
+            rendering.tiles.push_back({views[i], Crop::whole(picture), places[i]});
+    }
+    return rendering;
+}
+
+Composer::Composer(const Result& first, Views views, Size limit, BurnIn burnIn, Size canvas)
     : views_(std::move(views)), burnIn_(burnIn),
-      size_(
-          canvasFor(static_cast<int>((views_.empty() ? first.visible : views_).size()), first.size(), limit))
+      size_(canvas != Size{}
+                ? canvas
+                : canvasFor((views_.empty() ? first.visible : views_).size(), first.size(), limit))
 {
 }
 
@@ -46,21 +66,13 @@ cv::Mat Composer::compose(const Result& result)
     if (views.size() == 1 && result.size() == size_ && burnIn_ == BurnIn{} && !result.comparison)
         return asMat(result.picture(views.front()));
 
-    if (const std::pair arrangement(result.size(), views.size());
-        std::exchange(arrangedFor_, arrangement) != arrangement)
-        canvas_ = cv::Mat::zeros(size_.height, size_.width, CV_8UC4);
-    const std::vector<Rect> places = arrangeTiles(static_cast<int>(views.size()), result.size(), size_);
-    for (std::size_t i = 0; i < views.size(); ++i) {
-        const auto [x, y, size] = places[i];
-        const cv::Rect place(x, y, size.width, size.height);
-        if ((place & cv::Rect({}, canvas_.size())) != place) // A canvas with fewer pixels than views.
-            continue;
-        const cv::Mat tile = canvas_(place);
-        scaler_.scale(result.picture(views[i]), {tile.data, static_cast<std::ptrdiff_t>(canvas_.step[0])},
-                      size);
-        label(result, views[i], tile, i == 0);
-    }
-    return canvas_;
+    const Rendering rendering = tilingOf(views, result.size(), size_);
+    canvas_ = result.render(rendering, pool_);
+    cv::Mat canvas(size_.height, size_.width, CV_8UC4, canvas_.planes[0].data, canvas_.planes[0].pitch);
+    for (const auto& [view, part, place] : rendering.tiles)
+        label(result, view, canvas({place.x, place.y, place.size.width, place.size.height}),
+              view == views.front());
+    return canvas;
 }
 
 void Composer::label(const Result& result, const std::string& view, cv::Mat tile, bool isFirst) const
@@ -76,7 +88,7 @@ void Composer::label(const Result& result, const std::string& view, cv::Mat tile
         drawCaption(std::move(tile),
                     timings.gpuMs
                         ? fmt::format("GPU {:.2f} ms, {}", *timings.gpuMs, result.output.engine->memoryName())
-                        : fmt::format("CPU {:.2f} ms", timings.wallMs),
+                        : fmt::format("CPU {:.2f} ms", timings.filtersMs()),
                     false);
     }
 }
@@ -89,7 +101,7 @@ cv::Mat composeStill(const Result& result, const Views& views, Size limit, BurnI
         const bool grey = std::ranges::all_of(views, [&](const std::string& view) {
             return result.picture(view).layout.format == PixelFormat::Grey;
         });
-        cv::cvtColor(picture, picture, grey ? cv::COLOR_BGRA2GRAY : cv::COLOR_BGRA2BGR);
+        cv::cvtColor(cv::Mat(picture), picture, grey ? cv::COLOR_BGRA2GRAY : cv::COLOR_BGRA2BGR);
     }
     return picture;
 }

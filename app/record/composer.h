@@ -1,6 +1,5 @@
 #pragma once
 
-#include "display/scaler.h"
 #include "pipeline/result.h"
 #include "record/recording_options.h"
 
@@ -8,12 +7,18 @@
 
 namespace kernelcam {
 
+// `limit` bounds a canvas of several views, unless it is empty.
+Size canvasFor(std::size_t count, Size picture, Size limit);
+Size videoCanvasLimitOf(const RecordingOptions& options);
+
+Rendering tilingOf(const Views& views, Size picture, Size canvas);
+
 // Makes one picture of a result's views, on a canvas that is fixed when it is constructed. Views
 // that later have another size or number are fitted into it.
 class Composer {
 public:
-    // Empty `views` follow those that are visible. `limit` bounds a canvas of several, unless empty.
-    Composer(const Result& first, Views views, Size limit, BurnIn burnIn);
+    // Empty `views` follow those that are visible. Without a `canvas`, it is canvasFor() them.
+    Composer(const Result& first, Views views, Size limit, BurnIn burnIn, Size canvas = {});
 
     Size size() const { return size_; }
 
@@ -26,9 +31,8 @@ private:
     Views views_;
     BurnIn burnIn_;
     Size size_;
-    Scaler scaler_;
-    cv::Mat canvas_;
-    std::pair<Size, std::size_t> arrangedFor_;
+    ImagePool pool_;
+    Image canvas_;
 };
 
 // A single picture at full size: grey if all its views are, and otherwise BGR.

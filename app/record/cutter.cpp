@@ -6,7 +6,10 @@ namespace kernelcam {
 
 std::size_t bytesHeldBy(const Result& result)
 {
-    std::size_t bytes = paddedByteCount(result.frame.image.layout);
+    const Image& frame = result.frame.image;
+    std::size_t bytes = frame.isCompressed() ? frame.jpeg->size() : frame ? paddedByteCount(frame.layout) : 0;
+    for (const Rendered& rendered : result.rendered)
+        bytes += paddedByteCount(rendered.image.layout);
     for (const ViewImage& view : result.output.views)
         bytes += view.image.buffer == result.frame.image.buffer ? 0 : paddedByteCount(view.image.layout);
     return bytes;

@@ -3,6 +3,7 @@
 #include "common/footprint.h"
 #include "common/log.h"
 #include "core/text.h"
+#include "record/composer.h"
 #include "record/output_names.h"
 
 #include <fmt/format.h>
@@ -20,6 +21,13 @@ constexpr std::size_t patientQueueLength = 4;
 
 // Trying NVENC alone can take a second.
 constexpr double longestStartUpSeconds = 3;
+
+// Anything else is composed from the whole views, on the recorder's thread.
+bool isRenderedByEngine(const RecordingOptions& options)
+{
+    return !options.isTake && !options.isTable && options.quality != Quality::Lossless &&
+           options.burnIn == BurnIn{} && !wantsFilePerView(options) && isVideo(outputFormatOf(options));
+}
 
 } // namespace
 
@@ -49,6 +57,42 @@ Views Recorder::extraViews(const Chain& chain) const
     return views;
 }
 
+std::vector<Rendering> Recorder::renderings(const Result& upcoming, Size picture)
+{
+    const std::scoped_lock lock(mutex_);
+    const Views& views = views_.empty() ? upcoming.visible : views_;
+    if (!isRenderedByEngine(options_) || status_.state != RecordingState::Recording ||
+        upcoming.chain.existing(views) != views)
+        return {};
+    if (canvas_ == Size{})
+        canvas_ = canvasFor(views.size(), picture, videoCanvasLimitOf(options_));
+    if (upcoming.comparison || std::max(canvas_.width, canvas_.height) > maxFrameSide)
+        return {};
+    Rendering rendering = tilingOf(views, picture, canvas_);
+    rendering.isForVideo = true;
+    return {rendering};
+}
+
+bool Recorder::needsWholeViews() const
+{
+    const std::scoped_lock lock(mutex_);
+    return !options_.isTake && !options_.isTable &&
+           (!isRenderedByEngine(options_) || std::max(canvas_.width, canvas_.height) > maxFrameSide);
+}
+
+// The queue must not hold on to pictures that are for others. Their pools would grow, and pinning the new
+// memory stalls a frame.
+SharedResult Recorder::ownPartOf(const Result& result) const
+{
+    auto own = std::make_shared<Result>(result);
+    std::erase_if(own->rendered, [this](const Rendered& rendered) { return rendered.sink != this; });
+    if (!own->rendered.empty()) {
+        own->output.views.clear();
+        own->frame.image = {{result.frame.image.layout}};
+    }
+    return own;
+}
+
 Views Recorder::recordedViews() const
 {
     const std::scoped_lock lock(mutex_);
@@ -75,7 +119,10 @@ bool Recorder::admits(const Result& result)
         statistics_->countDropped(Stage::Recorder);
 
     // A result that was under way when the recording began may lack a view too.
-    return std::ranges::all_of(needed, [&](const std::string& view) { return result.has(view); });
+    if (!result.rendered.empty())
+        return options_.when.empty() || result.has(options_.when);
+    return (options_.isTake || options_.isTable || !views_.empty() || result.hasWholeViews()) &&
+           std::ranges::all_of(needed, [&](const std::string& view) { return result.has(view); });
 }
 
 // The mutex must be held.
@@ -115,8 +162,9 @@ bool Recorder::makeRoom(std::unique_lock<std::mutex>& lock, const Result& result
     return true;
 }
 
-void Recorder::consume(const SharedResult& result)
+void Recorder::consume(const SharedResult& shared)
 {
+    const SharedResult result = ownPartOf(*shared);
     std::unique_lock lock(mutex_);
     if (!admits(*result))
         return;
@@ -304,8 +352,14 @@ void Recorder::write(const Cutter::Cue& cue)
     if (cue.startsClip || isNextStill)
         closeFiles({fileSeconds_});
     const bool opensFiles = !files_.isOpen();
-    if (opensFiles)
-        files_.open(options_, recordedViews(), *cue.result, lossReporter());
+    if (opensFiles) {
+        RecordingOptions options = options_;
+        options.canvas = [this] {
+            const std::scoped_lock lock(mutex_);
+            return canvas_;
+        }();
+        files_.open(options, recordedViews(), *cue.result, lossReporter());
+    }
     for (const auto& writer : files_.writers())
         writer->write(cue.result, cue.time);
     fileSeconds_ = cue.time + frame.duration;

@@ -36,6 +36,8 @@ public:
     ~Recorder() override;
 
     Views extraViews(const Chain& chain) const override;
+    std::vector<Rendering> renderings(const Result& upcoming, Size picture) override;
+    bool needsWholeViews() const override;
     bool takesLeadIns() const override { return options_.isTake; }
     void consume(const SharedResult& result) override;
 
@@ -56,6 +58,7 @@ private:
     };
 
     Views recordedViews() const;
+    SharedResult ownPartOf(const Result& result) const;
     bool admits(const Result& result);
     bool makeRoom(std::unique_lock<std::mutex>& lock, const Result& result);
     void warn(const std::string& warning);
@@ -83,6 +86,7 @@ private:
     std::condition_variable_any changed_;
     RecordingStatus status_;
     Views views_;
+    Size canvas_; // It stays empty if the engine does not render for this recording.
     std::deque<Item> queue_;
     std::optional<Item> latest_;
     RecordingClock time_;

@@ -29,6 +29,7 @@ struct RecordingOptions {
     Views views{}; // If empty, those that are visible. For a table, they are the names of tables.
     Quality quality = Quality::Standard;
     Size canvasLimit{}; // For tiled views. If empty, 1920x1080 for lossy video, and otherwise none.
+    Size canvas{};      // The recorder sets this once it has had the engine render for it.
     BurnIn burnIn{};
     IfExists ifExists = IfExists::Refuse;
     std::function<Path()> anotherPath{};  // If set, it is asked when `path` turns out to be taken.

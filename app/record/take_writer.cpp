@@ -2,6 +2,7 @@
 #include "common/mat.h"
 #include "display/tiles.h"
 #include "record/muxer.h"
+#include "source/jpeg.h"
 #include "take/lossless_codec.h"
 
 #include <opencv2/imgcodecs.hpp>
@@ -39,7 +40,7 @@ class TakeWriter final : public Writer {
 public:
     explicit TakeWriter(const WriterStart& start)
         : layout_(start.first.frame.image.layout),
-          track_(start.first.frame.jpeg ? nullptr : std::make_unique<LosslessEncoder>(layout_)),
+          track_(start.first.frame.image.jpeg ? nullptr : std::make_unique<LosslessEncoder>(layout_)),
           muxer_(start, track_ ? track_->context() : *describeJpegTrack(layout_.size()))
     {
     }
@@ -47,11 +48,15 @@ public:
     void write(const SharedResult& result, double time) override
     {
         const Frame& frame = result->frame;
-        const bool again = last_ && last_->frame.image.buffer == frame.image.buffer;
-        const bool fits = frame.image.layout == layout_ && (frame.jpeg != nullptr) == (track_ == nullptr);
+        const bool again = last_ && last_->frame.image.buffer == frame.image.buffer &&
+                           last_->frame.image.jpeg == frame.image.jpeg;
+        const bool fits =
+            frame.image.layout == layout_ && (frame.image.jpeg != nullptr) == (track_ == nullptr);
         if (!again) {
             coded_ = encode(frame, fits);
-            standIn_ = fits ? Bytes{} : encodeStandIn(frame.image);
+            standIn_ = fits ? Bytes{}
+                            : encodeStandIn(frame.image.isCompressed() ? decodeJpeg(frame.image, pool_)
+                                                                       : frame.image);
         }
         // The recorder repeats a standing picture, and that must not teach a filter twice.
         RecordedCall call{result->chain, result->visible, Continuity::Repeat, hiddenViewsOf(*result)};
@@ -73,8 +78,8 @@ public:
 private:
     CodedFrame encode(const Frame& frame, bool fits)
     {
-        if (frame.jpeg)
-            return {frame.image.layout, "jpeg", {}, *frame.jpeg};
+        if (frame.image.jpeg)
+            return {frame.image.layout, "jpeg", {}, *frame.image.jpeg};
         if (fits)
             return track_->encode(frame.image);
         if (!other_ || other_->layout() != frame.image.layout)

@@ -147,6 +147,21 @@ void VideoEncoder::fill(const cv::Mat& picture)
 void VideoEncoder::encode(const cv::Mat& picture, double time, const Deliver& deliver)
 {
     fill(picture);
+    send(time, deliver);
+}
+
+void VideoEncoder::encode(const ImageView& rendered, double time, const Deliver& deliver)
+{
+    av::check(av_frame_make_writable(frame_.get()), "encode a frame");
+    ImageView planes{rendered.layout};
+    for (int plane = 0; plane < 3; ++plane)
+        planes.planes[plane] = {frame_->data[plane], frame_->linesize[plane]};
+    copyPixels(rendered, planes);
+    send(time, deliver);
+}
+
+void VideoEncoder::send(double time, const Deliver& deliver)
+{
     frame_->pts = std::max<std::int64_t>(std::llround(time * ticksPerSecond), frame_->pts + 1);
     const bool key = time - lastKeyTime_ >= keyFrameSeconds;
     frame_->pict_type = key ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;

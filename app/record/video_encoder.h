@@ -29,11 +29,14 @@ public:
 
     // From grey, BGR or BGRA.
     void encode(const cv::Mat& picture, double time, const Deliver& deliver);
+    // From the I420 of a rendering for video.
+    void encode(const ImageView& rendered, double time, const Deliver& deliver);
     void flush(const Deliver& deliver);
 
 private:
     bool tryOpening(const char* codecName, const Request& request);
     void fill(const cv::Mat& picture);
+    void send(double time, const Deliver& deliver);
     void drain(const Deliver& deliver);
 
     av::Codec context_;

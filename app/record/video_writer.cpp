@@ -6,12 +6,6 @@
 namespace kernelcam {
 namespace {
 
-Size canvasLimitOf(const RecordingOptions& options)
-{
-    const bool asGiven = options.canvasLimit.width > 0 || options.quality == Quality::Lossless;
-    return asGiven ? options.canvasLimit : Size{1920, 1080};
-}
-
 // A view that its filter declares in colour, but that is grey for now, may turn to colour with any edit.
 bool staysGrey(const WriterStart& start)
 {
@@ -29,7 +23,8 @@ public:
     explicit VideoWriter(const WriterStart& start)
         : lose_(start.lose), name_(inQuotes(start.options.path.string())), size_(start.first.size()),
           greyViews_(staysGrey(start) ? start.options.views : Views()),
-          composer_(start.first, start.options.views, canvasLimitOf(start.options), start.options.burnIn),
+          composer_(start.first, start.options.views, videoCanvasLimitOf(start.options), start.options.burnIn,
+                    start.options.canvas),
           encoder_({composer_.size(), !greyViews_.empty(), start.nominalFps(), start.options.quality,
                     start.options.live}),
           muxer_(start, encoder_.context())
@@ -39,7 +34,8 @@ public:
     void write(const SharedResult& result, double time) override
     {
         const auto isInColour = [&](const std::string& view) {
-            return result->picture(view).layout.format != PixelFormat::Grey;
+            return (result->comparison ? result->picture(view).layout.format
+                                       : result->chain.formatOf(view)) != PixelFormat::Grey;
         };
         if (std::ranges::any_of(greyViews_, isInColour))
             lose_(Loss::Colour, 1,
@@ -51,7 +47,10 @@ public:
                       ", which has one size. Numbered images or a take would keep its pixels.");
         if (result->isNewFrame && result->frame.sound)
             muxer_.addSound(*result->frame.sound, result->frame.time, time);
-        encoder_.encode(composer_.compose(*result), time, toMuxer_);
+        if (result->rendered.empty())
+            encoder_.encode(composer_.compose(*result), time, toMuxer_);
+        else
+            encoder_.encode(result->rendered.front().image, time, toMuxer_);
     }
 
     void finish(const Ending& ending) override

@@ -134,24 +134,55 @@ const std::string& JpegDecoder::damage() const
     return state_->damage;
 }
 
-Image decodeJpeg(std::span<const std::uint8_t> jpeg, const ImagePool& pool)
+Image imageOfJpeg(JpegBytes jpeg)
 {
-    JpegDecoder decoder(jpeg);
-    const auto [width, height] = decoder.size();
+    const auto [width, height] = JpegDecoder(*jpeg).size();
     if (std::max(width, height) > maxFrameSide)
         throw damagedJpeg("its size is past the limit");
-    Image image = pool.acquire({width, height, PixelFormat::Bgr});
+    return {{{width, height, PixelFormat::Bgr}}, nullptr, std::move(jpeg)};
+}
+
+Frame frameOfJpeg(std::vector<std::uint8_t> jpeg)
+{
+    return {imageOfJpeg(std::make_shared<std::vector<std::uint8_t>>(std::move(jpeg)))};
+}
+
+Image decodeJpeg(const Image& compressed, const ImagePool& pool)
+{
+    JpegDecoder decoder(*compressed.jpeg);
+    Image image = pool.acquire(compressed.layout);
     decoder.decodeTo(image.planes[0], 3);
     if (!decoder.damage().empty())
         throw damagedJpeg(decoder.damage());
+    image.jpeg = compressed.jpeg;
     return image;
 }
 
-Frame frameOfJpeg(std::vector<std::uint8_t> jpeg, const ImagePool& pool)
+Image encodeAsWebcam(const ImageView& bgr)
 {
-    Frame frame{decodeJpeg(jpeg, pool)};
-    frame.jpeg = std::make_shared<std::vector<std::uint8_t>>(std::move(jpeg));
-    return frame;
+    jpeg_compress_struct codec{};
+    jpeg_error_mgr errors{};
+    codec.err = jpeg_std_error(&errors);
+    jpeg_create_compress(&codec);
+    unsigned char* bytes = nullptr;
+    unsigned long length = 0;
+    jpeg_mem_dest(&codec, &bytes, &length);
+    codec.image_width = bgr.layout.width;
+    codec.image_height = bgr.layout.height;
+    codec.input_components = 3;
+    codec.in_color_space = JCS_EXT_BGR;
+    jpeg_set_defaults(&codec);
+    jpeg_set_quality(&codec, 80, TRUE);
+    codec.comp_info[0].v_samp_factor = 1;
+    jpeg_start_compress(&codec, TRUE);
+    for (int y = 0; y < bgr.layout.height; ++y) {
+        JSAMPROW row = bgr.planes[0].row(y);
+        jpeg_write_scanlines(&codec, &row, 1);
+    }
+    jpeg_finish_compress(&codec);
+    jpeg_destroy_compress(&codec);
+    const std::unique_ptr<unsigned char, decltype(&std::free)> owned(bytes, &std::free);
+    return frameOfJpeg({bytes, bytes + length}).image;
 }
 
 } // namespace kernelcam

@@ -42,10 +42,14 @@ private:
     std::unique_ptr<State> state_;
 };
 
-// Decodes a camera's JPEG straight into the pool. Throws CorruptFrame if any of it is missing.
-Image decodeJpeg(std::span<const std::uint8_t> jpeg, const ImagePool& pool);
+// A compressed image, of which only the header has been read. Throws CorruptFrame.
+Image imageOfJpeg(JpegBytes jpeg);
+Frame frameOfJpeg(std::vector<std::uint8_t> jpeg);
 
-// The same, as a frame that keeps the JPEG's own bytes for takes and for the history.
-Frame frameOfJpeg(std::vector<std::uint8_t> jpeg, const ImagePool& pool);
+// Gives a compressed image its pixels. Throws CorruptFrame if any of it is missing.
+Image decodeJpeg(const Image& compressed, const ImagePool& pool);
+
+// As a webcam would: 4:2:2, at quality 80.
+Image encodeAsWebcam(const ImageView& bgr);
 
 } // namespace kernelcam

@@ -60,12 +60,11 @@ enum class Arrival : std::uint8_t {
 };
 
 struct Frame {
-    Image image{};
+    Image image{}; // A camera's JPEG is still compressed. The pipeline decodes it, unless it drops the frame.
     double time = 0;     // In seconds, on the source's own clock.
     double duration = 0; // Until the next one is due.
     double decodeMs = 0;
-    std::shared_ptr<const std::vector<std::uint8_t>> jpeg{}; // As a camera sent it, for takes.
-    std::shared_ptr<const RecordedCall> recorded{};          // Only from a take.
+    std::shared_ptr<const RecordedCall> recorded{}; // Only from a take.
     std::shared_ptr<const Truth> truth{};
     std::shared_ptr<const cv::Mat> deep{}; // Its own values, if they have more than 8 bits: see depth.h.
     std::shared_ptr<const SoundPackets>
@@ -80,6 +79,10 @@ struct Frame {
     Arrival arrival = Arrival::Onward;
     bool whilePaused = false;                // No other frame is about to follow it.
     std::shared_ptr<const Frame> previous{}; // The one before a frame that was jumped to, if that is known.
+
+    // For a compressed frame. It is told the damage that decoding has found, which is empty if there was
+    // none.
+    std::function<void(const std::string&)> onDecoded{};
 };
 
 // The source is out of reach for now, and opening it again may work.

@@ -124,9 +124,9 @@ void Studio::sendRequest()
     std::erase_if(hidden,
                   [&](const std::string& view) { return memoryBehind(chain, {view}) != Memory::Model; });
 
-    // A click picks colours from a step's input, which may have no tile.
+    // A click picks colours from a step's input, which must come back whole.
     for (const StepControls& behind : stepsBehind(chain, visible)) {
-        if (behind.step->filter->pickColours != nullptr && !contains(visible, behind.step->mainInput()))
+        if (behind.step->filter->pickColours != nullptr)
             addMissing(hidden, {behind.step->mainInput()});
     }
 

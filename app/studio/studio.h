@@ -46,6 +46,7 @@ public:
 
     void attach(std::shared_ptr<ResultSink> sink) { pipeline_.attach(std::move(sink)); }
     void detach(const std::shared_ptr<ResultSink>& sink) { pipeline_.detach(sink); }
+    void repeatFrame() { pipeline_.repeat(); }
     // These make steps forget what they have learnt. The first includes those that follow the step.
     void relearn(const std::string& step);
     void relearnAll() { pipeline_.restartAll(); }

@@ -1,7 +1,10 @@
 include(CMakePackageConfigHelpers)
 include(GenerateExportHeader)
 
-add_library(kernelcam_c SHARED c/kernelcam.cpp)
+find_path(KERNELCAM_DLPACK_FOLDER dlpack/dlpack.h REQUIRED)
+
+add_library(kernelcam_c SHARED c/kernelcam.cpp c/tensors.cpp)
+target_include_directories(kernelcam_c SYSTEM PRIVATE ${KERNELCAM_DLPACK_FOLDER})
 optimise_lightly(kernelcam_c)
 generate_export_header(kernelcam_c BASE_NAME kernelcam)
 set_target_properties(kernelcam_c PROPERTIES
@@ -35,7 +38,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kernelcam.pc DESTINATION ${CMAKE_INSTA
 
 set(KERNELCAM_INSTALL_PYTHONDIR lib/python3/dist-packages CACHE STRING "Where the Python package goes, below the prefix")
 set(python_folder ${KERNELCAM_INSTALL_PYTHONDIR}/kernelcam)
-foreach(name __init__.py _c_api.py py.typed)
+foreach(name __init__.py _c_api.py _device.py py.typed)
     configure_file(python/kernelcam/${name} ${PROJECT_BINARY_DIR}/python/kernelcam/${name} COPYONLY)
     install(FILES python/kernelcam/${name} DESTINATION ${python_folder})
 endforeach()

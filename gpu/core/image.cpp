@@ -54,7 +54,8 @@ ImagePool::ImagePool() : stock_(std::make_shared<Stock>()) {}
 
 Image ImagePool::acquire(const Layout& layout) const
 {
-    checkFrameSize(layout.size(), "The frame");
+    if (layout.format != PixelFormat::Bgra) // A canvas of several views may be larger than any frame.
+        checkFrameSize(layout.size(), "The frame");
     const auto entry = stock_->lend(paddedByteCount(layout));
     return {paddedView(layout, entry->buffer.data()),
             {&entry->buffer, [stock = stock_, entry](HostBuffer*) { stock->takeBack(entry); }}};

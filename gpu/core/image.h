@@ -4,16 +4,28 @@
 #include "core/image_view.h"
 
 #include <memory>
+#include <vector>
 
 namespace kernelcam {
 
-// Pixels in host memory. Copies share them, and the last one returns them to their pool.
+using JpegBytes = std::shared_ptr<const std::vector<std::uint8_t>>;
+
+// Pixels, as a rule in host memory. Copies share them, and the last one returns them to their pool.
 struct Image : ImageView {
     // Null when the pixels are the caller's own, which may have any stride. Otherwise they are
     // at its start, padded at least as paddedView() describes, and a GPU reads them in place.
     std::shared_ptr<HostBuffer> buffer{};
 
-    explicit operator bool() const { return static_cast<bool>(planes[0]); }
+    // The frame as a camera sent it. Until it is decoded, an image has only this and its layout, which is
+    // BGR.
+    JpegBytes jpeg{};
+
+    // The planes are in a GPU's memory. `deviceMemory` owns that, unless it is the caller's own.
+    bool isOnDevice = false;
+    std::shared_ptr<void> deviceMemory{};
+
+    explicit operator bool() const { return planes[0] || jpeg; }
+    bool isCompressed() const { return jpeg && !planes[0]; }
 };
 
 // Recycles buffers, since allocating and mapping one takes longer than filtering it.

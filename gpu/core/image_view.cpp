@@ -30,6 +30,7 @@ int Layout::rowBytes(int plane) const
     const int pairs = divideRoundingUp(width, 2);
     switch (format) {
     case PixelFormat::Bgr: return 3 * width;
+    case PixelFormat::Bgra: return 4 * width;
     case PixelFormat::Yuyv: return 4 * pairs;
     case PixelFormat::Nv12: return plane == 0 ? width : 2 * pairs;
     case PixelFormat::I420: return plane == 0 ? width : pairs;
@@ -43,8 +44,8 @@ int Layout::rowBytes(int plane) const
 
 std::string_view formatName(PixelFormat format)
 {
-    constexpr std::array<std::string_view, 8> names{"GREY", "BGR",     "YUYV", "NV12",
-                                                    "I420", "VECTORS", "BITS", "TABLE"};
+    constexpr std::array<std::string_view, 9> names{"GREY",    "BGR",  "YUYV",  "NV12", "I420",
+                                                    "VECTORS", "BITS", "TABLE", "BGRA"};
     return names.at(static_cast<std::size_t>(format));
 }
 

@@ -13,8 +13,8 @@ inline constexpr int maxFrameSide = 8192;
 
 // A frame has one of the first five. Filters also make vectors, which are two floats a pixel, and hand masks
 // to each other as bits. A table has no pixels, and stands here so that it can be planned as any other view
-// is.
-enum class PixelFormat : std::uint8_t { Grey, Bgr, Yuyv, Nv12, I420, Vectors, Bits, Table };
+// is. Pictures for a screen are BGRA.
+enum class PixelFormat : std::uint8_t { Grey, Bgr, Yuyv, Nv12, I420, Vectors, Bits, Table, Bgra };
 enum class ColourMatrix : std::uint8_t { Bt601, Bt709 };
 enum class ColourRange : std::uint8_t { Limited, Full };
 
@@ -30,6 +30,14 @@ struct Point {
     int y = 0;
 
     bool operator==(const Point&) const = default;
+};
+
+struct Rect {
+    int x = 0;
+    int y = 0;
+    Size size{};
+
+    bool operator==(const Rect&) const = default;
 };
 
 // A pixel of a BGR plane.

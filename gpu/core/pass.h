@@ -14,6 +14,7 @@ namespace kernelcam {
 class CodeTrust;
 struct Filter;
 struct PassInfo;
+struct Rendering;
 
 // What a frame is to the steps that remember earlier ones.
 enum class Continuity : std::uint8_t {
@@ -38,6 +39,12 @@ struct Target {
     KERNELCAM_HOST_DEVICE explicit operator bool() const { return work || mapped; }
 };
 
+// A rendering, and where the engine is to put it.
+struct RenderTarget {
+    const Rendering* rendering;
+    ImageView image;
+};
+
 // All that a pass is told about one frame. Its addresses are those of the engine that runs the pass.
 struct Job {
     struct Output {
@@ -58,6 +65,8 @@ struct Job {
     double time = 0;         // Of the frame, in the source's seconds.
     Urgency urgency = Urgency::None;
     const CodeTrust* trust = nullptr; // If it is null, no code has been allowed.
+
+    std::span<const RenderTarget> renderings{}; // Only for the pass that makes them.
 
     Plane input(std::size_t index = 0) const { return inputs[index].planes[0]; }
     bool inputIsColour() const { return inputs[0].layout.format == PixelFormat::Bgr; }

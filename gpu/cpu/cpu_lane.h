@@ -7,7 +7,8 @@ namespace kernelcam {
 
 class CpuLane : public Lane {
 public:
-    explicit CpuLane(SharedClock clock = realClock()) : Lane(&PassInfo::makeCpuPass), clock_(std::move(clock))
+    explicit CpuLane(SharedClock clock = realClock())
+        : Lane(&PassInfo::makeCpuPass, makeCpuJpegDecoder()), clock_(std::move(clock))
     {
     }
 

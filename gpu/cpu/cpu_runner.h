@@ -110,6 +110,9 @@ public:
     // `from` may be ordinary memory, which can then be reused at once.
     void copy(void* to, const void* from, std::size_t bytes) const { std::memcpy(to, from, bytes); }
 
+    // Returns once all the operations so far are done. A pass must not call it.
+    void wait() const {}
+
     // For Pass::report().
     template <typename T> T read(const T* memory) const { return *memory; }
 

@@ -28,6 +28,11 @@ std::unique_ptr<Lane> makeCudaLane(const GpuInfo& /*gpu*/)
     refuse();
 }
 
+void orderCudaStreams(int /*gpu*/, CUstream_st* /*first*/, CUstream_st* /*second*/)
+{
+    refuse();
+}
+
 double timeMappedCopy(const GpuInfo& /*gpu*/, const Image& /*from*/, const Image& /*to*/,
                       std::size_t /*bytes*/, int /*blocks*/)
 {

@@ -1,82 +1,217 @@
+#include "core/error.h"
+#include "cpu/threads.h"
 #include "cuda/check.h"
 #include "cuda/device.h"
 #include "cuda/device_buffer.h"
+#include "cuda/device_guard.h"
+#include "cuda/device_pool.h"
 #include "cuda/mapping.h"
 #include "cuda/timed_stream.h"
 #include "engine/lane.h"
+
+#include <cstring>
+#include <deque>
 
 namespace kernelcam {
 namespace {
 
 class CudaLane final : public Lane {
 public:
-    explicit CudaLane(GpuInfo gpu) : Lane(&PassInfo::makeCudaPass), gpu_(std::move(gpu)) {}
+    explicit CudaLane(GpuInfo gpu)
+        : Lane(&PassInfo::makeCudaPass, makeCudaJpegDecoder()), gpu_(std::move(gpu))
+    {
+    }
 
     Output process(const Request& request, MemoryMode memory) override
     {
-        checkCuda(cudaSetDevice(gpu_.index), "starting");
+        const DeviceGuard guard(gpu_.index);
+        downloads_.clear();
+        spareCount_ = 0;
+        callersStream_ = request.frame.isOnDevice ? std::optional(request.callersStream) : std::nullopt;
+        if (callersStream_)
+            checkIsOurs(request.frame);
         return Lane::process(request, memory);
     }
 
+    bool decode(const Image& frame) override
+    {
+        const DeviceGuard guard(gpu_.index);
+        return Lane::decode(frame);
+    }
+
 private:
+    // A kernel that was given any other address would ruin the context, which the caller shares.
+    void checkIsOurs(const Image& frame) const
+    {
+        for (int plane = 0; plane < frame.layout.planeCount(); ++plane) {
+            cudaPointerAttributes found{};
+            checkCuda(cudaPointerGetAttributes(&found, frame.planes[plane].data), "looking for the frame");
+            if (found.type != cudaMemoryTypeManaged &&
+                (found.type != cudaMemoryTypeDevice || found.device != gpu_.index))
+                throw UsageError("The frame is not in the memory of this engine's GPU, which is number " +
+                                 std::to_string(gpu_.index) + ".");
+        }
+    }
+
+    Image acquire(const Layout& layout) override
+    {
+        return callersStream_ ? results_.acquire(layout) : Lane::acquire(layout);
+    }
+
+    ImageView placeOfRendering(const Image& image, MemoryMode memory) override
+    {
+        if (const ImageView mapped = mapIfPossible(image); memory == MemoryMode::ZeroCopy && mapped.planes[0])
+            return mapped;
+        DeviceBuffer& buffer = spareCount_ < spares_.size() ? spares_[spareCount_] : spares_.emplace_back();
+        ++spareCount_;
+        buffer.resize(byteSpanOf(image));
+        return downloads_.emplace_back(movedTo(image, buffer.as<std::uint8_t>()), image).first;
+    }
+
     std::vector<Place> begin(const Plan& plan, const std::vector<Image>& images, MemoryMode memory) override
     {
-        buffers_.resize(plan.buffers.size());
-        downloads_.clear();
-        timesTransfers_ = memory == MemoryMode::Copy && !plan.nodes.empty();
+        // Freeing device memory waits for the whole GPU, so buffers that this plan does not need are kept for
+        // a later one.
+        buffers_.resize(std::max(buffers_.size(), plan.buffers.size()));
+        makesTables_ = std::ranges::count(plan.planes, PixelFormat::Table, &Plan::PlaneUse::format) > 0;
+        timesDownloads_ = false;
         std::vector<Place> places(plan.planes.size());
         if (plan.nodes.empty())
             return places;
-
-        // The caller's own memory may be neither whole pages nor padded, so it is never mapped.
-        const Image& given = images[Plan::framePlane];
-        frame_ = given.buffer ? given : staging_.copyOf(given);
-        const ImageView mappedFrame = mapIfPossible(frame_);
-        uploaded_.resize(plan.crossesBus ? 0 : byteSpanOf(frame_));
-        const ImageView frame = plan.crossesBus ? mappedFrame : movedTo(frame_, uploaded_.as<std::uint8_t>());
-        places[Plan::framePlane].read = frame;
         for (std::size_t i = Plan::framePlane + 1; i < places.size(); ++i)
             places[i] = placeOf(plan, plan.planes[i], images[i]);
+        timesDownloads_ = memory != MemoryMode::Resident && !downloads_.empty();
+
+        const Image& frame = images[Plan::framePlane];
+        ImageView& read = places[Plan::framePlane].read;
+        if (callersStream_) {
+            stream_.follow(*callersStream_);
+            read = isPadded(frame) ? ImageView(frame) : repacked(frame);
+            return places;
+        }
+        // Mapping also pins, which DMA needs for full speed.
+        const ImageView mapped = frame.buffer ? mapIfPossible(frame) : ImageView{};
+        const bool isUploaded = frame.buffer && !(plan.crossesBus && mapped.planes[0]);
+        if (frame.isOnDevice)
+            read = frame;
+        else if (!frame.buffer)
+            read = uploadInSlabs(frame);
+        else
+            read = isUploaded ? roomFor(frame) : mapped;
 
         if (memory == MemoryMode::Resident) {
-            transfer(frame_, frame);
+            if (isUploaded)
+                transfer(frame, read);
             stream_.finish();
         }
         stream_.startTiming();
-        if (timesTransfers_) {
-            transfer(frame_, frame);
+        if (isUploaded && memory != MemoryMode::Resident) {
+            transfer(frame, read);
             stream_.endStep("Upload");
         }
         return places;
     }
 
+    ImageView roomFor(const ImageView& padded)
+    {
+        uploaded_.resize(byteSpanOf(padded));
+        return movedTo(padded, uploaded_.as<std::uint8_t>());
+    }
+
+    // The caller's own memory may be neither whole pages nor padded, so it is never mapped. While one slab of
+    // it is copied to pinned memory, the one before is on its way to the device.
+    ImageView uploadInSlabs(const ImageView& frame)
+    {
+        constexpr int slabBytes = 3 << 19;
+        if (!staged_ || staged_.layout != frame.layout)
+            staged_ = ImagePool().acquire(frame.layout);
+        mapIfPossible(staged_);
+        const ImageView onDevice = roomFor(staged_);
+        for (int plane = 0; plane < frame.layout.planeCount(); ++plane) {
+            const Plane to = staged_.planes[plane];
+            const int rowBytes = frame.layout.rowBytes(plane);
+            for (int first = 0, rows = frame.layout.rowCount(plane); first < rows;) {
+                const int count = std::min(rows - first, divideRoundingUp(slabBytes, rowBytes));
+                forEachBand({rowBytes, count}, [&](int top, int bottom) {
+                    for (int y = first + top; y < first + bottom; ++y)
+                        std::memcpy(to.row(y), frame.planes[plane].row(y), rowBytes);
+                });
+                checkCuda(cudaMemcpyAsync(onDevice.planes[plane].row(first), to.row(first), count * to.pitch,
+                                          cudaMemcpyHostToDevice, stream_.get()),
+                          "copying a picture");
+                first += count;
+            }
+        }
+        return onDevice;
+    }
+
+    // Whether kernels may read it in whole vectors, as they do the project's own images.
+    static bool isPadded(const ImageView& frame)
+    {
+        const auto isAligned = [](Plane plane) {
+            return (reinterpret_cast<std::uintptr_t>(plane.data) | plane.pitch) % 16 == 0;
+        };
+        return frame.layout.width % 64 == 0 && std::ranges::all_of(frame.planes, isAligned);
+    }
+
+    ImageView repacked(const ImageView& frame)
+    {
+        uploaded_.resize(paddedByteCount(frame.layout));
+        const ImageView padded = paddedView(frame.layout, uploaded_.as<std::uint8_t>());
+        for (int plane = 0; plane < frame.layout.planeCount(); ++plane) {
+            const int rowBytes = frame.layout.rowBytes(plane);
+            checkCuda(cudaMemcpy2DAsync(
+                          padded.planes[plane].data, padded.planes[plane].pitch, frame.planes[plane].data,
+                          std::max<std::ptrdiff_t>(frame.planes[plane].pitch, rowBytes), rowBytes,
+                          frame.layout.rowCount(plane), cudaMemcpyDefault, stream_.get()),
+                      "copying a picture");
+        }
+        return padded;
+    }
+
     // A plane that only later passes read stays on the device. One that is wanted goes to `result` as well.
     Place placeOf(const Plan& plan, const Plan::PlaneUse& use, const Image& result)
     {
-        const Plane onDevice = use.buffer >= 0 ? buffers_[use.buffer].plane(plan.size, use.format) : Plane{};
-        const ImageView image{{plan.size.width, plan.size.height, use.format}, {onDevice}};
+        if (result.isOnDevice)
+            return {result, {result.planes[0]}};
         const Plane mapped = result ? mapIfPossible(result).planes[0] : Plane{};
-        if (result && !plan.crossesBus)
+        const bool isDownloaded = result && !(plan.crossesBus && mapped);
+        Plane onDevice = use.buffer >= 0 ? buffers_[use.buffer].plane(plan.size, use.format) : Plane{};
+        if (isDownloaded &&
+            plan.crossesBus) // It could not be pinned, so it needs memory that no later pass reuses.
+            onDevice = placeOfRendering(result, MemoryMode::Copy).planes[0];
+        const ImageView image{{plan.size.width, plan.size.height, use.format}, {onDevice}};
+        if (isDownloaded && !plan.crossesBus)
             downloads_.emplace_back(image, result);
         return {image, {onDevice, plan.crossesBus ? mapped : Plane{}}};
     }
 
-    void endPass(std::string_view title) override { stream_.endStep(title); }
+    void endPass(std::string_view title) override
+    {
+        if (callersStream_)
+            untimed_.passes.push_back({std::string(title), 0});
+        else
+            stream_.endStep(title);
+    }
 
     Timings finish() override
     {
+        if (callersStream_) {
+            stream_.lead(*callersStream_);
+            if (makesTables_)
+                stream_.finish();
+            return std::exchange(untimed_, {});
+        }
         for (const auto& [from, to] : downloads_)
             transfer(from, to);
-        if (timesTransfers_)
+        if (timesDownloads_)
             stream_.endStep("Download");
-        Timings timings = stream_.finish();
-        frame_ = {};
-        return timings;
+        return stream_.finish();
     }
 
     CUstream_st* stream() const override { return stream_.get(); }
 
-    // Mapping also pins, which DMA needs for full speed.
+    // It has no planes if the card cannot map host memory, or the system will pin no more.
     ImageView mapIfPossible(const Image& image) const
     {
         return gpu_.mapsHostMemory ? mapToDevice(image) : ImageView{};
@@ -91,12 +226,17 @@ private:
     }
 
     GpuInfo gpu_;
-    ImagePool staging_;
-    Image frame_; // It is held until the GPU has read it.
+    Image staged_;
     DeviceBuffer uploaded_;
     std::vector<DeviceBuffer> buffers_;
+    std::deque<DeviceBuffer> spares_; // For results that are written on the device, and are then downloaded.
+    std::size_t spareCount_ = 0;
+    DevicePool results_;
     std::vector<std::pair<ImageView, ImageView>> downloads_;
-    bool timesTransfers_ = false;
+    std::optional<cudaStream_t> callersStream_;
+    Timings untimed_;
+    bool timesDownloads_ = false;
+    bool makesTables_ = false;
     TimedStream stream_; // Declared last, so it drains before the memory goes.
 };
 
@@ -104,8 +244,14 @@ private:
 
 std::unique_ptr<Lane> makeCudaLane(const GpuInfo& gpu)
 {
-    checkCuda(cudaSetDevice(gpu.index), "starting");
+    const DeviceGuard guard(gpu.index);
     return std::make_unique<CudaLane>(gpu);
+}
+
+void orderCudaStreams(int gpu, CUstream_st* first, CUstream_st* second)
+{
+    const DeviceGuard guard(gpu);
+    TimedStream::order(first, second);
 }
 
 } // namespace kernelcam

@@ -149,6 +149,8 @@ public:
         checkCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying memory");
     }
 
+    void wait() const { checkCuda(cudaStreamSynchronize(stream_), "filtering"); }
+
     template <typename T> T read(const T* memory) const
     {
         T value;

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+struct CUstream_st;
+
 // All that the rest of the program sees of CUDA. A build without nvcc has it too, and says so.
 namespace kernelcam {
 
@@ -31,6 +33,9 @@ std::vector<GpuInfo> listGpus();
 
 // Threads: one at a time, for each lane. Throws CudaError.
 std::unique_ptr<Lane> makeCudaLane(const GpuInfo& gpu);
+
+// What is queued on the second stream from now on waits for what the first has so far.
+void orderCudaStreams(int gpu, CUstream_st* first, CUstream_st* second);
 
 // Milliseconds, by cudaEvent, for a kernel that only copies `bytes` from one mapped buffer to
 // another: the least that the bus allows any filter with the same traffic. If `to` is empty, they go to

@@ -42,6 +42,12 @@ TimedStream::Event TimedStream::makeEvent(unsigned flags)
     return Event(event);
 }
 
+void TimedStream::order(cudaStream_t first, cudaStream_t second, cudaEvent_t event)
+{
+    checkCuda(cudaEventRecord(event, first), "joining the caller's stream");
+    checkCuda(cudaStreamWaitEvent(second, event), "joining the caller's stream");
+}
+
 void TimedStream::startTiming()
 {
     steps_.clear();

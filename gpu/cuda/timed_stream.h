@@ -16,6 +16,14 @@ public:
 
     cudaStream_t get() const { return stream_.get(); }
 
+    // What is queued from now on waits for what the other stream has so far; and the other way round.
+    void follow(cudaStream_t other) { order(other, get(), handOver_.get()); }
+    void lead(cudaStream_t other) { order(get(), other, handOver_.get()); }
+    static void order(cudaStream_t first, cudaStream_t second)
+    {
+        order(first, second, makeEvent(cudaEventDisableTiming).get());
+    }
+
     void startTiming();
     void endStep(std::string_view name);
 
@@ -30,11 +38,13 @@ private:
     using Event = std::unique_ptr<CUevent_st, Destroy>;
 
     static Event makeEvent(unsigned flags);
+    static void order(cudaStream_t first, cudaStream_t second, cudaEvent_t event);
     void mark();
     void wait();
 
     std::unique_ptr<CUstream_st, Destroy> stream_;
     Event wakeUp_;
+    Event handOver_ = makeEvent(cudaEventDisableTiming);
     std::vector<Event> marks_;
     std::vector<std::string_view> steps_;
     TimePoint startedAt_;

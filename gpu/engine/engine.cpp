@@ -54,12 +54,18 @@ Output Engine::process(const Request& request)
         startingGpu_.wait_for(SteadyClock::duration::zero()) == std::future_status::ready)
         adoptGpu();
 
+    if (request.frame.isOnDevice && !status_->onGpu)
+        throw UsageError(
+            "The frame is on a GPU, and this engine runs on the CPU. Move the frame to the host first.");
+
     Output output;
     try {
-        output = runLane(request);
+        output = lane().process(request, status_->memory);
     } catch (const CudaError& error) {
+        if (request.frame.isOnDevice) // The CPU cannot read it.
+            throw;
         giveUpGpu(error);
-        output = runLane(request);
+        output = lane().process(request, status_->memory);
     } catch (const std::bad_alloc&) {
         const Layout& layout = request.frame.layout;
         throw Error(fmt::format(
@@ -72,12 +78,20 @@ Output Engine::process(const Request& request)
     return output;
 }
 
-Output Engine::runLane(const Request& request)
+bool Engine::decode(const Image& frame)
+try {
+    return lane().decode(frame);
+} catch (const CudaError& error) {
+    giveUpGpu(error);
+    return lane().decode(frame);
+}
+
+Lane& Engine::lane()
 {
     if (!lane_)
         lane_ = status_->onGpu && gpu_ ? options_.makeGpuLane(*gpu_)
                                        : std::make_unique<CpuLane>(options_.passClock);
-    return lane_->process(request, status_->memory);
+    return *lane_;
 }
 
 void Engine::startGpu()

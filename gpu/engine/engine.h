@@ -53,6 +53,10 @@ public:
         return process({frame, {chain, views}, continuity});
     }
 
+    // Decodes a compressed frame, so that process() finds that done. Returns false if the JPEG is damaged, or
+    // is of a kind that is left to libjpeg. No step has seen it then, whereas process() would throw Error.
+    bool decode(const Image& frame);
+
     // What steps have learnt survives a change of transfers, but not one between CPU and GPU.
     // A GPU that has failed is tried again.
     void choose(EngineChoice choice);
@@ -60,7 +64,7 @@ public:
     const EngineStatus& status() const { return *status_; }
 
 private:
-    Output runLane(const Request& request);
+    Lane& lane();
     void startGpu();
     void adoptGpu();
     void giveUpGpu(const CudaError& error);

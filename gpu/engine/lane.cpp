@@ -1,4 +1,5 @@
 #include "engine/lane.h"
+#include "core/error.h"
 #include <utility>
 
 namespace kernelcam {
@@ -11,28 +12,61 @@ StepReport& reportFor(ChainOutput& output, const std::string& step)
     return *std::ranges::find(output.steps, step, &StepReport::step);
 }
 
+void setScalingApart(Timings& timings)
+{
+    const auto scaling = std::ranges::find(timings.passes, renderingPass().title, &PassTime::name);
+    timings.scalingMs = scaling->ms;
+    if (timings.gpuMs)
+        *timings.gpuMs -= scaling->ms;
+    timings.passes.erase(scaling);
+}
+
 } // namespace
+
+bool Lane::decode(const Image& frame)
+{
+    if (decoded_.jpeg == frame.jpeg)
+        return true;
+    decoded_ = {};
+    const std::optional<ImageView> pixels = decoder_->decode(*frame.jpeg, stream());
+    if (pixels && pixels->layout.size() == frame.layout.size())
+        decoded_ = {*pixels, nullptr, frame.jpeg, stream() != nullptr};
+    return static_cast<bool>(decoded_);
+}
 
 Output Lane::process(const Request& request, MemoryMode memory)
 {
-    const Plan& plan = plans_.planFor(request, memory == MemoryMode::ZeroCopy);
+    if (request.frame.isCompressed() && !decode(request.frame))
+        throw Error("The frame is a damaged JPEG, or is not a baseline one.");
+    const Image& frame = request.frame.isCompressed() ? decoded_ : request.frame;
+    const Plan& plan = plans_.planFor(request, memory == MemoryMode::ZeroCopy && !frame.isOnDevice);
     const std::vector<Pass*> passes = passes_.passesFor(plan, request, stream());
 
     Output output;
     std::vector<Image> images(plan.planes.size());
-    images[Plan::framePlane] = request.frame;
+    images[Plan::framePlane] = frame;
+    output.size = plan.size;
     for (const auto& [name, plane, isPinned] : plan.views) {
         if (plan.planes[plane].format == PixelFormat::Table) // It comes back in its step's report.
             continue;
         if (!images[plane])
-            images[plane] = pool_.acquire({plan.size.width, plan.size.height, plan.planes[plane].format});
+            images[plane] = acquire({plan.size.width, plan.size.height, plan.planes[plane].format});
         (isPinned ? output.pinned.views : output.views).push_back({name, images[plane]});
     }
 
-    runPasses(plan, passes, begin(plan, images, memory), request);
+    std::vector<RenderTarget> renderings;
+    for (const Rendering& rendering :
+         request.continuity == Continuity::LeadIn ? std::span<const Rendering>() : request.renderings)
+        renderings.push_back(
+            {&rendering,
+             placeOfRendering(output.renderings.emplace_back(acquire(rendering.layout())), memory)});
+
+    runPasses(plan, passes, begin(plan, images, memory), request, renderings);
     output.timings = finish();
     if (request.continuity != Continuity::LeadIn)
         gatherReports(plan, passes, request, output);
+    if (!renderings.empty())
+        setScalingApart(output.timings);
     if (const StepReport* refused = output.firstRefusal())
         passes_.makeRoomFor(refused->step);
     return output;
@@ -55,7 +89,7 @@ Job Lane::jobFor(const Plan& plan, const Plan::Node& node, const Request& reques
 }
 
 void Lane::runPasses(const Plan& plan, const std::vector<Pass*>& passes, const std::vector<Place>& places,
-                     const Request& request)
+                     const Request& request, std::span<const RenderTarget> renderings)
 {
     std::vector<ImageView> inputs;
     std::vector<Job::Output> outputs;
@@ -72,6 +106,7 @@ void Lane::runPasses(const Plan& plan, const std::vector<Pass*>& passes, const s
         Job job = jobFor(plan, node, request);
         job.inputs = inputs;
         job.outputs = outputs;
+        job.renderings = renderings;
         passes[i]->run(job);
         endPass(node.title);
     }
@@ -87,6 +122,8 @@ void Lane::gatherReports(const Plan& plan, const std::vector<Pass*>& passes, con
         time = std::ranges::find(time, output.timings.passes.end(), node.title, &PassTime::name);
         const double ms = time++->ms;
         const Job job = jobFor(plan, node, request);
+        if (node.pass == &renderingPass())
+            continue;
         if (node.step.empty()) {
             Report report;
             passes[i]->report(job, report);

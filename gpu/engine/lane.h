@@ -2,6 +2,7 @@
 
 #include "engine/pass_store.h"
 #include "engine/planner.h"
+#include "jpeg/decoder.h"
 
 namespace kernelcam {
 
@@ -9,13 +10,19 @@ namespace kernelcam {
 // where planes are, and time the passes. Threads: one at a time.
 class Lane {
 public:
-    explicit Lane(PassFactory PassInfo::* factory) : passes_(factory) {}
+    Lane(PassFactory PassInfo::* factory, std::unique_ptr<BaselineDecoder> decoder)
+        : passes_(factory), decoder_(std::move(decoder))
+    {
+    }
     Lane(const Lane&) = delete;
     Lane& operator=(const Lane&) = delete;
     virtual ~Lane() = default;
 
     // Returns once the results are in host memory.
     virtual Output process(const Request& request, MemoryMode memory);
+
+    // See Engine::decode().
+    virtual bool decode(const Image& frame);
 
 protected:
     // Where one plane of a plan is, for the passes that read it and for the one that writes it.
@@ -28,6 +35,10 @@ protected:
     // those that are wanted and are to be filled, and empty ones for the rest.
     virtual std::vector<Place> begin(const Plan& plan, const std::vector<Image>& images,
                                      MemoryMode memory) = 0;
+    // These two are called before begin(). The first gives memory for a result, and the second the address at
+    // which a pass writes a rendering.
+    virtual Image acquire(const Layout& layout) { return pool_.acquire(layout); }
+    virtual ImageView placeOfRendering(const Image& image, MemoryMode /*memory*/) { return image; }
     virtual void endPass(std::string_view title) = 0;
     virtual Timings finish() = 0;
 
@@ -36,13 +47,15 @@ protected:
 private:
     Job jobFor(const Plan& plan, const Plan::Node& node, const Request& request) const;
     void runPasses(const Plan& plan, const std::vector<Pass*>& passes, const std::vector<Place>& places,
-                   const Request& request);
+                   const Request& request, std::span<const RenderTarget> renderings);
     void gatherReports(const Plan& plan, const std::vector<Pass*>& passes, const Request& request,
                        Output& output);
 
     PlanCache plans_;
     PassStore passes_;
     ImagePool pool_;
+    std::unique_ptr<BaselineDecoder> decoder_;
+    Image decoded_; // It has the JPEG that it was made from.
 };
 
 } // namespace kernelcam

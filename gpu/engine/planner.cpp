@@ -104,6 +104,14 @@ private:
     bool isPinned_;
 };
 
+Views viewsRenderedFor(const Request& request)
+{
+    Views views;
+    for (const Rendering& rendering : request.renderings)
+        std::ranges::transform(rendering.tiles, std::back_inserter(views), &Rendering::Tile::view);
+    return views;
+}
+
 void addViews(Plan& plan, const ChainViews& wanted, bool isPinned)
 {
     Planner planner(plan, wanted.chain, isPinned);
@@ -130,8 +138,14 @@ Plan makePlan(const Request& request, bool crossesBus)
         const int plane = planner.planeOf(request.histogramOf);
         plan.nodes.push_back({&histogramPass(), "", std::string(histogramPass().title), {}, {plane}});
     }
+    Plan::Node rendering{&renderingPass(), "", std::string(renderingPass().title)};
+    for (const std::string& view : viewsRenderedFor(request))
+        rendering.inputs.push_back(planner.planeOf(view));
     if (request.pinned)
         addViews(plan, *request.pinned, true);
+
+    if (!request.renderings.empty())
+        plan.nodes.push_back(std::move(rendering));
 
     plan.prune();
     for (const PlanRewrite rewrite : allRewrites()) {
@@ -144,12 +158,15 @@ Plan makePlan(const Request& request, bool crossesBus)
 
 const Plan& PlanCache::planFor(const Request& request, bool crossesBus)
 {
-    if (!plan_ || wanted_ != request.wanted || pinned_ != request.pinned ||
-        histogramOf_ != request.histogramOf || layout_ != request.frame.layout ||
-        plan_->frameIsPooled != (request.frame.buffer != nullptr) || plan_->crossesBus != crossesBus) {
+    if (!plan_ || rendered_ != viewsRenderedFor(request) || hasRenderings_ == request.renderings.empty() ||
+        wanted_ != request.wanted || pinned_ != request.pinned || histogramOf_ != request.histogramOf ||
+        layout_ != request.frame.layout || plan_->frameIsPooled != (request.frame.buffer != nullptr) ||
+        plan_->crossesBus != crossesBus) {
         plan_ = makePlan(request, crossesBus);
         wanted_ = request.wanted;
         pinned_ = request.pinned;
+        rendered_ = viewsRenderedFor(request);
+        hasRenderings_ = !request.renderings.empty();
         histogramOf_ = request.histogramOf;
         layout_ = request.frame.layout;
     }

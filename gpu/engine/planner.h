@@ -18,6 +18,8 @@ private:
     ChainViews wanted_;
     std::optional<ChainViews> pinned_;
     std::string histogramOf_;
+    Views rendered_;
+    bool hasRenderings_ = false;
     Layout layout_;
     std::optional<Plan> plan_;
 };

@@ -3,6 +3,7 @@
 #include "chain/chain.h"
 #include "core/image.h"
 #include "core/timings.h"
+#include "render/rendering.h"
 
 // What goes into the engine, and what comes out.
 namespace kernelcam {
@@ -38,6 +39,13 @@ struct Request {
     double time = 0; // In seconds. Speeds are worked out from it.
     Urgency urgency = Urgency::None;
     const CodeTrust* trust = nullptr;
+
+    // Of the first chain's views, which need not be among those that are wanted.
+    std::vector<Rendering> renderings{};
+
+    // For a frame on the device. The work follows what this stream has queued, and what it queues next
+    // follows the work. The views stay on the device, and the call neither waits for them nor times them.
+    CUstream_st* callersStream = nullptr;
 };
 
 struct ViewImage {
@@ -79,7 +87,9 @@ struct EngineStatus {
 
 struct Output : ChainOutput {
     ChainOutput pinned{};
-    Timings timings{}; // Of both chains.
+    Size size{};                     // Of every view.
+    std::vector<Image> renderings{}; // In the order of the request's.
+    Timings timings{};               // Of both chains.
     std::optional<Histogram> histogram{};
     std::shared_ptr<const EngineStatus> engine{}; // The same object for as long as nothing changes.
 };

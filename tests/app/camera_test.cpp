@@ -138,10 +138,10 @@ TEST_F(Camera, NoWarningHidesALaterOneInAJpeg)
 {
     Bytes jpeg = jpegOf(0);
     jpeg.insert(jpeg.begin() + 20, {0x55, 0x55}); // These are stray bytes after the JFIF header.
-    EXPECT_TRUE(
-        sameImage(pixelsOf(decodeJpeg(jpeg, ImagePool())), cv::imdecode(jpegOf(0), cv::IMREAD_COLOR)));
+    EXPECT_TRUE(sameImage(pixelsOf(decodeJpeg(frameOfJpeg(jpeg).image, ImagePool())),
+                          cv::imdecode(jpegOf(0), cv::IMREAD_COLOR)));
     jpeg.erase(jpeg.end() - 900, jpeg.end() - 100);
-    EXPECT_THROW(decodeJpeg(jpeg, ImagePool()), CorruptFrame);
+    EXPECT_THROW(decodeJpeg(frameOfJpeg(jpeg).image, ImagePool()), CorruptFrame);
 }
 
 TEST_F(Camera, RawSensorsAreLeftOutWithOnePointerToLibcamera)
@@ -199,7 +199,8 @@ TEST_F(Camera, AJpegWithoutHuffmanTablesDecodes)
     SKIP_WITHOUT_TEST_DATA();
     const std::string text = textOf(testData("files/mjpeg-no-huffman.jpg"));
     const Bytes jpeg(text.begin(), text.end());
-    EXPECT_TRUE(sameImage(pixelsOf(decodeJpeg(jpeg, ImagePool())), cv::imdecode(jpeg, cv::IMREAD_COLOR)));
+    EXPECT_TRUE(sameImage(pixelsOf(decodeJpeg(frameOfJpeg(jpeg).image, ImagePool())),
+                          cv::imdecode(jpeg, cv::IMREAD_COLOR)));
 }
 
 TEST_F(Camera, BusyForbiddenAbsentAndAWrongModeEachHaveTheirOwnMessage)
@@ -292,7 +293,7 @@ TEST_F(Camera, ATakeKeepsItsJpegsAsTheyCame)
     rig.pipeline().attach(recorder);
     std::string sent;
     for (const SharedResult& result : rig.play("0"))
-        sent.append(result->frame.jpeg->begin(), result->frame.jpeg->end());
+        sent.append(result->frame.image.jpeg->begin(), result->frame.image.jpeg->end());
     recorder->stop();
     recorder->wait();
 

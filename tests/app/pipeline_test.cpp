@@ -1,7 +1,6 @@
 #include "common/mat.h"
 #include "cpu/threads.h"
 #include "display/presenter.h"
-#include "display/scaler.h"
 #include "fake_camera/fake_camera.h"
 #include "pipeline/history.h"
 #include "record/recorder.h"
@@ -95,7 +94,8 @@ TEST_F(Pipelines, ATakeSkipsNothingEvenLive)
 TEST_F(Pipelines, FramesThatTheScreenNeverGetsAreCounted)
 {
     Rig rig(Rig::Batch, 5);
-    rig.pipeline().attach(std::make_shared<Presenter>(rig.pipeline().statistics(), [] {})); // It has no area.
+    rig.pipeline().attach(
+        std::make_shared<Presenter>(&rig.pipeline().statistics(), [] {})); // It has no area.
     rig.play("scene:demo", "64x36");
     EXPECT_EQ(rig.pipeline().statistics().snapshot()[Stage::Display].dropped, 4U);
 }
@@ -105,10 +105,8 @@ TEST(LargeFrames, AreDrawnKeptAndScaledInBandsAsOnOneThread)
     const Frame frame{ImagePool().acquire({2561, 1441, PixelFormat::Bgr})};
     const Harbour harbour({2561, 1441});
     const auto scaled = [](const cv::Mat& picture) {
-        cv::Mat small(203, 361, CV_8UC4, cv::Scalar::all(0));
-        Scaler().scale(asImageView(picture), {small.data, static_cast<std::ptrdiff_t>(small.step[0])},
-                       {361, 203});
-        return small;
+        const Rendering::Tile tile{"", Crop::whole({2561, 1441}), {0, 0, {361, 203}}};
+        return pixelsOf(renderOnCpu({tile.place.size, {tile}}, std::array{asImageView(picture)}, {}));
     };
     harbour.draw(7, asMat(frame.image));
     History history(64 << 20);

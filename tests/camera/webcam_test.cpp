@@ -93,7 +93,7 @@ TEST_F(Webcam, AJpegIsWholeEvenIfItsLengthIsTheLastOnesRoundedUp)
     Rig rig(Rig::Batch, 13);
     rig.show("source");
     for (const SharedResult& result : rig.play(camera.node(), "320x240@15:MJPG"))
-        EXPECT_EQ(std::ranges::count(sent, *result->frame.jpeg), 1) << result->frame.jpeg->size();
+        EXPECT_EQ(std::ranges::count(sent, *result->frame.image.jpeg), 1) << result->frame.image.jpeg->size();
     EXPECT_EQ(rig.results().size(), 13U) << rig.status().problem;
     EXPECT_EQ(rig.pipeline().statistics().snapshot()[Stage::Source].dropped, 0U);
 }

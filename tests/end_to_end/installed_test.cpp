@@ -183,7 +183,7 @@ protected:
 TEST_F(Checkout, ThePythonBindingPassesItsOwnTests)
 {
     const Outcome outcome = Child({"env", "PYTHONPATH=" + (buildFolder() / "python").string(), python(), "-B",
-                                   checkout_ / "tests/python/test_binding.py"})
+                                   "-m", "unittest", "discover", "-s", checkout_ / "tests/python"})
                                 .wait();
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(outcome.err, testing::ContainsRegex("Ran [1-9][0-9]+ tests"));

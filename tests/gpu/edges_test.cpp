@@ -178,6 +178,32 @@ TEST_P(Edges, OnlyTheGpuReportsGpuTime)
     EXPECT_EQ(output.timings.passes.size(), GetParam().memory == MemoryMode::Copy ? 3U : 1U);
 }
 
+TEST_P(Edges, ATunedOrMirroredEdgeChainEqualsItsStepsOneByOne)
+{
+    Engine cpu({.backend = Backend::Cpu});
+    const std::vector<std::vector<std::string>> tunings{
+        {"input.mirror=on"},
+        {"blur.sigma=3", "input.mirror=on"},
+        {"blur.kind=box", "blur.size=29", "sobel.operator=sobel5"},
+        {"sobel.operator=scharr", "sobel.gain=0.2"},
+        {"blur.kind=none"},
+        {"blur.sigma=0.6", "sobel.norm=l1"}};
+    std::vector<Size> sizes{{16, 3}, {272, 33}, {1040, 49}};
+    sizes.insert(sizes.end(), awkwardSizes.begin(), awkwardSizes.end());
+    unsigned seed = 0;
+    for (const std::vector<std::string>& tuning : tunings) {
+        for (const Size size : sizes) {
+            const TestFrame frame({size.width, size.height, static_cast<PixelFormat>(seed++ % 7 % 5)}, 9);
+            const Output made = process(frame.pooled(), chainOf(tuning));
+            const Output staged =
+                cpu.process(frame.borrowed(), chainOf({"engine.fuse=off"}, chainOf(tuning)), defaultViews());
+            for (const auto& [view, expected] : staged.views)
+                EXPECT_TRUE(sameImage(pixelsOf(*made.find(view)), pixelsOf(expected)))
+                    << tuning.front() << ' ' << view << ' ' << size.width;
+        }
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(On, Edges, testing::ValuesIn(everyEngine()), EveryEngine::nameOf);
 
 } // namespace

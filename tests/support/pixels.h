@@ -11,7 +11,8 @@ namespace kernelcam::test {
 inline cv::Mat pixelsOf(const ImageView& image)
 {
     const PixelFormat format = image.layout.format;
-    const int type = format == PixelFormat::Vectors ? CV_32FC2 : CV_8UC(format == PixelFormat::Bgr ? 3 : 1);
+    const int type =
+        format == PixelFormat::Vectors ? CV_32FC2 : CV_8UC(image.layout.rowBytes(0) / image.layout.width);
     return cv::Mat(image.layout.height, image.layout.width, type, image.planes[0].data, image.planes[0].pitch)
         .clone();
 }

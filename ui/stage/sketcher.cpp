@@ -97,7 +97,7 @@ std::string Sketcher::stepThatPicksFrom(const std::string& view) const
     if (!target_.empty())
         return drawnShape() == nullptr ? target_ : "";
     const Result& result = *grid_.shown().result;
-    if (result.picture(view).layout.format != PixelFormat::Bgr || result.comparison ||
+    if (result.chain.formatOf(view) != PixelFormat::Bgr || result.comparison ||
         inspector_.arithmeticAction()->isChecked())
         return {};
     std::string picking;

@@ -178,7 +178,7 @@ void TileMarks::draw(QPainter& painter, const TileFrame& frame, const Result& re
 
     painter.save();
     painter.setClipRect(frame.place);
-    if (hasPixelGrid(frame, result.picture(view)))
+    if (result.has(view) && hasPixelGrid(frame, result.picture(view)))
         drawPixelGrid(painter, frame, result.picture(view));
     if (const QString refusal = refusalOf(result, view); !refusal.isEmpty())
         drawRefusal(painter, frame, refusal);

@@ -31,9 +31,14 @@ QStringList breakdownOf(const StatisticsSnapshot& statistics)
     QStringList lines{headingMark + "Passes, ms\tmedian\t99%"};
     for (const NamedTime& pass : statistics.passes)
         lines << timeRow(qt(pass.name), pass.ms);
+    lines << headingMark + "Around the filters, ms\t\t";
+    for (const auto& [name, ms] :
+         {std::pair{"Decoding", statistics.decodeMs}, {"Scaling", statistics.scalingMs}}) {
+        if (ms)
+            lines << timeRow(name, *ms);
+    }
     if (statistics.latencyMs && statistics.paintMs)
-        lines << headingMark + "Since the start, ms\t\t" << timeRow("Painting", *statistics.paintMs)
-              << timeRow("Latency", *statistics.latencyMs);
+        lines << timeRow("Painting", *statistics.paintMs) << timeRow("Latency", *statistics.latencyMs);
     lines << headingMark + "Frames dropped\t\t";
     constexpr std::array causes{"Damaged", "Filters too slow", "Screen too slow", "Recorder too slow"};
     for (std::size_t i = 0; i < causes.size(); ++i)
@@ -55,6 +60,10 @@ QStringList linesFor(const StatisticsSnapshot& statistics, const OverlayStyle& s
                                        : style.state)
             .arg(statistics.totalDropped()),
     };
+    if (statistics.decodeMs && statistics.scalingMs && style.detail == OverlayDetail::Brief)
+        lines << QString("decoding %1 ms · scaling %2 ms")
+                     .arg(statistics.decodeMs->p50, 0, 'f', 2)
+                     .arg(statistics.scalingMs->p50, 0, 'f', 2);
     if (engine.gpuStarting)
         lines << "The GPU is starting";
     else if (!engine.fallbackReason.empty())

@@ -14,7 +14,7 @@ constexpr int margin = 10;
 
 ViewGrid::ViewGrid(Studio& studio, std::function<void()> onShown)
     : studio_(studio), onShown_(std::move(onShown)),
-      presenter_(std::make_shared<Presenter>(studio.statistics(), [this] {
+      presenter_(std::make_shared<Presenter>(&studio.statistics(), [this] {
           QMetaObject::invokeMethod(this, [this] { showNewest(); }, Qt::QueuedConnection);
       }))
 {
@@ -41,6 +41,11 @@ void ViewGrid::showNewest()
     if (overlay_.card().isNull())
         overlay_.update(statistics.snapshot(), style_, textUnit(), pixelRatio_);
     onShown_();
+    if (!awaitingWholeViews_.empty() && shown_.result->hasWholeViews()) {
+        for (const auto& use : std::exchange(awaitingWholeViews_, {}))
+            use(shown_.result);
+        setProbe(probe_);
+    }
     const bool moved = notePlaces();
     const auto hasReadouts = [this](const Presentation::Tile& tile) {
         return !readoutsOf(*shown_.result, tile.view).isEmpty();
@@ -56,6 +61,19 @@ void ViewGrid::showNewest()
     statistics.countPassed(Stage::Display);
     statistics.addPaint(millisecondsSince(start),
                         studio_.clock().millisecondsSince(shown_.result->frame.arrivedAt));
+}
+
+void ViewGrid::withWholeViews(std::function<void(const SharedResult&)> use)
+{
+    if (!shown_.result)
+        return;
+    if (shown_.result->hasWholeViews()) {
+        use(shown_.result);
+        return;
+    }
+    awaitingWholeViews_.push_back(std::move(use));
+    presenter_->setNeedsWholeViews(true);
+    studio_.repeatFrame();
 }
 
 bool ViewGrid::notePlaces()
@@ -111,6 +129,7 @@ void ViewGrid::setProbe(std::optional<Point> probe)
 {
     if (std::exchange(probe_, probe) != probe)
         update();
+    presenter_->setNeedsWholeViews(probe_ || !awaitingWholeViews_.empty());
 }
 
 void ViewGrid::setChosenRow(std::optional<ChosenRow> row)
@@ -167,9 +186,9 @@ void ViewGrid::paintEvent(QPaintEvent* /*event*/)
 
     for (const Presentation::Tile& tile : shown_.tiles) {
         const TileFrame frame = frameOf(tile);
-        painter.drawImage(frame.place,
-                          QImage(reinterpret_cast<const uchar*>(tile.pixels.data()), tile.place.size.width,
-                                 tile.place.size.height, QImage::Format_RGB32));
+        painter.drawImage(frame.place, QImage(static_cast<const uchar*>(tile.pixels.planes[0].data),
+                                              tile.pixels.layout.width, tile.pixels.layout.height,
+                                              tile.pixels.planes[0].pitch, QImage::Format_RGB32));
         if (dimmed_) {
             painter.fillRect(frame.place, QColor(0, 0, 0, 170));
             continue;

@@ -26,6 +26,9 @@ public:
     int textUnit() const;
 
     void refresh(const StatisticsSnapshot& statistics, OverlayStyle style);
+    // Calls `use` with the result on screen, or with the next one if the GPU has kept this one's views.
+    void withWholeViews(std::function<void(const SharedResult&)> use);
+
     void setDimmed(bool dimmed);
     void setViewport(Viewport viewport) { presenter_->setViewport(viewport); }
     void setProbe(std::optional<Point> probe);
@@ -49,6 +52,7 @@ private:
     std::function<void()> onShown_;
     std::shared_ptr<Presenter> presenter_;
     Presentation shown_;
+    std::vector<std::function<void(const SharedResult&)>> awaitingWholeViews_;
     std::vector<QRectF> places_;
     QRegion pictures_; // Painting only these spares the titles, which Qt styles afresh each time.
     bool hasReadouts_ = false;

@@ -36,7 +36,7 @@ public:
         const Loan loan(device_);
         const std::span bytes(buffers_.at(loan.buffer.index).get(), loan.buffer.bytesused);
         if (isJpeg(format_.pixelformat))
-            return frameOfJpeg({bytes.begin(), bytes.end()}, pool);
+            return frameOfJpeg({bytes.begin(), bytes.end()});
         pointAt(*picture_, format_, bytes);
         return importer_.import(*picture_, {}, pool);
     }

@@ -78,7 +78,7 @@ public:
     Frame take(const ImagePool& pool, const std::optional<v4l2_buffer>& buffer) override
     {
         grab();
-        return layout_ ? takeRaw(pool.acquire(*layout_), buffer) : frameOfJpeg(takeJpeg(buffer), pool);
+        return layout_ ? takeRaw(pool.acquire(*layout_), buffer) : frameOfJpeg(takeJpeg(buffer));
     }
 
     void discard() override

@@ -93,7 +93,7 @@ private:
         ++picturesInAnswer_;
         headersSeen_ = 0;
         isAwaitingPicture_ = false;
-        return {.jpeg = std::move(jpeg)};
+        return {imageOfJpeg(std::move(jpeg))};
     }
 
     // Returns false at the end of a single picture that is not to be fetched again.

@@ -1,7 +1,6 @@
 #include "source/live/live_source.h"
 
 #include "core/text.h"
-#include "source/jpeg.h"
 #include <condition_variable>
 #include <deque>
 #include <fmt/format.h>
@@ -38,13 +37,8 @@ public:
         std::optional<Frame> frame = take();
         if (!frame)
             return std::nullopt;
-        if (!frame->image) {
-            const auto start = SteadyClock::now();
-            frame->image = decodeJpeg(*frame->jpeg, context_.pool);
-            frame->decodeMs = millisecondsSince(start);
-        }
         info_.mode.size = frame->image.layout.size();
-        info_.mode.format = frame->jpeg ? "MJPG" : formatName(frame->image.layout.format);
+        info_.mode.format = frame->image.jpeg ? "MJPG" : formatName(frame->image.layout.format);
         return frame;
     }
 
@@ -85,8 +79,8 @@ private:
         const TimePoint now = context_.clock->now();
         while (waiting_.size() > 1) {
             const Frame& oldest = waiting_.front();
-            const std::size_t bytes =
-                oldest.image ? paddedByteCount(oldest.image.layout) : oldest.jpeg->size();
+            const std::size_t bytes = oldest.image.isCompressed() ? oldest.image.jpeg->size()
+                                                                  : paddedByteCount(oldest.image.layout);
             if (!context_.use.isWatched &&
                 now - std::max(oldest.arrivedAt, dueAt(oldest)) <= longestBacklog &&
                 bytes * waiting_.size() <= mostBytesWaiting)

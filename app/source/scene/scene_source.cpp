@@ -2,6 +2,7 @@
 
 #include "common/mat.h"
 #include "core/text.h"
+#include "source/jpeg.h"
 #include "source/scene/balloons.h"
 #include "source/scene/harbour.h"
 #include "source/scene/turntable.h"
@@ -44,14 +45,24 @@ public:
                  .endless = true};
         for (const Size size : {Size{640, 360}, Size{1280, 720}, Size{1920, 1080}, Size{3840, 2160}}) {
             for (const double fps : {30, 60})
-                info_.modes.push_back({size, fps, mode.format});
+                info_.modes.insert(info_.modes.end(), {{size, fps, "BGR"}, {size, fps, "MJPG"}});
         }
+        if (mode.format == "MJPG")
+            encodeLoop();
     }
 
     std::optional<Frame> read() override
     {
         const auto start = SteadyClock::now();
         const Mode& mode = info_.mode;
+        if (!loop_.empty()) {
+            // It plays forwards and backwards, so nothing jumps. Each frame has bytes of its own, as a
+            // camera's has.
+            Image image = loop_[reflect101(static_cast<int>(number_ % (2 * std::ssize(loop_) - 2)),
+                                           static_cast<int>(loop_.size()))];
+            image.jpeg = std::make_shared<std::vector<std::uint8_t>>(*image.jpeg);
+            return Frame{std::move(image), static_cast<double>(number_++) / mode.fps, 1 / mode.fps};
+        }
         Frame frame{context_.pool.acquire({mode.size.width, mode.size.height, PixelFormat::Bgr}),
                     static_cast<double>(number_) / mode.fps, 1 / mode.fps};
         if (const View* known = scene_->knownView()) {
@@ -67,9 +78,25 @@ public:
     }
 
 private:
+    void encodeLoop()
+    {
+        constexpr int mostPixels = 1 << 27; // These take about a second on two cores.
+        const auto [width, height] = info_.mode.size;
+        loop_.resize(std::clamp(mostPixels / (width * height), 8, 240));
+        cv::parallel_for_(
+            {0, static_cast<int>(loop_.size())}, [&, size = info_.mode.size](const cv::Range& numbers) {
+                const Image drawn = ImagePool().acquire({size.width, size.height, PixelFormat::Bgr});
+                for (int number = numbers.start; number < numbers.end; ++number) {
+                    scene_->draw(number, asMat(drawn));
+                    loop_[number] = encodeAsWebcam(drawn);
+                }
+            });
+    }
+
     SourceContext context_;
     std::shared_ptr<const Scene> scene_;
     std::int64_t number_ = 0;
+    std::vector<Image> loop_;
 };
 
 } // namespace
@@ -87,7 +114,7 @@ std::string sceneNamed(std::string_view name)
 std::unique_ptr<Source> openScene(const std::string& name, const Mode& request, const SourceContext& context)
 {
     const Mode mode{request.size.width > 0 ? request.size : Size{1280, 720},
-                    request.fps > 0 ? request.fps : 30, "BGR"};
+                    request.fps > 0 ? request.fps : 30, request.format == "MJPG" ? "MJPG" : "BGR"};
     return std::make_unique<SceneSource>(findScene(name), mode, context);
 }
 

@@ -127,19 +127,16 @@ private:
             data = {packet.data, static_cast<std::size_t>(packet.size)};
 
         Frame frame{.time = timeOf(packet), .duration = tick_ * static_cast<double>(packet.duration)};
-        if (entry.frame.codec == "jpeg") {
-            frame.image = decodeJpeg(data, context_.pool);
-            frame.jpeg = std::make_shared<Bytes>(data.begin(), data.end());
-        } else {
-            frame.image = decoder_.decode(entry.frame, data, context_.pool);
-        }
+        frame.image = entry.frame.codec == "jpeg"
+                          ? imageOfJpeg(std::make_shared<Bytes>(data.begin(), data.end()))
+                          : decoder_.decode(entry.frame, data, context_.pool);
         checkOrder(entry.number, frame.time);
         frame.number = entry.number.value_or(count_);
         count_ = frame.number + 1;
         frame.recorded = std::make_shared<RecordedCall>(std::move(entry.call));
         frame.decodeMs = millisecondsSince(start);
         info_.mode.size = frame.image.layout.size();
-        info_.mode.format = frame.jpeg ? "MJPG" : formatName(frame.image.layout.format);
+        info_.mode.format = frame.image.jpeg ? "MJPG" : formatName(frame.image.layout.format);
         return frame;
     }
 

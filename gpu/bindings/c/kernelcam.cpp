@@ -1,5 +1,6 @@
 #include "kernelcam.h"
 
+#include "bindings/c/tensors.h"
 #include "chain/default_chain.h"
 #include "chain/preset_store.h"
 #include "core/code_trust.h"
@@ -15,8 +16,12 @@
 using namespace kernelcam;
 
 struct kernelcam_engine {
-    explicit kernelcam_engine(EngineOptions options) : engine(std::move(options)) { trust.allowAll(); }
+    explicit kernelcam_engine(EngineOptions options) : gpu(options.gpu), engine(std::move(options))
+    {
+        trust.allowAll();
+    }
 
+    int gpu;
     Engine engine;
     Chain chain;
     Views presetViews;
@@ -44,6 +49,8 @@ struct kernelcam_result {
     Output output;
     Chain chain;
     std::vector<DescribedTable> tables;
+    int gpu;
+    CUstream_st* stream;
 };
 
 namespace {
@@ -197,6 +204,37 @@ double timeOfNextFrame(kernelcam_engine& engine, int continuity)
     return engine.lastTime.emplace(std::exchange(engine.nextTime, std::nullopt).value_or(usual));
 }
 
+kernelcam_result* process(kernelcam_engine& engine, const Image& frame, const char* views, int continuity,
+                          CUstream_st* stream)
+{
+    if (continuity < KERNELCAM_NEXT || continuity > KERNELCAM_FRESH)
+        throw UsageError(
+            fmt::format("The continuity cannot be {}. Give KERNELCAM_NEXT or one of its like.", continuity));
+    Views wanted = viewsFor(engine, views);
+    addMissing(wanted, engine.chain.tables());
+    Output output = engine.engine.process({.frame = frame,
+                                           .wanted = {engine.chain, std::move(wanted)},
+                                           .continuity = static_cast<Continuity>(continuity),
+                                           .time = timeOfNextFrame(engine, continuity),
+                                           .trust = &engine.trust,
+                                           .callersStream = stream});
+    if (const StepReport* refused = output.firstRefusal())
+        throw Error(refused->status.reason);
+    if (!frame.isOnDevice)
+        separate(output.views, frame, engine.pool);
+    auto tables = tablesIn(output);
+    return new kernelcam_result{std::move(output), engine.chain, std::move(tables), engine.gpu, stream};
+}
+
+const Image& viewIn(const kernelcam_result& result, const char* name)
+{
+    const Image* made = result.output.find(result.chain.view(required(name, "name")).name());
+    if (made == nullptr)
+        throw UsageError(
+            fmt::format("The result has no view {}. Ask for it when processing.", inQuotes(name)));
+    return *made;
+}
+
 } // namespace
 
 int kernelcam_api_version()
@@ -341,21 +379,48 @@ kernelcam_status kernelcam_process(kernelcam_engine* engine, const kernelcam_ima
     return guarded([&] {
         *required(result, "result") = nullptr;
         const Image frame = imageOf(*required(image, "image"), *required(engine, "engine"));
-        if (continuity < KERNELCAM_NEXT || continuity > KERNELCAM_FRESH)
-            throw UsageError(fmt::format(
-                "The continuity cannot be {}. Give KERNELCAM_NEXT or one of its like.", continuity));
-        Views wanted = viewsFor(*engine, views);
-        addMissing(wanted, engine->chain.tables());
-        Output output = engine->engine.process({.frame = frame,
-                                                .wanted = {engine->chain, std::move(wanted)},
-                                                .continuity = static_cast<Continuity>(continuity),
-                                                .time = timeOfNextFrame(*engine, continuity),
-                                                .trust = &engine->trust});
-        if (const StepReport* refused = output.firstRefusal())
-            throw Error(refused->status.reason);
-        separate(output.views, frame, engine->pool);
-        auto tables = tablesIn(output);
-        *result = new kernelcam_result{std::move(output), engine->chain, std::move(tables)};
+        *result = process(*engine, frame, views, continuity, nullptr);
+    });
+}
+
+kernelcam_status kernelcam_process_on_device(kernelcam_engine* engine, const kernelcam_image* image,
+                                             const char* views, int continuity, void* stream,
+                                             kernelcam_result** result)
+{
+    return guarded([&] {
+        *required(result, "result") = nullptr;
+        const Image frame{imageOf(*required(image, "image"), *required(engine, "engine")), nullptr, nullptr,
+                          true};
+        if (std::ranges::any_of(frame.planes, [](Plane plane) { return plane.pitch < 0; }))
+            throw UsageError("A frame on the device cannot have a negative stride.");
+        *result = process(*engine, frame, views, continuity, static_cast<CUstream_st*>(stream));
+    });
+}
+
+kernelcam_status kernelcam_process_dlpack(kernelcam_engine* engine, const void* tensor, const char* views,
+                                          int continuity, void* stream, kernelcam_result** result)
+{
+    kernelcam_image image{};
+    const kernelcam_status status = guarded([&] {
+        *required(result, "result") = nullptr;
+        image = describe(imageOfTensor(*static_cast<const DLTensor*>(required(tensor, "tensor"))));
+    });
+    return status != KERNELCAM_OK
+               ? status
+               : kernelcam_process_on_device(engine, &image, views, continuity, stream, result);
+}
+
+kernelcam_status kernelcam_view_dlpack(const kernelcam_result* result, const char* name, void* stream,
+                                       void** tensor)
+{
+    return guarded([&] {
+        *required(tensor, "tensor") = nullptr;
+        const Image& view = viewIn(*required(result, "result"), name);
+        if (!view.isOnDevice)
+            throw UsageError("This result is in host memory. Use kernelcam_view().");
+        if (stream != result->stream && reinterpret_cast<std::intptr_t>(stream) != -1)
+            orderCudaStreams(result->gpu, result->stream, static_cast<CUstream_st*>(stream));
+        *tensor = tensorOfImage(view, result->gpu);
     });
 }
 
@@ -374,12 +439,7 @@ kernelcam_status kernelcam_view(const kernelcam_result* result, const char* name
 {
     return guarded([&] {
         *required(image, "image") = {};
-        const Chain& chain = required(result, "result")->chain;
-        const Image* made = result->output.find(chain.view(required(name, "name")).name());
-        if (made == nullptr)
-            throw UsageError(
-                fmt::format("The result has no view {}. Ask for it when processing.", inQuotes(name)));
-        *image = describe(*made);
+        *image = describe(viewIn(*required(result, "result"), name));
     });
 }
 

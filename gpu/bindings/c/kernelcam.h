@@ -126,6 +126,25 @@ KERNELCAM_EXPORT kernelcam_status kernelcam_process(kernelcam_engine* engine, co
                                                     const char* views, int continuity,
                                                     kernelcam_result** result);
 
+/* The same for an image in the memory of the engine's GPU. `stream` is a cudaStream_t. The work follows what
+ * that stream has queued, and what it queues next follows the work. The call does not wait for the GPU unless
+ * the chain has tables or code, and its times are 0. The views are in device memory too. Once the result is
+ * released, the next call may write over them. */
+KERNELCAM_EXPORT kernelcam_status kernelcam_process_on_device(kernelcam_engine* engine,
+                                                              const kernelcam_image* image, const char* views,
+                                                              int continuity, void* stream,
+                                                              kernelcam_result** result);
+
+/* As kernelcam_process_on_device(), for a DLTensor of bytes that is height x width, or height x width x 3. */
+KERNELCAM_EXPORT kernelcam_status kernelcam_process_dlpack(kernelcam_engine* engine, const void* tensor,
+                                                           const char* views, int continuity, void* stream,
+                                                           kernelcam_result** result);
+
+/* Gives a view of such a result as a DLManagedTensor, which keeps it alive until its deleter is called.
+ * `stream` is made to wait for it, unless that is (void*)-1. */
+KERNELCAM_EXPORT kernelcam_status kernelcam_view_dlpack(const kernelcam_result* result, const char* name,
+                                                        void* stream, void** tensor);
+
 /* A result's pixels and text stay as they are until it is released. */
 KERNELCAM_EXPORT void kernelcam_release_result(kernelcam_result* result);
 

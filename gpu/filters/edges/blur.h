@@ -26,6 +26,26 @@ KERNELCAM_HOST_DEVICE constexpr std::uint32_t classicInTopByte(std::uint32_t sum
     return (sum + classicHalf) * (classicReciprocal << (24 - classicShift));
 }
 
+// A Stencil's formula.
+struct ClassicBlur {
+    static constexpr int radius = classicRadius;
+
+    template <typename Pixel> KERNELCAM_HOST_DEVICE std::uint8_t operator()(Pixel grey) const
+    {
+        unsigned sum = 0;
+        KERNELCAM_UNROLL
+        for (int dy = -radius; dy <= radius; ++dy) {
+            KERNELCAM_UNROLL
+            for (int dx = -radius; dx <= radius; ++dx)
+                sum += classicWeight(greater(dy, -dy), greater(dx, -dx)) * grey(dx, dy);
+        }
+        return static_cast<std::uint8_t>(classicInTopByte(sum) >> 24);
+    }
+};
+
+// Across the bus, the fused pass also takes any other blur up to this radius.
+inline constexpr int widestFusedRadius = 14;
+
 // Of a Gaussian or a box, before taps that round to nothing are dropped.
 int blurRadiusOf(const Settings& settings);
 

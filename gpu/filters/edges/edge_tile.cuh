@@ -14,6 +14,11 @@ struct EdgeArguments {
     Target blurred;
     Target sobel;
     Magnitude magnitude;
+
+    // Only a TunedEdgeTile reads these.
+    GradientOperator gradient = GradientOperator::Sobel3;
+    bool isClassic = true;
+    SeparableBlur blur{};
 };
 
 // A tile's bytes, with `Halo` more rows above and below, and one more vector to each side.
@@ -33,7 +38,8 @@ template <int Height> class EdgeTile {
 public:
     // `runAt(x, y, isOwn)` gives the grey of 16 pixels of the picture. Those of the halo are not its own.
     // Both stencils are symmetric, so reflecting the grey once reflects the blurred view too.
-    template <typename RunAt> __device__ void load(Point corner, Size size, RunAt runAt)
+    template <typename RunAt>
+    __device__ void load(Point corner, Size size, const EdgeArguments& /*edges*/, RunAt runAt)
     {
         const auto run = [&](int x, int y, bool isOwn) {
             const int row = reflect101(min(corner.y + y, size.height - 1 + greyHalo), size.height);

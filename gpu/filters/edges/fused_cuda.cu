@@ -1,6 +1,6 @@
 #include "cuda/check.h"
 #include "cuda/device_buffer.h"
-#include "filters/edges/edge_tile.cuh"
+#include "filters/edges/tuned_edge_tile.cuh"
 #include "filters/ingest/ingest.h"
 
 #include <utility>
@@ -53,12 +53,13 @@ __device__ __forceinline__ void awaitNeighbours(const Schedule& schedule, int ti
     __syncthreads();
 }
 
-template <PixelFormat Format>
+template <PixelFormat Format, typename Tile>
 __global__ void __launch_bounds__(tileThreads)
-    streamingKernel(const IngestArguments input, const EdgeArguments edges, const Schedule schedule)
+    streamingKernel(const IngestArguments input, const KERNELCAM_GRID_CONSTANT EdgeArguments edges,
+                    const Schedule schedule)
 {
     __shared__ TileExchange exchange;
-    __shared__ EdgeTile<tileHeight> pixels;
+    __shared__ Tile pixels;
     __shared__ int sharedTicket;
     const int tiles = schedule.grid.count();
 
@@ -85,7 +86,7 @@ __global__ void __launch_bounds__(tileThreads)
         }
         const Point corner = TileRun(schedule.grid, tile).corner();
         awaitNeighbours(schedule, tile);
-        pixels.load(corner, input.size, [&](int x, int y, bool) {
+        pixels.load(corner, input.size, edges, [&](int x, int y, bool) {
             // Past L1, because other blocks wrote this during the launch.
             return __ldcg(reinterpret_cast<const uint4*>(input.grey.work.row(y) + x));
         });
@@ -101,7 +102,7 @@ __global__ void __launch_bounds__(tileThreads)
     __shared__ EdgeTile<residentHeight> pixels;
     const Point corner{static_cast<int>(blockIdx.x) * tileWidth,
                        static_cast<int>(blockIdx.y) * residentHeight};
-    pixels.load(corner, input.size, [&](int x, int y, bool isOwn) {
+    pixels.load(corner, input.size, edges, [&](int x, int y, bool isOwn) {
         const Packed<3> bgr = RawRun<Format>::at(input.frame, x, y).toBgr(input.matrix);
         if (isOwn && input.source) {
 #pragma unroll
@@ -127,8 +128,14 @@ class CudaFusedEdges final : public Pass {
 public:
     void run(const Job& job) override
     {
-        const EdgeArguments edges{job.output(greyView), job.output(blurredView), job.output(sobelView),
-                                  Magnitude::from(job.settings)};
+        const bool isClassic = job.settings.choice<BlurKind>(blurKind) == BlurKind::Classic;
+        const EdgeArguments edges{job.output(greyView),
+                                  job.output(blurredView),
+                                  job.output(sobelView),
+                                  Magnitude::from(job.settings),
+                                  job.settings.choice<GradientOperator>(sobelOperator),
+                                  isClassic,
+                                  isClassic ? SeparableBlur() : SeparableBlur::from(job.settings)};
         if (job.crossesBus)
             launchStreaming(job, edges);
         else
@@ -142,7 +149,8 @@ private:
         // The grey reaches device memory as its tile arrives, and host memory as that is filtered.
         const Plane kept = std::exchange(edges.grey.work, {});
         const IngestArguments input(job.inputs[0], job.output(sourceView),
-                                    {kept ? kept : grey_.plane(job.size, PixelFormat::Grey)});
+                                    {kept ? kept : grey_.plane(job.size, PixelFormat::Grey)},
+                                    job.settings.isOn(inputMirror));
 
         const TileGrid grid(job.size);
         if (grid.count() != tiles_) {
@@ -155,10 +163,13 @@ private:
         const Schedule schedule{
             grid, grid.columns + 1 + slackTickets, ledger, ticketsTaken_, ledger + 1, ++launches_};
         const int tickets = tiles_ + schedule.lag;
-        const int blocks = lesser(tickets, blocksOnTheBus);
+        // A tuned tile keeps its block off the bus for longer, so more blocks are needed to fill that.
+        const bool isTuned = !edges.isClassic || edges.gradient != GradientOperator::Sobel3;
+        const int blocks = lesser(tickets, isTuned ? 2 * blocksOnTheBus : blocksOnTheBus);
         withFormat(job.inputs[0].layout.format, [&](auto format) {
-            streamingKernel<decltype(format)::value>
-                <<<blocks, tileThreads, 0, job.stream>>>(input, edges, schedule);
+            const auto kernel = isTuned ? streamingKernel<decltype(format)::value, TunedEdgeTile>
+                                        : streamingKernel<decltype(format)::value, EdgeTile<tileHeight>>;
+            kernel<<<blocks, tileThreads, 0, job.stream>>>(input, edges, schedule);
         });
         ticketsTaken_ += tickets + blocks; // Each block also draws the one that ends it.
     }

@@ -21,7 +21,7 @@ const PassInfo& fusedPass()
 
 // Moves the first node that makes `view` from `input`, with settings that suit, into the fused one.
 // Returns the plane of that view, or -1 if there is no such node.
-int absorb(Plan& plan, const View& view, int input, bool (*suits)(const Settings&))
+template <typename Suits> int absorb(Plan& plan, const View& view, int input, Suits suits)
 {
     const auto node =
         std::ranges::find_if(plan.nodes.begin() + 1, plan.nodes.end(), [&](const Plan::Node& candidate) {
@@ -33,7 +33,8 @@ int absorb(Plan& plan, const View& view, int input, bool (*suits)(const Settings
     Plan::Node& fused = plan.nodes.front();
     fused.outputs.push_back(node->outputs.front());
     fused.fusedSteps.push_back(node->step);
-    fused.settings = node->settings;
+    for (const Param* param : node->pass->params)
+        fused.settings.set(*param, node->settings.value(*param));
     plan.nodes.erase(node);
     return fused.outputs.back().plane;
 }
@@ -43,17 +44,22 @@ int absorb(Plan& plan, const View& view, int input, bool (*suits)(const Settings
 void fuseEdgeChain(Plan& plan)
 {
     const int grey = plan.nodes.empty() ? -1 : plan.nodes.front().planeOf(greyView);
-    if (!plan.mayFuse || grey < 0 || !showsFrameAsItIs(plan.nodes.front().settings))
+    if (!plan.mayFuse || grey < 0)
         return;
-    const int blurred = absorb(plan, blurredView, grey, [](const Settings& settings) {
-        return settings.choice<BlurKind>(blurKind) == BlurKind::Classic;
+    // Only across the bus does fusing pay for more than the classic settings, as the views then leave while
+    // the frame arrives.
+    const Settings& framing = plan.nodes.front().settings;
+    if (!showsFrameAsItIs(framing) && !(plan.crossesBus && isMirroredInRuns(framing, plan.size)))
+        return;
+    const int blurred = absorb(plan, blurredView, grey, [&](const Settings& settings) {
+        return settings.choice<BlurKind>(blurKind) == BlurKind::Classic ||
+               (plan.crossesBus && SeparableBlur::from(settings).radius <= widestFusedRadius);
     });
     if (blurred < 0)
         return;
-
-    // The fused pass reads only the settings of the Sobel step, which is absorbed last.
-    absorb(plan, sobelView, blurred, [](const Settings& settings) {
-        return settings.choice<GradientOperator>(sobelOperator) == GradientOperator::Sobel3;
+    absorb(plan, sobelView, blurred, [&](const Settings& settings) {
+        return plan.crossesBus ||
+               settings.choice<GradientOperator>(sobelOperator) == GradientOperator::Sobel3;
     });
     Plan::Node& fused = plan.nodes.front();
     fused.pass = &fusedPass();

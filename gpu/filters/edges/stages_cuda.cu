@@ -9,22 +9,6 @@
 namespace kernelcam {
 namespace {
 
-struct ClassicBlur {
-    static constexpr int radius = classicRadius;
-
-    template <typename Pixel> KERNELCAM_HOST_DEVICE std::uint8_t operator()(Pixel grey) const
-    {
-        unsigned sum = 0;
-        KERNELCAM_UNROLL
-        for (int dy = -radius; dy <= radius; ++dy) {
-            KERNELCAM_UNROLL
-            for (int dx = -radius; dx <= radius; ++dx)
-                sum += classicWeight(abs(dy), abs(dx)) * grey(dx, dy);
-        }
-        return static_cast<std::uint8_t>(classicInTopByte(sum) >> 24);
-    }
-};
-
 constexpr int segmentThreads = 256;
 constexpr int blurApron = roundUp(maxBlurSize / 2, 4);
 constexpr int segmentWidth = 4 * segmentThreads - 2 * 2 * blurApron; // A multiple of a bus line.

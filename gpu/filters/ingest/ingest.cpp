@@ -77,6 +77,13 @@ bool showsFrameAsItIs(const Settings& settings)
            settings.value(inputCrop) == defaultValue(inputCrop) && settings.number(inputScale) == 1;
 }
 
+bool isMirroredInRuns(const Settings& settings, Size frame)
+{
+    Settings unmirrored = settings;
+    unmirrored.set(inputMirror, false);
+    return settings.isOn(inputMirror) && showsFrameAsItIs(unmirrored) && frame.width % 16 == 0;
+}
+
 Filter ingestFilter()
 {
     return {

@@ -110,6 +110,10 @@ struct Framing {
     static Framing from(const Settings& settings, Size frame);
 };
 
+// Whether the frame is only mirrored, and is a whole number of runs wide. A GPU then mirrors it as it reads
+// it.
+bool isMirroredInRuns(const Settings& settings, Size frame);
+
 // Whether the source view has the frame's own pixels, in their own places.
 bool showsFrameAsItIs(const Settings& settings);
 

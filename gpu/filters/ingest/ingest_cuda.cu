@@ -18,9 +18,9 @@ __global__ void __launch_bounds__(tileThreads)
     }
 }
 
-void convert(const Job& job, Target source, Target grey)
+void convert(const Job& job, Target source, Target grey, bool mirrors = false)
 {
-    const IngestArguments arguments(job.inputs[0], source, grey);
+    const IngestArguments arguments(job.inputs[0], source, grey, mirrors);
     const TileGrid grid(arguments.size);
     const int blocks = job.crossesBus ? lesser(grid.count(), blocksOnTheBus) : grid.count();
     withFormat(job.inputs[0].layout.format, [&](auto format) {
@@ -48,8 +48,8 @@ public:
         const Target source = job.output(sourceView);
         const Target grey = job.output(greyView);
         const auto orientation = Orientation::from(job.settings);
-        if (orientation.changesNothing()) {
-            convert(job, source, grey);
+        if (orientation.changesNothing() || isMirroredInRuns(job.settings, job.size)) {
+            convert(job, source, grey, orientation.mirrored);
             return;
         }
         const Size frame = job.inputs[0].layout.size();

@@ -58,6 +58,16 @@ template <PixelFormat Format> struct RawRun {
     }
 };
 
+__device__ __forceinline__ Packed<3> reversed(const Packed<3>& bgr)
+{
+    Packed<3> pixels{};
+#pragma unroll
+    for (int i = 0; i < 3 * vectorBytes; ++i)
+        pixels.words[i / 4] |= static_cast<unsigned>(bgr[3 * (vectorBytes - 1 - i / 3) + i % 3])
+                               << (8 * (i % 4));
+    return pixels;
+}
+
 // greyOf(), with the weights doubled so that each answer is a whole byte of its sum.
 __device__ __forceinline__ uint4 greyOfRun(const Packed<3>& bgr)
 {

@@ -54,10 +54,11 @@ struct IngestArguments {
     Size size;
     Target source;
     Target grey;
+    bool mirrors; // See isMirroredInRuns().
 
-    IngestArguments(const ImageView& image, Target sourceTarget, Target greyTarget)
+    IngestArguments(const ImageView& image, Target sourceTarget, Target greyTarget, bool isMirrored = false)
         : frame(image), matrix(YuvMatrix::of(image.layout)), size(image.layout.size()), source(sourceTarget),
-          grey(greyTarget)
+          grey(greyTarget), mirrors(isMirrored)
     {
     }
 };
@@ -70,7 +71,8 @@ __device__ __forceinline__ void forEachRowVector(const TileRun& run, Size size, 
     for (int i = 0; i < PixelBytes; ++i) {
         const int index = i * threadsPerTileRow + run.lane;
         const int offset = run.left * PixelBytes + index * vectorBytes;
-        visit(i, index, offset, run.y() < size.height && offset < roundUp(size.width, 2) * PixelBytes);
+        visit(i, index, offset,
+              run.y() < size.height && offset >= 0 && offset < roundUp(size.width, 2) * PixelBytes);
     }
 }
 
@@ -116,12 +118,20 @@ __device__ __forceinline__ uint4 ingestRun(const IngestArguments& arguments, con
                                            TileExchange& exchange)
 {
     // The two rows that share chroma also share a warp, so their loads merge into one.
+    TileRun read = run;
+    if (arguments.mirrors) {
+        read.left = arguments.size.width - tileWidth - run.left;
+        read.lane = threadsPerTileRow - 1 - run.lane;
+    }
     RawRun<Format> raw{};
     if (run.isInside(arguments.size))
-        raw.loadChroma(arguments.frame, run.x(), run.y());
-    raw.first = loadRun<RawRun<Format>::pixelBytes>(arguments.frame.planes[0], run, arguments.size, exchange);
+        raw.loadChroma(arguments.frame, read.x(), read.y());
+    raw.first =
+        loadRun<RawRun<Format>::pixelBytes>(arguments.frame.planes[0], read, arguments.size, exchange);
 
-    const Packed<3> bgr = raw.toBgr(arguments.matrix);
+    Packed<3> bgr = raw.toBgr(arguments.matrix);
+    if (arguments.mirrors)
+        bgr = reversed(bgr);
     if (arguments.source)
         storeBgrRun(bgr, arguments.source, run, arguments.size, exchange);
     return greyOfRun(bgr);

@@ -1,15 +1,9 @@
 #pragma once
 
-#include "core/wide.h"
 #include "filters/motion/model.h"
 
-// What MOG and MOG2 share: a few Gaussians for each pixel, in order. F is a float, or a vector of them.
+// What MOG and MOG2 share: a few Gaussians for each pixel, in order.
 namespace kernelcam {
-
-template <typename F> KERNELCAM_HOST_DEVICE F dot(const Channels<F>& one, const Channels<F>& other)
-{
-    return one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
-}
 
 // A mode's fields start with its weight and its mean.
 inline constexpr int weightField = 0;
@@ -61,70 +55,11 @@ template <int Fields> struct Mixtures {
     }
 };
 
-// One pixel's modes, in registers for as long as every loop over them is unrolled.
-template <typename F, int Fields> struct Modes {
-    std::array<std::array<F, Fields>, mostGaussians> fields{};
-
-    KERNELCAM_HOST_DEVICE std::array<F, Fields>& operator[](int mode) { return fields[mode]; }
-
-    KERNELCAM_HOST_DEVICE Channels<F> mean(int mode) const
-    {
-        return {fields[mode][meanField], fields[mode][meanField + 1], fields[mode][meanField + 2]};
-    }
-
-    // Moves the mode at `place` forward for as long as it `passes(mode, theOneBefore)`.
-    template <typename Passes> KERNELCAM_HOST_DEVICE void promote(F& place, Passes passes)
-    {
-        if (!any(place > 0))
-            return;
-        KERNELCAM_UNROLL
-        for (int mode = mostGaussians - 1; mode > 0; --mode) {
-            const auto swaps = place == static_cast<float>(mode) && passes(fields[mode], fields[mode - 1]);
-            if (!any(swaps))
-                continue;
-            KERNELCAM_UNROLL
-            for (int field = 0; field < Fields; ++field) {
-                const F moving = fields[mode][field];
-                fields[mode][field] = swaps ? fields[mode - 1][field] : moving;
-                fields[mode - 1][field] = swaps ? moving : fields[mode - 1][field];
-            }
-            place = swaps ? place - 1 : place;
-        }
-    }
-
-    template <int First, int Last>
-    KERNELCAM_HOST_DEVICE void load(const Mixtures<Fields>& from, std::size_t pixel, int mode)
-    {
-        KERNELCAM_UNROLL
-        for (int field = First; field <= Last; ++field)
-            fields[mode][field] = loadWide<F>(from.at(pixel, mode, field));
-    }
-
-    template <int First, int Last>
-    KERNELCAM_HOST_DEVICE void store(const Mixtures<Fields>& to, std::size_t pixel, int mode) const
-    {
-        KERNELCAM_UNROLL
-        for (int field = First; field <= Last; ++field)
-            storeWide(fields[mode][field], to.at(pixel, mode, field));
-    }
-};
-
 // Each pixel's learning rate: lower where something was found in the last frame.
 struct LearningRates {
     float usual;
     float patient;
     BitMask held;
-
-    template <typename F> KERNELCAM_HOST_DEVICE F at(int x, int y) const
-    {
-        const Word bits = held.words != nullptr ? held.at(x / wordBits, y) >> (x % wordBits) : 0;
-        if (bits == 0)
-            return everywhere<F>(usual);
-        float rates[widthOf<F>];
-        for (int i = 0; i < widthOf<F>; ++i)
-            rates[i] = (bits >> i & 1) != 0 ? patient : usual;
-        return loadWide<F>(rates);
-    }
 };
 
 } // namespace kernelcam

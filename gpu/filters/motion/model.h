@@ -61,11 +61,10 @@ private:
 
 template <typename F> using Channels = std::array<F, 3>;
 
-// Judges one pixel by its colour, and learns from it. A mixture does so for a whole vector of pixels too, and
-// has a `state` whose modes can be prefetched.
+// Judges one pixel by its colour, and learns from it. A mixture does so in a file of its own, such as
+// mog2_inl.h, and has a `state` whose modes can be prefetched.
 template <typename Method>
-concept PixelMethod = requires(const Method& method, const Channels<float>& colour) {
-    { Method::isMixture } -> std::convertible_to<bool>;
+concept PixelMethod = Method::isMixture || requires(const Method& method, const Channels<float>& colour) {
     { method.levelOf(0, 0, colour) } -> std::same_as<float>;
 };
 

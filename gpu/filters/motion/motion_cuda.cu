@@ -1,12 +1,22 @@
 #include "cuda/cuda_runner.cuh"
+#include "cuda/floats.cuh"
 #include "filters/motion/motion_pass.h"
+
+namespace kernelcam::scalar {
+#include "filters/motion/mixture_inl.h"
+#include "filters/motion/mog2_inl.h"
+#include "filters/motion/mog_inl.h"
+} // namespace kernelcam::scalar
 
 namespace kernelcam {
 
 template <typename Method> __device__ std::uint8_t classify(const Method& method, int x, int y, Colour colour)
 {
-    return static_cast<std::uint8_t>(
-        method.levelOf(x, y, Channels<float>{1.0F * colour.b, 1.0F * colour.g, 1.0F * colour.r}));
+    const Channels<float> channels{1.0F * colour.b, 1.0F * colour.g, 1.0F * colour.r};
+    if constexpr (Method::isMixture)
+        return static_cast<std::uint8_t>(scalar::updateOf(method).levelOf(x, y, channels));
+    else
+        return static_cast<std::uint8_t>(method.levelOf(x, y, channels));
 }
 
 // A block reads its colours and writes its levels in whole vectors, so both may be mapped memory.

@@ -18,10 +18,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _c_api
+from . import _c_api, _device
 from ._c_api import Error, UsageError
+from ._device import DeviceView
 
-__all__ = ["Engine", "Error", "Timings", "UsageError"]
+__all__ = ["DeviceView", "Engine", "Error", "Timings", "UsageError"]
 __version__: str = _c_api.version().decode()
 
 
@@ -44,10 +45,17 @@ class _Handle(ctypes.c_void_p):
         return finalizer
 
 
+class _Result(ctypes.c_void_p):
+    """Like a _Handle, but cheaper to make, as there is one for every frame."""
+
+    def __del__(self, release: Callable[["_Result"], None] = _c_api.release_result) -> None:
+        release(self)
+
+
 class _Pixels:
     """Lets NumPy view the library's memory, and keeps its owner alive meanwhile."""
 
-    def __init__(self, image: _c_api.Image, owner: _Handle) -> None:
+    def __init__(self, image: _c_api.Image, owner: ctypes.c_void_p) -> None:
         channels, size = {_c_api.GREY: (1, 1), _c_api.BGR: (3, 1), _c_api.VECTORS: (2, 4)}[image.format]
         axes = 2 if channels == 1 else 3
         self._owner = owner
@@ -81,9 +89,10 @@ def _c_int(number: int) -> int:
     return max(-1, min(number, 2**31 - 1))
 
 
-def _with_whole_rows(frame: ArrayLike) -> NDArray[np.uint8]:
+def _with_whole_rows(frame: Any) -> NDArray[np.uint8]:
     """The frame as height x width x channels, copied only if its rows are not whole in memory."""
-    pixels = np.asarray(frame)
+    is_tensor = hasattr(frame, "__dlpack__") and not hasattr(frame, "__array__")
+    pixels = np.from_dlpack(frame) if is_tensor else np.asarray(frame)
     if pixels.dtype != np.uint8:
         raise UsageError(f"A frame must be of uint8, and this is of {pixels.dtype}. Convert it to 0..255.")
     if pixels.ndim != 2 and (pixels.ndim != 3 or pixels.shape[2] not in (1, 3)):
@@ -91,6 +100,14 @@ def _with_whole_rows(frame: ArrayLike) -> NDArray[np.uint8]:
     pixels = np.atleast_3d(pixels)
     is_whole = pixels[:1].flags.c_contiguous and abs(pixels.strides[0]) >= pixels[:1].size
     return pixels if is_whole else np.ascontiguousarray(pixels)
+
+
+def _image_of(pixels: NDArray[np.uint8]) -> _c_api.Image:
+    height, width, channels = pixels.shape
+    image = _c_api.Image(_c_int(width), _c_int(height), _c_api.BGR if channels == 3 else _c_api.GREY)
+    image.planes[0] = pixels.ctypes.data
+    image.strides[0] = pixels.strides[0]
+    return image
 
 
 class Engine:
@@ -106,13 +123,15 @@ class Engine:
         self._handle = _Handle()
         _c_api.create(_encode(backend), _encode(memory), _c_int(gpu), self._handle)
         self._destroy = self._handle.own(_c_api.destroy)
-        self.timings: Timings | None = None  # Of the last frame.
+        self._gpu = gpu
+        self._last: _Result | Timings | None = None  # Few callers read the times, so they are fetched late.
         self.tables: dict[str, NDArray[Any]] = {}  # The last frame's, as structured arrays, by step.
 
     def close(self) -> None:
         """Frees its memory now. Arrays that it gave stay valid."""
         with self._lock:
             self._destroy()
+            self.timings = self.timings  # This lets go of the last result.
             self._handle.value = None  # A copy of this object has the same handle, and must see that.
 
     def __enter__(self) -> "Engine":
@@ -120,6 +139,15 @@ class Engine:
 
     def __exit__(self, *_exception: object) -> None:
         self.close()
+
+    @property
+    def timings(self) -> Timings | None:
+        """Those of the last frame. A frame on the GPU is not waited for, and so has only its wall time."""
+        return _timings_of(self._last) if isinstance(self._last, _Result) else self._last
+
+    @timings.setter
+    def timings(self, timings: Timings | None) -> None:
+        self._last = timings
 
     @property
     def backend(self) -> str:
@@ -181,11 +209,12 @@ class Engine:
 
     def process(
         self,
-        frame: ArrayLike,
+        frame: Any,
         views: Iterable[str] | None = None,
         continuity: Literal["next", "repeat", "fresh"] = "next",
         time: float | None = None,
-    ) -> dict[str, NDArray[Any]]:
+        stream: int | None = None,
+    ) -> dict[str, Any]:
         """Filters a BGR or grey frame, and gives each view by the name that it was asked for.
 
         With no views named, they are the last preset's, or else the source and the added steps, or else
@@ -194,26 +223,31 @@ class Engine:
 
         Steps such as blobs leave their rows in `tables`, and with such a step `views` may be empty. Speeds
         are worked out from `time`, in seconds. Without it, frames are taken to be 1/30 s apart.
+
+        The frame is a NumPy array or any DLPack tensor. One on the GPU gives DeviceViews, and is filtered in
+        the order of `stream`. By default that is PyTorch's or CuPy's current stream, or else the default one.
         """
-        pixels = _with_whole_rows(frame)
-        height, width, channels = pixels.shape
-        image = _c_api.Image(_c_int(width), _c_int(height), _c_api.BGR if channels == 3 else _c_api.GREY)
-        image.planes[0] = pixels.ctypes.data
-        image.strides[0] = pixels.strides[0]
         if continuity not in _c_api.CONTINUITIES:
             raise UsageError(f"The continuity cannot be {continuity!r}. Give next, repeat or fresh.")
+        order = _c_api.CONTINUITIES.index(continuity)
         names = None if views is None else views.split(",") if isinstance(views, str) else list(views)
+        wanted = None if names is None else _encode(",".join(names))
+        is_on_gpu = _device.is_on_gpu(frame)
 
-        result = _Handle()
+        result = _Result()
         with self._lock:
-            wanted = None if names is None else _encode(",".join(names))
             if time is not None:
                 _c_api.set_time(self._open(), time)
-            _c_api.process(self._open(), image, wanted, _c_api.CONTINUITIES.index(continuity), result)
-            result.own(_c_api.release_result)
-            self.timings = _timings_of(result)
+            if is_on_gpu:
+                _capsule, tensor, stream = _device.borrow(frame, self._gpu, stream)
+                _c_api.process_dlpack(self._open(), tensor, wanted, order, stream, result)
+            else:
+                pixels = _with_whole_rows(frame)
+                _c_api.process(self._open(), _image_of(pixels), wanted, order, result)
+            self._last = result
             self.tables = {name: _table_of(result, name) for name in _names_in(result, _c_api.table_name)}
-        return {name: _view_of(result, name) for name in names or _names_in(result, _c_api.view_name)}
+        names = names or _names_in(result, _c_api.view_name)
+        return {name: DeviceView(result, name, self._gpu) if is_on_gpu else _view_of(result, name) for name in names}
 
     def _open(self) -> _Handle:
         if self._handle.value is None:
@@ -225,20 +259,20 @@ class Engine:
             return text_of(self._open()).decode(errors="replace")
 
 
-def _names_in(result: _Handle, name_at: Callable[[_Handle, int], bytes | None]) -> list[str]:
+def _names_in(result: _Result, name_at: Callable[[_Result, int], bytes | None]) -> list[str]:
     names: list[str] = []
     while name := name_at(result, len(names)):
         names.append(name.decode())
     return names
 
 
-def _view_of(result: _Handle, name: str) -> NDArray[Any]:
+def _view_of(result: _Result, name: str) -> NDArray[Any]:
     image = _c_api.Image()
     _c_api.view(result, _encode(name), image)
     return np.asarray(_Pixels(image, result))
 
 
-def _table_of(result: _Handle, name: str) -> NDArray[Any]:
+def _table_of(result: _Result, name: str) -> NDArray[Any]:
     table = _c_api.Table()
     _c_api.get_table(result, _encode(name), table)
     if table.omitted:
@@ -252,7 +286,7 @@ def _table_of(result: _Handle, name: str) -> NDArray[Any]:
     return rows
 
 
-def _timings_of(result: _Handle) -> Timings:
+def _timings_of(result: _Result) -> Timings:
     passes: dict[str, float] = {}
     ms = ctypes.c_double()
     for index in count():

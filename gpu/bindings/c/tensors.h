@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/image.h"
+#include <dlpack/dlpack.h>
+
+namespace kernelcam {
+
+// Borrows a tensor's pixels, which must be on a GPU. Throws UsageError.
+ImageView imageOfTensor(const DLTensor& tensor);
+
+// The tensor shares the image until its deleter is called.
+DLManagedTensor* tensorOfImage(const Image& image, int gpu);
+
+} // namespace kernelcam

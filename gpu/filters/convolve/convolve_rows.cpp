@@ -1,0 +1,114 @@
+#include "filters/convolve/convolve_rows.h"
+
+// Highway compiles this file once for each SIMD target.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "filters/convolve/convolve_rows.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace kernelcam::HWY_NAMESPACE {
+
+#include "cpu/floats_inl.h"
+
+namespace {
+
+// A column of the picture at a time, so that its rows, as floats, stay in the first cache.
+constexpr int columnBytes = 384;
+constexpr int apron = 32;
+constexpr int ringRows = 16;
+static_assert(apron >= 3 * (maxMatrixSide / 2) && ringRows >= maxMatrixSide);
+
+class Column {
+public:
+    Column(const Convolution& convolution, Plane input, Size size, int first)
+        : convolution_(convolution), input_(input), size_(size), first_(first),
+          bytes_(std::min(columnBytes, size.width * convolution.channels - first))
+    {
+    }
+
+    void load(int y)
+    {
+        const int channels = convolution_.channels;
+        const int reach = channels * convolution_.reach.width;
+        const std::uint8_t* __restrict in = input_.row(reflect101(y, size_.height));
+        float* __restrict out = rowOf(y);
+        const int first = first_;
+        for (int i = 0, count = bytes_; i < count; ++i)
+            out[i] = in[first + i];
+        const auto reflected = [&](int i) {
+            const int shifted = first + i + apron * channels;
+            return in[channels * reflect101(shifted / channels - apron, size_.width) + shifted % channels];
+        };
+        for (int i = 0; i < reach; ++i) {
+            out[-1 - i] = reflected(-1 - i);
+            out[bytes_ + i] = reflected(bytes_ + i);
+        }
+    }
+
+    void filter(int y, std::uint8_t* __restrict out)
+    {
+        const int count = convolution_.count;
+        std::array<const float*, maxMatrixSide * maxMatrixSide> starts;
+        for (int tap = 0; tap < count; ++tap)
+            starts[tap] =
+                rowOf(y + convolution_.taps[tap].dy) + convolution_.channels * convolution_.taps[tap].dx;
+
+        constexpr int together = 8; // Sums that do not wait for each other.
+        std::array<float, columnBytes> results;
+        for (int x = 0; x < bytes_; x += together * floatLanes) {
+            std::array<Floats, together> sums;
+            for (Floats& sum : sums)
+                sum = convolution_.offset;
+            for (int tap = 0; tap < count; ++tap) {
+                for (int i = 0; i < together; ++i)
+                    sums[i] += convolution_.taps[tap].weight * loadFloats(starts[tap] + x + i * floatLanes);
+            }
+            for (int i = 0; i < together; ++i)
+                storeFloats(sums[i], &results[x + i * floatLanes]);
+        }
+        for (int x = 0, bytes = bytes_; x < bytes; ++x)
+            out[x] = roundToByte(results[x]);
+    }
+
+private:
+    float* rowOf(int y) { return ring_[(y + ringRows) % ringRows].data() + apron; }
+
+    const Convolution& convolution_;
+    Plane input_;
+    Size size_;
+    int first_;
+    int bytes_;
+    alignas(64) std::array<std::array<float, columnBytes + 2 * apron>, ringRows> ring_{};
+};
+
+void convolveBand(const Convolution& convolution, const Job& job, int top, int bottom)
+{
+    const int reach = convolution.reach.height;
+    for (int first = 0; first < job.size.width * convolution.channels; first += columnBytes) {
+        Column column(convolution, job.input(), job.size, first);
+        for (int y = top - 2 * reach; y < bottom; ++y) {
+            column.load(y + reach);
+            if (y >= top)
+                column.filter(y, job.output().work.row(y) + first);
+        }
+    }
+}
+
+} // namespace
+} // namespace kernelcam::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace kernelcam {
+
+HWY_EXPORT(convolveBand);
+
+void convolveRows(const Convolution& convolution, const Job& job, int top, int bottom)
+{
+    HWY_DYNAMIC_DISPATCH(convolveBand)(convolution, job, top, bottom);
+}
+
+} // namespace kernelcam
+#endif
