@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image_view.h"
 #include <string>
 #include <type_traits>
 
@@ -9,6 +10,10 @@ namespace kernelcam {
 std::string simdTargetName();
 
 bool dispatchesToAvx2();
+
+// Copies some bytes of some rows to a padded plane, and leaves them out of the processor's caches, from which
+// a GPU would read them more slowly. They must begin at the start of a row.
+void copyPastCaches(Plane from, Plane to, Rect bytes);
 
 // Inlining everything into a loop lets the compiler vectorise it. Under a sanitizer nothing is vectorised,
 // and those huge functions would take minutes to compile.

@@ -1,4 +1,5 @@
 #include "core/error.h"
+#include "cpu/simd.h"
 #include "cpu/threads.h"
 #include "cuda/check.h"
 #include "cuda/device.h"
@@ -9,7 +10,6 @@
 #include "cuda/timed_stream.h"
 #include "engine/lane.h"
 
-#include <cstring>
 #include <deque>
 
 namespace kernelcam {
@@ -82,7 +82,8 @@ private:
             places[i] = placeOf(plan, plan.planes[i], images[i]);
         timesDownloads_ = memory != MemoryMode::Resident && !downloads_.empty();
 
-        const Image& frame = images[Plan::framePlane];
+        const Image& given = images[Plan::framePlane];
+        const Image& frame = given.buffer || given.isOnDevice ? given : pinnedCopyOf(given);
         ImageView& read = places[Plan::framePlane].read;
         if (callersStream_) {
             stream_.follow(*callersStream_);
@@ -94,8 +95,7 @@ private:
         const bool isUploaded = frame.buffer && !(plan.crossesBus && mapped.planes[0]);
         if (frame.isOnDevice)
             read = frame;
-        else if (!frame.buffer)
-            read = uploadInSlabs(frame);
+
         else
             read = isUploaded ? roomFor(frame) : mapped;
 
@@ -118,31 +118,22 @@ private:
         return movedTo(padded, uploaded_.as<std::uint8_t>());
     }
 
-    // The caller's own memory may be neither whole pages nor padded, so it is never mapped. While one slab of
-    // it is copied to pinned memory, the one before is on its way to the device.
-    ImageView uploadInSlabs(const ImageView& frame)
+    // The caller's own memory may be neither whole pages nor padded, so it is never mapped. Sending it in
+    // slabs while
+    // it is being copied is slower than this, because the kernel then cannot use both directions of the bus
+    // at once.
+    const Image& pinnedCopyOf(const ImageView& frame)
     {
-        constexpr int slabBytes = 3 << 19;
         if (!staged_ || staged_.layout != frame.layout)
             staged_ = ImagePool().acquire(frame.layout);
-        mapIfPossible(staged_);
-        const ImageView onDevice = roomFor(staged_);
         for (int plane = 0; plane < frame.layout.planeCount(); ++plane) {
-            const Plane to = staged_.planes[plane];
             const int rowBytes = frame.layout.rowBytes(plane);
-            for (int first = 0, rows = frame.layout.rowCount(plane); first < rows;) {
-                const int count = std::min(rows - first, divideRoundingUp(slabBytes, rowBytes));
-                forEachBand({rowBytes, count}, [&](int top, int bottom) {
-                    for (int y = first + top; y < first + bottom; ++y)
-                        std::memcpy(to.row(y), frame.planes[plane].row(y), rowBytes);
-                });
-                checkCuda(cudaMemcpyAsync(onDevice.planes[plane].row(first), to.row(first), count * to.pitch,
-                                          cudaMemcpyHostToDevice, stream_.get()),
-                          "copying a picture");
-                first += count;
-            }
+            forEachBand({rowBytes, frame.layout.rowCount(plane)}, [&](int top, int bottom) {
+                copyPastCaches(frame.planes[plane], staged_.planes[plane],
+                               {0, top, {rowBytes, bottom - top}});
+            });
         }
-        return onDevice;
+        return staged_;
     }
 
     // Whether kernels may read it in whole vectors, as they do the project's own images.

@@ -2,15 +2,19 @@
 // accepts must come back the same from its own writer.
 #include "chain/dependencies.h"
 #include "chain/preset.h"
+#include "common/mat.h"
 #include "common/numbered_name.h"
 #include "common/secrets.h"
 #include "core/matrix.h"
 #include "core/text.h"
 #include "filters/convolve/convolve.h"
+#include "jpeg/decoder.h"
+#include "source/jpeg.h"
 #include "source/source_spec.h"
 #include "take/take_entry.h"
 
 #include <cstdio>
+#include <opencv2/core.hpp>
 
 namespace kernelcam {
 namespace {
@@ -100,6 +104,27 @@ void fuzzTakes(std::string_view text)
            "a take's entry is the same when it is written again");
 }
 
+// The input is spliced into a real JPEG, at a place that its first two bytes choose. If the project's own
+// decoder takes the result, libjpeg must give the same pixels.
+void fuzzJpegs(std::string_view text)
+{
+    static const Image whole = [] {
+        const Image picture = ImagePool().acquire({70, 37, PixelFormat::Bgr});
+        cv::randu(asMat(picture), 0, 256);
+        return encodeAsWebcam(picture);
+    }();
+    static const std::unique_ptr<BaselineDecoder> decoder = makeCpuJpegDecoder();
+    if (text.size() < 2)
+        return;
+    std::vector<std::uint8_t> jpeg = *whole.jpeg;
+    const std::size_t place =
+        (static_cast<std::uint8_t>(text[0]) << 8 | static_cast<std::uint8_t>(text[1])) % jpeg.size();
+    jpeg.resize(std::max(jpeg.size(), place + text.size()));
+    std::ranges::copy(text.substr(2), &jpeg[place]);
+    if (const std::optional<ImageView> ours = decoder->decode(jpeg, nullptr))
+        insist(samePixels(*ours, decodeJpeg(frameOfJpeg(jpeg).image, ImagePool())), "both decoders agree");
+}
+
 } // namespace
 } // namespace kernelcam
 
@@ -107,14 +132,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size)
 {
     using namespace kernelcam;
     static const auto fuzz = [] {
-        const std::map<std::string, void (*)(std::string_view)> parsers{{"settings", fuzzSettings},
-                                                                        {"weights", fuzzWeights},
-                                                                        {"sources", fuzzSources},
-                                                                        {"modes", fuzzModes},
-                                                                        {"takes", fuzzTakes}};
+        const std::map<std::string, void (*)(std::string_view)> parsers{
+            {"settings", fuzzSettings}, {"weights", fuzzWeights}, {"sources", fuzzSources},
+            {"modes", fuzzModes},       {"takes", fuzzTakes},     {"jpegs", fuzzJpegs}};
         const char* name = std::getenv("FUZZ_PARSER");
         insist(name != nullptr && parsers.contains(name),
-               "FUZZ_PARSER is settings, weights, sources, modes or takes");
+               "FUZZ_PARSER is settings, weights, sources, modes, takes or jpegs");
         return parsers.at(name);
     }();
     try {

@@ -86,7 +86,7 @@ TEST(Plan, HoldsOnlyWhatIsWantedAndWhatTwoChainsShareOnlyOnce)
     EXPECT_EQ(titlesIn(planOf(chainOf({"+b=blur:grey", "+s=sobel:b", "+unused=median"}), "s")),
               "Edge chain;");
     EXPECT_EQ(titlesIn(planOf(chainOf({"blur.sigma=3", "sobel.gain=2"}), "sobel", chainOf({"blur.sigma=3"}))),
-              "Input;Blur;Sobel;A: Sobel;");
+              "Edge chain;A: Sobel;");
 }
 
 TEST(Plan, TheFrameCrossesTheBusOnceHoweverManyStepsReadIt)

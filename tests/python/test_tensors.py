@@ -23,8 +23,12 @@ class Tensors(unittest.TestCase):
     def test_a_host_tensor_that_is_not_an_array_is_taken(self):
         class Tensor:
             frame = noise(9, 11, 3)
-            __dlpack__ = frame.__dlpack__
-            __dlpack_device__ = frame.__dlpack_device__
+
+            def __dlpack__(self, **options):
+                return self.frame.__dlpack__(**options)
+
+            def __dlpack_device__(self):
+                return self.frame.__dlpack_device__()
 
         made = kernelcam.Engine().process(Tensor(), ["source"])["source"]
         np.testing.assert_array_equal(made, Tensor.frame)

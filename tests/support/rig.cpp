@@ -13,8 +13,8 @@ struct Rig::Collector final : ResultSink {
     std::vector<SharedResult> results;
 };
 
-Rig::Rig(Pace pace, std::optional<std::uint64_t> frameLimit, std::size_t historyBytes)
-    : collector_(std::make_shared<Collector>()), pipeline_({.engine = {.backend = Backend::Cpu},
+Rig::Rig(Pace pace, std::optional<std::uint64_t> frameLimit, std::size_t historyBytes, EngineOptions engine)
+    : collector_(std::make_shared<Collector>()), pipeline_({.engine = std::move(engine),
                                                             .live = pace == Live,
                                                             .frameLimit = frameLimit,
                                                             .historyBytes = historyBytes,

@@ -9,12 +9,13 @@
 
 namespace kernelcam::test {
 
-// A pipeline on the CPU, and all that comes out of it.
+// A pipeline, as a rule on the CPU, and all that comes out of it.
 class Rig {
 public:
     enum Pace : std::uint8_t { Live, Batch };
 
-    explicit Rig(Pace pace, std::optional<std::uint64_t> frameLimit = {}, std::size_t historyBytes = 0);
+    explicit Rig(Pace pace, std::optional<std::uint64_t> frameLimit = {}, std::size_t historyBytes = 0,
+                 EngineOptions engine = {.backend = Backend::Cpu});
 
     TestClock& clock() { return *clock_; }
     Pipeline& pipeline() { return pipeline_; }
