@@ -17,6 +17,7 @@ dependencies:
   - libgl-devel
   - libopencv
   - ffmpeg
+  - pulseaudio-client
   - libjpeg-turbo
   - libpng
   - libtiff

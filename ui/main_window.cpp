@@ -1,6 +1,5 @@
 #include "main_window.h"
 
-#include "benchmark/bench_dialog.h"
 #include "code/code_panel.h"
 #include "controls/histogram_panel.h"
 #include "controls/preset_bar.h"
@@ -11,22 +10,27 @@
 #include "controls/transport_bar.h"
 #include "controls/workspace_bar.h"
 #include "desktop/presenting.h"
-#include "key_list.h"
+
 #include "look/widgets.h"
-#include "record/snapshot.h"
+
+#include "desktop/presenting_mark.h"
+#include "menus/menu_bar.h"
+#include "menus/window_commands.h"
+#include "show/show_file.h"
+#include "slides/clicker.h"
+#include "slides/kiosk.h"
 #include "stage/banner.h"
 #include "stage/inspector.h"
-#include "stage/probe_strip.h"
 #include "stage/sketcher.h"
 #include "stage/tile_titles.h"
 #include "table/table_panel.h"
 
 #include <QAction>
-#include <QClipboard>
+
 #include <QDropEvent>
 #include <QGridLayout>
 #include <QGuiApplication>
-#include <QMenu>
+
 #include <QMimeData>
 #include <QScreen>
 #include <QSplitter>
@@ -34,52 +38,33 @@
 
 namespace kernelcam {
 
-namespace {
-
-OverlayStyle overlayStyleFor(OverlayDetail detail, bool isPresenting, const SourceStatus& source)
-{
-    if (source.paused && source.framesBack > 0)
-        return {detail, isPresenting, QString("%1 s back").arg(source.secondsBack, 0, 'f', 2)};
-    return {detail, isPresenting,
-            source.paused                        ? "frozen"
-            : source.state == SourceState::Ended ? "still"
-                                                 : ""};
-}
-
-} // namespace
-
 MainWindow::MainWindow(Studio& studio)
     : studio_(studio), layout_(studio.store().state().layout),
-      grid_(new ViewGrid(studio, [this] { noteShown(); })),
+      grid_(new ViewGrid(studio, ViewGrid::Viewer::Presenter, [this] { noteShown(); })),
       titles_(std::make_unique<TileTitles>(*grid_, studio, *this)),
-      inspector_(new Inspector(*grid_, studio, *this, [this] { showInspection(); })),
-      sketcher_(new Sketcher(*grid_, studio, *inspector_)), probeStrip_(new ProbeStrip),
+      inspector_(new Inspector(*grid_, studio, *this)), sketcher_(new Sketcher(*grid_, studio, *inspector_)),
       table_(new TablePanel(studio, *grid_)), code_(new CodePanel(studio, *this)),
       stateBanner_(new Banner("sourceState")), noticeBanner_(new Banner("notice")),
       picker_(new SourcePicker(studio, *this)), transport_(new TransportBar(studio, *this, *grid_)),
-      recordBar_(new RecordBar(studio, *this)), panel_(new SidePanel(studio, *this)),
-      timing_(makeToggle(*this, "timing", "Show the time of each pass", Qt::Key_T,
-                         [this](bool on) {
-                             changeLayout([on](SavedLayout& layout) {
-                                 layout.overlay = on ? OverlayDetail::Full : OverlayDetail::Brief;
-                             });
-                         })),
-      workspaces_(new WorkspaceBar(studio, *inspector_, panel_->histogram().toggleAction(), timing_, *this)),
-      statusBar_(new StatusBar(studio)), presenting_(new Presenting(*this, [this] { refresh(); })),
-      undo_(makeAction(*this, "undo", "Undo", Qt::CTRL | Qt::Key_Z, [this] { studio_.editor().undo(); })),
-      redo_(makeAction(*this, "redo", "Redo", Qt::CTRL | Qt::SHIFT | Qt::Key_Z,
-                       [this] { studio_.editor().redo(); }))
+      recordBar_(new RecordBar(studio, *this)), panel_(new SidePanel(studio, *grid_, *this)),
+      statusBar_(new StatusBar(studio)), presenting_(new Presenting(studio, *this, [this] { refresh(); })),
+      mark_(new PresentingMark(studio, *grid_))
 {
+    addWindowCommands(studio, *this, *grid_, *presenting_);
+    makeAction(*this, "escape", "Leave a tool, a zoom or full screen", Qt::Key_Escape, [this] { escape(); });
     arrange();
-    addViewKeys();
-    addChainKeys();
-    redo_->setShortcuts({redo_->shortcut(), Qt::CTRL | Qt::Key_Y});
-    makeAction(*this, "copy", "Copy the picture", Qt::CTRL | Qt::Key_C, [this] { copyPicture(); });
-    makeAction(*this, "quit", "Quit", Qt::CTRL | Qt::Key_Q, [this] { close(); });
     setAcceptDrops(true);
+    new Clicker(studio.show(), *this);
+    if (studio.commandLine().isKiosk)
+        new Kiosk(studio.show(), *this);
     restoreGeometryOrChoose();
     grid_->setFocus();
     followStudio();
+}
+
+QAction* MainWindow::action(const char* name) const
+{
+    return findChild<QAction*>(name);
 }
 
 void MainWindow::followStudio()
@@ -89,23 +74,24 @@ void MainWindow::followStudio()
     connect(&openingDelay_, &QTimer::timeout, this, &MainWindow::refresh);
     connect(&studio_.notices(), &Notices::told, noticeBanner_, &Banner::showNotice);
     connect(&studio_, &Studio::over, this, &MainWindow::closeIfOver, Qt::QueuedConnection);
-    connect(&studio_, &Studio::statisticsChanged, this, &MainWindow::refreshOverlay);
+    connect(&studio_.stage(), &StageModel::changed, this, [this, blank = Blank::No]() mutable {
+        if (std::exchange(blank, studio_.stage().state().blank) != studio_.stage().state().blank)
+            refresh();
+    });
+    connect(&studio_.sound(), &SoundInput::changed, this, &MainWindow::refresh);
+    connect(&studio_.cameraOutput(), &CameraOutput::changed, this, &MainWindow::refresh);
+    connect(panel_->histogram().toggleAction(), &QAction::triggered, this, [this](bool on) {
+        if (presenting_->fillsScreen() && on != presenting_->showsPanels())
+            presenting_->togglePanels();
+    });
     connect(&studio_.player(), &Player::statusChanged, this, &MainWindow::refresh);
     connect(&studio_.store(), &StateStore::changed, this, &MainWindow::refresh);
     connect(&studio_.code(), &CodeSession::changed, this, &MainWindow::refresh);
     connect(&studio_.recordings(), &Recordings::changed, this, &MainWindow::refresh);
-    follow(studio_.editor(), &ChainEditor::changed, *this, [this] {
-        undo_->setEnabled(studio_.editor().canUndo());
-        redo_->setEnabled(studio_.editor().canRedo());
-        refreshVisibility(studio_.player().status());
-    });
+    follow(studio_.editor(), &ChainEditor::changed, *this,
+           [this] { refreshVisibility(studio_.player().status()); });
     connect(&studio_.arrangement(), &Arrangement::changed, this, &MainWindow::refresh);
     refresh();
-}
-
-void MainWindow::changeLayout(const std::function<void(SavedLayout&)>& change)
-{
-    studio_.store().change([&](SavedState& state) { change(state.layout); });
 }
 
 MainWindow::~MainWindow()
@@ -126,41 +112,27 @@ void MainWindow::restoreGeometryOrChoose()
 
 QWidget* MainWindow::makeToolBar()
 {
-    QAction* snapshot = makeAction(*this, "snapshot", "Save a snapshot", Qt::CTRL | Qt::Key_S, [this] {
-        grid_->withWholeViews(
-            [this](const SharedResult& result) { studio_.recordings().saveSnapshot(result); });
-    });
-    QAction* panels = makeAction(*this, "panels", "Show or hide the panel", Qt::CTRL | Qt::Key_B,
-                                 [this] { togglePanels(); });
-    QAction* keys = makeAction(*this, "keys", "List the keys", Qt::Key_F1, [this] { showKeyList(*this); });
-
-    auto* more = new QMenu(this);
-    more->addAction(makeAction(*this, "benchmark", "Benchmark this computer…", Qt::Key_B,
-                               [this] { showBenchmark(studio_, *this); }));
-    more->addAction(keys);
-
     auto* bar = new QWidget;
     auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(10, 6, 10, 4);
+    row->setContentsMargins(10, 2, 10, 4);
     row->setSpacing(4);
     row->addWidget(picker_);
     row->addWidget(makeButton(transport_->pauseAction(), makeIcon(Icon::Pause)));
     row->addSpacing(12);
-    row->addWidget(makeButton(undo_, makeIcon(Icon::Undo)));
-    row->addWidget(makeButton(redo_, makeIcon(Icon::Redo)));
+    row->addWidget(makeButton(action("undo"), makeIcon(Icon::Undo)));
+    row->addWidget(makeButton(action("redo"), makeIcon(Icon::Redo)));
     row->addWidget(recordBar_, 1);
-    row->addWidget(makeButton(snapshot, makeIcon(Icon::Camera)));
+    row->addWidget(makeButton(action("snapshot"), makeIcon(Icon::Camera)));
     row->addSpacing(12);
-    row->addWidget(presenting_->makeButtons());
-    row->addWidget(makeButton(panels, makeIcon(Icon::Panel)));
-    row->addWidget(makeButton(keys, makeIcon(Icon::Help)));
-    row->addWidget(makeMenuButton(*this, "more", "Benchmark and help", more));
+    row->addWidget(makeButton(action("addSlide"), makeIcon(Icon::AddSlide)));
+    row->addWidget(makeButton(presenting_->toggleAction(), makeIcon(Icon::FullScreen)));
+    row->addWidget(makeButton(action("panels"), makeIcon(Icon::Panel)));
     return bar;
 }
 
 void MainWindow::arrange()
 {
-    // The source's banner lies over pictures that have stopped. A notice must not cover live ones.
+    // The source's banner lies over pictures that have stopped.
     auto* overPictures = new QVBoxLayout(grid_);
     overPictures->setSizeConstraint(QLayout::SetNoConstraint);
     overPictures->setContentsMargins(40, 8, 40, 8);
@@ -169,6 +141,8 @@ void MainWindow::arrange()
     overPictures->addStretch();
 
     toolBar_ = makeToolBar();
+    workspaces_ =
+        new WorkspaceBar(studio_, *inspector_, panel_->histogram().toggleAction(), action("timing"), *this);
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
@@ -180,84 +154,35 @@ void MainWindow::arrange()
     sides->addWidget(grid_);
     sides->setSizes({5600, 4400});
     layout->addWidget(sides, 2, 0);
-    layout->addWidget(probeStrip_, 3, 0);
-    layout->addWidget(table_, 4, 0);
-    layout->addWidget(noticeBanner_, 5, 0);
-    layout->addWidget(transport_, 6, 0);
-    layout->addWidget(panel_, 1, 1, 6, 1);
-    layout->addWidget(statusBar_, 7, 0, 1, 2);
+    layout->addWidget(table_, 3, 0);
+    layout->addWidget(transport_, 4, 0);
+    layout->addWidget(panel_, 1, 1, 4, 1);
+    layout->addWidget(statusBar_, 5, 0, 1, 2);
     layout->setRowStretch(2, 1);
     layout->setColumnStretch(0, 1);
-}
-
-void MainWindow::addViewKeys()
-{
-    Arrangement& arrangement = studio_.arrangement();
-    for (int index = 0; index < 9; ++index) {
-        makeAction(*this, "oneView", index == 0 ? "The first view alone; 2 to 9 likewise" : "",
-                   Qt::Key_1 + index, [&arrangement, index] { arrangement.showAlone(index); });
-    }
-    makeAction(*this, "allViews", "All views", Qt::Key_0, [&arrangement] { arrangement.showAll(); });
-    makeAction(*this, "overlay", "Show or hide the timing", Qt::Key_H, [this] {
-        changeLayout([](SavedLayout& layout) {
-            layout.overlay =
-                layout.overlay == OverlayDetail::Hidden ? OverlayDetail::Brief : OverlayDetail::Hidden;
-        });
-    });
-    makeAction(*this, "escape", "Leave a control, the probe, a zoom, one view or full screen", Qt::Key_Escape,
-               [this] { escape(); });
-}
-
-void MainWindow::addChainKeys()
-{
-    for (const Chain builtIn; const Control& control : builtIn.controls()) {
-        if (control.param->shortcut != 0)
-            makeAction(*this, "cycle", qt(control.param->label),
-                       QKeySequence(QString(control.param->shortcut)),
-                       [this, key = control.key] { studio_.editor().cycle(key); });
-    }
-    makeAction(*this, "restart", "Make every step learn again", Qt::Key_N, [this] { studio_.relearnAll(); });
-}
-
-void MainWindow::togglePanels()
-{
-    if (presenting_->isOn())
-        presenting_->togglePanels();
-    else
-        changeLayout([](SavedLayout& layout) { layout.showsPanel = !layout.showsPanel; });
+    noticeBanner_->setParent(this);
+    menuBar_ = makeMenuBar(*this);
+    layout->setMenuBar(menuBar_);
 }
 
 void MainWindow::escape()
 {
-    if (focusWidget() != grid_)
+    const bool isLocked = studio_.commandLine().isKiosk;
+    if (studio_.stage().state().blank != Blank::No) {
+        studio_.show().toggleBlank(Blank::No);
+    } else if (focusWidget() != grid_) {
         grid_->setFocus();
-    else if (sketcher_->escape() || inspector_->escape())
+    } else if (sketcher_->escape()) {
         return;
-    else if (studio_.arrangement().isAlone())
-        studio_.arrangement().showAll();
-    else
+    } else if (studio_.show().isRunning() && !isLocked) {
+        studio_.show().stop();
         presenting_->setOn(false);
-}
-
-void MainWindow::copyPicture()
-{
-    grid_->withWholeViews([this](const SharedResult& result) {
-        QGuiApplication::clipboard()->setImage(snapshotOf(*result));
-        noticeBanner_->showNotice({"Copied the picture."});
-    });
-}
-
-void MainWindow::showInspection()
-{
-    if (const bool wanted = inspector_->arithmeticAction()->isChecked(); wanted == probeStrip_->isHidden()) {
-        probeStrip_->setVisible(wanted);
-        layout()->activate();
+    } else if (!inspector_->escape()) {
+        if (studio_.arrangement().isAlone())
+            studio_.arrangement().showAll();
+        else if (!isLocked)
+            presenting_->setOn(false);
     }
-    workspaces_->showZoom();
-    const std::optional<Point> probe = inspector_->probe();
-    statusBar_->showProbe(probe);
-    if (probe && grid_->shown().result && probeStrip_->isVisible())
-        probeStrip_->explain(*grid_->shown().result, *probe, inspector_->probedView(), inspector_->isHeld());
 }
 
 void MainWindow::noteShown()
@@ -267,7 +192,6 @@ void MainWindow::noteShown()
     table_->showResult(grid_->shown().result);
     code_->showResult(grid_->shown().result);
     inspector_->refresh();
-    showInspection();
     if (studio_.isOver())
         QMetaObject::invokeMethod(this, &MainWindow::closeIfOver, Qt::QueuedConnection);
     if (std::exchange(hasShownAFrame_, true))
@@ -293,36 +217,31 @@ void MainWindow::refresh()
                        : qt(source.info.title).replace("[*]", "[*][*]") + " – Kernelcam");
     showSourceState(source);
     refreshVisibility(source);
-    refreshOverlay();
-    timing_->setChecked(layout_.overlay == OverlayDetail::Full);
+    grid_->setRole(!presenting_->showsPanels(), !presenting_->hasAudience());
+    mark_->refresh(!presenting_->showsPanels(), presenting_->hasAudience());
     presenting_->refresh();
-    awake_.setWanted(isVisible() && (presenting_->isOn() || studio_.recordings().status()));
-}
-
-void MainWindow::refreshOverlay()
-{
-    grid_->refresh(studio_.latestStatistics(),
-                   overlayStyleFor(layout_.overlay, presenting_->isOn(), studio_.player().status()));
+    awake_.setWanted(isVisible() &&
+                     (presenting_->isOn() || studio_.recordings().status() || studio_.cameraOutput().isOn()));
 }
 
 void MainWindow::refreshVisibility(const SourceStatus& source)
 {
     const bool bars = presenting_->showsPanels();
-    const bool panel = bars && (layout_.showsPanel || presenting_->isOn());
+    const bool panel = bars && (layout_.showsPanel || presenting_->fillsScreen());
     const bool canScrub = source.info.endless ? studio_.commandLine().historyMib > 0
                                               : source.canSeek() && !source.info.name.empty();
     const QWidget* focused = focusWidget();
     panel_->setVisible(panel);
-    for (QWidget* bar : std::initializer_list<QWidget*>{toolBar_, workspaces_, statusBar_})
+    for (QWidget* bar : std::initializer_list<QWidget*>{menuBar_, toolBar_, workspaces_, statusBar_})
         bar->setVisible(bars);
     transport_->setVisible(bars && canScrub);
-    code_->setVisible(code_->isWanted());
+    code_->setVisible(code_->isWanted() && (bars || studio_.stage().state().blank == Blank::No));
     table_->setVisible(bars && table_->hasTable());
     table_->setFixedHeight(std::clamp(height() * 20 / 100, 130, 320));
     if (focused != nullptr && isVisible() && !focused->isVisible())
         grid_->setFocus();
 
-    probeStrip_->setFixedHeight(std::clamp(height() * 22 / 100, 140, 480));
+    noticeBanner_->placeAtBottom();
 }
 
 void MainWindow::showSourceState(const SourceStatus& source)
@@ -344,7 +263,7 @@ void MainWindow::showSourceState(const SourceStatus& source)
         stateBanner_->hide();
         troubled = false;
     }
-    grid_->setDimmed(troubled);
+    studio_.stage().change([troubled](StageState& state) { state.isDimmed = troubled; });
 }
 
 bool MainWindow::event(QEvent* event)
@@ -353,17 +272,24 @@ bool MainWindow::event(QEvent* event)
     const QEvent::Type type = event->type();
     if (type == QEvent::Show || type == QEvent::Move || type == QEvent::Resize ||
         type == QEvent::WindowStateChange) {
-        if (isVisible() && !presenting_->isOn())
-            changeLayout(
-                [this](SavedLayout& layout) { layout.geometry = saveGeometry().toBase64().toStdString(); });
+        if (isVisible() && !presenting_->fillsScreen())
+            studio_.store().change([this](SavedState& state) {
+                state.layout.geometry = saveGeometry().toBase64().toStdString();
+            });
         if (isVisible())
             refresh();
     }
     return result;
 }
 
-void MainWindow::closeEvent(QCloseEvent* /*event*/)
+void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (studio_.commandLine().isKiosk && event->spontaneous()) {
+        event->ignore();
+        return;
+    }
+    if (presenting_->hasAudience())
+        presenting_->setOn(false);
     for (QDialog* dialog : findChildren<QDialog*>())
         dialog->close();
     studio_.update();
@@ -382,7 +308,10 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 void MainWindow::dropEvent(QDropEvent* event)
 {
     const QUrl url = event->mimeData()->urls().value(0);
-    if (url.isLocalFile() && url.fileName().endsWith(".toml", Qt::CaseInsensitive))
+    const bool isToml = url.isLocalFile() && url.fileName().endsWith(".toml", Qt::CaseInsensitive);
+    if (isToml && looksLikeShow(url.toLocalFile().toStdString()))
+        studio_.show().open(url.toLocalFile().toStdString());
+    else if (isToml)
         panel_->presets().use(url.toLocalFile().toStdString());
     else if (url.isLocalFile() && url.fileName().endsWith(".cu", Qt::CaseInsensitive))
         studio_.code().open(url.toLocalFile().toStdString());

@@ -13,7 +13,7 @@ class Banner;
 class CodePanel;
 class Inspector;
 class Presenting;
-class ProbeStrip;
+class PresentingMark;
 class TileTitles;
 class WorkspaceBar;
 class RecordBar;
@@ -25,7 +25,7 @@ class TablePanel;
 class TransportBar;
 class ViewGrid;
 
-// Arranges the parts, gives them keys, and shows what belongs to none of them.
+// Arranges the parts,  and shows what belongs to none of them.
 class MainWindow final : public QWidget {
 public:
     explicit MainWindow(Studio& studio);
@@ -44,19 +44,16 @@ private:
     QWidget* makeToolBar();
     void arrange();
     void restoreGeometryOrChoose();
-    void addViewKeys();
-    void addChainKeys();
-    void togglePanels();
+    QAction* action(const char* name) const;
     void escape();
-    void copyPicture();
 
     void noteShown();
-    void showInspection();
+
     void followStudio();
-    void changeLayout(const std::function<void(SavedLayout&)>& change);
+
     void closeIfOver();
     void refresh();
-    void refreshOverlay();
+
     void refreshVisibility(const SourceStatus& source);
     void showSourceState(const SourceStatus& source);
 
@@ -66,7 +63,7 @@ private:
     std::unique_ptr<TileTitles> titles_;
     Inspector* inspector_;
     Sketcher* sketcher_;
-    ProbeStrip* probeStrip_;
+
     TablePanel* table_;
     CodePanel* code_;
     Banner* stateBanner_;
@@ -75,12 +72,12 @@ private:
     TransportBar* transport_;
     RecordBar* recordBar_;
     SidePanel* panel_;
-    QAction* timing_;
-    WorkspaceBar* workspaces_;
+
     StatusBar* statusBar_;
     Presenting* presenting_;
-    QAction* undo_;
-    QAction* redo_;
+    PresentingMark* mark_;
+    WorkspaceBar* workspaces_ = nullptr;
+    QWidget* menuBar_ = nullptr;
     QWidget* toolBar_ = nullptr;
 
     KeepAwake awake_;

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "filters/code/gallery.h"
 #include "settings/preset_file.h"
+#include "show/show_file.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -54,6 +55,15 @@ public:
             ->type_name(valueName)
             ->multi_option_policy(name.starts_with('-') ? CLI::MultiOptionPolicy::TakeAll
                                                         : CLI::MultiOptionPolicy::Throw);
+    }
+
+    // A word after it that does not begin with a hyphen is its value.
+    void optionalValue(const std::string& name, const std::string& valueName, const std::string& help,
+                       std::optional<std::string>& target)
+    {
+        option(name, valueName, help, [&target](const std::string& text) { target = text; })
+            ->expected(0, 1)
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     }
 
     template <typename Enum>
@@ -206,6 +216,20 @@ void addFlags(Flags& flags, CommandLine& line, Loose& loose)
     }
     if (line.command == Command::Window) {
         flags.flag("--fullscreen", line.fullscreen, "Starts in full screen");
+        flags.flag("--as-shown", line.recordsAsShown,
+                   "Records the stage as it is on screen, at 1280x720 or at --canvas");
+        flags.optionalValue("--microphone", "[NAME]",
+                            "Records sound from the default microphone, or from this one", line.microphone);
+        flags.optionalValue("--virtual-camera", "[NODE]",
+                            "Sends the stage to the first free v4l2loopback device, or to this one",
+                            line.virtualCamera);
+        flags.option("--show", "FILE.toml", "Opens these slides, or the built-in show named tour or booth",
+                     [&](const std::string& text) {
+                         line.slides = loadShow(text);
+                         line.showName = text;
+                     });
+        flags.flag("--kiosk", line.isKiosk,
+                   "Fills the screen, locks the window, and starts again when it is left alone");
         flags.number("--history", 0, 1 << 20,
                      "MiB of a live source to keep for rewinding (default 512); 0 is off", line.historyMib);
         flags.option("--screenshot", "FILE", "Saves a picture of the whole window on exit",
@@ -256,6 +280,19 @@ void combine(Loose loose, CommandLine& line)
     recording.ifExists = loose.overwrite ? IfExists::Replace : IfExists::Refuse;
     if (loose.lossless)
         recording.quality = Quality::Lossless;
+    line.fullscreen = line.fullscreen || line.isKiosk;
+    if (line.recordsAsShown && !recording.path.empty()) {
+        recording.asShown = true;
+        recording.canvas =
+            recording.canvasLimit == Size{} ? usualStageSize : std::exchange(recording.canvasLimit, {});
+        if (std::min(recording.canvas.width, recording.canvas.height) < 240)
+            throw UsageError("The stage needs 240 pixels each way. Give a larger --canvas.");
+        if (recording.burnIn != BurnIn{})
+            line.warnings.emplace_back(
+                "The --burn flags have no effect with --as-shown: the stage has its own titles and timing.");
+    }
+    if (line.microphone && recording.path.empty() && !loose.take.empty())
+        line.warnings.emplace_back("A take has no sound. Add --record to keep what the microphone hears.");
     if (!recording.path.empty())
         line.outputs.push_back(recording);
     if (!loose.take.empty())

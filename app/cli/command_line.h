@@ -3,6 +3,7 @@
 #include "chain/preset.h"
 #include "engine/engine.h"
 #include "record/recording_options.h"
+#include "show/slide.h"
 #include "source/mode.h"
 
 namespace kernelcam {
@@ -35,6 +36,12 @@ struct CommandLine {
     std::string when{};                      // A step, as it was typed.
 
     bool fullscreen = false;
+    bool isKiosk = false;
+    bool recordsAsShown = false;
+    std::optional<std::string> microphone{}; // These two are empty strings for the default device.
+    std::optional<std::string> virtualCamera{};
+    Slides slides{};
+    std::string showName{};
     std::size_t historyMib = 512;
     Path screenshot{};
 

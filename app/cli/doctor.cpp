@@ -3,7 +3,9 @@
 #include "common/desktop.h"
 #include "common/folders.h"
 #include "record/video_encoder.h"
+#include "sound/microphone.h"
 #include "source/camera/camera_list.h"
+#include "source/camera/loopback_output.h"
 #include "source/camera/v4l2_device.h"
 
 namespace kernelcam {
@@ -113,6 +115,14 @@ Findings examine()
     examineGpu(findings);
     examineCompilers(findings);
     examineCameras(findings);
+    findings.push_back(attempt("microphone", [] {
+        const std::vector<MicrophoneInfo> all = listMicrophones();
+        if (all.empty() || all.front().isMonitor)
+            throw Error("No microphone is connected. Plug one in to record your voice.");
+        return all.front().title;
+    }));
+    findings.push_back(
+        attempt("loopback", [] { return findIdleLoopback().string() + " can be the virtual camera"; }));
     for (const Quality quality : {Quality::Standard, Quality::Lossless})
         findings.push_back(attempt(
             "encoder", [&] { return VideoEncoder({.size = {1280, 720}, .quality = quality}).name(); }));

@@ -94,6 +94,7 @@ void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& vi
 
     // Reports replace their files unasked, so they must spare the preset too.
     claims->addInput(line.presetName);
+    claims->addInput(line.showName);
     if (!line.screenshot.empty() && outputFormatOf(line.screenshot) != OutputFormat::Png &&
         outputFormatOf(line.screenshot) != OutputFormat::Jpeg)
         throw UsageError("A screenshot is a picture. End its name in .png or .jpg.");

@@ -110,7 +110,9 @@ Picture borrow(const ImageView& image)
     Picture picture(av_frame_alloc());
     picture->width = layout.width;
     picture->height = layout.height;
-    picture->format = nativeFormats.at(static_cast<std::size_t>(layout.format));
+    picture->format = layout.format == PixelFormat::Bgra
+                          ? AV_PIX_FMT_BGRA
+                          : nativeFormats.at(static_cast<std::size_t>(layout.format));
     picture->colorspace = layout.matrix == ColourMatrix::Bt709 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
     picture->color_range = layout.range == ColourRange::Full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     for (int plane = 0; plane < layout.planeCount(); ++plane) {

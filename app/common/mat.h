@@ -16,16 +16,21 @@ inline cv::Mat asMat(const ImageView& image, int plane = 0)
     int channels = 1;
     if (format == PixelFormat::Bgr)
         channels = 3;
+    else if (format == PixelFormat::Bgra)
+        channels = 4;
     else if (format == PixelFormat::Yuyv || (format == PixelFormat::Nv12 && plane == 1))
         channels = 2;
     return {image.layout.rowCount(plane), image.layout.rowBytes(plane) / channels, CV_8UC(channels),
             image.planes[plane].data, static_cast<std::size_t>(image.planes[plane].pitch)};
 }
 
-// For grey and BGR.
+// For grey, BGR and BGRA.
 inline ImageView asImageView(const cv::Mat& mat)
 {
-    return {{mat.cols, mat.rows, mat.channels() == 1 ? PixelFormat::Grey : PixelFormat::Bgr},
+    return {{mat.cols, mat.rows,
+             mat.channels() == 1   ? PixelFormat::Grey
+             : mat.channels() == 3 ? PixelFormat::Bgr
+                                   : PixelFormat::Bgra},
             {Plane{mat.data, static_cast<std::ptrdiff_t>(mat.step[0])}}};
 }
 

@@ -39,13 +39,6 @@ std::vector<Rendering> Presenter::renderings(const Result& upcoming, Size pictur
     return layout_.area.width > 0 ? layout_.renderings(upcoming.visible, picture) : std::vector<Rendering>();
 }
 
-// Zoomed in, the pixels' values are written over them.
-bool Presenter::needsWholeViews() const
-{
-    const std::scoped_lock lock(mutex_);
-    return needsWholeViews_ || layout_.viewport.zoom > 4;
-}
-
 void Presenter::consume(const SharedResult& result)
 {
     const std::scoped_lock lock(mutex_);
@@ -62,19 +55,11 @@ void Presenter::stop()
     onReady_ = [] {};
 }
 
-void Presenter::setArea(Size area, TileSpacing spacing)
+void Presenter::setLayout(const ScreenLayout& layout)
 {
     const std::scoped_lock lock(mutex_);
-    layout_.area = {std::min(area.width, maxFrameSide), std::min(area.height, maxFrameSide)};
-    layout_.spacing = spacing;
-    noteChange();
-}
-
-void Presenter::setViewport(Viewport viewport)
-{
-    const std::scoped_lock lock(mutex_);
-    layout_.viewport = viewport;
-    noteChange();
+    if (std::exchange(layout_, layout) != layout)
+        noteChange();
 }
 
 void Presenter::noteChange()

@@ -26,6 +26,8 @@ struct ScreenLayout {
     TileSpacing spacing{};
     Viewport viewport{};
 
+    bool operator==(const ScreenLayout&) const = default;
+
     // One for each visible view.
     std::vector<Rendering> renderings(const Views& visible, Size picture) const;
 
@@ -46,14 +48,13 @@ public:
     }
 
     std::vector<Rendering> renderings(const Result& upcoming, Size picture) override;
-    bool needsWholeViews() const override;
+    bool needsWholeViews() const override { return needsWholeViews_; }
     void consume(const SharedResult& result) override;
 
     // After this, `onReady` is not called again.
     void stop();
 
-    void setArea(Size area, TileSpacing spacing);
-    void setViewport(Viewport viewport);
+    void setLayout(const ScreenLayout& layout);
     void setNeedsWholeViews(bool needs) { needsWholeViews_ = needs; }
 
     // Replaces `shown`, if there is anything new to show.

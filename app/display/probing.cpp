@@ -115,7 +115,8 @@ std::vector<TitledExplanation> explainAt(const Result& result, const Views& view
                 {conversionTo(PixelFormat::Grey).explain(probe), "Grey of " + probe.inputName});
         }
         const View& subject = made.pass->reads.empty() ? *made.pass->views.back() : *made.pass->views.front();
-        explanations.push_back({made.pass->explain(probe), made.step->titleOf(subject)});
+        explanations.push_back(
+            {made.pass->explain(probe), made.step->titleOf(subject), probe.inputName, made.step->name});
     }
     return explanations;
 }

@@ -11,6 +11,8 @@ std::string valueAt(const Result& result, const std::string& view, Point at);
 
 struct TitledExplanation : Explanation {
     std::string title;
+    std::string input{}; // The view that it reads.
+    std::string step{};
 };
 
 // One for each pass behind `views` that can explain itself, in running order. Empty if the result lacks the

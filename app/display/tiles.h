@@ -9,6 +9,8 @@ namespace kernelcam {
 struct TileSpacing {
     int gap = 0;
     int header = 0; // Room above each picture.
+
+    bool operator==(const TileSpacing&) const = default;
 };
 
 // The largest size within `area` that has the picture's shape.

@@ -8,7 +8,7 @@ namespace kernelcam {
 
 Capture::Capture(SourceOpener opener, CaptureOptions options, CaptureListener listener, ImagePool pool,
                  std::shared_future<void> predecessor)
-    : channel_(std::make_shared<CaptureChannel>())
+    : channel_(std::make_shared<CaptureChannel>(options.historyBytes))
 {
     channel_->listener = std::move(listener);
     channel_->commands.loop = options.loop;
@@ -80,6 +80,11 @@ void Capture::rewind(int framesBack)
         commands.rewind = framesBack;
         commands.steps = 0;
     });
+}
+
+std::deque<Frame> Capture::history() const
+{
+    return channel_->history.frames();
 }
 
 void Capture::setControls(const ControlValues& values)

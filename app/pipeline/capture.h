@@ -2,6 +2,7 @@
 
 #include "source/source.h"
 
+#include <deque>
 #include <future>
 
 namespace kernelcam {
@@ -82,7 +83,10 @@ public:
     void setBringsPrevious(bool brings);
     // Both of these pause too.
     void step(int frames);
-    void rewind(int framesBack);
+    void rewind(
+        int framesBack); // Playing then goes on from there, and is live again once the history has run out.
+
+    std::deque<Frame> history() const; // Oldest first.
 
     void setControls(const ControlValues& values);
 

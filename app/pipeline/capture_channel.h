@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/capture.h"
+#include "pipeline/history.h"
 
 #include <condition_variable>
 
@@ -18,7 +19,10 @@ struct PlaybackCommands {
 
 // All that a Capture and its thread share. Either may outlive the other.
 struct CaptureChannel {
+    explicit CaptureChannel(std::size_t historyBytes) : history(historyBytes) {}
+
     std::stop_source stop;
+    History history;
 
     std::mutex mutex; // Guards the three below.
     SourceStatus status;

@@ -39,6 +39,7 @@ Image copyInBands(const ImageView& image, const ImagePool& pool)
 void History::keep(const Frame& frame)
 {
     const std::size_t needed = bytesOf(frame);
+    std::unique_lock lock(mutex_);
     while (!frames_.empty() && (bytes_ + needed > mostBytes_ || frames_.size() >= mostFrames ||
                                 frame.time - frames_.front().time > longestSeconds)) {
         bytes_ -= bytesOf(frames_.front());
@@ -46,11 +47,19 @@ void History::keep(const Frame& frame)
     }
     if (needed > mostBytes_)
         return;
-    frames_.push_back(frame);
-    frames_.back().onDecoded = {};
+    lock.unlock();
+    Frame kept = frame;
+    kept.onDecoded = {};
     if (!frame.image.isCompressed())
-        frames_.back().image = copyInBands(frame.image, pool_);
-    bytes_ += bytesOf(frames_.back());
+        kept.image = copyInBands(frame.image, pool_);
+    lock.lock();
+    bytes_ += bytesOf(frames_.emplace_back(std::move(kept)));
+}
+
+std::deque<Frame> History::frames() const
+{
+    const std::scoped_lock lock(mutex_);
+    return frames_;
 }
 
 Frame History::revisit(int framesBack, const ImagePool& pool, TimePoint now) const

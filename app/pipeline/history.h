@@ -3,15 +3,18 @@
 #include "source/source.h"
 
 #include <deque>
+#include <mutex>
 
 namespace kernelcam {
 
 // Copies of a live source's last frames, in memory that is never mapped for a GPU.
+// Threads: the capture thread's, except for frames(), which is for any.
 class History {
 public:
     explicit History(std::size_t mostBytes) : mostBytes_(mostBytes) {}
 
     void keep(const Frame& frame);
+    std::deque<Frame> frames() const;
 
     int count() const { return static_cast<int>(frames_.size()); }
     double secondsBack(int framesBack) const { return frames_.back().time - at(framesBack).time; }
@@ -25,6 +28,7 @@ private:
     std::size_t mostBytes_;
     std::size_t bytes_ = 0;
     ImagePool pool_;
+    mutable std::mutex mutex_; // It is held while the frames are changed.
     std::deque<Frame> frames_;
 };
 

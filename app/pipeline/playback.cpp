@@ -50,7 +50,7 @@ Playback::Playback(std::shared_ptr<CaptureChannel> channel, SourceOpener opener,
                    },
                .use = options_.use,
                .offer = [this](const SourceInfo& info) { publishOffer(info); }},
-      history_(options_.historyBytes)
+      history_(channel_->history)
 {
 }
 
@@ -155,6 +155,10 @@ bool Playback::advance()
 {
     const PlaybackCommands commands = takeCommands();
     obey(commands);
+    if (framesBack_ > 0 && !commands.paused) {
+        replay();
+        return true;
+    }
     const bool held = commands.paused && !expected_.isOwed;
     if (held || phase_ == Phase::Ended)
         noteHalt();
@@ -230,14 +234,36 @@ void Playback::jumpTo(double seconds, Arrival arrival, bool bringsPrevious)
 bool Playback::browseHistory(const PlaybackCommands& commands)
 {
     const int wanted = commands.rewind.value_or(framesBack_ - commands.steps);
-    if (!commands.paused || history_.count() == 0 || wanted < 0 || (!commands.rewind && commands.steps == 0))
+    if (history_.count() == 0 || wanted < 0 || (!commands.rewind && commands.steps == 0))
         return false;
-    framesBack_ = std::min(wanted, history_.count() - 1);
-    publishHistory();
-    channel_->tell([&](const CaptureListener& listener) {
-        listener.deliver(history_.revisit(framesBack_, context_.pool, options_.clock->now()), context_.stop);
-    });
+    revisit(std::min(wanted, history_.count() - 1), commands.paused);
     return true;
+}
+
+void Playback::revisit(int framesBack, bool paused)
+{
+    framesBack_ = framesBack;
+    revisitedAt_ = options_.clock->now();
+    publishHistory();
+    Frame frame = history_.revisit(framesBack_, context_.pool, revisitedAt_);
+    frame.whilePaused = paused;
+    channel_->tell(
+        [&](const CaptureListener& listener) { listener.deliver(std::move(frame), context_.stop); });
+}
+
+// A camera is read all the while, or its queue would serve old frames afterwards, and that sets the pace.
+void Playback::replay()
+{
+    constexpr double longestGap = 0.25; // The history has a gap wherever the picture was frozen.
+    const double gap = history_.secondsBack(framesBack_) - history_.secondsBack(framesBack_ - 1);
+    if (source_->info().pacesItself) {
+        fetch(false);
+        upcoming_.reset();
+    } else if (waitForCommand(revisitedAt_ + fromSeconds(std::min(gap, longestGap)))) {
+        return;
+    }
+    origin_.reset();
+    revisit(framesBack_ - 1, false);
 }
 
 void Playback::publishHistory()

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "pipeline/capture_channel.h"
-#include "pipeline/history.h"
 
 #include <set>
 
@@ -44,6 +43,8 @@ private:
     void noteHalt();
     void jumpTo(double seconds, Arrival arrival, bool bringsPrevious);
     bool browseHistory(const PlaybackCommands& commands);
+    void revisit(int framesBack, bool paused);
+    void replay();
     void publishHistory();
     std::optional<Frame> readAt(double seconds);
     bool fetch(bool loop);
@@ -76,7 +77,8 @@ private:
     std::optional<double> timeOffset_; // From a live source's clock to ours.
     std::shared_ptr<const SourceInfo> published_;
     std::set<std::string> said_; // The channel's mutex guards it, as a live source has a thread of its own.
-    History history_;
+    History& history_;
+    TimePoint revisitedAt_;
     std::optional<double>
         endBeforeStart_; // Of the last frame that was passed over for being before the start.
     std::uint64_t liveFrames_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pictures.h"
 #include "engine/engine.h"
 #include "source/source.h"
 
@@ -19,6 +20,7 @@ struct Score {
 };
 
 class ResultSink;
+struct StageState;
 
 struct Rendered {
     const ResultSink* sink; // The one that asked for it.
@@ -42,6 +44,8 @@ struct Result {
     std::optional<Comparison> comparison{};
     std::vector<Score> scores{};
     std::vector<Rendered> rendered{};
+    std::shared_ptr<const StageState> stage{}; // Only a StageFeed sets this.
+    Pictures pictures{};
 
     Size size() const { return output.size; }
 

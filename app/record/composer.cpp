@@ -2,23 +2,27 @@
 
 #include "common/mat.h"
 #include "display/tiles.h"
+#include "painter/look.h"
+#include "painter/stage_painter.h"
 
+#include <QPainter>
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam {
 namespace {
 
-void drawCaption(cv::Mat tile, const std::string& text, bool atTop)
+void drawCaption(const cv::Mat& tile, const std::string& text, bool atTop)
 {
-    const int height = std::max(9, tile.rows / 26);
-    const int weight = std::max(1, height / 12);
-    const double scale = cv::getFontScaleFromHeight(cv::FONT_HERSHEY_DUPLEX, height, weight);
-    const int width = cv::getTextSize(text, cv::FONT_HERSHEY_DUPLEX, scale, weight, nullptr).width;
-    const cv::Rect box(0, atTop ? 0 : tile.rows - 2 * height, width + height, 2 * height);
-    tile(box & cv::Rect({}, tile.size())) *= 0.3;
-    cv::putText(tile, text, {height / 2, box.y + height * 3 / 2}, cv::FONT_HERSHEY_DUPLEX, scale,
-                cv::Scalar::all(255), weight, cv::LINE_AA);
+    QImage image(tile.data, tile.cols, tile.rows, static_cast<qsizetype>(tile.step[0]), QImage::Format_RGB32);
+    QPainter painter(&image);
+    const int height = std::max(11, tile.rows / 22);
+    painter.setFont(fontOfHeight(height, true));
+    const QRect box(0, atTop ? 0 : tile.rows - 7 * height / 4,
+                    painter.fontMetrics().horizontalAdvance(qt(text)) + height, 7 * height / 4);
+    painter.fillRect(box, QColor(0, 0, 0, 180));
+    painter.setPen(Qt::white);
+    painter.drawText(box, Qt::AlignCenter, qt(text));
 }
 
 } // namespace
@@ -60,15 +64,23 @@ Composer::Composer(const Result& first, Views views, Size limit, BurnIn burnIn, 
 {
 }
 
+Composer::~Composer() = default;
+
 cv::Mat Composer::compose(const Result& result)
 {
+    if (result.stage) {
+        if (!stage_)
+            stage_ = std::make_unique<StagePainter>();
+        canvas_ = stage_->draw(result, size_, pool_);
+        return asMat(canvas_);
+    }
     const Views& views = views_.empty() ? result.visible : views_;
     if (views.size() == 1 && result.size() == size_ && burnIn_ == BurnIn{} && !result.comparison)
         return asMat(result.picture(views.front()));
 
     const Rendering rendering = tilingOf(views, result.size(), size_);
     canvas_ = result.render(rendering, pool_);
-    cv::Mat canvas(size_.height, size_.width, CV_8UC4, canvas_.planes[0].data, canvas_.planes[0].pitch);
+    cv::Mat canvas = asMat(canvas_);
     for (const auto& [view, part, place] : rendering.tiles)
         label(result, view, canvas({place.x, place.y, place.size.width, place.size.height}),
               view == views.front());
@@ -85,7 +97,7 @@ void Composer::label(const Result& result, const std::string& view, cv::Mat tile
         drawCaption(tile, result.chain.view(view).title(), true);
     if (burnIn_.timing && isFirst) {
         const Timings& timings = result.output.timings;
-        drawCaption(std::move(tile),
+        drawCaption(tile,
                     timings.gpuMs
                         ? fmt::format("GPU {:.2f} ms, {}", *timings.gpuMs, result.output.engine->memoryName())
                         : fmt::format("CPU {:.2f} ms", timings.filtersMs()),

@@ -7,6 +7,8 @@
 
 namespace kernelcam {
 
+class StagePainter;
+
 // `limit` bounds a canvas of several views, unless it is empty.
 Size canvasFor(std::size_t count, Size picture, Size limit);
 Size videoCanvasLimitOf(const RecordingOptions& options);
@@ -20,9 +22,12 @@ public:
     // Empty `views` follow those that are visible. Without a `canvas`, it is canvasFor() them.
     Composer(const Result& first, Views views, Size limit, BurnIn burnIn, Size canvas = {});
 
+    ~Composer();
+
     Size size() const { return size_; }
 
-    // Grey, BGR or BGRA, valid until the next call and for as long as the result is.
+    // A result that has a stage is drawn as that. It gives grey, BGR or BGRA, valid until the next call and
+    // for as long as the result is.
     cv::Mat compose(const Result& result);
 
 private:
@@ -33,6 +38,7 @@ private:
     Size size_;
     ImagePool pool_;
     Image canvas_;
+    std::unique_ptr<StagePainter> stage_;
 };
 
 // A single picture at full size: grey if all its views are, and otherwise BGR.

@@ -28,7 +28,8 @@ bool Cutter::hasRows(const Result& result) const
     return table != nullptr && table->rowCount() > 0;
 }
 
-std::deque<Cutter::Cue> Cutter::admit(const SharedResult& result, double time)
+std::deque<Cutter::Cue> Cutter::admit(const SharedResult& result, double time,
+                                      std::shared_ptr<const SoundPackets> voice)
 {
     if (when_.empty() || hasRows(*result))
         lastEvent_ = time;
@@ -43,7 +44,7 @@ std::deque<Cutter::Cue> Cutter::admit(const SharedResult& result, double time)
         heldBack_.pop_front();
         isCut_ = true;
     }
-    heldBack_.push_back({result, time});
+    heldBack_.push_back({.result = result, .time = time, .voice = std::move(voice)});
     if (!isWanted)
         return {};
 

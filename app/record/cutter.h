@@ -17,12 +17,14 @@ public:
         SharedResult result;
         double time; // Within its file.
         bool startsClip = false;
+        double recordingTime = time;
+        std::shared_ptr<const SoundPackets> voice{};
     };
 
     explicit Cutter(const RecordingOptions& options);
 
     // Gives what is to be written now. `time` is on the recording's own clock, which has no gaps.
-    std::deque<Cue> admit(const SharedResult& result, double time);
+    std::deque<Cue> admit(const SharedResult& result, double time, std::shared_ptr<const SoundPackets> voice);
 
     // The last clip is complete, and the next has not begun.
     bool isBetweenClips() const { return hasFilePerClip_ && isCut_; }

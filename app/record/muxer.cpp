@@ -27,7 +27,8 @@ Muxer::Muxer(const WriterStart& start, const AVCodecContext& encoder)
     video_->avg_frame_rate = av_d2q(start.nominalFps(), 100000);
     if (start.options.isTake)
         av_dict_set(&file_.container().metadata, takeVersionTag, std::string(takeVersion).c_str(), 0);
-    else if (const auto& soundtrack = start.first.frame.source->soundtrack)
+    else if (const auto& soundtrack =
+                 start.options.voice ? start.options.voice : start.first.frame.source->soundtrack)
         sound_.emplace(*soundtrack, file_, isMp4_, lose_);
 
     av::Options options;

@@ -37,6 +37,8 @@ void refuseContradictions(const RecordingOptions& options)
     const std::string name = inQuotes(options.path.string());
     if (options.isTake && (format != OutputFormat::Matroska || wantsFilePerView(options)))
         throw UsageError(fmt::format("A take is one .mkv file, and {} is not. Change its name.", name));
+    if (options.asShown && wantsFilePerView(options))
+        throw UsageError("--as-shown records the stage as one picture. Take {view} out of the file's name.");
     if (options.quality == Quality::Lossless && format != OutputFormat::Matroska &&
         format != OutputFormat::Png && format != OutputFormat::Flo)
         throw UsageError(fmt::format("{} cannot be lossless. End its name in .mkv.", name));

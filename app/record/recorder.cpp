@@ -3,8 +3,10 @@
 #include "common/footprint.h"
 #include "common/log.h"
 #include "core/text.h"
+#include "painter/look.h"
 #include "record/composer.h"
 #include "record/output_names.h"
+#include "sound/voice_track.h"
 
 #include <fmt/format.h>
 
@@ -25,7 +27,7 @@ constexpr double longestStartUpSeconds = 3;
 // Anything else is composed from the whole views, on the recorder's thread.
 bool isRenderedByEngine(const RecordingOptions& options)
 {
-    return !options.isTake && !options.isTable && options.quality != Quality::Lossless &&
+    return !options.asShown && !options.isTake && !options.isTable && options.quality != Quality::Lossless &&
            options.burnIn == BurnIn{} && !wantsFilePerView(options) && isVideo(outputFormatOf(options));
 }
 
@@ -35,9 +37,11 @@ Recorder::Recorder(RecordingOptions options, Statistics* statistics, SharedClock
                    std::function<void()> onChange)
     : options_(std::move(options)), statistics_(statistics), clock_(std::move(clock)),
       onChange_(std::move(onChange)), disk_(options_), cutter_(options_), views_(options_.views),
-      time_(clock_), startUpSeconds_(longestStartUpSeconds), awaitingRestart_(options_.isTake),
-      worker_([this] { work(); })
+      canvas_(options_.canvas), time_(clock_), startUpSeconds_(longestStartUpSeconds),
+      awaitingRestart_(options_.isTake), worker_([this] { work(); })
 {
+    if (options_.burnIn != BurnIn{})
+        prepareFonts();
 }
 
 Recorder::~Recorder()
@@ -119,7 +123,7 @@ bool Recorder::admits(const Result& result)
         statistics_->countDropped(Stage::Recorder);
 
     // A result that was under way when the recording began may lack a view too.
-    if (!result.rendered.empty())
+    if (!result.rendered.empty() || result.stage)
         return options_.when.empty() || result.has(options_.when);
     return (options_.isTake || options_.isTable || !views_.empty() || result.hasWholeViews()) &&
            std::ranges::all_of(needed, [&](const std::string& view) { return result.has(view); });
@@ -164,7 +168,7 @@ bool Recorder::makeRoom(std::unique_lock<std::mutex>& lock, const Result& result
 
 void Recorder::consume(const SharedResult& shared)
 {
-    const SharedResult result = ownPartOf(*shared);
+    const SharedResult result = shared->stage ? shared : ownPartOf(*shared);
     std::unique_lock lock(mutex_);
     if (!admits(*result))
         return;
@@ -177,6 +181,22 @@ void Recorder::consume(const SharedResult& shared)
     latest_ = {result, latest_ && options_.live ? std::max(time, latest_->time + finestStep) : time};
     queue_.push_back(*latest_);
     changed_.notify_all();
+}
+
+void Recorder::hear(std::span<const float> samples, TimePoint start)
+{
+    const std::scoped_lock lock(mutex_);
+    if (options_.hasVoice && latest_ && status_.state == RecordingState::Recording)
+        heard_.emplace_back(std::vector(samples.begin(), samples.end()), time_.timeAt(start));
+}
+
+void Recorder::passOnHeard()
+{
+    std::unique_lock lock(mutex_);
+    const auto heard = std::exchange(heard_, {});
+    lock.unlock();
+    for (const auto& [samples, time] : heard)
+        voice_->add(samples, time);
 }
 
 void Recorder::setPaused(bool paused)
@@ -242,8 +262,16 @@ void Recorder::work()
         }
     };
     attempt([this] {
+        if (options_.hasVoice)
+            voice_ = std::make_unique<VoiceTrack>();
         while (const std::optional<Item> item = nextItem())
             handle(*item);
+        if (voice_) {
+            passOnHeard();
+            const auto rest = voice_->finish(ending_.time);
+            for (const auto& writer : files_.writers())
+                writer->addVoice(*rest, cutSeconds_, 0);
+        }
     });
     attempt([this] {
         const bool endsWithLastFrame = ending_.hasFailed || !options_.when.empty();
@@ -311,7 +339,9 @@ void Recorder::closeFiles(Ending ending)
 void Recorder::handle(const Item& item)
 {
     const bool opensFiles = !files_.isOpen();
-    const std::deque<Cutter::Cue> cues = cutter_.admit(item.result, item.time);
+    passOnHeard();
+    const std::deque<Cutter::Cue> cues =
+        cutter_.admit(item.result, item.time, voice_ ? voice_->takeUpTo(item.time) : nullptr);
     for (const Cutter::Cue& cue : cues)
         write(cue);
     if (cutter_.isBetweenClips())
@@ -358,10 +388,15 @@ void Recorder::write(const Cutter::Cue& cue)
             const std::scoped_lock lock(mutex_);
             return canvas_;
         }();
+        options.voice = voice_ ? voice_->soundtrack() : nullptr;
         files_.open(options, recordedViews(), *cue.result, lossReporter());
     }
-    for (const auto& writer : files_.writers())
+    for (const auto& writer : files_.writers()) {
+        if (cue.voice)
+            writer->addVoice(*cue.voice, cue.recordingTime, cue.time);
         writer->write(cue.result, cue.time);
+    }
+    cutSeconds_ = cue.recordingTime - cue.time;
     fileSeconds_ = cue.time + frame.duration;
     if (statistics_ != nullptr && previous != cue.result)
         statistics_->countPassed(Stage::Recorder);

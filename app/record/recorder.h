@@ -11,6 +11,8 @@
 
 namespace kernelcam {
 
+class VoiceTrack;
+
 enum class RecordingState : std::uint8_t { Recording, Paused, Finishing, Finished };
 
 struct RecordingStatus {
@@ -41,6 +43,9 @@ public:
     bool takesLeadIns() const override { return options_.isTake; }
     void consume(const SharedResult& result) override;
 
+    // For a recording that has a voice. `start` is when the first sample reached the microphone.
+    void hear(std::span<const float> samples, TimePoint start);
+
     // A take resumes only at a restart of the filters, as it begins only at one.
     void setPaused(bool paused);
 
@@ -67,6 +72,7 @@ private:
     void work();
     std::optional<Item> nextItem();
     void handle(const Item& item);
+    void passOnHeard();
     void write(const Cutter::Cue& cue);
     void closeFiles(Ending ending);
     LossReporter lossReporter();
@@ -79,6 +85,8 @@ private:
     DiskGuard disk_;
     Cutter cutter_;
     SharedResult lastWritten_;
+    std::unique_ptr<VoiceTrack> voice_;
+    double cutSeconds_ = 0;    // How much of the recording is not in the files that are open.
     double fileSeconds_ = 0;   // Where the last frame ends in the files that are open.
     double closedSeconds_ = 0; // The length of the clips before them.
 
@@ -88,6 +96,7 @@ private:
     Views views_;
     Size canvas_; // It stays empty if the engine does not render for this recording.
     std::deque<Item> queue_;
+    std::vector<std::pair<std::vector<float>, double>> heard_; // Samples, and their time in the recording.
     std::optional<Item> latest_;
     RecordingClock time_;
     Ending ending_;

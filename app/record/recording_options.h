@@ -8,6 +8,7 @@
 namespace kernelcam {
 
 class FileClaims;
+struct Soundtrack;
 
 enum class Quality : std::uint8_t { Small, Standard, High, Lossless };
 inline constexpr std::array<std::string_view, 4> qualityNames{"small", "standard", "high", "lossless"};
@@ -29,7 +30,7 @@ struct RecordingOptions {
     Views views{}; // If empty, those that are visible. For a table, they are the names of tables.
     Quality quality = Quality::Standard;
     Size canvasLimit{}; // For tiled views. If empty, 1920x1080 for lossy video, and otherwise none.
-    Size canvas{};      // The recorder sets this once it has had the engine render for it.
+    Size canvas{};      // Unless it is given, the recorder sets it once it has had the engine render for it.
     BurnIn burnIn{};
     IfExists ifExists = IfExists::Refuse;
     std::function<Path()> anotherPath{};  // If set, it is asked when `path` turns out to be taken.
@@ -47,6 +48,11 @@ struct RecordingOptions {
     // that.
     std::string when{};
     double pad = 0;
+
+    bool asShown =
+        false; // It holds the stage, at the size of `canvas`, and gets its results through a StageFeed.
+    bool hasVoice = false;                     // It has a track for a microphone: see Recorder::hear().
+    std::shared_ptr<const Soundtrack> voice{}; // The recorder sets this for its writers.
 
     // Replaced by tests, to have a disk that fills.
     std::filesystem::space_info (*diskSpace)(const Path&, std::error_code&) = std::filesystem::space;

@@ -1,11 +1,13 @@
 #include "record/snapshot.h"
 
 #include "chain/preset_store.h"
+#include "display/stage_state.h"
 #include "record/composer.h"
 #include "record/output_names.h"
 
 #include <QBuffer>
 #include <QImageWriter>
+#include <opencv2/imgproc.hpp>
 
 namespace kernelcam {
 
@@ -21,6 +23,12 @@ QImage imageWithPreset(const cv::Mat& picture, const Result& result, const Views
 
 QImage snapshotOf(const Result& result)
 {
+    if (result.stage) {
+        cv::Mat bgr;
+        cv::cvtColor(Composer(result, {}, {}, {}, largeStageSize).compose(result).clone(), bgr,
+                     cv::COLOR_BGRA2BGR);
+        return imageWithPreset(bgr, result, result.visible);
+    }
     return imageWithPreset(composeStill(result, result.visible), result, result.visible);
 }
 

@@ -8,7 +8,8 @@
 
 namespace kernelcam {
 
-// The visible views at full size, tiled if there are several, with the settings attached.
+// The visible views at full size, tiled if there are several, or else the stage if the result has one. The
+// settings are attached.
 QImage snapshotOf(const Result& result);
 
 // Under a date-and-time name, which it returns. Throws Error.

@@ -138,10 +138,7 @@ void VideoEncoder::fill(const cv::Mat& picture)
         cv::copyMakeBorder(picture, padded_, 0, frame_->height - picture.rows, 0,
                            frame_->width - picture.cols, cv::BORDER_REPLICATE);
     }
-    const av::Picture from = av::borrow(asImageView(odd ? padded_ : picture));
-    if (picture.channels() == 4)
-        from->format = AV_PIX_FMT_BGRA;
-    converter_.convert(*from, *frame_);
+    converter_.convert(*av::borrow(asImageView(odd ? padded_ : picture)), *frame_);
 }
 
 void VideoEncoder::encode(const cv::Mat& picture, double time, const Deliver& deliver)

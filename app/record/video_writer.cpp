@@ -41,16 +41,21 @@ public:
             lose_(Loss::Colour, 1,
                   "A view has turned to colour, but " + name_ +
                       " began in grey, and stays grey. Start another recording to keep the colours.");
-        if (result->size() != size_)
+        if (result->size() != size_ && !result->stage)
             lose_(Loss::Rescaled, 1,
                   "The picture has changed its size, so it is rescaled to fit " + name_ +
                       ", which has one size. Numbered images or a take would keep its pixels.");
         if (result->isNewFrame && result->frame.sound)
             muxer_.addSound(*result->frame.sound, result->frame.time, time);
-        if (result->rendered.empty())
+        if (result->rendered.empty() || result->stage)
             encoder_.encode(composer_.compose(*result), time, toMuxer_);
         else
             encoder_.encode(result->rendered.front().image, time, toMuxer_);
+    }
+
+    void addVoice(const SoundPackets& packets, double recordingTime, double time) override
+    {
+        muxer_.addSound(packets, recordingTime, time);
     }
 
     void finish(const Ending& ending) override

@@ -22,6 +22,8 @@ public:
 
     // Times are in seconds from the start, and rise.
     virtual void write(const SharedResult& result, double time) = 0;
+    // The packets came with the frame that is at `recordingTime` before any cut, and at `time` in this file.
+    virtual void addVoice(const SoundPackets& /*packets*/, double /*recordingTime*/, double /*time*/) {}
     virtual void finish(const Ending& ending) = 0;
 
     virtual std::uint64_t bytesWritten() const = 0;

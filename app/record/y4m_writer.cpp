@@ -38,10 +38,7 @@ public:
                   "The picture has changed its size, so it is rescaled: YUV4MPEG has one size.");
 
         const cv::Mat composed = composer_.compose(*result);
-        const av::Picture from = av::borrow(asImageView(composed));
-        if (composed.channels() == 4)
-            from->format = AV_PIX_FMT_BGRA;
-        converter_.convert(*from, *picture_);
+        converter_.convert(*av::borrow(asImageView(composed)), *picture_);
 
         std::string bytes = "FRAME\n";
         for (int plane = 0; plane < (picture_->format == AV_PIX_FMT_GRAY8 ? 1 : 3); ++plane) {

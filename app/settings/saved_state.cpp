@@ -31,7 +31,9 @@ SavedLayout layoutFromJson(const Json& saved, const Chain& chain)
                        saved.value("visited", std::vector<std::string>()),
                        saved.value("geometry", ""),
                        saved.value("panel", true),
-                       saved.value("overlay", OverlayDetail::Brief)};
+                       saved.value("overlay", OverlayDetail::Brief),
+                       std::clamp(saved.value("text_scale", 1.0), smallestTextScale, largestTextScale),
+                       saved.value("dock_arithmetic", false)};
     for (const auto& [workspace, names] :
          saved.value("tiles", std::map<std::string, std::vector<std::string>>())) {
         for (const std::string& name : names)
@@ -44,7 +46,8 @@ Json toJson(const SavedLayout& layout)
 {
     return {{"workspace", layout.tiling.workspace}, {"tiles", layout.tiling.tiles},
             {"visited", layout.visitedWorkspaces},  {"geometry", layout.geometry},
-            {"panel", layout.showsPanel},           {"overlay", layout.overlay}};
+            {"panel", layout.showsPanel},           {"overlay", layout.overlay},
+            {"text_scale", layout.textScale},       {"dock_arithmetic", layout.docksArithmetic}};
 }
 
 SavedState fromJson(const Json& saved)
@@ -65,13 +68,16 @@ SavedState fromJson(const Json& saved)
                              camera.value("controls", ControlValues{})};
     }
     const Json recording = saved.value("recording", Json::object());
-    state.recording = {recording.value("format", RecordFormat::Mp4),
-                       recording.value("quality", Quality::Standard),
-                       recording.value("content", ""),
-                       {recording.value("titles", false), recording.value("timing", false)},
-                       recording.value("videos_folder", ""),
-                       recording.value("pictures_folder", ""),
-                       recording.value("when", "")};
+    state.recording = {
+        recording.value("format", RecordFormat::Mp4),
+        recording.value("quality", Quality::Standard),
+        recording.value("content", ""),
+        {recording.value("titles", false), recording.value("timing", false)},
+        recording.value("videos_folder", ""),
+        recording.value("pictures_folder", ""),
+        recording.value("when", ""),
+        recording.value("as_shown", false), // Whoever has recorded plain views so far goes on doing so.
+        recording.value("stage_height", 0) == largeStageSize.height ? largeStageSize : usualStageSize};
     const Json code = saved.value("code", Json::object());
     const SavedCode usual;
     state.code = {code.value("drafts", usual.drafts), code.value("trusted", usual.trusted),
@@ -106,6 +112,8 @@ Json toJson(const SavedState& state)
           {"quality", recording.quality},
           {"content", recording.content},
           {"when", recording.when},
+          {"as_shown", recording.asShown},
+          {"stage_height", recording.stageSize.height},
           {"titles", recording.burnIn.titles},
           {"timing", recording.burnIn.timing},
           {"videos_folder", recording.videosFolder.string()},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "display/stage_state.h"
 #include "record/recording_options.h"
 #include "source/source.h"
 
@@ -14,12 +15,12 @@ struct RecordingPreferences {
     BurnIn burnIn{};
     Path videosFolder{}; // Empty for the user's own, as is the next.
     Path picturesFolder{};
-    std::string when{}; // If it names a table, a clip is kept only while that has rows.
+    std::string when{};  // If it names a table, a clip is kept only while that has rows.
+    bool asShown = true; // The stage is recorded, in place of `content`.
+    Size stageSize = usualStageSize;
 
     bool operator==(const RecordingPreferences&) const = default;
 };
-
-enum class OverlayDetail : std::uint8_t { Brief, Full, Hidden };
 
 // Which views are on screen.
 struct Tiling {
@@ -29,12 +30,17 @@ struct Tiling {
     bool operator==(const Tiling&) const = default;
 };
 
+inline constexpr double smallestTextScale = 0.75;
+inline constexpr double largestTextScale = 2;
+
 struct SavedLayout {
     Tiling tiling{};
     std::vector<std::string> visitedWorkspaces{}; // Of those that start with a preset.
     std::string geometry{};                       // The toolkit's own, in base 64.
     bool showsPanel = true;
     OverlayDetail overlay = OverlayDetail::Brief;
+    double textScale = 1;
+    bool docksArithmetic = false;
 
     bool operator==(const SavedLayout&) const = default;
 };

@@ -6,15 +6,14 @@
 
 namespace kernelcam {
 
-// What the tools for looking closely ask of each frame: the probe, the histogram, the comparison and the
+// What the tools for looking closely ask of each frame: the histogram, the comparison and the
 // shape that is being drawn. Threads: the GUI's.
 class Inspection final : public QObject {
     Q_OBJECT
 
 public:
     struct State {
-        std::optional<Point> probe{};
-        bool explains = false; // The probed pixel's arithmetic is on screen.
+
         std::string histogramOf{};
         std::optional<Chain> pinned{};
         double wipe = 0.5; // As a share of the width.

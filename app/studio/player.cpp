@@ -13,8 +13,26 @@ Player::Player(const CommandLine& line, Pipeline& pipeline, StateStore& store, N
 {
 }
 
+SourceSpec Player::sourceOfSlide(const std::string& name) const
+{
+    if (name != anyCamera)
+        return resolveSource(name, name.starts_with("scene:") ? line_.mode : Mode{});
+    if (line_.source)
+        return resolveSource(*line_.source, line_.mode);
+    const std::vector<CameraInfo> cameras = listCameras();
+    const auto usual = std::ranges::find_if(
+        cameras, [this](const CameraInfo& camera) { return camera.isKnownAs(store_.state().lastSource); });
+    return resolveSource(cameras.empty() ? std::string(demoSceneName)
+                                         : (usual == cameras.end() ? cameras.front() : *usual).path.string(),
+                         line_.mode);
+}
+
 SourceSpec Player::chooseFirstSource()
 {
+    if (const auto& first = line_.slides.empty() ? std::nullopt : line_.slides.front().source) {
+        isOfSlide_ = true;
+        return sourceOfSlide(*first);
+    }
     if (line_.source) {
         SourceSpec source = resolveSource(*line_.source, line_.mode);
         source.start = line_.start;
@@ -63,7 +81,19 @@ void Player::open(const std::string& name)
         const std::vector<CameraInfo> listed = cameras();
         const auto camera = std::ranges::find(listed, name, &CameraInfo::id);
         play(resolveSource(camera == listed.end() ? name : camera->path.string()));
-        isFallback_ = false;
+        isFallback_ = isOfSlide_ = false;
+        Q_EMIT opened();
+    });
+}
+
+void Player::openForSlide(const std::string& name)
+{
+    notices_.attempt([&] {
+        SourceSpec source = sourceOfSlide(name);
+        if (resolved(source.location) == resolved(source_.location) && status().state != SourceState::Failed)
+            return;
+        play(std::move(source));
+        isOfSlide_ = true;
         Q_EMIT opened();
     });
 }
@@ -124,6 +154,13 @@ void Player::rewind(int framesBack)
     update();
 }
 
+void Player::goLive()
+{
+    if (status().framesBack > 0)
+        pipeline_.capture().rewind(0);
+    setPaused(false);
+}
+
 void Player::setCameraControls(const ControlValues& values)
 {
     const SourceInfo info = status().info;
@@ -159,7 +196,7 @@ void Player::update()
         lastPlayed_ = source_;
         if (std::exchange(isModeOnTrial_, false))
             changeCameraMemory(now.info, [this](CameraMemory& memory) { memory.mode = source_.mode; });
-        if (!isFallback_)
+        if (!isFallback_ && !isOfSlide_)
             store_.change([&](SavedState& state) { state.remember(now.info); });
     }
     if (now.notice != before.notice)

@@ -20,6 +20,8 @@ public:
     void start();
     // If there is no such source, a notice says so and the current one plays on.
     void open(const std::string& name);
+    // The same for a slide, whose source is not remembered. One that is playing already is left alone.
+    void openForSlide(const std::string& name);
     void cancelOpening();
 
     const SourceSpec& source() const { return source_; }
@@ -32,6 +34,7 @@ public:
     void step(int frames);
     void seek(double seconds);
     void rewind(int framesBack);
+    void goLive();
     void setCameraControls(const ControlValues& values);
     void resetCameraControls();
 
@@ -45,6 +48,7 @@ Q_SIGNALS:
 
 private:
     SourceSpec chooseFirstSource();
+    SourceSpec sourceOfSlide(const std::string& name) const;
     void play(SourceSpec source, bool waitIfUnavailable = true);
     void changeCameraMemory(const SourceInfo& camera, const std::function<void(CameraMemory&)>& change);
 
@@ -53,6 +57,7 @@ private:
     StateStore& store_;
     Notices& notices_;
     bool isFallback_ = false; // The scene is playing only for want of a camera.
+    bool isOfSlide_ = false;
     bool isModeOnTrial_ =
         false; // The user has chosen the camera's mode, which is saved once it gives a frame.
     SourceSpec source_;

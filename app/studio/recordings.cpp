@@ -5,6 +5,7 @@
 #include "common/units.h"
 #include "record/output_names.h"
 #include "record/snapshot.h"
+#include "source/frame_list_source.h"
 
 namespace kernelcam {
 namespace {
@@ -30,7 +31,7 @@ RecordingOptions logOf(const std::string& table, const RecordingPreferences& pre
 // Clips of events come with the table that says when and where each was.
 std::vector<RecordingOptions> optionsFor(const RecordingPreferences& preferences, const Chain& chain)
 {
-    const bool each = preferences.content == "each";
+    const bool each = !preferences.asShown && preferences.content == "each";
     RecordingOptions options{.isTake = preferences.format == RecordFormat::Take};
     std::string ending = " take.mkv";
     if (!options.isTake) {
@@ -41,7 +42,11 @@ std::vector<RecordingOptions> optionsFor(const RecordingPreferences& preferences
         options.pad = secondsAroundAnEvent;
         ending = std::string(each ? " {view}" : "") + (options.when.empty() ? "" : " clip %03d") +
                  (preferences.format == RecordFormat::Mp4 ? ".mp4" : ".mkv");
-        options.views = each || preferences.content.empty() ? Views{} : chain.parseViews(preferences.content);
+        options.asShown = preferences.asShown;
+        options.canvas = options.asShown ? preferences.stageSize : Size{};
+        options.views = options.asShown || each || preferences.content.empty()
+                            ? Views{}
+                            : chain.parseViews(preferences.content);
         options.quality =
             preferences.format == RecordFormat::Lossless ? Quality::Lossless : preferences.quality;
         options.burnIn = preferences.burnIn;
@@ -92,13 +97,17 @@ void Recordings::startOrSayWhyNot(const std::function<std::vector<RecordingOptio
     }
 }
 
-void Recordings::start(const RecordingOptions& options, bool isLog)
+void Recordings::start(RecordingOptions options, bool isLog)
 {
+    options.hasVoice = sound_.isOn() && !options.isTake && !options.isTable;
     // Frames are counted once, however many files they go to.
     const auto recorder = std::make_shared<Recorder>(
         options, isLog || status() ? nullptr : &pipeline_.statistics(), pipeline_.clock(), onProgress_);
-    recordings_.push_back({recorder, options.isTake, isLog});
-    pipeline_.attach(recorder);
+    recordings_.push_back({recorder, options.isTake, isLog,
+                           options.asShown ? stage_.feed(recorder, options.canvas) : recorder});
+    if (options.hasVoice)
+        sound_.addListener(recorder);
+    pipeline_.attach(recordings_.back().attached);
     if (options.isTake)
         pipeline_.restartAll();
     Q_EMIT changed();
@@ -128,7 +137,7 @@ void Recordings::stop()
 void Recordings::stopLogs()
 {
     for (const Recording& recording : recordings_) {
-        if (recording.isLog)
+        if (recording.isLog && !recording.replay)
             recording.recorder->stop();
     }
     Q_EMIT changed();
@@ -137,16 +146,55 @@ void Recordings::stopLogs()
 bool Recordings::isLogging() const
 {
     return std::ranges::any_of(recordings_, [](const Recording& recording) {
-        return recording.isLog && isRunning(recording.recorder->status());
+        return recording.isLog && !recording.replay && isRunning(recording.recorder->status());
     });
+}
+
+void Recordings::saveHistory(const ChainViews& onScreen, std::shared_ptr<const CodeTrust> trust)
+{
+    std::deque<Frame> frames = pipeline_.capture().history();
+    if (frames.size() < 2) {
+        notices_.tell({"There is nothing to save. Only a live source keeps its last seconds, and --history 0 "
+                       "turns that off."});
+        return;
+    }
+    const RecordingPreferences& preferences = store_.state().recording;
+    const RecordingOptions options =
+        withDatedName({.quality = preferences.quality, .burnIn = preferences.burnIn, .live = false},
+                      preferences, " replay.mp4");
+    if (!notices_.attempt([&] { prepareFolder(options.path.parent_path()); }))
+        return;
+    const auto engine = pipeline_.status().engine;
+    auto replay = std::make_unique<Pipeline>(
+        PipelineOptions{.engine = {.backend = engine && engine->onGpu ? Backend::Auto : Backend::Cpu},
+                        .live = false,
+                        .trust = std::move(trust),
+                        .onChange = onProgress_});
+    const auto recorder = std::make_shared<Recorder>(options, nullptr, pipeline_.clock(), onProgress_);
+    replay->setRequest({onScreen.chain, onScreen.views});
+    replay->attach(recorder);
+    replay->open(openerForFrames(std::move(frames)));
+    recordings_.push_back(
+        {.recorder = recorder, .isTake = false, .isLog = true, .replay = std::move(replay)});
+    notices_.tell({"Saving the last seconds as a video…"});
+}
+
+void Recordings::stopIfReplayed(const Recording& recording)
+{
+    if (recording.replay && recording.replay->finished())
+        recording.recorder->stop(Recorder::Why::EndOfSource);
 }
 
 void Recordings::finishAll()
 {
     stop();
     stopLogs();
-    for (const Recording& recording : recordings_)
+    for (const Recording& recording : recordings_) {
+        for (; recording.replay && isRunning(recording.recorder->status());
+             std::this_thread::sleep_for(std::chrono::milliseconds(20)))
+            stopIfReplayed(recording);
         recording.recorder->wait();
+    }
     if (lastSnapshot_.valid())
         lastSnapshot_.wait();
     update();
@@ -189,7 +237,7 @@ void Recordings::saveSnapshot(SharedResult result)
 
 Notice Recordings::conclude(const Recording& recording)
 {
-    pipeline_.detach(recording.recorder);
+    pipeline_.detach(recording.attached);
     const RecordingStatus status = recording.recorder->status();
     Path link;
     if (!status.files.empty())
@@ -214,6 +262,7 @@ void Recordings::update()
     if (recordings_.empty())
         return;
     for (auto recording = recordings_.begin(); recording != recordings_.end();) {
+        stopIfReplayed(*recording);
         const RecordingStatus status = recording->recorder->status();
         while (recording->warningsTold < status.warnings.size())
             notices_.tell({status.warnings[recording->warningsTold++], true});

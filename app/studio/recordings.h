@@ -2,6 +2,8 @@
 
 #include "pipeline/pipeline.h"
 #include "record/recorder.h"
+#include "studio/sound_input.h"
+#include "studio/stage_model.h"
 #include "studio/state_store.h"
 #include <future>
 #include <list>
@@ -15,14 +17,15 @@ class Recordings final : public QObject {
 
 public:
     // `onProgress` is called on any thread, and should lead to a call of update().
-    Recordings(Pipeline& pipeline, const StateStore& store, Notices& notices,
-               std::function<void()> onProgress)
-        : pipeline_(pipeline), store_(store), notices_(notices), onProgress_(std::move(onProgress))
+    Recordings(Pipeline& pipeline, const StateStore& store, Notices& notices, StageModel& stage,
+               SoundInput& sound, std::function<void()> onProgress)
+        : pipeline_(pipeline), store_(store), notices_(notices), stage_(stage), sound_(sound),
+          onProgress_(std::move(onProgress))
     {
     }
 
     // A log is a table that is started and stopped by itself, and not with the record button.
-    void start(const RecordingOptions& options, bool isLog = false);
+    void start(RecordingOptions options, bool isLog = false);
     // Stops all that are running, or else starts one by the user's preferences. If its folder takes no files,
     // nothing is recorded, and a notice says so.
     void toggle(const ChainViews& onScreen);
@@ -33,6 +36,9 @@ public:
     void toggleLog(const std::string& table);
     void stopLogs();
     bool isLogging() const;
+
+    // Puts a live source's history through this chain, and saves the views as a video.
+    void saveHistory(const ChainViews& onScreen, std::shared_ptr<const CodeTrust> trust);
 
     void finishAll();
 
@@ -52,17 +58,22 @@ private:
     struct Recording {
         std::shared_ptr<Recorder> recorder;
         bool isTake;
-        bool isLog;
+        bool isLog; // The record button does not stop it.
+        std::shared_ptr<ResultSink> attached{};
+        std::unique_ptr<Pipeline> replay{}; // Only a history that is being saved has a pipeline of its own.
         std::size_t warningsTold = 0;
     };
 
     void startOrSayWhyNot(const std::function<std::vector<RecordingOptions>()>& plan, const Views& visible,
                           bool isLog);
+    static void stopIfReplayed(const Recording& recording);
     Notice conclude(const Recording& recording);
 
     Pipeline& pipeline_;
     const StateStore& store_;
     Notices& notices_;
+    StageModel& stage_;
+    SoundInput& sound_;
     std::function<void()> onProgress_;
     std::list<Recording> recordings_;
     std::shared_future<void> lastSnapshot_;

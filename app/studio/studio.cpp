@@ -7,6 +7,7 @@
 #include "filters/code/gallery.h"
 #include "record/file_claims.h"
 #include <algorithm>
+#include <fmt/format.h>
 #include <utility>
 
 namespace kernelcam {
@@ -27,10 +28,12 @@ Studio::Studio(CommandLine line, SharedClock clock)
                  .clock = std::move(clock),
                  .onChange = [this] { statusNotifier_.notify(); },
                  .onProgress = [this] { progressNotifier_.notify(); }}),
-      player_(line_, pipeline_, store_, notices_),
-      recordings_(pipeline_, store_, notices_, [this] { progressNotifier_.notify(); }), arrangement_(store_),
-      editor_(store_, arrangement_, notices_, pipeline_.clock()),
-      code_(editor_, arrangement_, store_, permissions_, notices_), engine_(pipeline_, notices_, line_.engine)
+      player_(line_, pipeline_, store_, notices_), stage_(pipeline_.clock()),
+      sound_(notices_, pipeline_.clock()), cameraOutput_(pipeline_, stage_, notices_),
+      recordings_(pipeline_, store_, notices_, stage_, sound_, [this] { progressNotifier_.notify(); }),
+      arrangement_(store_), editor_(store_, arrangement_, notices_, pipeline_.clock()),
+      code_(editor_, arrangement_, store_, permissions_, notices_),
+      engine_(pipeline_, notices_, line_.engine), show_(*this)
 {
     applyFlags();
     resolveTableFlags(line_, editor_.chain());
@@ -51,12 +54,26 @@ Studio::Studio(CommandLine line, SharedClock clock)
     connect(&code_, &CodeSession::allowed, this, [this] { pipeline_.repeat(); });
     connect(&arrangement_, &Arrangement::changed, this, &Studio::sendRequest);
     connect(&inspection_, &Inspection::changed, this, &Studio::sendRequest);
+    // The stage also changes in the middle of an edit, when the views may not all be in the chain.
+    connect(&stage_, &StageModel::changed, this,
+            [this, asked = std::pair(std::optional<Point>(), false)]() mutable {
+                if (const std::pair now(stage_.state().probe, stage_.state().showsArithmetic);
+                    std::exchange(asked, now) != now)
+                    sendRequest();
+            });
+    connect(&store_, &StateStore::changed, this, &Studio::refreshStage);
+    connect(&player_, &Player::statusChanged, this, &Studio::refreshStage);
+    connect(&code_, &CodeSession::changed, this, &Studio::refreshStage);
+    connect(&show_, &SlideShow::changed, this, &Studio::refreshStage);
     // What was changed in one take does not carry over to the next.
     connect(&player_, &Player::opened, this, [this] {
         editor_.leaveTake();
         followed_.take.reset();
         statusNotifier_.notify();
     });
+    if (line_.recordsAsShown)
+        store_.change([](SavedState& state) { state.recording.asShown = true; });
+    refreshStage();
     sendRequest();
 }
 
@@ -80,10 +97,16 @@ void Studio::applyFlags()
 
 void Studio::start()
 {
+    if (line_.virtualCamera)
+        cameraOutput_.start(*line_.virtualCamera);
+    if (line_.microphone)
+        sound_.turnOn(*line_.microphone);
     for (const RecordingOptions& output : line_.outputs)
         recordings_.start(output, output.isTable);
     player_.start();
-    store_.startSaving();
+    show_.start();
+    if (!line_.isKiosk) // What visitors do is not remembered.
+        store_.startSaving();
 }
 
 void Studio::halt()
@@ -91,6 +114,8 @@ void Studio::halt()
     pipeline_.stop();
     recordings_.stop();
     recordings_.stopLogs();
+    sound_.turnOff();
+    cameraOutput_.stop();
 }
 
 void Studio::stop()
@@ -98,7 +123,9 @@ void Studio::stop()
     halt();
     recordings_.finishAll();
     player_.update();
-    store_.save();
+    show_.stop();
+    if (!line_.isKiosk)
+        store_.save();
 }
 
 void Studio::relearn(const std::string& step)
@@ -118,6 +145,7 @@ void Studio::sendRequest()
     if (permissions_.recall(chain))
         pipeline_.repeat();
     const Inspection::State& inspection = inspection_.state();
+    const StageState& stage = stage_.state();
 
     // Looking at one view alone must not cost a model its training.
     Views hidden = arrangement_.isAlone() ? arrangement_.tiles() : Views();
@@ -135,15 +163,15 @@ void Studio::sendRequest()
     const auto hasNumbers = [&](const std::string& view) {
         return chain.view(view).view->numbers != nullptr;
     };
-    const bool asksModels = inspection.explains && memoryBehind(chain, visible) == Memory::Model;
+    const bool asksModels = stage.showsArithmetic && memoryBehind(chain, visible) == Memory::Model;
     pipeline_.setRequest({.chain = editor_.ownChain(),
                           .views = editor_.isOnTake() ? arrangement_.ownTiles() : visible,
                           .hidden = std::move(hidden),
                           .takeChanges = editor_.takeChanges(),
                           .takeViews = arrangement_.viewsChosenForTake(),
-                          .wantsExplanations = inspection.explains ||
-                                               (inspection.probe && std::ranges::any_of(visible, hasNumbers)),
-                          .probe = asksModels ? inspection.probe : std::nullopt,
+                          .wantsExplanations = stage.showsArithmetic ||
+                                               (stage.probe && std::ranges::any_of(visible, hasNumbers)),
+                          .probe = asksModels ? stage.probe : std::nullopt,
                           .histogramOf = inspection.histogramOf,
                           .pinned = inspection.pinned,
                           .wipe = inspection.wipe});
@@ -174,11 +202,31 @@ void Studio::followPipeline()
         Q_EMIT over();
 }
 
+// The parts of the stage that follow from the other models.
+void Studio::refreshStage()
+{
+    const SourceStatus source = player_.status();
+    const SavedState& saved = store_.state();
+    stage_.change([&](StageState& state) {
+        state.overlay = saved.layout.overlay;
+        state.textScale = saved.layout.textScale;
+        state.docksArithmetic = saved.layout.docksArithmetic || show_.isRunning();
+        state.code = saved.code.showsEditor ? code_.text() : "";
+        state.statistics = latestStatistics_;
+        state.playState = source.framesBack > 0 ? fmt::format("{:.2f} s back", source.secondsBack)
+                          : source.paused       ? "frozen"
+                          : source.state == SourceState::Ended ? "still"
+                                                               : "";
+    });
+}
+
 void Studio::update()
 {
     followPipeline();
     recordings_.update();
-    latestStatistics_ = statistics().snapshot();
+    latestStatistics_ = std::make_shared<StatisticsSnapshot>(statistics().snapshot());
+    refreshStage();
+    show_.checkTime();
     Q_EMIT statisticsChanged();
 }
 

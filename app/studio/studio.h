@@ -1,5 +1,6 @@
 #pragma once
 
+#include "studio/camera_output.h"
 #include "studio/chain_editor.h"
 #include "studio/code_session.h"
 #include "studio/engine_selector.h"
@@ -7,6 +8,7 @@
 #include "studio/notifier.h"
 #include "studio/player.h"
 #include "studio/recordings.h"
+#include "studio/slide_show.h"
 
 namespace kernelcam {
 
@@ -37,15 +39,20 @@ public:
     Arrangement& arrangement() { return arrangement_; }
     ChainEditor& editor() { return editor_; }
     CodeSession& code() { return code_; }
+    StageModel& stage() { return stage_; }
+    SoundInput& sound() { return sound_; }
+    CameraOutput& cameraOutput() { return cameraOutput_; }
+    SlideShow& show() { return show_; }
     Inspection& inspection() { return inspection_; }
     EngineSelector& engine() { return engine_; }
     Statistics& statistics() { return pipeline_.statistics(); }
-    const StatisticsSnapshot& latestStatistics() const { return latestStatistics_; }
+    const StatisticsSnapshot& latestStatistics() const { return *latestStatistics_; }
     bool frameIsDeep() const { return followed_.isDeep; }
     ChainViews onScreen() const { return {editor_.chain(), arrangement_.visible()}; }
 
     void attach(std::shared_ptr<ResultSink> sink) { pipeline_.attach(std::move(sink)); }
     void detach(const std::shared_ptr<ResultSink>& sink) { pipeline_.detach(sink); }
+    void saveHistory() { recordings_.saveHistory(onScreen(), permissions_.trust()); }
     void repeatFrame() { pipeline_.repeat(); }
     // These make steps forget what they have learnt. The first includes those that follow the step.
     void relearn(const std::string& step);
@@ -68,6 +75,7 @@ private:
     void applyFlags();
     void sendRequest();
     void followPipeline();
+    void refreshStage();
 
     CommandLine line_;
     Notifier statusNotifier_;
@@ -78,14 +86,18 @@ private:
     CodePermissions permissions_;
     Pipeline pipeline_;
     Player player_;
+    StageModel stage_;
+    SoundInput sound_;
+    CameraOutput cameraOutput_;
     Recordings recordings_;
     Arrangement arrangement_;
     ChainEditor editor_;
     CodeSession code_;
     Inspection inspection_;
     EngineSelector engine_;
+    SlideShow show_;
     PipelineStatus followed_;
-    StatisticsSnapshot latestStatistics_;
+    std::shared_ptr<const StatisticsSnapshot> latestStatistics_ = std::make_shared<StatisticsSnapshot>();
 };
 
 } // namespace kernelcam

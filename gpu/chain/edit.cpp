@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <map>
 #include <utility>
 
@@ -71,8 +72,10 @@ std::vector<Step> withNewSteps(std::vector<Step> steps, const Edit& edit)
     return steps;
 }
 
-Value valueFor(const Chain& chain, const Control& control, std::string_view text)
+Value valueFor(const Chain& chain, const Control& control, std::string_view text, const std::string& folder)
 {
+    if (control.param->type == ParamType::Picture && !text.empty())
+        return std::filesystem::absolute(std::filesystem::path(folder) / text).lexically_normal().string();
     if (control.param->type != ParamType::Input)
         return parseValue(*control.param, control.key, text);
     if (control.param->isOptionalInput() && trimmed(text).empty())
@@ -211,7 +214,8 @@ Chain withEdit(const Chain& chain, const Edit& edit)
         blaming(setting.origin, [&] {
             const Control& control = named.control(setting.key);
             if (!isCode(*control.param))
-                assignments[control.step].push_back({control.param, valueFor(named, control, setting.value)});
+                assignments[control.step].push_back(
+                    {control.param, valueFor(named, control, setting.value, edit.folder)});
         });
     };
     for (const Edit::NewStep& step : edit.steps) {

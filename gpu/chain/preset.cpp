@@ -1,11 +1,11 @@
 #include "chain/preset.h"
 
+#include "chain/preset_toml.h"
 #include "core/error.h"
 #include "core/text.h"
 #include <sstream>
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 namespace kernelcam {
 namespace {
@@ -21,26 +21,6 @@ std::string textOf(const toml::node& node)
     if (const auto number = node.value<double>())
         return formatValue(*number);
     return node.is_array() ? "[...]" : "(neither a number, a word nor a switch)";
-}
-
-// Any value as text. A matrix may also be a list of rows or a single row, and a polygon a list of pairs.
-std::string valueText(const toml::node& node)
-{
-    const toml::array* rows = node.as_array();
-    if (rows == nullptr)
-        return textOf(node);
-    std::string text;
-    for (const toml::node& row : *rows) {
-        if (const toml::array* cells = row.as_array()) {
-            for (const toml::node& cell : *cells)
-                text += (cell.is_array() ? valueText(cell) : textOf(cell)) + " ";
-        } else {
-            text += textOf(row);
-        }
-        const bool isWholeRow = row.is_array() || textOf(row).find(' ') != std::string::npos;
-        text += isWholeRow ? "; " : " ";
-    }
-    return text;
 }
 
 // One value of the file, under its whole key, however the tables and dots around it are written.
@@ -84,6 +64,53 @@ int versionIn(const toml::node& node, const std::string& origin)
                     origin, inQuotes(textOf(node)), presetVersion));
 }
 
+std::string lineFor(std::string_view key, const Value& value)
+{
+    const auto* text = std::get_if<std::string>(&value);
+    return fmt::format("{} = {}\n", key, text != nullptr ? quotedText(*text, true) : formatValue(value));
+}
+
+// What a step leaves unsaid: that it is not bypassed, and that it has its leader's input.
+bool goesWithoutSaying(const Chain& chain, const Step& step, const Param& param)
+{
+    if (&param == &stepBypass)
+        return !step.isBypassed();
+    return step.following && step.mainInput() == chain.step(step.following->leader).mainInput();
+}
+
+// The parser recurses once for each dot of a key, without a limit of its own.
+void refuseDeepKeys(std::string_view text, std::string_view origin)
+{
+
+    int number = 0;
+    for (const std::string_view line : split(text, '\n')) {
+        ++number;
+        if (!trimmed(line).starts_with('#') && std::ranges::count(line, '.') > mostDots)
+            throw UsageError(fmt::format("{}, line {}: it is nested too deeply.", origin, number));
+    }
+}
+
+} // namespace
+
+std::string valueText(const toml::node& node)
+{
+    const toml::array* rows = node.as_array();
+    if (rows == nullptr)
+        return textOf(node);
+    std::string text;
+    for (const toml::node& row : *rows) {
+        if (const toml::array* cells = row.as_array()) {
+            for (const toml::node& cell : *cells)
+                text += (cell.is_array() ? valueText(cell) : textOf(cell)) + " ";
+        } else {
+            text += textOf(row);
+        }
+        const bool isWholeRow = row.is_array() || textOf(row).find(' ') != std::string::npos;
+        text += isWholeRow ? "; " : " ";
+    }
+    return text;
+}
+
 // Version 1 had no added steps, and no inputs except for two. Its keys are those of the built-in steps, and
 // each newer parameter's default is what version 1 did, so reading its keys is all the migration that it
 // needs.
@@ -123,43 +150,18 @@ Preset presetOf(const toml::table& file, std::string_view origin, const std::str
     return preset;
 }
 
-std::string lineFor(std::string_view key, const Value& value)
-{
-    const auto* text = std::get_if<std::string>(&value);
-    return fmt::format("{} = {}\n", key, text != nullptr ? quotedText(*text, true) : formatValue(value));
-}
-
-// What a step leaves unsaid: that it is not bypassed, and that it has its leader's input.
-bool goesWithoutSaying(const Chain& chain, const Step& step, const Param& param)
-{
-    if (&param == &stepBypass)
-        return !step.isBypassed();
-    return step.following && step.mainInput() == chain.step(step.following->leader).mainInput();
-}
-
-// The parser recurses once for each dot of a key, without a limit of its own.
-void refuseDeepKeys(std::string_view text, std::string_view origin)
-{
-
-    int number = 0;
-    for (const std::string_view line : split(text, '\n')) {
-        ++number;
-        if (!trimmed(line).starts_with('#') && std::ranges::count(line, '.') > mostDots)
-            throw UsageError(
-                fmt::format("{}, line {}: it is nested too deeply to be a preset.", origin, number));
-    }
-}
-
-} // namespace
-
 Preset parsePreset(std::string_view text, std::string_view origin, const std::string& folder)
 {
     if (text.size() > maxPresetBytes)
         throw UsageError(fmt::format("{} is over 1 MiB, which is too large for a preset.", origin));
-    refuseDeepKeys(text, origin);
+    return presetOf(parseToml(text, origin), origin, folder);
+}
 
+toml::table parseToml(std::string_view text, std::string_view origin)
+{
+    refuseDeepKeys(text, origin);
     try {
-        return presetOf(toml::parse(text), origin, folder);
+        return toml::parse(text);
     } catch (const toml::parse_error& error) {
         throw UsageError(fmt::format("{}, line {}: it is not valid TOML ({}). Words go in quotes.", origin,
                                      error.source().begin.line, error.description()));
@@ -200,7 +202,7 @@ std::string quotedText(const std::string& text, bool keepsLines)
     return quoted;
 }
 
-std::string formatPreset(const Chain& chain, const Views& views)
+std::string formatPreset(const Chain& chain, const Views& views, std::string_view tablePrefix)
 {
     std::string text = fmt::format("version = {}\nviews = [", presetVersion);
     for (const std::string& view : views)
@@ -210,7 +212,7 @@ std::string formatPreset(const Chain& chain, const Views& views)
     // The built-in steps come first, so their keys stand above every table.
     for (const Step& step : chain.steps()) {
         if (!step.isBuiltIn)
-            text += fmt::format("\n[{}]\nfilter = \"{}\"\n", step.name, step.filter->name);
+            text += fmt::format("\n[{}{}]\nfilter = \"{}\"\n", tablePrefix, step.name, step.filter->name);
         for (const Param* param : step.params()) {
             if (!goesWithoutSaying(chain, step, *param))
                 text += lineFor(step.keyOf(*param).substr(step.isBuiltIn ? 0 : step.name.size() + 1),

@@ -29,6 +29,7 @@ std::span<const Example> builtInPresets();
 std::string quotedText(const std::string& text, bool keepsLines);
 
 // Writes every parameter, so that a later change of a default cannot alter the result.
-std::string formatPreset(const Chain& chain, const Views& views);
+// Within a larger file, `tablePrefix` is the name of the table that holds it, and a dot.
+std::string formatPreset(const Chain& chain, const Views& views, std::string_view tablePrefix = {});
 
 } // namespace kernelcam

@@ -90,6 +90,7 @@ std::optional<Value> read(const Param& param, std::string_view text)
     case ParamType::Polygons: return formatPolygons(parsePolygons(text));
     case ParamType::Rectangle: return formatRectangle(parseRectangle(text));
     case ParamType::Code:
+    case ParamType::Picture:
     case ParamType::CodeFile:
     case ParamType::Number: break;
     }
@@ -127,7 +128,8 @@ Value defaultValue(const Param& param)
 
 Value parseValue(const Param& param, std::string_view key, std::string_view text)
 {
-    if (param.type == ParamType::Code || param.type == ParamType::CodeFile)
+    if (param.type == ParamType::Code || param.type == ParamType::CodeFile ||
+        param.type == ParamType::Picture)
         return std::string(text);
     if (param.type == ParamType::Number && param.decimals == 0)
         refuseThousandsComma(text, key);
@@ -163,6 +165,7 @@ std::string describeValues(const Param& param)
         return param.isOptionalInput() ? "the name of a view, or nothing" : "the name of a view";
     case ParamType::Code: return fmt::format("CUDA code of up to {} KiB", maxCodeBytes >> 10);
     case ParamType::CodeFile: return "a .cu file, or gallery:NAME";
+    case ParamType::Picture: return "an image file";
     case ParamType::Polygons:
         return "corners X,Y in shares of the picture's sides, with ; between polygons, as in 0,0 0.5,0 0.5,1";
     case ParamType::Rectangle:

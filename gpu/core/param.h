@@ -25,6 +25,7 @@ enum class ParamType : std::uint8_t {
     Rectangle,
     Code, // These two are a program, and the file that it came from: see CodeParams.
     CodeFile,
+    Picture, // The name of an image, whose pixels come with each request: see core/pictures.h.
 };
 
 // The form in which a filter is given an input. The engine converts a picture that has the other form.
@@ -48,6 +49,8 @@ using Value = std::variant<bool, double, std::string>;
 
 inline constexpr std::size_t maxCodeBytes = 32 << 10;
 inline constexpr std::string_view automaticValue = "auto";
+inline constexpr std::string_view shareUnit =
+    "of 1"; // The window shows a number with this unit as a percentage.
 
 struct Assignment {
     const Param* param;
@@ -83,6 +86,8 @@ struct Param {
     std::string_view unit{};
     std::string_view zeroMeans{}; // Such as "off".
     std::span<const std::string_view> choices{};
+    std::span<const std::string_view>
+        choiceTitles{}; // What the window calls them, if their names are not plain words.
     std::span<const Example> gallery{};
     Condition appliesWhen{};
     bool (*isIdle)(const Settings&) = nullptr; // For what a Condition cannot say.
@@ -104,6 +109,11 @@ struct Param {
     bool isOptionalInput() const
     {
         return type == ParamType::Input && std::get<std::string_view>(initial).empty();
+    }
+
+    std::string_view titleOfChoice(std::size_t index) const
+    {
+        return choiceTitles.empty() ? choices[index] : choiceTitles[index];
     }
 
     bool canBeAutomatic() const

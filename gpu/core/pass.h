@@ -14,6 +14,7 @@ namespace kernelcam {
 class CodeTrust;
 struct Filter;
 struct PassInfo;
+struct Pictures;
 struct Rendering;
 
 // What a frame is to the steps that remember earlier ones.
@@ -65,6 +66,7 @@ struct Job {
     double time = 0;         // Of the frame, in the source's seconds.
     Urgency urgency = Urgency::None;
     const CodeTrust* trust = nullptr; // If it is null, no code has been allowed.
+    const Pictures* pictures = nullptr;
 
     std::span<const RenderTarget> renderings{}; // Only for the pass that makes them.
 

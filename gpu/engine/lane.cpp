@@ -85,7 +85,8 @@ Job Lane::jobFor(const Plan& plan, const Plan::Node& node, const Request& reques
             .crossesBus = plan.crossesBus,
             .time = request.time,
             .urgency = request.urgency,
-            .trust = request.trust};
+            .trust = request.trust,
+            .pictures = request.pictures};
 }
 
 void Lane::runPasses(const Plan& plan, const std::vector<Pass*>& passes, const std::vector<Place>& places,

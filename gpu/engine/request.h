@@ -46,6 +46,8 @@ struct Request {
     // For a frame on the device. The work follows what this stream has queued, and what it queues next
     // follows the work. The views stay on the device, and the call neither waits for them nor times them.
     CUstream_st* callersStream = nullptr;
+
+    const Pictures* pictures = nullptr;
 };
 
 struct ViewImage {

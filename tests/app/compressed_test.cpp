@@ -67,7 +67,7 @@ TEST_F(Compressed, OnlyWhatIsSeenOrEncodedComesBackUntilThePictureStandsStill)
 {
     Pipeline pipeline({.engine = pretendedGpu()});
     const auto screen = std::make_shared<Presenter>(nullptr, [] {});
-    screen->setArea({200, 120}, {});
+    screen->setLayout({.area = {200, 120}});
     const auto recorder = std::make_shared<Recorder>(RecordingOptions{.path = "out.mkv"}, nullptr);
     pipeline.attach(screen);
     pipeline.attach(recorder);

@@ -89,5 +89,26 @@ TEST_F(Loopback, JpegsOfEveryLengthComeThroughWhole)
     EXPECT_EQ(rig.pipeline().statistics().snapshot()[Stage::Source].dropped, 0U);
 }
 
+TEST_F(Loopback, TheStageOrOneViewIsSentSteadilyWhileFrozenAndIsNeverListed)
+{
+    const Path node = plug("exclusive_caps=1");
+    cv::imwrite("still.png", cv::Mat(90, 160, CV_8UC3, cv::Scalar(40, 160, 220)));
+    DrivenWindow driven("still.png --views source --virtual-camera");
+    driven.shown();
+    EXPECT_THAT(pluggedCameras(), testing::IsEmpty());
+
+    Rig reader(Rig::Live);
+    reader.open(node);
+    const auto comesToShow = [&](cv::Point at, const cv::Scalar& colour) {
+        return driven.until(
+            [&] { return cv::norm(cv::Scalar(viewOf(reader.upcoming()).at<cv::Vec3b>(at)) - colour) < 6; });
+    };
+    EXPECT_TRUE(comesToShow({640, 400}, {40, 160, 220}));
+    EXPECT_TRUE(comesToShow({4, 715}, {20, 16, 14})) << "This is the stage's margin.";
+    EXPECT_EQ(formatMode(reader.status().info.mode), "1280x720@30:YUYV");
+    driven.studio().cameraOutput().show("grey");
+    EXPECT_TRUE(comesToShow({4, 715}, cv::Scalar(164, 164, 164)));
+}
+
 } // namespace
 } // namespace kernelcam::test

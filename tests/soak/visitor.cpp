@@ -175,6 +175,7 @@ void Visitor::record()
     RecordingPreferences preferences = driven_.studio().store().state().recording;
     preferences.format = static_cast<RecordFormat>(below(4));
     preferences.content = oneOf<std::string>({"", "", "each", "sobel"});
+    preferences.asShown = below(2) == 0;
     preferences.burnIn = {below(2) == 0, below(2) == 0};
     driven_.studio().store().change([&](SavedState& state) { state.recording = preferences; });
     pressOneOf({Qt::Key_R, Qt::Key_R, Qt::Key_R, Qt::Key_P}, Qt::ControlModifier);

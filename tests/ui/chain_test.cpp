@@ -1,4 +1,3 @@
-#include "stage/probe_strip.h"
 #include "window_support/driven_window.h"
 #include <QComboBox>
 #include <QFrame>
@@ -124,9 +123,9 @@ TEST_F(Chaining, TheProbeFollowsAPixelThroughTheWholeChain)
     driven.window().resize(1280, 720);
     driven.shown();
     driven.press(Qt::Key_P);
-    const auto& strip = static_cast<ProbeStrip&>(driven.find<QWidget>("probe"));
+    const Arithmetic& strip = driven.grid().painter().arithmetic();
     ASSERT_TRUE(driven.until([&] { return !strip.steps().empty(); }));
-    EXPECT_THAT(strip.accessibleDescription().toStdString(),
+    EXPECT_THAT(driven.grid().accessibleDescription().toStdString(),
                 testing::MatchesRegex(".*; sharp; .*; soft; .*; Grey of soft; .*; edges; .*; strong; .*"));
 }
 

@@ -41,8 +41,9 @@ TEST_F(Faults, AFailedAllocationAndAStickyErrorEachMoveARecordingToTheCpu)
         const SharedResult after = runsOn(false);
         RecordProperty(cause, fmt::format("{:.0f} ms", millisecondsSince(start)));
         EXPECT_FALSE(after->output.timings.gpuMs);
-        EXPECT_TRUE(driven.until(
-            [&, text = cause] { return driven.grid().overlay().lines().join('\n').contains(text); }));
+        EXPECT_TRUE(driven.until([&, text = cause] {
+            return driven.grid().painter().overlay().lines().join('\n').contains(text);
+        }));
         playOn(driven, 30);
 
         simulateCudaFault(CudaFault::None);

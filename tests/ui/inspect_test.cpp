@@ -1,8 +1,7 @@
 #include "display/probing.h"
 #include "fake_camera/fake_camera.h"
+#include "painter/readouts.h"
 #include "source/scene/harbour.h"
-#include "stage/probe_strip.h"
-#include "stage/readouts.h"
 #include "window_support/driven_window.h"
 
 #include <QApplication>
@@ -30,7 +29,7 @@ protected:
 
 std::string overlayOf(DrivenWindow& driven)
 {
-    return driven.grid().overlay().lines().join('\n').toStdString();
+    return driven.grid().painter().overlay().lines().join('\n').toStdString();
 }
 
 std::string readouts(const Result& result, std::string_view view)
@@ -114,6 +113,9 @@ TEST_F(Inspecting, ZoomAndPanAreLinkedAndGoDownToPixelsWithValues)
 TEST_F(Inspecting, TheProbeShowsArithmeticThatAgreesWithThePicture)
 {
     DrivenWindow driven("still.png --views sobel");
+    driven.window().resize(2600, 880);
+    driven.shown();
+    driven.settle();
     cv::Mat grey;
     cv::cvtColor(cv::imread("still.png"), grey, cv::COLOR_BGR2GRAY);
     const cv::Mat sobel = viewOf(driven.shown(), "sobel");
@@ -122,9 +124,9 @@ TEST_F(Inspecting, TheProbeShowsArithmeticThatAgreesWithThePicture)
     at += cv::Point(20, 20);
     QTest::mouseClick(&driven.grid(), Qt::LeftButton, {}, driven.pointOf(0, at - cv::Point(1, 0)));
     driven.press(Qt::Key_Right, Qt::ControlModifier);
-    auto& strip = static_cast<ProbeStrip&>(driven.find<QWidget>("probe"));
-    ASSERT_TRUE(driven.until([&] { return strip.isVisible() && strip.steps().size() == 3; }));
-    EXPECT_THAT(strip.accessibleDescription().toStdString(),
+    const Arithmetic& strip = driven.grid().painter().arithmetic();
+    ASSERT_TRUE(driven.until([&] { return strip.steps().size() == 3; }));
+    EXPECT_THAT(driven.grid().accessibleDescription().toStdString(),
                 HasSubstr(fmt::format("x {}, y {}", at.x, at.y)));
 
     const Explanation& blur = strip.steps()[1];
@@ -133,13 +135,14 @@ TEST_F(Inspecting, TheProbeShowsArithmeticThatAgreesWithThePicture)
     EXPECT_EQ(blur.grids[1].values[12], 15);
     cv::Mat gx;
     cv::Sobel(viewOf(driven.shown(), "blurred"), gx, CV_32F, 1, 0);
+    EXPECT_EQ(cv::sum(strip.steps()[2].grids.at(2).values)[0], gx.at<float>(at)) << "These are the products.";
     EXPECT_EQ(strip.steps()[2].lines.front(), fmt::format("gx = {}", gx.at<float>(at)));
     EXPECT_EQ(strip.steps()[2].lines.back(), fmt::format("→ {}", sobel.at<std::uint8_t>(at)));
     EXPECT_EQ(valueAt(*driven.shown(), "sobel", {at.x, at.y}), std::to_string(sobel.at<std::uint8_t>(at)));
 
     driven.press(Qt::Key_Escape);
     driven.shown([](const Result& shown) { return shown.output.views.size() == 1; });
-    EXPECT_FALSE(strip.isVisible());
+    EXPECT_TRUE(strip.steps().empty());
 }
 
 TEST_F(Inspecting, PinnedSettingsShowLeftOfAWipeOnScreenAndInASnapshot)
@@ -209,19 +212,6 @@ TEST_F(Inspecting, TheThresholdIsDraggedOnItsHistogram)
     driven.shown([](const Result& shown) { return !shown.output.histogram; });
 }
 
-TEST_F(Inspecting, TheOverlayCoversNoPictureWhenTheLastRowHasAGap)
-{
-    DrivenWindow driven("still.png --views source,grey,blurred,sobel,canny");
-    driven.shown();
-    driven.window().resize(1280, 720);
-    driven.settle();
-    ViewGrid& grid = driven.grid();
-    ASSERT_EQ(grid.shown().tiles.size(), 5U);
-    EXPECT_TRUE(grid.rect().contains(grid.overlayPlace()));
-    for (const Presentation::Tile& tile : grid.shown().tiles)
-        EXPECT_FALSE(grid.frameOf(tile).place.intersects(grid.overlayPlace())) << tile.view;
-}
-
 TEST_F(Inspecting, PaintingOnlyThePicturesLeavesNothingStaleAroundThem)
 {
     DrivenWindow driven("still.png --views grey,threshold");
@@ -254,8 +244,7 @@ TEST_F(Inspecting, TheOverlayTimesEachPassAndKeepsEachWaysTime)
         viewOf(driven.shown([](const Result& shown) { return shown.chain.text("engine.fuse") == "false"; }),
                "sobel"),
         fused));
-    ASSERT_TRUE(
-        driven.until([&] { return overlayOf(driven).find("Time on each engine") != std::string::npos; }));
+    ASSERT_TRUE(driven.until([&] { return overlayOf(driven).find("cpu, staged\t") != std::string::npos; }));
     EXPECT_THAT(overlayOf(driven),
                 ContainsRegex("Input\t.*Blur\t.*Sobel\t.*\ncpu, fused\t[0-9.]+.*\\*cpu, staged\t[0-9.]+"));
 
@@ -272,6 +261,7 @@ TEST_F(Inspecting, TheEngineIsSwitchedWhileItRunsAndThePictureStays)
         GTEST_SKIP() << status.fallbackReason;
     DrivenWindow driven("still.png");
     const cv::Mat expected = viewOf(driven.shown(), "sobel");
+    driven.press(Qt::Key_T);
     for (const std::string way : {"zero-copy", "copy", "cpu"}) {
         driven.settle();
         driven.press(Qt::Key_E);
@@ -433,7 +423,7 @@ TEST_F(Inspecting, AMasksPixelIsExplainedByItsModesAndASettingThatActsLaterSaysS
     DrivenWindow driven("still.png --views mask");
     driven.shown();
     QTest::mouseClick(&driven.grid(), Qt::LeftButton, {}, driven.pointOf(0, {100, 60}));
-    auto& strip = static_cast<ProbeStrip&>(driven.find<QWidget>("probe"));
+    const Arithmetic& strip = driven.grid().painter().arithmetic();
     ASSERT_TRUE(
         driven.until([&] { return strip.steps().size() == 1 && strip.steps()[0].grids.size() == 3; }));
     const auto colour = cv::imread("still.png").at<cv::Vec3b>(60, 100);

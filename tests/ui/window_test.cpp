@@ -72,7 +72,7 @@ TEST_F(Window, ShowsFourViewsOfOneFrameInTheirTrueShape)
             cv::cvtColor(expected, expected, cv::COLOR_GRAY2BGR);
         EXPECT_TRUE(sameImage(tile, expected, 2)) << names[i];
     }
-    EXPECT_THAT(driven.grid().overlay().lines().join('\n').toStdString(),
+    EXPECT_THAT(driven.grid().painter().overlay().lines().join('\n').toStdString(),
                 testing::ContainsRegex("^CPU .* ms\ncpu · .* fps · .* dropped"));
 }
 
@@ -90,7 +90,7 @@ TEST_F(Window, ASliderChangesAStillAtOnce)
     EXPECT_TRUE(sameImage(viewOf(after, "blurred"), expected));
     EXPECT_FALSE(sameImage(driven.tileOnScreen(2), sharp, 20));
     EXPECT_EQ(driven.find<QComboBox>("blur.kind").currentText(), "gaussian");
-    driven.choose("blur.kind", "none");
+    driven.choose("blur.kind", "None");
     EXPECT_FALSE(driven.find<QSlider>("blur.sigma").isVisible());
 }
 

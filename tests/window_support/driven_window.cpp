@@ -88,10 +88,9 @@ SharedResult DrivenWindow::shownFrom(const std::string& source)
 
 cv::Mat DrivenWindow::tileOnScreen(std::size_t index)
 {
-    constexpr int margin = 10;
-    const auto [x, y, size] = grid().shown().tiles.at(index).place;
+
     QImage pixels = grid()
-                        .grab({x + margin, y + margin, size.width, size.height})
+                        .grab(grid().frameOf(grid().shown().tiles.at(index)).place.toRect())
                         .toImage()
                         .convertToFormat(QImage::Format_BGR888);
     return cv::Mat(pixels.height(), pixels.width(), CV_8UC3, pixels.bits(), pixels.bytesPerLine()).clone();

@@ -1,6 +1,6 @@
 #include "code/code_editor.h"
-#include "code/highlighter.h"
 #include "look/widgets.h"
+#include "painter/highlighter.h"
 #include <QFontDatabase>
 #include <QPainter>
 #include <QScrollBar>

@@ -3,10 +3,10 @@
 #include "code/code_editor.h"
 #include "filters/code/gallery.h"
 #include "look/widgets.h"
+#include "painter/readouts.h"
 #include "record/kernel_project.h"
-#include "stage/readouts.h"
 #include <QBoxLayout>
-#include <QFileDialog>
+
 #include <QMenu>
 #include <QPushButton>
 #include <QStandardPaths>
@@ -117,7 +117,8 @@ QMenu* CodePanel::makeFileMenu()
 
 bool CodePanel::isWanted() const
 {
-    return session_.step() != nullptr && studio_.store().state().code.showsEditor;
+    return session_.step() != nullptr && studio_.store().state().code.showsEditor &&
+           !studio_.commandLine().isKiosk;
 }
 
 void CodePanel::refresh()
@@ -199,16 +200,8 @@ void CodePanel::askForFile(const QString& title, bool saves, const QString& sugg
     const QString folder = session_.hasOwnFile()
                                ? qt(Path(session_.file()).parent_path().string())
                                : QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation);
-    auto* dialog = new QFileDialog(window(), title, folder + '/' + suggestion);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(saves ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
-    if (!saves || suggestion.endsWith(".cu")) {
-        dialog->setNameFilter("CUDA kernels (*.cu)");
-        dialog->setDefaultSuffix("cu");
-    }
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [use](const QString& name) { use(name.toStdString()); });
-    dialog->open();
+    kernelcam::askForFile(*window(), title, folder + '/' + suggestion,
+                          !saves || suggestion.endsWith(".cu") ? "CUDA kernels (*.cu)" : "", saves, use);
 }
 
 void CodePanel::save(bool asks)

@@ -32,7 +32,7 @@ protected:
 
 void layOutList(QWidget& row, QWidget& list, const RowCaption& caption)
 {
-    list.setFixedWidth(row.fontMetrics().horizontalAdvance('x') * 19);
+    list.setFixedWidth(row.fontMetrics().horizontalAdvance('x') * 20);
     layOutRow(row, list, caption)->addWidget(&list, 0, 1);
 }
 
@@ -50,7 +50,7 @@ public:
         box_->setSingleStep(range_.decimals > 0
                                 ? std::max(range_.step, std::min(0.1, 10 * range_.step * range_.max))
                                 : range_.step);
-        box_->setSuffix(range_.unit.isEmpty() ? QString() : " " + range_.unit);
+        box_->setSuffix(range_.unit.isEmpty() || range_.unit == "%" ? range_.unit : " " + range_.unit);
         box_->setSpecialValueText(range_.leastMeans);
         box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
         box_->setAlignment(Qt::AlignRight);

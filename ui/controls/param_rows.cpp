@@ -35,10 +35,20 @@ ControlRow* makeValueRow(const RowCaption& caption, const Param& param,
         return makeSwitchRow(caption, [set](double on) { set(on != 0); });
     if (param.type == ParamType::Choice) {
         std::map<int, QString> choices;
-        for (const std::string_view choice : param.choices)
-            choices.emplace(choices.size(), qt(choice) + qt(param.unit));
+        for (std::size_t i = 0; i < param.choices.size(); ++i) {
+            const QString title = qt(param.titleOfChoice(i));
+            choices.emplace(i, title.left(1).toUpper() + title.mid(1) + qt(param.unit));
+        }
         return makeChoiceRow(caption, choices,
                              [set, &param](double index) { set(std::string(param.choices[qRound(index)])); });
+    }
+    if (param.unit == shareUnit) {
+        return makeNumberRow(caption,
+                             {.min = 100 * param.min,
+                              .max = 100 * param.max,
+                              .initial = std::round(100 * rowValueOf({}, param)),
+                              .unit = "%"},
+                             [set](double percent) { set(percent / 100); });
     }
     const bool automatic = param.canBeAutomatic();
     return makeNumberRow(caption,
@@ -198,7 +208,8 @@ ParamRow makeParamRow(const Control& control, Studio& studio)
     row->onDrag = [&editor](bool dragging) { editor.setDragging(dragging); };
     return {row, [row, key, &param, &editor] {
                 const Chain& chain = editor.chain();
-                row->showValue(rowValueOf(chain.settingsOf(chain.control(key)), param));
+                const double value = rowValueOf(chain.settingsOf(chain.control(key)), param);
+                row->showValue(param.unit == shareUnit ? std::round(100 * value) : value);
             }};
 }
 

@@ -25,7 +25,7 @@ PresetBar::PresetBar(Studio& studio, QWidget& window)
     row->addWidget(makeLabel("Preset"));
     row->addSpacing(6);
     row->addWidget(presets_, 1);
-    row->addWidget(makeMenuButton(*this, "presetOptions", "Save or copy the settings", makeMenu(window)));
+    row->addWidget(makeMenuButton(*this, "presetOptions", "Save or copy the settings", makeOptions(window)));
 
     connect(presets_, &QComboBox::activated, this,
             [this](int index) { use(std::string(entries_.at(index).name)); });
@@ -33,10 +33,11 @@ PresetBar::PresetBar(Studio& studio, QWidget& window)
     list();
 }
 
-QMenu* PresetBar::makeMenu(QWidget& window)
+QMenu* PresetBar::makeOptions(QWidget& window)
 {
     auto* menu = new QMenu(this);
     menu->setObjectName("presetMenu");
+    menu->setTitle("Presets");
     menu->addAction(makeAction(window, "savePreset", "Save as a preset…", Qt::CTRL | Qt::SHIFT | Qt::Key_S,
                                [this] { askToSave(); }));
     const std::array<std::pair<QAction*, const char*>, 3> onChosen{{

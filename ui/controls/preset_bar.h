@@ -20,7 +20,7 @@ private:
         std::optional<Preset> preset{}; // Empty if it was not read, or cannot be. Choosing it says why.
     };
 
-    QMenu* makeMenu(QWidget& window);
+    QMenu* makeOptions(QWidget& window);
     void list();
     void refresh();
     bool hasChosenUsersPreset() const;

@@ -2,6 +2,7 @@
 
 #include "common/folders.h"
 #include "common/units.h"
+#include "controls/microphone_button.h"
 #include "look/widgets.h"
 
 #include <QActionGroup>
@@ -60,10 +61,12 @@ RecordBar::RecordBar(Studio& studio, QWidget& window)
                             studio_.recordings().setPaused(status &&
                                                            status->state == RecordingState::Recording);
                         })),
-      pauseButton_(makeButton(pause_, {})), progress_(makeLabel()), menu_(new QMenu(this))
+      pauseButton_(makeButton(pause_, {})), progress_(makeLabel())
 {
-    menu_->setObjectName("recordMenu");
-    connect(menu_, &QMenu::aboutToShow, this, [this] { fillMenu(); });
+    makeMenu(*this, "recordMenu", "Recording options", [this](QMenu& menu) { fillMenu(menu); });
+    makeMenu(*this, "virtualCameraMenu", "Virtual camera", [this](QMenu& menu) { fillCameraMenu(menu); });
+    makeAction(window, "saveHistory", "Save the last seconds as a video", Qt::CTRL | Qt::Key_H,
+               [this] { studio_.saveHistory(); });
     progress_->setObjectName("recordProgress");
     progress_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     progress_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -75,7 +78,7 @@ RecordBar::RecordBar(Studio& studio, QWidget& window)
     row->addSpacing(6);
     row->addWidget(pauseButton_);
     row->addWidget(makeButton(record_, {}));
-    row->addWidget(makeMenuButton(*this, "recordOptions", "Recording options", menu_));
+    row->addWidget(new MicrophoneButton(studio, window));
     follow(studio.recordings(), &Recordings::changed, *this, [this] { refresh(); });
 }
 
@@ -83,8 +86,8 @@ void RecordBar::refresh()
 {
     const std::optional<RecordingStatus> status = studio_.recordings().status();
     const bool paused = status && status->state == RecordingState::Paused;
-    setLook(*record_, status ? Icon::Stop : Icon::Record,
-            status ? "Stop recording" : "Record the picture, with no microphone", colours::recording);
+    setLook(*record_, status ? Icon::Stop : Icon::Record, status ? "Stop recording" : "Start recording",
+            colours::recording);
     setLook(*pause_, paused ? Icon::Record : Icon::Pause, paused ? "Resume recording" : "Pause recording",
             colours::recording);
     pause_->setEnabled(status.has_value());
@@ -92,58 +95,104 @@ void RecordBar::refresh()
 
     std::string text;
     if (status) {
-        text = fmt::format(
-            "{}{}no microphone · {}{} · {} {}", status->encoder, status->encoder.empty() ? "" : " · ",
-            status->dropped > 0 ? fmt::format("{} dropped · ", status->dropped) : "",
-            bytesText(status->bytes), paused ? "Paused at" : "Recording", clockText(status->seconds));
+        text = fmt::format("{}{}{}{}{} · {} {}", status->encoder, status->encoder.empty() ? "" : " · ",
+                           !studio_.sound().isOn()     ? "no microphone · "
+                           : studio_.sound().isMuted() ? "muted · "
+                                                       : "",
+                           status->dropped > 0 ? fmt::format("{} dropped · ", status->dropped) : "",
+                           bytesText(status->bytes), paused ? "Paused at" : "Recording",
+                           clockText(status->seconds));
     }
     progress_->setText(lastPartsThatFit(qt(text), *progress_));
     progress_->setToolTip(qt(text));
 }
 
-void RecordBar::fillMenu()
+void RecordBar::fillCameraMenu(QMenu& menu)
 {
-    emptyMenu(*menu_);
+    CameraOutput& output = studio_.cameraOutput();
+    const auto show = [this, &output](const std::string& view) {
+        output.show(view);
+        if (!output.isOn())
+            studio_.notices().attempt(
+                [&] { output.start(studio_.commandLine().virtualCamera.value_or("")); });
+    };
+    addTicked(menu, "Off", !output.isOn(), [&output] { output.stop(); });
+    addTicked(menu, "The stage, as it is shown", output.isOn() && output.view().empty(),
+              [show] { show(""); });
+    const Chain& chain = studio_.editor().chain();
+    Views views = studio_.arrangement().tiles();
+    addMissing(views, chain.existing({output.view()}));
+    for (const std::string& view : views)
+        addTicked(menu, qt(chain.view(view).title()) + " only", output.isOn() && output.view() == view,
+                  [show, view] { show(view); });
+}
+
+void RecordBar::addContents(QMenu& menu)
+{
+    StateStore& store = studio_.store();
+    const RecordingPreferences& preferences = store.state().recording;
+    for (const Size size : {usualStageSize, largeStageSize}) {
+        addTicked(menu, QString("The stage as it is shown, at %1×%2").arg(size.width).arg(size.height),
+                  preferences.asShown && preferences.stageSize == size, [&store, size] {
+                      store.change([size](SavedState& state) {
+                          state.recording.asShown = true;
+                          state.recording.stageSize = size;
+                      });
+                  });
+    }
+    const auto addPlain = [&](const QString& text, const std::string& content) {
+        addTicked(menu, text, !preferences.asShown && preferences.content == content, [&store, content] {
+            store.change([&](SavedState& state) {
+                state.recording.asShown = false;
+                state.recording.content = content;
+            });
+        });
+    };
+    menu.addSeparator();
+    addPlain("The visible views, tiled", "");
+    addPlain("A file for each visible view", "each");
+    menu.addSeparator();
+    for (const Chain& chain = studio_.editor().chain(); const std::string& view : chain.pictures()) {
+        // A step may itself be named "each", and then its view is written out in full.
+        const Port port = chain.view(view);
+        addPlain(qt(port.title()) + " only",
+                 view == "each" ? fmt::format("{}.{}", view, port.view->name) : view);
+    }
+}
+
+void RecordBar::fillMenu(QMenu& menu)
+{
     StateStore& store = studio_.store();
     const RecordingPreferences& preferences = store.state().recording;
     const bool take = preferences.format == RecordFormat::Take;
 
-    std::vector<std::pair<QString, std::string>> contents{{"The visible views, tiled", ""},
-                                                          {"A file for each visible view", "each"}};
-    for (const Chain& chain = studio_.editor().chain(); const std::string& view : chain.pictures()) {
-        // A step may itself be named "each", and then its view is written out in full.
-        const Port port = chain.view(view);
-        contents.emplace_back(qt(port.title()) + " only", view == contents[1].second
-                                                              ? fmt::format("{}.{}", view, port.view->name)
-                                                              : view);
-    }
-    addChoices(*menu_, "What", store, &RecordingPreferences::content, contents)->setEnabled(!take);
+    QMenu* what = menu.addMenu("What");
+    addContents(*what);
+    what->setEnabled(!take);
     std::vector<std::pair<QString, std::string>> triggers{{"Always", ""}};
     for (const Chain& chain = studio_.editor().chain(); const std::string& table : chain.tables())
         triggers.emplace_back("Only while " + literalCaption(chain.view(table).step->title()) +
                                   " finds something, with its table",
                               table);
     if (triggers.size() > 1 || !preferences.when.empty())
-        addChoices(*menu_, "When", store, &RecordingPreferences::when, triggers)->setEnabled(!take);
-    addChoices(*menu_, "Format", store, &RecordingPreferences::format,
+        addChoices(menu, "When", store, &RecordingPreferences::when, triggers)->setEnabled(!take);
+    addChoices(menu, "Format", store, &RecordingPreferences::format,
                {{"MP4 (H.264)", RecordFormat::Mp4},
                 {"Matroska (H.264)", RecordFormat::Matroska},
                 {"Lossless Matroska", RecordFormat::Lossless},
                 {"Take, to replay or retune later", RecordFormat::Take}});
-    addChoices(*menu_, "Quality", store, &RecordingPreferences::quality,
+    addChoices(menu, "Quality", store, &RecordingPreferences::quality,
                {{"Small", Quality::Small}, {"Standard", Quality::Standard}, {"High", Quality::High}})
         ->setEnabled(!take && preferences.format != RecordFormat::Lossless);
-    addSwitch(*menu_, "Burn in the titles", store, &BurnIn::titles)->setEnabled(!take);
-    addSwitch(*menu_, "Burn in the timing", store, &BurnIn::timing)->setEnabled(!take);
-    menu_->addSeparator();
-    menu_->addAction("Folder for recordings…", [this] {
+    addSwitch(menu, "Burn in the titles", store, &BurnIn::titles)->setEnabled(!take && !preferences.asShown);
+    addSwitch(menu, "Burn in the timing", store, &BurnIn::timing)->setEnabled(!take && !preferences.asShown);
+    menu.addSeparator();
+    menu.addAction("Folder for recordings…", [this] {
         askForFolder("Folder for recordings", &RecordingPreferences::videosFolder, videosFolder());
     });
-    menu_->addAction("Folder for snapshots…", [this] {
+    menu.addAction("Folder for snapshots…", [this] {
         askForFolder("Folder for snapshots", &RecordingPreferences::picturesFolder, picturesFolder());
     });
-    menu_->addSeparator();
-    menu_->addAction("Only the picture is recorded: there is no microphone")->setEnabled(false);
 }
 
 void RecordBar::askForFolder(const QString& title, Path RecordingPreferences::* folder, const Path& standard)

@@ -17,7 +17,9 @@ public:
 
 private:
     void refresh();
-    void fillMenu();
+    void fillMenu(QMenu& menu);
+    void addContents(QMenu& menu);
+    void fillCameraMenu(QMenu& menu);
     void askForFolder(const QString& title, Path RecordingPreferences::* folder, const Path& standard);
 
     Studio& studio_;
@@ -25,7 +27,6 @@ private:
     QAction* pause_;
     QToolButton* pauseButton_;
     QLabel* progress_;
-    QMenu* menu_;
 };
 
 } // namespace kernelcam

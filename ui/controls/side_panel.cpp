@@ -6,6 +6,7 @@
 #include "controls/preset_bar.h"
 #include "controls/step_list.h"
 #include "look/widgets.h"
+#include "slides/slide_panel.h"
 #include <QCoreApplication>
 #include <QScrollBar>
 #include <QVBoxLayout>
@@ -13,13 +14,14 @@
 
 namespace kernelcam {
 
-SidePanel::SidePanel(Studio& studio, QWidget& window)
+SidePanel::SidePanel(Studio& studio, ViewGrid& pictures, QWidget& window)
     : presets_(new PresetBar(studio, window)), histogram_(new HistogramPanel(studio, window))
 {
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(14, 0, 12, 14);
     column->setSpacing(6);
+    column->addWidget(new SlidePanel(studio, pictures, window));
     column->addWidget(presets_);
     column->addWidget(histogram_);
     histogram_->refresh();

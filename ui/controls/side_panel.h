@@ -7,11 +7,13 @@ namespace kernelcam {
 
 class HistogramPanel;
 class PresetBar;
+class ViewGrid;
 
-// The column beside the pictures: the presets, the histogram, the steps, the engine and the camera.
+// The column beside the pictures: the slides, the presets, the histogram, the steps, the engine and the
+// camera.
 class SidePanel final : public QScrollArea {
 public:
-    SidePanel(Studio& studio, QWidget& window);
+    SidePanel(Studio& studio, ViewGrid& pictures, QWidget& window);
 
     PresetBar& presets() const { return *presets_; }
     HistogramPanel& histogram() const { return *histogram_; }

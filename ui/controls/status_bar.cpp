@@ -18,13 +18,17 @@ StatusBar::StatusBar(Studio& studio)
     row->addWidget(facts_);
     row->addWidget(slowness_, 1);
     row->addWidget(probe_);
+    setMinimumHeight(34); // A notice of one line covers it, and nothing else.
+    connect(&studio.stage(), &StageModel::changed, this, [this, &studio] {
+        const StageState& stage = studio.stage().state();
+        const char* hint = !stage.showsArithmetic ? ""
+                           : stage.holdsProbe     ? " · click it to let go"
+                                                  : " · click to hold";
+        probe_->setText(stage.probe ? QString("x %1, y %2").arg(stage.probe->x).arg(stage.probe->y) + hint
+                                    : QString());
+    });
     follow(studio, &Studio::statisticsChanged, *this,
            [this, &studio] { refresh(studio.player().status(), studio.latestStatistics()); });
-}
-
-void StatusBar::showProbe(std::optional<Point> probe)
-{
-    probe_->setText(probe ? QString("x %1, y %2").arg(probe->x).arg(probe->y) : QString());
 }
 
 void StatusBar::refresh(const SourceStatus& source, const StatisticsSnapshot& statistics)

@@ -13,8 +13,6 @@ class StatusBar final : public QWidget {
 public:
     explicit StatusBar(Studio& studio);
 
-    void showProbe(std::optional<Point> probe);
-
 private:
     void refresh(const SourceStatus& source, const StatisticsSnapshot& statistics);
 

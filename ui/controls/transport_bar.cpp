@@ -42,7 +42,7 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, ViewGrid& pictures)
       pause_(makeAction(window, "pause", "Freeze", Qt::Key_Space, [this] { togglePause(); })),
       loop_(makeAction(window, "loop", "Loop", Qt::Key_L, [this] { player_.setLoop(loop_->isChecked()); })),
       loopButton_(makeButton(loop_, makeIcon(Icon::Loop))), position_(new SeekSlider),
-      time_(makeLabel({}, "muted"))
+      time_(makeLabel({}, "muted")), place_(makeLabel({}, "place"))
 {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 4, 10, 0);
@@ -50,13 +50,18 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, ViewGrid& pictures)
         const bool back = direction < 0;
         const auto step = [this, direction] { player_.step(direction); };
         const QString text = back ? "Previous frame" : "Next frame";
-        QAction* action = makeAction(window, back ? "stepBack" : "stepForward", text,
-                                     back ? Qt::Key_Comma : Qt::Key_Period, step);
+        QAction* action = repeating(makeAction(window, back ? "stepBack" : "stepForward", text,
+                                               back ? Qt::Key_Comma : Qt::Key_Period, step));
+        action->setShortcuts({action->shortcut(), back ? Qt::Key_Less : Qt::Key_Greater});
         row->addWidget(makeButton(action, makeIcon(back ? Icon::StepBack : Icon::StepForward)));
         // A focused slider keeps the arrow keys for itself.
-        makeAction(pictures, "arrow", text, back ? Qt::Key_Left : Qt::Key_Right, step)
+        repeating(makeAction(pictures, "arrow", text, back ? Qt::Key_Left : Qt::Key_Right, step))
             ->setShortcutContext(Qt::WidgetShortcut);
     }
+    makeAction(window, "live", "Go back to the live picture", Qt::Key_End, [this] {
+        if (player_.status().info.endless)
+            player_.goLive();
+    });
     loop_->setCheckable(true);
     loop_->setChecked(studio.store().state().loop);
     position_->setObjectName("position");
@@ -74,6 +79,7 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, ViewGrid& pictures)
     time_->setMinimumWidth(fontMetrics().horizontalAdvance("Live · 00 s to rewind"));
     time_->setAlignment(Qt::AlignCenter);
     row->addWidget(position_, 1);
+    row->addWidget(place_);
     row->addWidget(time_);
     row->addWidget(loopButton_);
     connect(&studio, &Studio::statisticsChanged, this, &TransportBar::refresh);
@@ -95,6 +101,7 @@ void TransportBar::refresh()
         setLook(*pause_, Icon::Pause, "Freeze");
     pause_->setEnabled(source.info.kind != SourceKind::Still);
     loopButton_->setVisible(!source.info.endless);
+    place_->setVisible(!source.info.endless);
     const QSignalBlocker quiet(position_);
     if (source.info.endless)
         showHistory(source);
@@ -109,7 +116,7 @@ void TransportBar::showHistory(const SourceStatus& source)
     position_->setSingleStep(1);
     position_->setPageStep(30);
     position_->setEnabled(source.framesKept > 1);
-    if (!source.paused)
+    if (!source.paused && source.framesBack == 0)
         time_->setText(QString("Live · %1 s to rewind").arg(qRound(source.secondsKept)));
     else
         time_->setText(source.framesBack == 0 ? "Frozen"
@@ -127,6 +134,14 @@ void TransportBar::showFile(const SourceStatus& source, const Frame* frame)
     position_->setEnabled(duration > 0);
     if (frame == nullptr)
         return;
+
+    // Frames count from 0, as they do in a table.
+    const QString file = frame->file ? fontMetrics().elidedText(qt(frame->file->filename().string()),
+                                                                Qt::ElideMiddle, width() / 4) +
+                                           " · "
+                                     : "";
+    place_->setText(file + QString("frame %1").arg(frame->number));
+    place_->setMinimumWidth(roundUp(place_->sizeHint().width(), 40));
 
     const QString now =
         qt(fmt::format("{}.{:02}", clockText(frame->time + instant), toMilliseconds(frame->time) / 10 % 100));

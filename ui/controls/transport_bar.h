@@ -31,6 +31,7 @@ private:
     QToolButton* loopButton_;
     QSlider* position_;
     QLabel* time_;
+    QLabel* place_;
     TimePoint soughtAt_;
 };
 

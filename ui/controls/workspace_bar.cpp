@@ -39,7 +39,7 @@ WorkspaceBar::WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* 
     row->addWidget(makeButton(histogram, makeIcon(Icon::Histogram)));
     row->addWidget(makeButton(timing, makeIcon(Icon::Timer)));
     setFixedHeight(row->sizeHint().height());
-    showZoom();
+    follow(studio.stage(), &StageModel::changed, *this, [this] { showZoom(); });
     follow(studio.arrangement(), &Arrangement::changed, *this, [this, &studio] {
         for (const auto& [workspace, tab] : tabs_)
             tab->setChecked(workspace == &studio.arrangement().workspace());

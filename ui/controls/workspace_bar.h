@@ -13,9 +13,9 @@ public:
     WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* histogram, QAction* timing,
                  QWidget& window);
 
+private:
     void showZoom();
 
-private:
     const Inspector& inspector_;
     std::map<const Workspace*, QAction*> tabs_;
     QToolButton* zoom_;

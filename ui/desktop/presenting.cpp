@@ -12,14 +12,45 @@
 
 namespace kernelcam {
 
-Presenting::Presenting(QWidget& window, std::function<void()> onChange)
-    : QObject(&window), window_(window), onChange_(std::move(onChange)),
+namespace {
+
+QScreen& screenAfter(const QWidget& widget)
+{
+    const QList<QScreen*> screens = QGuiApplication::screens();
+    return *screens[(screens.indexOf(widget.screen()) + 1) % screens.size()];
+}
+
+// A window manager goes by where a window is, and Wayland by the screen that it names as it is shown.
+void fillScreen(QWidget& widget, QScreen& screen)
+{
+    widget.hide();
+    widget.setWindowState(Qt::WindowNoState);
+    widget.setScreen(&screen);
+    widget.setGeometry(screen.geometry());
+    widget.showFullScreen();
+}
+
+} // namespace
+
+Presenting::Presenting(Studio& studio, QWidget& window, std::function<void()> onChange)
+    : QObject(&window), studio_(studio), window_(window), onChange_(std::move(onChange)),
       toggle_(
           makeAction(window, "fullScreen", "Present in full screen", Qt::Key_F11, [this] { setOn(!isOn()); }))
 {
-    makeAction(window, "nextScreen", "Present on the next monitor", Qt::SHIFT | Qt::Key_F11, [this] {
-        const QList<QScreen*> screens = QGuiApplication::screens();
-        presentOn(*screens[(screens.indexOf(window_.screen()) + 1) % screens.size()]);
+    makeAction(window, "nextScreen", "Present on the next monitor", Qt::SHIFT | Qt::Key_F11,
+               [this] { presentOn(screenAfter(hasAudience() ? *audience_ : window_)); });
+    makeMenu(window, "screens", "Present on", [this](QMenu& menu) {
+        for (QScreen* screen : QGuiApplication::screens()) {
+            menu.addAction(QString("%1 (%2×%3)")
+                               .arg(literalCaption(screen->name().toStdString()),
+                                    QString::number(screen->size().width()),
+                                    QString::number(screen->size().height())),
+                           screen, [this, screen] { presentOn(*screen); });
+        }
+    });
+    connect(qApp, &QGuiApplication::screenRemoved, this, [this] {
+        if (hasAudience() && QGuiApplication::screens().size() < 2)
+            setOn(false);
     });
     stillness_.setSingleShot(true);
     stillness_.setInterval(1500);
@@ -27,46 +58,47 @@ Presenting::Presenting(QWidget& window, std::function<void()> onChange)
     qApp->installEventFilter(this);
 }
 
-QWidget* Presenting::makeButtons()
-{
-    auto* buttons = new QWidget;
-    auto* menu = new QMenu(buttons);
-    menu->setObjectName("screens");
-    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
-        emptyMenu(*menu);
-        for (QScreen* screen : QGuiApplication::screens()) {
-            const QString name = literalCaption(screen->name().toStdString());
-            menu->addAction(QString("Present on %1 (%2×%3)")
-                                .arg(name, QString::number(screen->size().width()),
-                                     QString::number(screen->size().height())),
-                            screen, [this, screen] { presentOn(*screen); });
-        }
-    });
-    auto* row = new QHBoxLayout(buttons);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(2);
-    row->addWidget(makeButton(toggle_, makeIcon(Icon::FullScreen)));
-    row->addWidget(makeMenuButton(*buttons, "screenOptions", "Choose a monitor", menu));
-    return buttons;
-}
-
 void Presenting::setOn(bool on)
 {
-    panelsCalled_ = false;
-    window_.setWindowState(on ? window_.windowState() | Qt::WindowFullScreen
-                              : window_.windowState() & ~Qt::WindowFullScreen);
-    onChange_();
+    if (on && !isOn()) {
+        presentOn(screenAfter(window_));
+    } else if (!on) {
+        closeAudience();
+        window_.setWindowState(window_.windowState() & ~Qt::WindowFullScreen);
+        onChange_();
+    }
 }
 
 void Presenting::presentOn(QScreen& screen)
 {
-    if (&screen != window_.screen()) {
-        // A window manager goes by where the window is, and Wayland by which screen it names.
-        window_.showNormal();
-        window_.move(screen.geometry().topLeft());
-        window_.windowHandle()->setScreen(&screen);
+    panelsCalled_ = false;
+    closeAudience();
+    if (&screen == window_.screen())
+        window_.setWindowState(window_.windowState() | Qt::WindowFullScreen);
+    else if (fillsScreen())
+        fillScreen(window_, screen);
+    else
+        openAudience(screen);
+    onChange_();
+}
+
+void Presenting::openAudience(QScreen& screen)
+{
+    audience_ = new ViewGrid(studio_, ViewGrid::Viewer::Audience, [] {});
+    audience_->setParent(&window_, Qt::Window);
+    audience_->setWindowTitle("Kernelcam: the audience's screen");
+    audience_->setAttribute(Qt::WA_ShowWithoutActivating);
+    audience_->setCursor(Qt::BlankCursor);
+    audience_->addActions(window_.actions()); // A clicker must work whichever of the two has the keyboard.
+    fillScreen(*audience_, screen);
+}
+
+void Presenting::closeAudience()
+{
+    if (ViewGrid* audience = std::exchange(audience_, nullptr)) {
+        audience->hide();
+        audience->deleteLater();
     }
-    setOn(true);
 }
 
 void Presenting::togglePanels()
@@ -81,9 +113,11 @@ void Presenting::refresh()
                QApplication::activeModalWidget() == nullptr);
 }
 
-bool Presenting::eventFilter(QObject* /*watched*/, QEvent* event)
+bool Presenting::eventFilter(QObject* watched, QEvent* event)
 {
-    if (event->type() == QEvent::MouseMove && isOn()) {
+    if (event->type() == QEvent::Close && watched == audience_)
+        setOn(false);
+    if (event->type() == QEvent::MouseMove && fillsScreen()) {
         stillness_.start();
         hideCursor(false);
     }

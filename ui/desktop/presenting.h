@@ -1,22 +1,25 @@
 #pragma once
 
+#include "stage/view_grid.h"
 #include <QTimer>
-#include <QToolButton>
 
 namespace kernelcam {
 
-// Full screen on a chosen monitor, with the panels away, and the cursor too while it is still.
+// Full screen, with the panels away, and the cursor too while it is still. With two monitors the audience
+// gets a stage of its own instead, and the window stays as it is for the presenter.
 class Presenting final : public QObject {
 public:
-    Presenting(QWidget& window, std::function<void()> onChange);
+    Presenting(Studio& studio, QWidget& window, std::function<void()> onChange);
     ~Presenting() override { hideCursor(false); }
 
-    QWidget* makeButtons();
+    QAction* toggleAction() const { return toggle_; }
 
-    bool isOn() const { return window_.isFullScreen(); }
+    bool isOn() const { return fillsScreen() || hasAudience(); }
+    bool fillsScreen() const { return window_.isFullScreen(); }
+    bool hasAudience() const { return audience_ != nullptr; }
     void setOn(bool on);
 
-    bool showsPanels() const { return !isOn() || panelsCalled_; }
+    bool showsPanels() const { return !fillsScreen() || panelsCalled_; }
     void togglePanels();
 
     // Follows the window, which its manager can also put in and out of full screen.
@@ -27,11 +30,15 @@ protected:
 
 private:
     void presentOn(QScreen& screen);
+    void openAudience(QScreen& screen);
+    void closeAudience();
     void hideCursor(bool hidden);
 
+    Studio& studio_;
     QWidget& window_;
     std::function<void()> onChange_;
     QAction* toggle_;
+    ViewGrid* audience_ = nullptr;
     QTimer stillness_;
     bool panelsCalled_ = false;
     bool cursorHidden_ = false;

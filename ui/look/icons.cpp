@@ -57,7 +57,22 @@ void drawOutline(QPainter& painter, Icon icon)
         painter.drawArc(5, 5, 14, 14, 200 * degree, 305 * degree);
         painter.drawPolyline(QPolygonF({{5, 4}, {5, 9}, {10, 9}}));
         break;
-    case Icon::More: painter.drawPolyline(QPolygonF({{7, 10}, {12, 15}, {17, 10}})); break;
+    case Icon::More:
+        for (const int x : {5, 12, 19})
+            painter.drawEllipse(QPointF(x, 12), 0.8, 0.8);
+        break;
+    case Icon::Up: painter.drawPolyline(QPolygonF({{6, 11}, {12, 5}, {12, 19}, {12, 5}, {18, 11}})); break;
+    case Icon::Down: painter.drawPolyline(QPolygonF({{6, 13}, {12, 19}, {12, 5}, {12, 19}, {18, 13}})); break;
+    case Icon::Muted: painter.drawLine(4, 3, 20, 21); [[fallthrough]];
+    case Icon::Microphone:
+        painter.drawRoundedRect(9, 3, 6, 11, 3, 3);
+        painter.drawArc(5, 4, 14, 14, 180 * degree, 180 * degree);
+        painter.drawLine(12, 18, 12, 21);
+        break;
+    case Icon::AddSlide:
+        painter.drawRoundedRect(3, 5, 18, 14, 2, 2);
+        painter.drawLines(QList<QLine>{{12, 9, 12, 15}, {9, 12, 15, 12}});
+        break;
     case Icon::Close:
         painter.drawLine(7, 7, 17, 17);
         painter.drawLine(17, 7, 7, 17);
@@ -95,11 +110,6 @@ void drawOutline(QPainter& painter, Icon icon)
             painter.drawPolyline(QPolygonF({{4, 9}, {4, 4}, {9, 4}}));
             painter.setTransform(QTransform(0, 1, -1, 0, 24, 0), true);
         }
-        break;
-    case Icon::Help:
-        painter.drawArc(8, 4, 8, 8, -90 * degree, 260 * degree);
-        painter.drawLine(12, 12, 12, 15);
-        painter.drawPoint(12, 19);
         break;
     default: break;
     }

@@ -19,8 +19,10 @@ enum class Icon : std::uint8_t {
     Panel,
     Reset,
     More,
+    Up,
+    Down,
     Close,
-    Help,
+
     Undo,
     Redo,
     Probe,
@@ -28,6 +30,9 @@ enum class Icon : std::uint8_t {
     Histogram,
     Timer,
     Paste,
+    Microphone,
+    Muted,
+    AddSlide,
     FullScreen
 };
 

@@ -3,24 +3,53 @@
 #include "look/icons.h"
 
 #include <QApplication>
+#include <QPainter>
 #include <QPalette>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace kernelcam {
 
-QColor colourOfWeight(double share)
-{
-    const QColor full = share < 0 ? QColor(40, 96, 176) : QColor(168, 92, 28);
-    const auto mix = [amount = std::sqrt(std::abs(share))](int from, int to) {
-        return qRound(from + amount * (to - from));
-    };
-    using colours::field;
-    return {mix(field.red(), full.red()), mix(field.green(), full.green()), mix(field.blue(), full.blue())};
-}
+namespace {
+
+// Fusion's own checkboxes can hardly be seen on a dark ground.
+class TickingStyle final : public QProxyStyle {
+public:
+    TickingStyle() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        if (element != PE_IndicatorCheckBox) {
+            QProxyStyle::drawPrimitive(element, option, painter, widget);
+            return;
+        }
+        const bool isOn = option->state.testFlag(State_On);
+        const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setOpacity(option->state.testFlag(State_Enabled) ? 1 : 0.4);
+        painter->setPen(option->state.testFlag(State_HasFocus) ? colours::text
+                        : isOn                                 ? colours::accent
+                                                               : colours::faint);
+        painter->setBrush(isOn ? colours::accent : colours::field);
+        painter->drawRoundedRect(box, 3, 3);
+        painter->setPen(QPen(colours::stage, box.width() / 6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        const auto at = [&](double x, double y) {
+            return box.topLeft() + QPointF(x * box.width(), y * box.height());
+        };
+        if (isOn)
+            painter->drawPolyline(QPolygonF({at(0.24, 0.53), at(0.43, 0.72), at(0.77, 0.3)}));
+        painter->restore();
+    }
+};
+
+} // namespace
 
 void applyTheme()
 {
     using namespace colours;
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new TickingStyle);
     QApplication::setWindowIcon(makeIcon(Icon::Camera, accent));
 
     QPalette palette(field, chrome);
@@ -33,6 +62,7 @@ void applyTheme()
     palette.setColor(QPalette::ToolTipBase, field);
     palette.setColor(QPalette::PlaceholderText, faint);
     palette.setColor(QPalette::Highlight, accent);
+    palette.setColor(QPalette::Link, accent);
     palette.setColor(QPalette::HighlightedText, stage);
     QApplication::setPalette(palette);
 
@@ -47,8 +77,8 @@ void applyTheme()
         QToolButton:checked:focus { border-color: %4; }
         QToolButton#tab { color: %3; padding: 5px 7px; }
         QToolButton#tab:checked { color: %4; }
-        QToolButton#tileTitle { color: %3; padding: 0; }
-        QToolButton#tileTitle:hover { color: %6; }
+        QToolButton#tileTitle { color: transparent; padding: 0; }
+        QToolButton#tileTitle:hover, QToolButton#tileTitle:pressed { color: %6; background: %1; }
         QTableView { gridline-color: %2; background: transparent; }
         QTableView::item:focus { border: 2px solid %4; }
         QTableView#tableRows { selection-background-color: %2; selection-color: %5; outline: none; }
@@ -74,15 +104,19 @@ void applyTheme()
         QMenu#filters::item:selected { background: %2; }
         QMenu#filters::item:disabled { color: %4; background: none; }
         QPlainTextEdit#codeEditor { background: #101218; selection-background-color: %2; selection-color: %6; }
+        QMenuBar { background: transparent; padding: 2px 6px 0; }
+        QMenuBar::item { padding: 3px 9px; border-radius: 4px; }
+        QMenuBar::item:selected { background: %2; }
+        QListWidget#slides { border: none; background: transparent; outline: none; }
+        QListWidget#slides::item { padding: 3px; }
+        QListWidget#slides::item:selected { background: %2; color: %4; }
+        QLabel#presentingMark { color: %5; background: %1; border-radius: 6px; padding: 4px 10px; font-weight: bold; }
         QSplitter::handle { background: transparent; }
         QLabel#codeFile, QLabel#stepTitle, QLabel#tableSummary { font-weight: bold; }
         QFrame#step { border: none; border-top: 1px solid %1; }
         QToolButton#stepOptions { padding: 2px; }
         QPushButton#addStep::menu-indicator { image: none; }
-        QCheckBox::indicator { width: 8px; height: 8px; border: 4px solid %2; border-radius: 5px; background: %2; }
-        QCheckBox::indicator:checked { background: %6; border-color: %4; }
-        QCheckBox::indicator:focus { border-color: %3; }
-        QLabel#muted, QLabel#stepTime, QLabel#time, QLabel#histogramFigures { color: %3; }
+        QLabel#muted, QLabel#stepTime, QLabel#time, QLabel#place, QLabel#histogramFigures { color: %3; }
         QLabel#caution, QLabel#stepNote { color: %5; }
         QFrame#banner { background: %1; border: 1px solid %2; border-radius: 8px; }
         QFrame#banner[trouble="true"] { border-color: %5; }

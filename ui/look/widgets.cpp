@@ -2,6 +2,7 @@
 
 #include <QAbstractItemView>
 #include <QAction>
+#include <QFileDialog>
 #include <QInputDialog>
 #include <QLayout>
 #include <QMenu>
@@ -26,7 +27,20 @@ void List::showPopup()
 {
     beforePopup();
     view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 30, 700));
+    view()->installEventFilter(this);
     QComboBox::showPopup();
+}
+
+// Esc closes an open list, and must not reach the window's own Esc as well.
+bool List::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
+    if (!isKey || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape)
+        return false;
+    event->accept();
+    if (event->type() == QEvent::KeyPress)
+        hidePopup();
+    return true;
 }
 
 void List::wheelEvent(QWheelEvent* event)
@@ -49,9 +63,49 @@ QAction* makeAction(QWidget& window, const char* name, const QString& text, cons
     auto* action = new QAction(&window);
     action->setObjectName(name);
     action->setShortcut(keys);
+    action->setAutoRepeat(false);
     caption(*action, text);
     window.addAction(action);
     QObject::connect(action, &QAction::triggered, &window, trigger);
+    return action;
+}
+
+QAction* repeating(QAction* action)
+{
+    action->setAutoRepeat(true);
+    return action;
+}
+
+void askForFile(QWidget& window, const QString& title, const QString& start, const QString& filter,
+                bool saves, const std::function<void(const std::string&)>& onAnswer)
+{
+    auto* dialog = new QFileDialog(&window, title, start, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(saves ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
+    dialog->setFileMode(saves ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
+    dialog->setDefaultSuffix(filter.section("*.", 1).chopped(filter.isEmpty() ? 0 : 1).section(' ', 0, 0));
+    QObject::connect(dialog, &QFileDialog::fileSelected, &window,
+                     [onAnswer](const QString& name) { onAnswer(name.toStdString()); });
+    dialog->open();
+}
+
+QMenu* makeMenu(QWidget& owner, const char* name, const QString& title,
+                const std::function<void(QMenu&)>& fill)
+{
+    auto* menu = new QMenu(title, &owner);
+    menu->setObjectName(name);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
+        emptyMenu(*menu);
+        fill(*menu);
+    });
+    return menu;
+}
+
+QAction* addTicked(QMenu& menu, const QString& text, bool isTicked, const std::function<void()>& trigger)
+{
+    QAction* action = menu.addAction(text, trigger);
+    action->setCheckable(true);
+    action->setChecked(isTicked);
     return action;
 }
 
@@ -133,14 +187,6 @@ void askToConfirm(QWidget& window, const QString& question, const QString& verb,
     box->setTextFormat(Qt::PlainText);
     QObject::connect(box->addButton(verb, QMessageBox::AcceptRole), &QPushButton::clicked, &window, onYes);
     box->open();
-}
-
-QFont fontOfHeight(int pixels, bool bold)
-{
-    QFont font;
-    font.setPixelSize(pixels);
-    font.setBold(bold);
-    return font;
 }
 
 void emptyMenu(QMenu& menu)

@@ -11,11 +11,6 @@ class QPushButton;
 // Small pieces that every part of the window makes the same way.
 namespace kernelcam {
 
-inline QString qt(std::string_view text)
-{
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
-
 // For menus and buttons, which would take '&' for a shortcut.
 inline QString literalCaption(std::string_view text)
 {
@@ -45,6 +40,7 @@ public:
 
 protected:
     void wheelEvent(QWheelEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 };
 
 // `role` is a name that the theme styles: "heading", "muted" or "caution".
@@ -56,6 +52,14 @@ QAction* makeAction(QWidget& window, const char* name, const QString& text, cons
 QAction* makeToggle(QWidget& window, const char* name, const QString& text, const QKeySequence& keys,
                     const std::function<void(bool)>& trigger);
 
+// A key that is held acts only once, unless its action has been through this.
+QAction* repeating(QAction* action);
+
+// It is filled afresh each time that it opens.
+QMenu* makeMenu(QWidget& owner, const char* name, const QString& title,
+                const std::function<void(QMenu&)>& fill);
+QAction* addTicked(QMenu& menu, const QString& text, bool isTicked, const std::function<void()>& trigger);
+
 // None of these takes the focus from a click, so that Space still freezes the picture.
 QToolButton* makeButton(QAction* action, const QIcon& icon);
 QToolButton* makeMenuButton(QWidget& owner, const char* name, const QString& text, QMenu* menu);
@@ -66,10 +70,12 @@ QLayout& makeColumn(QWidget& owner);
 // These open a dialog and return at once. Their text is never read as markup.
 void askForText(QWidget& window, const QString& title, const QString& question, const QString& initial,
                 const std::function<void(const std::string&)>& onAnswer);
+// `filter` is such as "Shows (*.toml)". A name that is typed without an ending gets its first.
+void askForFile(QWidget& window, const QString& title, const QString& start, const QString& filter,
+                bool saves, const std::function<void(const std::string&)>& onAnswer);
 void askToConfirm(QWidget& window, const QString& question, const QString& verb,
                   const std::function<void()>& onYes);
 
-QFont fontOfHeight(int pixels, bool bold = false);
 void emptyMenu(QMenu& menu);
 
 // Changes a control's look only when that changes, since each costs a repaint.

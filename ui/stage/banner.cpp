@@ -50,6 +50,14 @@ void Banner::showState(const QString& text, bool isTrouble, const QString& capti
     show();
 }
 
+void Banner::placeAtBottom()
+{
+    const QSize room = parentWidget()->size();
+    const int height = std::min(heightForWidth(room.width()), room.height() / 2);
+    setGeometry(0, room.height() - height, room.width(), height);
+    raise();
+}
+
 void Banner::showNotice(const Notice& notice)
 {
     const QUrl url =
@@ -58,6 +66,8 @@ void Banner::showNotice(const Notice& notice)
               [url] { QDesktopServices::openUrl(url); });
     button_->setToolTip(literalTip(url.toLocalFile()));
     close_->show();
+    layout()->setContentsMargins(14, 1, 8, 1);
+    placeAtBottom();
     expiry_.stop();
     if (!notice.isTrouble)
         expiry_.start(std::chrono::seconds(12));

@@ -23,6 +23,9 @@ public:
     // Can be dismissed, and goes by itself unless it is trouble.
     void showNotice(const Notice& notice);
 
+    // It lies over the bottom of its parent, so showing it moves nothing. Call this when that is resized.
+    void placeAtBottom();
+
 private:
     QLabel* text_;
     QPushButton* button_;

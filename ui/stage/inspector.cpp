@@ -7,19 +7,22 @@
 
 namespace kernelcam {
 
-Inspector::Inspector(ViewGrid& grid, Studio& studio, QWidget& window, std::function<void()> onChange)
-    : QObject(&window), grid_(grid), inspection_(studio.inspection()), onChange_(std::move(onChange)),
+Inspector::Inspector(ViewGrid& grid, Studio& studio, QWidget& window)
+    : QObject(&window), grid_(grid), inspection_(studio.inspection()), stage_(studio.stage()),
       arithmetic_(makeToggle(window, "arithmetic", "Show a pixel's arithmetic", Qt::Key_P,
                              [this](bool on) {
-                                 held_ = false;
-                                 setProbe(on ? probe_ : std::nullopt);
+                                 stage_.change([on](StageState& state) {
+                                     state.showsArithmetic = on;
+                                     state.holdsProbe = false;
+                                     state.probe = on ? state.probe : std::nullopt;
+                                 });
                                  refresh();
                              })),
       compare_(makeToggle(window, "compare", "Pin this chain as A, and compare", Qt::Key_A,
                           [this, &studio](bool on) {
                               inspection_.change([&](Inspection::State& state) {
                                   state.pinned = on ? std::optional(studio.editor().chain()) : std::nullopt;
-                                  state.wipe = viewport_.left + 0.5 / viewport_.zoom;
+                                  state.wipe = viewport().left + 0.5 / viewport().zoom;
                               });
                           })),
       fit_(makeAction(window, "fit", "Show the whole picture", Qt::Key_Z, [this] { setViewport({}); }))
@@ -27,33 +30,50 @@ Inspector::Inspector(ViewGrid& grid, Studio& studio, QWidget& window, std::funct
     addKeys(window);
     grid_.setMouseTracking(true);
     grid_.installEventFilter(this);
+    connect(&stage_, &StageModel::changed, this,
+            [this] { arithmetic_->setChecked(state().showsArithmetic); });
+    connect(&inspection_, &Inspection::changed, this,
+            [this] { compare_->setChecked(inspection_.state().pinned.has_value()); });
+    // A mouse that has been put down must not leave its arrow in a film.
+    stillness_.setSingleShot(true);
+    stillness_.setInterval(std::chrono::seconds(2));
+    connect(&stillness_, &QTimer::timeout, this, [this] {
+        if (!state().hasSpotlight)
+            notePointer({-1, -1});
+    });
 }
 
 void Inspector::addKeys(QWidget& window)
 {
-    makeAction(window, "zoomIn", "Zoom in", {}, [this] {
+    repeating(makeAction(window, "zoomIn", "Zoom in", {}, [this] {
         zoomBy(2);
-    })->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
-    makeAction(window, "zoomOut", "Zoom out", Qt::Key_Minus, [this] { zoomBy(0.5); });
-    for (const auto& [key, step] : {std::pair{Qt::Key_Left, QPoint(-1, 0)},
-                                    {Qt::Key_Right, {1, 0}},
-                                    {Qt::Key_Up, {0, -1}},
-                                    {Qt::Key_Down, {0, 1}}}) {
-        const bool isListed = key == Qt::Key_Left;
+    }))->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
+    repeating(makeAction(window, "zoomOut", "Zoom out", Qt::Key_Minus, [this] { zoomBy(0.5); }));
+    for (const auto& [key, step, name] : {std::tuple{Qt::Key_Left, QPoint(-1, 0), "Left"},
+                                          {Qt::Key_Right, {1, 0}, "Right"},
+                                          {Qt::Key_Up, {0, -1}, "Up"},
+                                          {Qt::Key_Down, {0, 1}, "Down"}}) {
         const QPoint by = step;
-        makeAction(grid_, "pan", isListed ? "Pan; the other arrows likewise" : "", Qt::SHIFT | key,
-                   [this, by] { setViewport(viewport_.panned(by.x() / 8.0, by.y() / 8.0)); })
-            ->setShortcutContext(Qt::WidgetShortcut);
-        makeAction(grid_, "nudge", isListed ? "Move the probe; the other arrows likewise" : "",
-                   Qt::CTRL | key, [this, by] { nudgeProbe(by.x(), by.y()); })
-            ->setShortcutContext(Qt::WidgetShortcut);
+        repeating(makeAction(grid_, "pan", name, Qt::SHIFT | key, [this, by] {
+            setViewport(viewport().panned(by.x() / 8.0, by.y() / 8.0));
+        }))->setShortcutContext(Qt::WidgetShortcut);
+        repeating(makeAction(grid_, "nudge", name, Qt::CTRL | key, [this, by] {
+            nudgeProbe(by.x(), by.y());
+        }))->setShortcutContext(Qt::WidgetShortcut);
     }
     for (const int direction : {-1, 1}) {
-        makeAction(window, "wipe", direction < 0 ? "Move the wipe left" : "Move the wipe right",
-                   direction < 0 ? Qt::Key_BracketLeft : Qt::Key_BracketRight, [this, direction] {
-                       setWipe(inspection_.state().wipe + direction * 0.05 / viewport_.zoom);
-                   });
+        repeating(makeAction(window, "wipe", direction < 0 ? "Left" : "Right",
+                             direction < 0 ? Qt::Key_BracketLeft : Qt::Key_BracketRight, [this, direction] {
+                                 setWipe(inspection_.state().wipe + direction * 0.05 / zoom());
+                             }));
     }
+    QAction* spotlight =
+        makeToggle(window, "spotlight", "Spotlight under the mouse", Qt::Key_S, [this](bool on) {
+            stage_.change([on](StageState& state) { state.hasSpotlight = on; });
+            notePointer(grid_.mapFromGlobal(QCursor::pos()));
+        });
+    connect(&stage_, &StageModel::changed, spotlight,
+            [this, spotlight] { spotlight->setChecked(state().hasSpotlight); });
 }
 
 void Inspector::refresh()
@@ -61,23 +81,26 @@ void Inspector::refresh()
     const SharedResult& result = grid_.shown().result;
     if (!result)
         return;
-    const auto [width, height] = result->size();
-    setViewport(viewport_.zoomed(1, 0, 0, result->size()));
-    if (probe_ && (probe_->x >= width || probe_->y >= height))
-        setProbe(std::nullopt);
-    if (!probe_ && arithmetic_->isChecked()) {
-        const Crop crop = viewport_.of(result->size());
+    // A slide may have set these for a picture that has yet to come, so they are checked only when its size
+    // changes.
+    if (std::exchange(size_, result->size()) != result->size()) {
+        setViewport(viewport().zoomed(1, 0, 0, size_));
+        if (const std::optional<Point> probe = state().probe;
+            probe && (probe->x >= size_.width || probe->y >= size_.height))
+            setProbe(std::nullopt);
+    }
+    if (!state().probe && state().showsArithmetic) {
+        const Crop crop = viewport().of(size_);
         setProbe(
             Point{static_cast<int>(crop.x + crop.width / 2), static_cast<int>(crop.y + crop.height / 2)});
     }
-    inspection_.change([this](Inspection::State& state) { state.explains = arithmetic_->isChecked(); });
 }
 
 bool Inspector::escape()
 {
     if (arithmetic_->isChecked())
         arithmetic_->trigger();
-    else if (viewport_.zoom > 1)
+    else if (viewport().zoom > 1)
         setViewport({});
     else
         return false;
@@ -91,15 +114,18 @@ bool Inspector::eventFilter(QObject* /*watched*/, QEvent* event)
     case QEvent::MouseButtonDblClick: press(*static_cast<QMouseEvent*>(event)); break;
     case QEvent::MouseMove: move(*static_cast<QMouseEvent*>(event)); break;
     case QEvent::MouseButtonRelease: release(*static_cast<QMouseEvent*>(event)); break;
-    case QEvent::Leave: pointAt({-1, -1}); break;
+    case QEvent::Leave:
+        notePointer({-1, -1});
+        pointAt({-1, -1});
+        break;
     case QEvent::Wheel: {
         const auto& wheel = *static_cast<QWheelEvent*>(event);
         if (const Presentation::Tile* tile = grid_.tileAt(wheel.position())) {
             const QRectF place = grid_.frameOf(*tile).place;
             const QPointF inside = wheel.position() - place.topLeft();
-            setViewport(viewport_.zoomed(std::pow(2, wheel.angleDelta().y() / 240.0),
-                                         inside.x() / place.width(), inside.y() / place.height(),
-                                         grid_.shown().result->size()));
+            setViewport(viewport().zoomed(std::pow(2, wheel.angleDelta().y() / 240.0),
+                                          inside.x() / place.width(), inside.y() / place.height(),
+                                          grid_.shown().result->size()));
         }
         break;
     }
@@ -126,13 +152,14 @@ void Inspector::press(const QMouseEvent& event)
 
 void Inspector::move(const QMouseEvent& event)
 {
+    notePointer(event.position());
     const QPointF moved = event.position() - lastPosition_;
     if (drag_ == Drag::Undecided && moved.manhattanLength() > 4)
-        drag_ = compare_->isChecked() && viewport_.zoom == 1 ? Drag::Wipe : Drag::Pan;
+        drag_ = compare_->isChecked() && viewport().zoom == 1 ? Drag::Wipe : Drag::Pan;
     if (drag_ == Drag::Pan) {
         lastPosition_ = event.position();
         setViewport(
-            viewport_.panned(-moved.x() / dragged_.place.width(), -moved.y() / dragged_.place.height()));
+            viewport().panned(-moved.x() / dragged_.place.width(), -moved.y() / dragged_.place.height()));
     } else if (drag_ == Drag::Wipe) {
         const double x = std::clamp(event.position().x(), dragged_.place.left(), dragged_.place.right());
         setWipe(dragged_.toPicture({x, 0}).x() / grid_.shown().result->size().width);
@@ -146,16 +173,31 @@ void Inspector::release(const QMouseEvent& event)
 {
     if (std::exchange(drag_, Drag::None) != Drag::Undecided)
         return;
+    const std::optional<Point> held = state().holdsProbe ? state().probe : std::nullopt;
     const bool letsGo =
-        held_ && probe_ &&
-        (dragged_.toScreen(probe_->x + 0.5, probe_->y + 0.5) - event.position()).manhattanLength() <
-            std::max(12.0, dragged_.pixelSide() / 2);
-    held_ = false;
+        held && (dragged_.toScreen(held->x + 0.5, held->y + 0.5) - event.position()).manhattanLength() <
+                    std::max(12.0, dragged_.pixelSide() / 2);
+    stage_.change([](StageState& state) { state.holdsProbe = false; });
     pointAt(event.position());
-    arithmetic_->setChecked(true);
-    held_ = !letsGo;
+    stage_.change([letsGo](StageState& state) {
+        state.showsArithmetic = true;
+        state.holdsProbe = !letsGo;
+    });
     refresh();
-    onChange_();
+}
+
+void Inspector::notePointer(QPointF position)
+{
+    std::optional<Pointer> pointer;
+    if (const Presentation::Tile* tile = grid_.tileAt(position)) {
+        const QRectF place = grid_.frameOf(*tile).place;
+        pointer = {static_cast<std::size_t>(tile - grid_.shown().tiles.data()),
+                   {(position.x() - place.x()) / place.width(), (position.y() - place.y()) / place.height()}};
+        stillness_.start();
+    } else if (state().hasSpotlight) {
+        return; // It stays where it was, rather than flash as the mouse crosses a gap.
+    }
+    stage_.change([&](StageState& state) { state.pointer = pointer; });
 }
 
 void Inspector::pointAt(QPointF position)
@@ -169,21 +211,18 @@ void Inspector::pointAt(QPointF position)
     }
     const TileFrame frame = grid_.frameOf(*tile);
     grid_.setCursor(isOnWipe(frame, position) ? Qt::SplitHCursor : Qt::CrossCursor);
-    if (held_)
+    if (state().holdsProbe)
         return;
     const QPointF at = frame.toPicture(position);
     const auto [width, height] = grid_.shown().result->size();
-    probedView_ = tile->view;
+    stage_.change([tile](StageState& state) { state.probedView = tile->view; });
     setProbe(
         Point{std::min(static_cast<int>(at.x()), width - 1), std::min(static_cast<int>(at.y()), height - 1)});
 }
 
 void Inspector::setViewport(Viewport viewport)
 {
-    if (std::exchange(viewport_, viewport) == viewport)
-        return;
-    grid_.setViewport(viewport_);
-    onChange_();
+    stage_.change([viewport](StageState& state) { state.viewport = viewport; });
 }
 
 // About the probe if it is in sight, which also brings that to the middle.
@@ -192,40 +231,38 @@ void Inspector::zoomBy(double factor)
     if (!grid_.shown().result)
         return;
     const Size size = grid_.shown().result->size();
-    const Crop crop = viewport_.of(size);
+    const Crop crop = viewport().of(size);
     QPointF about(0.5, 0.5);
-    if (probe_)
-        about = {(probe_->x + 0.5 - crop.x) / crop.width, (probe_->y + 0.5 - crop.y) / crop.height};
+    if (const std::optional<Point> probe = state().probe)
+        about = {(probe->x + 0.5 - crop.x) / crop.width, (probe->y + 0.5 - crop.y) / crop.height};
     if (!QRectF(0, 0, 1, 1).contains(about))
         about = {0.5, 0.5};
     setViewport(
-        viewport_.zoomed(factor, about.x(), about.y(), size).panned(about.x() - 0.5, about.y() - 0.5));
+        viewport().zoomed(factor, about.x(), about.y(), size).panned(about.x() - 0.5, about.y() - 0.5));
 }
 
 void Inspector::setProbe(std::optional<Point> probe)
 {
-    probe_ = probe;
-    grid_.setProbe(probe);
-    inspection_.change([probe](Inspection::State& state) { state.probe = probe; });
-    onChange_();
+    stage_.change([probe](StageState& state) { state.probe = probe; });
 }
 
 void Inspector::nudgeProbe(int right, int down)
 {
-    arithmetic_->setChecked(true);
+    stage_.change([](StageState& state) { state.showsArithmetic = state.holdsProbe = true; });
     refresh();
-    if (!probe_)
+    const std::optional<Point> probe = state().probe;
+    if (!probe || !grid_.shown().result)
         return;
     const Size size = grid_.shown().result->size();
-    const Point at{std::clamp(probe_->x + right, 0, size.width - 1),
-                   std::clamp(probe_->y + down, 0, size.height - 1)};
-    held_ = true;
+    const Point at{std::clamp(probe->x + right, 0, size.width - 1),
+                   std::clamp(probe->y + down, 0, size.height - 1)};
+
     setProbe(at);
-    const Crop crop = viewport_.of(size);
+    const Crop crop = viewport().of(size);
     const auto beyond = [](int pixel, double start, double length) {
         return (pixel - std::clamp<double>(pixel, start, std::max(start, start + length - 1))) / length;
     };
-    setViewport(viewport_.panned(beyond(at.x, crop.x, crop.width), beyond(at.y, crop.y, crop.height)));
+    setViewport(viewport().panned(beyond(at.x, crop.x, crop.width), beyond(at.y, crop.y, crop.height)));
 }
 
 void Inspector::setWipe(double share)

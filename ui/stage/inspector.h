@@ -6,17 +6,12 @@ class QMouseEvent;
 
 namespace kernelcam {
 
-// What the mouse and the keys do to the pictures: zoom, pan, the probe, and the wipe.
+// What the mouse and the keys do to the pictures: zoom, pan, the pointer, the probe, and the wipe.
 class Inspector final : public QObject {
 public:
-    // `onChange` is called when the probe or the zoom has changed, or the arithmetic is asked for or put
-    // away.
-    Inspector(ViewGrid& grid, Studio& studio, QWidget& window, std::function<void()> onChange);
+    Inspector(ViewGrid& grid, Studio& studio, QWidget& window);
 
-    std::optional<Point> probe() const { return probe_; }
-    const std::string& probedView() const { return probedView_; }
-    bool isHeld() const { return held_; }
-    double zoom() const { return viewport_.zoom; }
+    double zoom() const { return viewport().zoom; }
 
     QAction* arithmeticAction() const { return arithmetic_; }
     QAction* compareAction() const { return compare_; }
@@ -36,7 +31,11 @@ protected:
 private:
     enum class Drag : std::uint8_t { None, Undecided, Pan, Wipe };
 
+    const StageState& state() const { return stage_.state(); }
+    Viewport viewport() const { return state().viewport; }
+
     void addKeys(QWidget& window);
+    void notePointer(QPointF position);
 
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);
@@ -52,15 +51,13 @@ private:
 
     ViewGrid& grid_;
     Inspection& inspection_;
-    std::function<void()> onChange_;
+    StageModel& stage_;
     QAction* arithmetic_;
     QAction* compare_;
     QAction* fit_;
 
-    Viewport viewport_;
-    std::optional<Point> probe_;
-    std::string probedView_;
-    bool held_ = false; // The probe stays where it is, so that the mouse is free for the sliders.
+    Size size_; // Of the picture that was last shown.
+    QTimer stillness_;
     Drag drag_ = Drag::None;
     TileFrame dragged_{};
     QPointF lastPosition_;

@@ -44,9 +44,8 @@ Sketcher::Sketcher(ViewGrid& grid, Studio& studio, Inspector& inspector)
 {
     // The last filter to be installed hears events first, so this one comes before the inspector.
     grid_.installEventFilter(this);
-    grid_.drawSketch = [this](QPainter& painter, const TileFrame& frame, const std::string& view) {
-        draw(painter, frame, view);
-    };
+    grid_.painter().drawOverTile = [this](QPainter& painter, const TileFrame& frame,
+                                          const std::string& view) { draw(painter, frame, view); };
     connect(&studio.inspection(), &Inspection::changed, this, [this] {
         if (std::exchange(target_, studio_.inspection().state().sketched) ==
             studio_.inspection().state().sketched)

@@ -1,6 +1,7 @@
 #include "stage/tile_titles.h"
 
 #include "look/widgets.h"
+#include "menus/menu_bar.h"
 
 #include <QMenu>
 
@@ -39,13 +40,30 @@ void listViews(QMenu& menu, const Chain& chain, const Views& ticked, const Choos
 TileTitles::TileTitles(ViewGrid& grid, Studio& studio, QWidget& window)
     : grid_(grid), arrangement_(studio.arrangement()), editor_(studio.editor())
 {
-    makeAction(window, "chooseView", "Go to the next title, where Space chooses a view", Qt::Key_V, [this] {
+    grid_.setContextMenuPolicy(studio.commandLine().isKiosk ? Qt::NoContextMenu : Qt::CustomContextMenu);
+    QObject::connect(&grid_, &QWidget::customContextMenuRequested,
+                     [this, &window](QPoint at) { showContextMenu(window, at); });
+    makeAction(window, "chooseView", "Go to the next tile's title", Qt::Key_V, [this] {
         const std::size_t count = grid_.shown().tiles.size();
         const auto focused =
             static_cast<std::size_t>(std::ranges::find_if(titles_, &QWidget::hasFocus) - titles_.begin());
         if (count > 0)
             titles_[focused + 1 < count ? focused + 1 : 0]->setFocus(Qt::ShortcutFocusReason);
     });
+}
+
+void TileTitles::showContextMenu(QWidget& window, QPoint at)
+{
+    auto* menu = new QMenu(&grid_);
+    menu->setObjectName("pictureMenu");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (const Presentation::Tile* tile = grid_.tileAt(at);
+        tile != nullptr && contains(arrangement_.tiles(), tile->view)) {
+        addViews(*menu->addMenu("Show another view here"), tile->view);
+        addTileCommands(*menu, tile->view);
+    }
+    addCommands(*menu, window, "- arithmetic compare fit - pause copy snapshot addSlide - fullScreen");
+    menu->popup(grid_.mapToGlobal(at));
 }
 
 void TileTitles::refresh()
@@ -100,13 +118,23 @@ QToolButton* TileTitles::makeTitle(std::size_t index)
 void TileTitles::fillMenu(QMenu& menu, const std::string& shown)
 {
     emptyMenu(menu);
-    const Views tiles = arrangement_.tiles();
-    if (!contains(tiles, shown)) // The picture is a moment behind an edit.
+    if (!contains(arrangement_.tiles(), shown)) // The picture is a moment behind an edit.
         return;
+    addViews(menu, shown);
+    addTileCommands(menu, shown);
+}
+
+void TileTitles::addViews(QMenu& menu, const std::string& shown)
+{
     listViews(menu, editor_.chain(), {shown}, [this, shown](const std::string& view) {
         if (editor_.chain().findView(view))
             arrangement_.replace(shown, view);
     });
+}
+
+void TileTitles::addTileCommands(QMenu& menu, const std::string& shown)
+{
+    const Views tiles = arrangement_.tiles();
     if (arrangement_.isAlone()) {
         menu.addAction("Show all", [this] { arrangement_.showAll(); });
     } else if (tiles.size() > 1) {

@@ -7,7 +7,7 @@ class QToolButton;
 
 namespace kernelcam {
 
-// The title of each tile, which is a button that chooses its view.
+// A tile's menu, which opens from a right click, or from an unseen button over its title.
 class TileTitles {
 public:
     TileTitles(ViewGrid& grid, Studio& studio, QWidget& window);
@@ -27,6 +27,9 @@ private:
 
     QToolButton* makeTitle(std::size_t index);
     void fillMenu(QMenu& menu, const std::string& shown);
+    void addViews(QMenu& menu, const std::string& shown);
+    void addTileCommands(QMenu& menu, const std::string& shown);
+    void showContextMenu(QWidget& window, QPoint at);
 
     ViewGrid& grid_;
     Arrangement& arrangement_;

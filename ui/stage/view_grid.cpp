@@ -1,28 +1,25 @@
 #include "stage/view_grid.h"
-
-#include "look/widgets.h"
-#include "stage/readouts.h"
-
+#include "painter/look.h"
+#include "painter/readouts.h"
+#include <QPaintEvent>
 #include <QPainter>
 
 namespace kernelcam {
-namespace {
 
-constexpr int margin = 10;
-
-} // namespace
-
-ViewGrid::ViewGrid(Studio& studio, std::function<void()> onShown)
-    : studio_(studio), onShown_(std::move(onShown)),
-      presenter_(std::make_shared<Presenter>(&studio.statistics(), [this] {
-          QMetaObject::invokeMethod(this, [this] { showNewest(); }, Qt::QueuedConnection);
-      }))
+ViewGrid::ViewGrid(Studio& studio, Viewer viewer, std::function<void()> onShown)
+    : studio_(studio), viewer_(viewer), onShown_(std::move(onShown)),
+      presenter_(
+          std::make_shared<Presenter>(viewer == Viewer::Presenter ? &studio.statistics() : nullptr, [this] {
+              QMetaObject::invokeMethod(this, [this] { showNewest(); }, Qt::QueuedConnection);
+          }))
 {
-    setObjectName("views");
+    setObjectName(viewer == Viewer::Presenter ? "views" : "audience");
     setAccessibleName("Pictures");
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(320, 200);
+    painter_.drawsPointer = viewer == Viewer::Audience;
+    connect(&studio.stage(), &StageModel::changed, this, &ViewGrid::followStage);
     studio_.attach(presenter_);
 }
 
@@ -32,35 +29,68 @@ ViewGrid::~ViewGrid()
     presenter_->stop();
 }
 
+void ViewGrid::setRole(bool isBare, bool facesAudience)
+{
+    if (std::exchange(painter_.titlesAreButtons, !isBare) == isBare)
+        update();
+    if (std::exchange(facesAudience_, facesAudience) != facesAudience)
+        followStage();
+}
+
+void ViewGrid::followStage()
+{
+    StageState state = studio_.stage().state();
+    if (viewer_ == Viewer::Presenter && !studio_.commandLine().isKiosk)
+        state.code.clear();
+    if (!facesAudience_)
+        state.blank = Blank::No;
+    if (!painter_.drawsPointer && !state.hasSpotlight)
+        state.pointer.reset();
+    const StageLayout layout(state, size(), devicePixelRatioF());
+    presenter_->setLayout(layout.screen());
+    presenter_->setNeedsWholeViews(state.needsWholeViews() || !awaitingWholeViews_.empty());
+
+    StageState before = painter_.state();
+    before.statistics = state.statistics;
+    const bool onlyTimesChanged = before == state && layout == painter_.layout();
+    painter_.prepare(shown_, state, layout);
+    if (onlyTimesChanged)
+        update(QRegion(layout.overlay) + layout.timings);
+    else
+        update();
+    setAccessibleDescription(painter_.arithmetic().spoken());
+}
+
 void ViewGrid::showNewest()
 {
     const auto start = SteadyClock::now();
+    if (painter_.layout().ratio != devicePixelRatioF()) // It has moved to another screen.
+        followStage();
     if (!presenter_->swapNewest(shown_))
         return;
-    Statistics& statistics = studio_.statistics();
-    if (overlay_.card().isNull())
-        overlay_.update(statistics.snapshot(), style_, textUnit(), pixelRatio_);
     onShown_();
     if (!awaitingWholeViews_.empty() && shown_.result->hasWholeViews()) {
         for (const auto& use : std::exchange(awaitingWholeViews_, {}))
             use(shown_.result);
-        setProbe(probe_);
+        followStage();
     }
+    painter_.prepare(shown_, painter_.state(), painter_.layout());
+    setAccessibleDescription(painter_.arithmetic().spoken());
     const bool moved = notePlaces();
     const auto hasReadouts = [this](const Presentation::Tile& tile) {
         return !readoutsOf(*shown_.result, tile.view).isEmpty();
     };
     const bool hadReadouts = std::exchange(hasReadouts_, std::ranges::any_of(shown_.tiles, hasReadouts));
     // Not update(), so that the time includes handing the pixels to the window system.
-    if (moved || hadReadouts || hasReadouts_ || probe_)
+    if (moved || hadReadouts || hasReadouts_ || painter_.state().probe)
         repaint();
     else
         repaint(pictures_);
-    if (!shown_.hasNewFrame)
+    if (!shown_.hasNewFrame || viewer_ == Viewer::Audience)
         return;
-    statistics.countPassed(Stage::Display);
-    statistics.addPaint(millisecondsSince(start),
-                        studio_.clock().millisecondsSince(shown_.result->frame.arrivedAt));
+    studio_.statistics().countPassed(Stage::Display);
+    studio_.statistics().addPaint(millisecondsSince(start),
+                                  studio_.clock().millisecondsSince(shown_.result->frame.arrivedAt));
 }
 
 void ViewGrid::withWholeViews(std::function<void(const SharedResult&)> use)
@@ -79,63 +109,14 @@ void ViewGrid::withWholeViews(std::function<void(const SharedResult&)> use)
 bool ViewGrid::notePlaces()
 {
     const auto placeOf = [this](const Presentation::Tile& tile) { return frameOf(tile).place; };
-    if (std::ranges::equal(shown_.tiles, places_, {}, placeOf))
+    const ChainViews titled{shown_.result->chain, shown_.result->visible};
+    if (std::exchange(titled_, titled) == titled && std::ranges::equal(shown_.tiles, places_, {}, placeOf))
         return false;
     places_.clear();
     pictures_ = {};
     for (const Presentation::Tile& tile : shown_.tiles)
         pictures_ += places_.emplace_back(placeOf(tile)).toAlignedRect();
     return true;
-}
-
-void ViewGrid::refresh(const StatisticsSnapshot& statistics, OverlayStyle style)
-{
-    if (pixelRatio_ != devicePixelRatioF()) // It has moved to another screen.
-        announceArea();
-    if (style.detail != style_.detail)
-        update();
-    style_ = std::move(style);
-    const QRect before = overlayPlace();
-    if (style_.detail != OverlayDetail::Hidden &&
-        overlay_.update(statistics, style_, textUnit(), pixelRatio_))
-        update(before | overlayPlace());
-}
-
-// Above the pictures, beside them or in a gap of their last row. Failing that, over as little of the first
-// as the margin allows.
-QRect ViewGrid::overlayPlace() const
-{
-    if (shown_.tiles.empty())
-        return {};
-    const QPoint first = frameOf(shown_.tiles.front()).place.topLeft().toPoint();
-    const QSize size = QRectF({}, overlay_.card().deviceIndependentSize()).toAlignedRect().size();
-    if (const int top = first.y() - 2 * textUnit() - size.height(); top >= 0)
-        return {{first.x(), top}, size};
-    if (const int left = first.x() - margin - size.width(); left >= 0)
-        return {{left, first.y()}, size};
-    const QRect last = frameOf(shown_.tiles.back()).place.toAlignedRect();
-    if (const QRect gap({last.right() + 1 + margin, last.top()}, size); rect().contains(gap))
-        return gap;
-    return {{margin + 8, std::max(0, std::min(first.y() + 8, height() - size.height()))}, size};
-}
-
-void ViewGrid::setDimmed(bool dimmed)
-{
-    if (std::exchange(dimmed_, dimmed) != dimmed)
-        update();
-}
-
-void ViewGrid::setProbe(std::optional<Point> probe)
-{
-    if (std::exchange(probe_, probe) != probe)
-        update();
-    presenter_->setNeedsWholeViews(probe_ || !awaitingWholeViews_.empty());
-}
-
-void ViewGrid::setChosenRow(std::optional<ChosenRow> row)
-{
-    chosenRow_ = std::move(row);
-    update();
 }
 
 const Presentation::Tile* ViewGrid::tileAt(QPointF position) const
@@ -147,62 +128,10 @@ const Presentation::Tile* ViewGrid::tileAt(QPointF position) const
     return nullptr;
 }
 
-int ViewGrid::textUnit() const
-{
-    return std::clamp(std::min(width() / 90, height() / 50), 12, 36);
-}
-
-void ViewGrid::resizeEvent(QResizeEvent* /*event*/)
-{
-    announceArea();
-}
-
-void ViewGrid::announceArea()
-{
-    pixelRatio_ = devicePixelRatioF();
-    const auto pixels = [this](int length) { return std::max(1, qRound(length * pixelRatio_)); };
-    presenter_->setArea({pixels(width() - 2 * margin), pixels(height() - 2 * margin)},
-                        {pixels(margin), pixels(2 * textUnit())});
-}
-
-TileFrame ViewGrid::frameOf(const Presentation::Tile& tile) const
-{
-    // On whole device pixels, so that drawing is a plain copy.
-    const int inset = qRound(margin * pixelRatio_);
-    return {{QPointF(tile.place.x + inset, tile.place.y + inset) / pixelRatio_,
-             QSizeF(tile.place.size.width, tile.place.size.height) / pixelRatio_},
-            shown_.crop,
-            textUnit()};
-}
-
-void ViewGrid::paintEvent(QPaintEvent* /*event*/)
+void ViewGrid::paintEvent(QPaintEvent* event)
 {
     QPainter painter(this);
-    QRegion background(rect());
-    for (const Presentation::Tile& tile : shown_.tiles)
-        background -= frameOf(tile).place.toAlignedRect().adjusted(1, 1, -1, -1);
-    for (const QRect& gap : background)
-        painter.fillRect(gap, colours::stage);
-
-    for (const Presentation::Tile& tile : shown_.tiles) {
-        const TileFrame frame = frameOf(tile);
-        painter.drawImage(frame.place, QImage(static_cast<const uchar*>(tile.pixels.planes[0].data),
-                                              tile.pixels.layout.width, tile.pixels.layout.height,
-                                              tile.pixels.planes[0].pitch, QImage::Format_RGB32));
-        if (dimmed_) {
-            painter.fillRect(frame.place, QColor(0, 0, 0, 170));
-            continue;
-        }
-        marks_.draw(painter, frame, *shown_.result, tile.view, probe_);
-        painter.save();
-        painter.setClipRect(frame.place);
-        painter.setRenderHint(QPainter::Antialiasing);
-        drawRowMarks(painter, frame, *shown_.result, tile.view, chosenRow_);
-        drawSketch(painter, frame, tile.view);
-        painter.restore();
-    }
-    if (style_.detail != OverlayDetail::Hidden && !dimmed_ && !shown_.tiles.empty())
-        painter.drawPixmap(overlayPlace().topLeft(), overlay_.card());
+    painter_.paint(painter, shown_, event->region());
 }
 
 } // namespace kernelcam

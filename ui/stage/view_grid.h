@@ -1,68 +1,57 @@
 #pragma once
 
-#include "display/presenter.h"
-#include "stage/row_marks.h"
-#include "stage/timing_overlay.h"
+#include "painter/stage_painter.h"
 #include "studio/studio.h"
-
 #include <QWidget>
 
 namespace kernelcam {
 
-// The views side by side. They arrive scaled, so this only copies them to the screen, and marks them.
+// The stage on a screen. The tiles arrive scaled, and StagePainter draws them.
 class ViewGrid final : public QWidget {
 public:
-    ViewGrid(Studio& studio, std::function<void()> onShown);
+    // The presenter has the editor beside the stage, and a mouse. The audience has both drawn on it.
+    enum class Viewer : std::uint8_t { Presenter, Audience };
+
+    ViewGrid(Studio& studio, Viewer viewer, std::function<void()> onShown);
     ~ViewGrid() override;
 
     const Presentation& shown() const { return shown_; }
-    const TimingOverlay& overlay() const { return overlay_; }
-    QRect overlayPlace() const;
+    StagePainter& painter() { return painter_; }
     bool hasCaughtUp() const { return presenter_->idle(); }
 
-    TileFrame frameOf(const Presentation::Tile& tile) const;
+    TileFrame frameOf(const Presentation::Tile& tile) const
+    {
+        return painter_.layout().frameOf(shown_, tile);
+    }
+    const Presentation::Tile* tileAt(QPointF position) const;
 
-    // The height of small text. It grows with the window, so that it reads from the back of a room.
-    int textUnit() const;
-
-    void refresh(const StatisticsSnapshot& statistics, OverlayStyle style);
     // Calls `use` with the result on screen, or with the next one if the GPU has kept this one's views.
     void withWholeViews(std::function<void(const SharedResult&)> use);
 
-    void setDimmed(bool dimmed);
-    void setViewport(Viewport viewport) { presenter_->setViewport(viewport); }
-    void setProbe(std::optional<Point> probe);
-    void setChosenRow(std::optional<ChosenRow> row);
-    const Presentation::Tile* tileAt(QPointF position) const;
-
-    // Draws over each tile, after its marks.
-    std::function<void(QPainter&, const TileFrame&, const std::string& view)> drawSketch =
-        [](QPainter&, const TileFrame&, const std::string&) {};
+    // A bare stage looks as it is recorded. One that is not the audience's screen is never blanked.
+    void setRole(bool isBare, bool facesAudience);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { followStage(); }
 
 private:
+    void followStage();
     void showNewest();
-    bool notePlaces(); // Returns whether the tiles have moved.
-    void announceArea();
+    bool notePlaces(); // Returns whether the tiles have moved, or have other titles.
 
     Studio& studio_;
+    Viewer viewer_;
     std::function<void()> onShown_;
     std::shared_ptr<Presenter> presenter_;
     Presentation shown_;
+    StagePainter painter_;
     std::vector<std::function<void(const SharedResult&)>> awaitingWholeViews_;
     std::vector<QRectF> places_;
-    QRegion pictures_; // Painting only these spares the titles, which Qt styles afresh each time.
+    ChainViews titled_;
+    QRegion pictures_; // Most frames change nothing but these.
     bool hasReadouts_ = false;
-    TimingOverlay overlay_;
-    OverlayStyle style_;
-    TileMarks marks_;
-    std::optional<Point> probe_;
-    std::optional<ChosenRow> chosenRow_;
-    double pixelRatio_ = 1;
-    bool dimmed_ = false;
+    bool facesAudience_ = true;
 };
 
 } // namespace kernelcam

@@ -129,7 +129,7 @@ void TablePanel::choose(const std::string& table)
         return;
     graph_->clear();
     chosenId_.reset();
-    grid_.setChosenRow(std::nullopt);
+    studio_.stage().change([](StageState& state) { state.chosenRow.reset(); });
     showResult(grid_.shown().result);
 }
 
@@ -171,7 +171,9 @@ void TablePanel::noteSelection()
     chosenId_ = selected.empty() || column < 0
                     ? std::nullopt
                     : std::optional(model_->table().at(selected.front().row(), column));
-    grid_.setChosenRow(chosenId_ ? std::optional(ChosenRow{step(), *chosenId_}) : std::nullopt);
+    studio_.stage().change([this](StageState& state) {
+        state.chosenRow = chosenId_ ? std::optional(ChosenRow{step(), *chosenId_}) : std::nullopt;
+    });
 }
 
 void TablePanel::copy()

@@ -1,6 +1,7 @@
 #include "source/camera/camera_list.h"
 
 #include "core/text.h"
+#include "source/camera/loopback_output.h"
 #include "source/camera/v4l2_device.h"
 #include <algorithm>
 #include <cstdlib>
@@ -76,7 +77,9 @@ std::optional<Candidate> examine(const Path& node, WithModes withModes)
     CameraInfo& camera = found.camera;
     try {
         const V4l2Device device(node);
-        if (device.isUnfed())
+        if (isOwnOutput(device))
+            camera.kind = CameraInfo::Kind::OwnOutput;
+        else if (device.isUnfed())
             camera.kind = CameraInfo::Kind::Unfed;
         else if (!device.givesPictures())
             return std::nullopt;
@@ -191,7 +194,7 @@ std::vector<std::string> unlistedCameras()
 {
     std::vector<std::string> messages;
     for (const CameraInfo& camera : everyCamera()) {
-        if (camera.kind == CameraInfo::Kind::Ordinary)
+        if (camera.kind == CameraInfo::Kind::Ordinary || camera.kind == CameraInfo::Kind::OwnOutput)
             continue;
         const std::string message = camera.kind == CameraInfo::Kind::Unfed ? unfedMessage(camera.name)
                                                                            : rawSensorMessage(camera.name);
@@ -199,6 +202,11 @@ std::vector<std::string> unlistedCameras()
             messages.push_back(message);
     }
     return messages;
+}
+
+std::optional<CameraInfo> findCameraOfKind(CameraInfo::Kind kind)
+{
+    return findCamera([kind](const CameraInfo& camera) { return camera.kind == kind ? 0 : noMatch; });
 }
 
 std::optional<CameraInfo> findCameraAt(const Path& path)

@@ -12,6 +12,7 @@ struct CameraInfo {
         Ordinary,
         Unfed,     // A virtual camera to which no program is sending pictures yet.
         RawSensor, // One of the many nodes of a sensor that only libcamera can set up.
+        OwnOutput, // A virtual camera that Kernelcam feeds.
     };
 
     Path path;
@@ -45,7 +46,8 @@ std::vector<CameraInfo> listCameras(WithModes withModes = WithModes::No);
 // A message for each camera that listCameras() leaves out, with the reason and the remedy.
 std::vector<std::string> unlistedCameras();
 
-// These three also find the cameras that are not listed.
+// These also find the cameras that are not listed.
+std::optional<CameraInfo> findCameraOfKind(CameraInfo::Kind kind);
 std::optional<CameraInfo> findCameraAt(const Path& path);
 std::optional<CameraInfo> findCameraById(std::string_view id);
 // By its id, or else the first whose name contains the text, in any letter case.

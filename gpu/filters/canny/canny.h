@@ -27,7 +27,6 @@ inline constexpr Param cannyLow{
     .min = 0,
     .max = steepestGradient,
     .scale = NumberScale::Quadratic,
-    .unit = "|G|",
 };
 
 inline constexpr Param cannyHigh{
@@ -38,7 +37,6 @@ inline constexpr Param cannyHigh{
     .min = 0,
     .max = steepestGradient,
     .scale = NumberScale::Quadratic,
-    .unit = "|G|",
 };
 
 Filter cannyFilter();

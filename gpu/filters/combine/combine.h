@@ -50,7 +50,7 @@ inline constexpr Param combineShare{
     .initial = 0.5,
     .max = 1,
     .decimals = 2,
-    .unit = "of 1",
+    .unit = shareUnit,
     .appliesWhen = {&combineOperation, onlyBlend},
 };
 

@@ -72,6 +72,7 @@ inline constexpr Param blurSize{
 };
 
 inline constexpr std::array<std::string_view, 3> sobelOperators{"sobel3", "sobel5", "scharr"};
+inline constexpr std::array<std::string_view, 3> sobelOperatorTitles{"Sobel 3×3", "Sobel 5×5", "Scharr"};
 inline constexpr Param sobelOperator{
     .key = "sobel.operator",
     .label = "Operator",
@@ -79,9 +80,11 @@ inline constexpr Param sobelOperator{
     .type = ParamType::Choice,
     .initial = "sobel3",
     .choices = sobelOperators,
+    .choiceTitles = sobelOperatorTitles,
 };
 
 inline constexpr std::array<std::string_view, 2> sobelNorms{"l2", "l1"};
+inline constexpr std::array<std::string_view, 2> sobelNormTitles{"Euclidean (L2)", "Manhattan (L1)"};
 inline constexpr Param sobelNorm{
     .key = "sobel.norm",
     .label = "Norm",
@@ -89,6 +92,7 @@ inline constexpr Param sobelNorm{
     .type = ParamType::Choice,
     .initial = "l2",
     .choices = sobelNorms,
+    .choiceTitles = sobelNormTitles,
 };
 
 inline constexpr Param sobelGain{

@@ -20,6 +20,8 @@ inline constexpr Param morphologyInput = mainInput("morphology.input", InputForm
 enum class Morph : std::uint8_t { Erode, Dilate, Open, Close, Gradient, Tophat, Blackhat };
 inline constexpr std::array<std::string_view, 7> morphNames{"erode",    "dilate", "open",    "close",
                                                             "gradient", "tophat", "blackhat"};
+inline constexpr std::array<std::string_view, 7> morphNameTitles{"Erode",    "Dilate",  "Open",     "Close",
+                                                                 "Gradient", "Top hat", "Black hat"};
 inline constexpr Param morphologyOperation{
     .key = "morphology.operation",
     .label = "Operation",
@@ -29,6 +31,7 @@ inline constexpr Param morphologyOperation{
     .type = ParamType::Choice,
     .initial = "open",
     .choices = morphNames,
+    .choiceTitles = morphNameTitles,
 };
 
 inline constexpr std::array<std::string_view, 2> morphShapes{"square", "disc"};

@@ -10,6 +10,7 @@ inline constexpr Param motionInput = mainInput("motion.input", InputForm::Colour
 enum class MotionMethod : std::uint8_t { Mog2, Mog, Gmg, Fgd };
 
 inline constexpr std::array<std::string_view, 4> motionMethods{"mog2", "mog", "gmg", "fgd"};
+inline constexpr std::array<std::string_view, 4> motionMethodTitles{"MOG2", "MOG", "GMG", "FGD"};
 inline constexpr Param motionMethod{
     .key = "motion.method",
     .label = "Method",
@@ -17,6 +18,7 @@ inline constexpr Param motionMethod{
     .type = ParamType::Choice,
     .initial = "mog2",
     .choices = motionMethods,
+    .choiceTitles = motionMethodTitles,
 };
 
 inline constexpr Condition withMog2{&motionMethod, std::span(motionMethods).subspan(0, 1)};
@@ -122,7 +124,7 @@ inline constexpr Param mog2Ratio{
     .min = 0.05,
     .max = 0.99,
     .decimals = 2,
-    .unit = "of 1",
+    .unit = shareUnit,
     .appliesWhen = withMog2,
 };
 
@@ -168,7 +170,7 @@ inline constexpr Param mog2ShadowThreshold{
     .min = 0,
     .max = 1,
     .decimals = 2,
-    .unit = "of 1",
+    .unit = shareUnit,
     .appliesWhen = withMog2,
     .isIdle = [](const Settings& settings) { return !settings.isOn(mog2Shadows); },
 };
@@ -209,7 +211,7 @@ inline constexpr Param mogRatio{
     .min = 0.05,
     .max = 0.99,
     .decimals = 2,
-    .unit = "of 1",
+    .unit = shareUnit,
     .appliesWhen = withMog,
 };
 
@@ -244,7 +246,7 @@ inline constexpr Param gmgThreshold{
     .min = 0.01,
     .max = 0.99,
     .decimals = 2,
-    .unit = "of 1",
+    .unit = shareUnit,
     .appliesWhen = withGmg,
 };
 
@@ -256,7 +258,7 @@ inline constexpr Param gmgPrior{
     .min = 0.01,
     .max = 0.99,
     .decimals = 2,
-    .unit = "of 1",
+    .unit = shareUnit,
     .appliesWhen = withGmg,
 };
 
@@ -317,7 +319,7 @@ inline constexpr Param fgdThreshold{
     .min = 0.5,
     .max = 0.99,
     .decimals = 2,
-    .unit = "of 1",
+    .unit = shareUnit,
     .appliesWhen = withFgd,
 };
 

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/shapes.h"
+#include "display/viewport.h"
+#include <memory>
+#include <optional>
+
+namespace kernelcam {
+
+struct StatisticsSnapshot;
+
+enum class OverlayDetail : std::uint8_t { Brief, Full, Hidden };
+enum class Blank : std::uint8_t { No, Black, White };
+
+// The sizes at which the stage is recorded, whatever the window's is.
+inline constexpr Size usualStageSize{1280, 720};
+inline constexpr Size largeStageSize{1920, 1080};
+
+// A row of a table that the user has chosen. It is known by its id, so it stays chosen as its blob moves.
+struct ChosenRow {
+    std::string step;
+    double id;
+
+    bool operator==(const ChosenRow&) const = default;
+};
+
+// Where the mouse is, in terms that hold at any size of the stage.
+struct Pointer {
+    std::size_t tile;
+    Corner at;
+
+    bool operator==(const Pointer&) const = default;
+};
+
+// The stage is the tiles, with all that is drawn over and around them. This is what it shows besides a
+// result.
+struct StageState {
+    Viewport viewport{};
+    std::optional<Point> probe{};
+    std::string probedView{};
+    bool holdsProbe = false; // The probe stays where it is, so that the mouse is free for the sliders.
+    bool showsArithmetic = false;
+    bool docksArithmetic =
+        false; // It has a strip of its own. Otherwise it lies over the tiles, so they need not move.
+    std::optional<ChosenRow> chosenRow{};
+    std::string caption{};
+    std::string code{}; // It is listed beside the tiles.
+    std::optional<Pointer> pointer{};
+    bool hasSpotlight = false;
+    Blank blank = Blank::No;
+    bool isDimmed = false; // The source is in trouble, so the pictures are old.
+    double textScale = 1;
+    OverlayDetail overlay = OverlayDetail::Brief;
+    std::string playState{}; // Such as "frozen". It stands in place of the rate.
+    std::shared_ptr<const StatisticsSnapshot> statistics{};
+
+    bool operator==(const StageState&) const = default;
+
+    // Pixels' values are written beside the probe, and over tiles that are zoomed in.
+    bool needsWholeViews() const { return probe || viewport.zoom > 4; }
+};
+
+using SharedStageState = std::shared_ptr<const StageState>;
+
+} // namespace kernelcam

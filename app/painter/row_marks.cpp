@@ -1,0 +1,79 @@
+#include "painter/row_marks.h"
+
+#include "painter/look.h"
+
+#include <QPainter>
+
+namespace kernelcam {
+namespace {
+
+// More labels than this would hide the picture.
+constexpr std::size_t mostLabels = 60;
+
+bool hasBoxes(const Table* table)
+{
+    return table != nullptr && table->find("id") >= 0 && table->find("left") >= 0;
+}
+
+double cellOf(const Table& table, std::size_t row, std::string_view column)
+{
+    return table.find(column) < 0 ? 0 : table.at(row, table.find(column));
+}
+
+QRectF boxOf(const TileFrame& frame, const Table& table, std::size_t row)
+{
+    const double left = cellOf(table, row, "left");
+    const double top = cellOf(table, row, "top");
+    return {frame.toScreen(left, top),
+            frame.toScreen(left + cellOf(table, row, "width"), top + cellOf(table, row, "height"))};
+}
+
+void drawRowLabels(QPainter& painter, const TileFrame& frame, const Table& table)
+{
+    painter.setFont(fontOfHeight(frame.textUnit - 1, true));
+    std::vector<QRectF> cards;
+    for (std::size_t row = 0; row < table.rowCount(); ++row) {
+        const QRectF box = boxOf(frame, table, row);
+        QString text = QString::number(cellOf(table, row, "id"), 'f', 0);
+        if (const double speed = cellOf(table, row, "speed"); speed >= 0.5)
+            text += QString(" · %1 px/s").arg(speed, 0, 'f', 0);
+        QRectF card({}, painter.fontMetrics().size(0, text) + QSizeF(6, 0));
+        card.moveBottomLeft(
+            {std::max(frame.place.left(), std::min(box.left() - 1, frame.place.right() - card.width())),
+             std::max(box.top() - 2, frame.place.top() + card.height())});
+        const auto isCovered = [&] {
+            return std::ranges::any_of(cards, [&](const QRectF& other) { return other.intersects(card); });
+        };
+        if (isCovered())
+            card.moveTop(box.bottom() + 2);
+        if (isCovered() || !box.intersects(frame.place))
+            continue;
+        cards.push_back(card);
+        painter.fillRect(card, QColor(10, 12, 16, 190));
+        painter.setPen(colours::text);
+        painter.drawText(card, Qt::AlignCenter, text);
+    }
+}
+
+} // namespace
+
+void drawRowMarks(QPainter& painter, const TileFrame& frame, const Result& result, const std::string& view,
+                  const std::optional<ChosenRow>& chosen)
+{
+    if (const Table* own = result.output.tableOf(view);
+        hasBoxes(own) && own->rowCount() <= mostLabels && !result.comparison)
+        drawRowLabels(painter, frame, *own);
+
+    const Table* table = chosen ? result.output.tableOf(chosen->step) : nullptr;
+    for (std::size_t row = 0; chosen && hasBoxes(table) && row < table->rowCount(); ++row) {
+        if (cellOf(*table, row, "id") != chosen->id)
+            continue;
+        painter.setBrush(Qt::NoBrush);
+        for (const QPen& pen : {QPen(colours::stage, 5), QPen(colours::caution, 3)}) {
+            painter.setPen(pen);
+            painter.drawRoundedRect(boxOf(frame, *table, row).adjusted(-4, -4, 4, 4), 4, 4);
+        }
+    }
+}
+
+} // namespace kernelcam

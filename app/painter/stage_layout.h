@@ -1,0 +1,33 @@
+#pragma once
+
+#include "display/presenter.h"
+#include "display/stage_state.h"
+#include "painter/tile_marks.h"
+
+namespace kernelcam {
+
+// Where each part of a stage goes, in logical pixels. A part that is not shown has an empty place.
+struct StageLayout {
+    StageLayout() = default;
+    StageLayout(const StageState& state, QSize size, double pixelRatio = 1);
+
+    bool operator==(const StageLayout&) const = default;
+
+    ScreenLayout screen() const; // Of the tiles, within `pictures`.
+    QPoint cornerInDevicePixels(const Presentation::Tile& tile) const;
+    TileFrame frameOf(const Presentation& shown, const Presentation::Tile& tile) const;
+
+    QRect whole;
+    double ratio = 1;
+    int unit =
+        12; // The height of small text. It grows with the stage, so that it reads from the back of a room.
+    Viewport viewport;
+    QRect overlay;
+    QRect timings; // The overlay's tables.
+    QRect code;
+    QRect pictures;
+    QRect arithmetic;
+    QRect caption;
+};
+
+} // namespace kernelcam

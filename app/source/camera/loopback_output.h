@@ -1,0 +1,26 @@
+#pragma once
+
+#include "source/camera/v4l2_device.h"
+
+namespace kernelcam {
+
+// The feeding end of a v4l2loopback device, which takes YUYV in BT.601. Throws Error.
+class LoopbackOutput {
+public:
+    // If `node` is empty, the first device that nobody feeds is taken.
+    LoopbackOutput(const std::string& node, Size size, int fps);
+
+    const std::string& label() const { return device_.label(); }
+    void write(std::span<const std::uint8_t> frame) const;
+
+private:
+    V4l2Device device_;
+};
+
+// The first v4l2loopback device that nobody feeds. Throws Error, which says how to get one.
+Path findIdleLoopback();
+
+// Whether any Kernelcam is feeding it.
+bool isOwnOutput(const V4l2Device& device);
+
+} // namespace kernelcam

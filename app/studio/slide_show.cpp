@@ -1,0 +1,213 @@
+#include "studio/slide_show.h"
+#include "show/show_file.h"
+#include "studio/moment.h"
+#include "studio/studio.h"
+
+namespace kernelcam {
+
+namespace {
+
+Path fileOfShow(const std::string& nameOrPath)
+{
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(nameOrPath, ignored) ? std::filesystem::absolute(nameOrPath)
+                                                                 : Path();
+}
+
+} // namespace
+
+SlideShow::SlideShow(Studio& studio) : studio_(studio), deck_(studio.notices())
+{
+    timer_.setSingleShot(true);
+    timer_.setTimerType(Qt::PreciseTimer);
+    connect(&timer_, &QTimer::timeout, this, &SlideShow::checkTime);
+    connect(&deck_, &SlideDeck::changed, this, &SlideShow::changed);
+    connect(&studio.player(), &Player::statusChanged, this, &SlideShow::finishIfReady);
+}
+
+void SlideShow::start()
+{
+    const CommandLine& line = studio_.commandLine();
+    if (!line.slides.empty() || line.isKiosk) {
+        // A kiosk without a show has one slide, to which it comes back.
+        Slide first = momentOf(studio_);
+        first.position = PlayPosition{};
+        deck_.replace(line.slides.empty() ? Slides{first} : line.slides, fileOfShow(line.showName));
+        goTo(0);
+    } else {
+        deck_.openDraft();
+    }
+}
+
+void SlideShow::open(const std::string& nameOrPath)
+{
+    studio_.notices().attempt([&] {
+        Slides slides = loadShow(nameOrPath);
+        close();
+        deck_.replace(std::move(slides), fileOfShow(nameOrPath));
+        goTo(0);
+    });
+}
+
+void SlideShow::close()
+{
+    stop();
+    current_ = -1;
+    deck_.replace({}, {});
+}
+
+// A slide that is jumped to must look as it does after all those before it, and nothing of a later one may
+// remain.
+void SlideShow::goTo(int index)
+{
+    if (index < 0 || index >= deck_.count())
+        return;
+    if (!own_)
+        own_ = Own{momentOf(studio_), studio_.arrangement().tiling()};
+    Slide start = own_->moment;
+    start.position = PlayPosition{};
+    show(index, deck_.whole(index).after(
+                    studio_.commandLine().isKiosk ? start : start.limitedTo(deck_.whole(deck_.count() - 1))));
+}
+
+void SlideShow::turn(int direction)
+{
+    const bool loops =
+        deck_.count() > 0 && (studio_.commandLine().isKiosk || deck_.slides().back().seconds > 0);
+    const int index = loops && current_ >= 0 ? (current_ + direction + deck_.count()) % deck_.count()
+                                             : current_ + direction;
+    if (studio_.stage().state().blank != Blank::No)
+        toggleBlank(Blank::No);
+    else if (isRunning_ && index == current_ + 1 && index < deck_.count() && !hasVisitor_)
+        show(index, deck_.slides()[index]);
+    else
+        goTo(index);
+}
+
+void SlideShow::show(int index, const Slide& slide)
+{
+    current_ = index;
+    isRunning_ = true;
+    unfinished_.reset();
+    studio_.stage().change([](StageState& state) { state.blank = Blank::No; });
+    beginShowing(slide, studio_);
+    lastShown_ = studio_.editor().ownChain();
+    unfinished_ = slide;
+    finishIfReady();
+    if (!hasVisitor_)
+        setDeadline(slide.seconds > 0
+                        ? std::optional(std::chrono::milliseconds(std::lround(1000 * slide.seconds)))
+                        : std::nullopt);
+    Q_EMIT changed();
+}
+
+void SlideShow::finishIfReady()
+{
+    if (unfinished_ && !studio_.player().status().info.name.empty())
+        finishShowing(std::exchange(unfinished_, std::nullopt).value_or(Slide()), studio_);
+}
+
+void SlideShow::toggleBlank(Blank colour)
+{
+    studio_.stage().change(
+        [colour](StageState& state) { state.blank = state.blank == Blank::No ? colour : Blank::No; });
+}
+
+void SlideShow::stop()
+{
+    setDeadline(std::nullopt);
+    isRunning_ = false;
+    if (const std::optional<Own> own = std::exchange(own_, std::nullopt);
+        own && studio_.editor().ownChain() == lastShown_) {
+        beginShowing(own->moment, studio_);
+        studio_.arrangement().restore(own->tiling);
+        studio_.arrangement().keepOnlyViewsOf(studio_.editor().chain());
+        unfinished_ = own->moment;
+        finishIfReady();
+    }
+    studio_.stage().change([](StageState& state) {
+        state.caption.clear();
+        state.blank = Blank::No;
+    });
+    Q_EMIT changed();
+}
+
+void SlideShow::add(const Result& shown)
+{
+    studio_.notices().attempt([&] {
+        Slide slide = momentOf(studio_);
+        slide.caption = "";
+        addSourceTo(slide, studio_, shown, SlideDeck::draftFolder());
+        const int index = current_ < 0 ? deck_.count() : current_ + 1;
+        deck_.insert(index, std::move(slide));
+        current_ = index;
+        own_.reset(); // What is on screen is now the user's own work.
+        stop();
+    });
+}
+
+void SlideShow::update(const Result& shown)
+{
+    studio_.notices().attempt([&] {
+        Slide moment = momentOf(studio_);
+        moment.caption = deck_.whole(current_).caption;
+        moment.seconds = deck_.slides().at(current_).seconds;
+        addSourceTo(moment, studio_, shown, SlideDeck::draftFolder());
+        deck_.edit(current_, [&](Slide& slide) { slide = moment; });
+    });
+}
+
+void SlideShow::setCaption(const std::string& caption)
+{
+    deck_.edit(current_, [&](Slide& slide) { slide.caption = caption; });
+    studio_.stage().change([&](StageState& state) { state.caption = caption; });
+}
+
+void SlideShow::move(int to)
+{
+    if (current_ >= 0 && to >= 0 && to < deck_.count())
+        deck_.move(std::exchange(current_, to), to);
+}
+
+void SlideShow::remove()
+{
+    if (current_ < 0)
+        return;
+    deck_.remove(std::exchange(current_, std::min(current_, deck_.count() - 2)));
+    if (current_ < 0)
+        stop();
+    else
+        goTo(current_);
+}
+
+void SlideShow::noteVisitor()
+{
+    hasVisitor_ = true;
+    setDeadline(kioskIdleTime);
+}
+
+void SlideShow::setDeadline(std::optional<SteadyClock::duration> fromNow)
+{
+    deadline_ = fromNow ? std::optional(studio_.clock().now() + *fromNow) : std::nullopt;
+    if (fromNow)
+        timer_.start(std::chrono::ceil<std::chrono::milliseconds>(*fromNow) + std::chrono::milliseconds(1));
+}
+
+void SlideShow::checkTime()
+{
+    if (!deadline_ || studio_.clock().now() < *deadline_)
+        return;
+    deadline_.reset();
+    if (std::exchange(hasVisitor_, false)) {
+        studio_.stage().change([](StageState& state) { state.hasSpotlight = false; });
+        if (own_)
+            beginShowing(own_->moment, studio_);
+        goTo(0);
+    } else if (studio_.stage().state().blank != Blank::No) {
+        setDeadline(std::chrono::seconds(1));
+    } else {
+        next();
+    }
+}
+
+} // namespace kernelcam

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "pipeline/result.h"
+#include "settings/saved_state.h"
+#include "studio/slide_deck.h"
+#include <QTimer>
+
+namespace kernelcam {
+
+class Studio;
+
+// Gives the show: which slide is on, when the next is due, and when a kiosk starts again.
+// Threads: the GUI's.
+class SlideShow final : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr std::chrono::seconds kioskIdleTime{60};
+
+    explicit SlideShow(Studio& studio);
+
+    SlideDeck& deck() { return deck_; }
+    int current() const { return current_; } // It is -1 before the first slide.
+    bool isRunning() const { return isRunning_; }
+
+    void start(); // With the command line's show, if there is one.
+    void open(const std::string& nameOrPath);
+    void close();
+
+    void goTo(int index);
+    // If the screen is blank, these only bring the picture back.
+    void next() { turn(1); }
+    void previous() { turn(-1); }
+    void toggleBlank(Blank colour);
+
+    // Takes the caption away. After a show that was only given, the user's own chain and tiles come back.
+    void stop();
+
+    // These keep what is on screen, as a slide after the current one or in its place.
+    void add(const Result& shown);
+    void update(const Result& shown);
+    void setCaption(const std::string& caption);
+    void move(int to);
+    void remove();
+
+    // A visitor's key or click holds a kiosk's show, until nobody has touched it for a while.
+    void noteVisitor();
+    void checkTime();
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    void turn(int direction);
+    void show(int index, const Slide& slide);
+    void finishIfReady();
+    void setDeadline(std::optional<SteadyClock::duration> fromNow);
+
+    // What the user had before the show began.
+    struct Own {
+        Slide moment;
+        Tiling tiling;
+    };
+
+    Studio& studio_;
+    SlideDeck deck_;
+    int current_ = -1;
+    bool isRunning_ = false;
+    bool hasVisitor_ = false;
+    std::optional<Own> own_;
+    Chain lastShown_;
+    std::optional<Slide> unfinished_;
+    std::optional<TimePoint> deadline_;
+    QTimer timer_;
+};
+
+} // namespace kernelcam

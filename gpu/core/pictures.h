@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/image.h"
+#include <map>
+#include <string>
+
+namespace kernelcam {
+
+// An image that a step uses besides the frame, such as the one that it looks for. It never changes.
+struct Picture {
+    Image bgr{};
+    std::string problem{}; // Why there are no pixels, if there are none.
+};
+
+using SharedPicture = std::shared_ptr<const Picture>;
+
+// A chain holds only the names of such images, and the engine reads no image files. So whoever calls the
+// engine gives it their pixels, by those names.
+struct Pictures {
+    std::map<std::string, SharedPicture> byName{};
+
+    // Null if there is none of that name.
+    SharedPicture find(const std::string& name) const
+    {
+        const auto found = byName.find(name);
+        return found == byName.end() ? nullptr : found->second;
+    }
+};
+
+} // namespace kernelcam

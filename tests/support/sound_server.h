@@ -1,0 +1,47 @@
+#pragma once
+
+#include "support/programs.h"
+#include "support/sandbox.h"
+#include <opencv2/core.hpp>
+
+namespace kernelcam::test {
+
+// A real PulseAudio server in the test's folder, whose only microphone hears a steady tone.
+class SoundServer {
+public:
+    SoundServer()
+    {
+
+        EXPECT_TRUE(eventually([] { return Child(words("pactl info")).wait().status == 0; }));
+        plugIn();
+    }
+
+    static void plugIn() { control("load-module module-sine-source source_name=lapel frequency=440"); }
+    static void unplug() { control("unload-module module-sine-source"); }
+
+private:
+    static void control(const std::string& command)
+    {
+        EXPECT_EQ(Child(words("pactl " + command)).wait().status, 0) << command;
+    }
+
+    std::string socket_ = std::filesystem::absolute("pulse");
+    Child server_{{"env", "PULSE_RUNTIME_PATH=" + socket_ + ".run", "pulseaudio", "-n", "--exit-idle-time=-1",
+                   "--disable-shm", "--realtime=no", "-L",
+                   "module-native-protocol-unix auth-anonymous=1 socket=" + socket_}};
+};
+
+// How loud a file's sound is in each hundredth of a second, as a root mean square.
+inline std::vector<double> loudnessOf(const std::string& file)
+{
+    std::string bytes = ffmpeg(
+        "-i " + file +
+        " -vn -af aresample=first_pts=0:min_comp=0.001:min_hard_comp=0.005 -ar 48000 -ac 1 -f f32le -");
+    constexpr int count = 480;
+    std::vector<double> levels;
+    for (std::size_t at = 0; at + count * sizeof(float) <= bytes.size(); at += count * sizeof(float))
+        levels.push_back(cv::norm(cv::Mat(1, count, CV_32F, &bytes[at])) / std::sqrt(count));
+    return levels;
+}
+
+} // namespace kernelcam::test

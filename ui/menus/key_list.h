@@ -1,0 +1,11 @@
+#pragma once
+
+class QWidget;
+
+namespace kernelcam {
+
+// A sheet of the window's keys and mouse gestures. The keys are read from its menus, so they cannot go out of
+// date.
+void showKeyList(QWidget& window);
+
+} // namespace kernelcam

@@ -1,0 +1,136 @@
+#include "slides/slide_panel.h"
+#include "look/widgets.h"
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QSpinBox>
+#include <QStandardPaths>
+
+namespace kernelcam {
+
+namespace {
+
+constexpr const char* showFilter = "Shows (*.toml)";
+
+QString placeOfShow(const SlideDeck& deck)
+{
+    return deck.file().empty() ? QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation)
+                               : qt(deck.file().string());
+}
+
+} // namespace
+
+SlidePanel::SlidePanel(Studio& studio, ViewGrid& pictures, QWidget& window)
+    : show_(studio.show()), pictures_(pictures), list_(new QListWidget), caption_(new QLineEdit),
+      seconds_(new QSpinBox)
+{
+    addCommands(window);
+    list_->setObjectName("slides");
+    list_->setAccessibleName("Slides");
+    list_->setFocusPolicy(Qt::TabFocus);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    caption_->setObjectName("slideCaption");
+    caption_->setAccessibleName("The slide's caption");
+    caption_->setPlaceholderText("Caption");
+    seconds_->setObjectName("slideSeconds");
+    seconds_->setAccessibleName("The slide's time");
+    seconds_->setToolTip("How long the slide stays. If the last one has a time, the show loops.");
+    seconds_->setRange(0, 86400);
+    seconds_->setSpecialValueText("Until a key");
+    seconds_->setSuffix(" s");
+    seconds_->setKeyboardTracking(false);
+    seconds_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+
+    auto* row = new QHBoxLayout;
+    row->setSpacing(0);
+    row->addWidget(seconds_, 1);
+    for (const auto& [name, icon] : {std::pair{"slideUp", Icon::Up},
+                                     {"slideDown", Icon::Down},
+                                     {"updateSlide", Icon::Reset},
+                                     {"removeSlide", Icon::Close}})
+        row->addWidget(makeButton(window.findChild<QAction*>(name), makeIcon(icon)));
+    auto& column = static_cast<QVBoxLayout&>(makeColumn(*this));
+    column.addWidget(makeLabel("Slides", "stepTitle"));
+    column.addWidget(list_);
+    column.addWidget(caption_);
+    column.addLayout(row);
+    column.addSpacing(8);
+
+    connect(list_, &QListWidget::itemClicked, this, [this] { show_.goTo(list_->currentRow()); });
+    connect(list_, &QListWidget::itemActivated, this, [this] { show_.goTo(list_->currentRow()); });
+    connect(caption_, &QLineEdit::editingFinished, this, [this] {
+        if (caption_->isModified() && show_.current() >= 0)
+            show_.setCaption(caption_->text().trimmed().toStdString());
+    });
+    connect(caption_, &QLineEdit::returnPressed, this, [this] { pictures_.setFocus(); });
+    connect(seconds_, &QSpinBox::valueChanged, this, [this](int seconds) {
+        show_.deck().edit(show_.current(), [seconds](Slide& slide) { slide.seconds = seconds; });
+    });
+    follow(show_, &SlideShow::changed, *this, [this] { refresh(); });
+}
+
+void SlidePanel::addCommands(QWidget& window)
+{
+    // The result is the frame that is kept if the picture is frozen.
+    const auto withShown = [this](void (SlideShow::*keep)(const Result&)) {
+        return [this, keep] {
+            if (const SharedResult result = pictures_.shown().result)
+                (show_.*keep)(*result);
+        };
+    };
+    makeAction(window, "addSlide", "Add slide", Qt::CTRL | Qt::Key_D, withShown(&SlideShow::add));
+    makeAction(window, "openShow", "Open a show…", {}, [this, &window] {
+        askForFile(window, "Open a show", placeOfShow(show_.deck()), showFilter, false,
+                   [this](const std::string& file) { show_.open(file); });
+    });
+    makeAction(window, "tour", "Take the tour", {}, [this] { show_.open("tour"); });
+    makeAction(window, "booth", "Play the booth loop", {}, [this] { show_.open("booth"); });
+    needingSlides_ = {
+        makeAction(window, "nextSlide", "Next slide", Qt::Key_PageDown, [this] { show_.next(); }),
+        makeAction(window, "previousSlide", "Previous slide", Qt::Key_PageUp, [this] { show_.previous(); }),
+        makeAction(window, "saveShow", "Save the show…", {},
+                   [this, &window] {
+                       askForFile(window, "Save the show", placeOfShow(show_.deck()), showFilter, true,
+                                  [this](const std::string& file) { show_.deck().saveAs(file); });
+                   }),
+        makeAction(window, "closeShow", "Close the show", {}, [this] { show_.close(); })};
+    needingCurrent_ = {makeAction(window, "slideUp", "Move this slide earlier", {},
+                                  [this] { show_.move(show_.current() - 1); }),
+                       makeAction(window, "slideDown", "Move this slide later", {},
+                                  [this] { show_.move(show_.current() + 1); }),
+                       makeAction(window, "updateSlide", "Replace this slide with what is on screen", {},
+                                  withShown(&SlideShow::update)),
+                       makeAction(window, "removeSlide", "Remove this slide", {}, [this, &window] {
+                           askToConfirm(window, "Remove this slide?", "Remove", [this] { show_.remove(); });
+                       })};
+}
+
+void SlidePanel::refresh()
+{
+    const SlideDeck& deck = show_.deck();
+    const int current = show_.current();
+    list_->clear();
+    for (const Slide& slide : deck.slides()) {
+        QStringList views;
+        for (const std::string& view : slide.views.value_or(Views()))
+            views << qt(view);
+        const QString caption = qt(slide.caption.value_or("")).simplified();
+        list_->addItem(QString("%1  ").arg(list_->count() + 1) +
+                       (caption.isEmpty() ? views.join(", ") : caption));
+    }
+    list_->setFixedHeight(std::min(deck.count(), 6) * std::max(list_->sizeHintForRow(0), 0) + 2);
+    list_->setCurrentRow(current);
+    const QSignalBlocker quiet(seconds_);
+    seconds_->setValue(current < 0 ? 0 : qRound(deck.slides()[current].seconds));
+    caption_->setText(current < 0 ? "" : qt(deck.whole(current).caption.value_or("")));
+    caption_->setCursorPosition(0);
+    seconds_->setEnabled(current >= 0);
+    caption_->setEnabled(current >= 0);
+    for (QAction* action : needingSlides_)
+        action->setEnabled(deck.count() > 0);
+    for (QAction* action : needingCurrent_)
+        action->setEnabled(current >= 0);
+    setHidden(deck.count() == 0);
+}
+
+} // namespace kernelcam
