@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # OpenCV 5 refuses a request for 4.6 or newer, so the version is checked here.
-find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video videoio OPTIONAL_COMPONENTS bgsegm optflow)
+find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video videoio features2d calib3d OPTIONAL_COMPONENTS bgsegm optflow)
 if(OpenCV_VERSION VERSION_LESS 4.6)
     message(FATAL_ERROR "This is OpenCV ${OpenCV_VERSION}, and Kernelcam needs 4.6 or newer.")
 endif()
@@ -31,7 +31,8 @@ if(GStreamer_FOUND)
 endif()
 
 # The benchmark's peers. Two of them are in OpenCV's extra modules, which it can do without.
-target_link_libraries(kernelcam_app PRIVATE opencv_video $<TARGET_NAME_IF_EXISTS:opencv_bgsegm> $<TARGET_NAME_IF_EXISTS:opencv_optflow>)
+target_link_libraries(kernelcam_app PRIVATE opencv_video opencv_features2d opencv_calib3d
+                      $<TARGET_NAME_IF_EXISTS:opencv_bgsegm> $<TARGET_NAME_IF_EXISTS:opencv_optflow>)
 
 # Only these files loop over pixels. The rest is compiled for a quick build, as it takes no time to run.
 optimise_lightly(kernelcam_app)

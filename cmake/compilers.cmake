@@ -12,6 +12,11 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERNELCAM_WERROR})
 # Fused multiply-adds would round differently from one engine to the next.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off>")
 
+# SVE's vectors have no fixed size and no operators, so ARM processors use NEON.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()
+
 set(KERNELCAM_HAS_CUDA OFF)
 if(KERNELCAM_CUDA)
     find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
@@ -33,10 +38,13 @@ if(NOT KERNELCAM_HAS_CUDA)
 endif()
 
 if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for each generation that this nvcc knows, and PTX for those to come.
-    set(architectures 75-real 80-real 86-real 90)
+    # Machine code for each generation that this nvcc knows. The oldest has PTX too, which serves any other card.
+    set(architectures 75 80-real 86-real 90-real)
     if(nvcc_version VERSION_LESS 13.0)
-        list(PREPEND architectures 60-real 70-real)
+        set(architectures 60 61-real 75-real 80-real 86-real 90-real)
+    endif()
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+        list(APPEND architectures 87-real) # This is the Jetson Orin.
     endif()
     if(nvcc_version VERSION_GREATER_EQUAL 12.8)
         list(APPEND architectures 120-real)

@@ -15,10 +15,15 @@ function(join_by_folder target)
     endforeach()
 endfunction()
 
-# The same for .cu files, which CMake cannot join by itself before version 3.31.
+# The same for .cu files, which CMake cannot join by itself before version 3.31. nvcc takes about ten seconds
+# over the headers of any file, so all those that only name a pass for the GPU, and have no kernels of their own, are one unit.
 function(add_joined_cuda_sources target)
     foreach(source ${ARGN})
         unit_of(${source} unit)
+        file(STRINGS ${source} own_code REGEX "__global__|^namespace {")
+        if(NOT own_code )
+            set(unit passes)
+        endif()
         list(APPEND units ${unit})
         string(APPEND text_of_${unit} "#include \"${source}\"\n")
     endforeach()

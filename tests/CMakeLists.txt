@@ -1,7 +1,7 @@
 find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video videoio bgsegm)
+find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video videoio bgsegm features2d calib3d)
 find_package(PkgConfig REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(ZLIB REQUIRED)
@@ -41,7 +41,7 @@ add_test_code(STATIC test_support support kernelcam_app GTest::gmock opencv_imgp
 add_test_code(STATIC window_support window_support test_support kernelcam_ui Qt6::Test)
 
 add_test_code(PROGRAM gpu_tests gpu kernelcam_gpu PkgConfig::Highway GTest::gmock_main opencv_imgproc opencv_imgcodecs
-              opencv_video opencv_videoio opencv_bgsegm PkgConfig::TurboJpeg)
+              opencv_video opencv_videoio opencv_bgsegm opencv_features2d opencv_calib3d PkgConfig::TurboJpeg)
 add_test_code(PROGRAM app_tests app fake_camera test_support GTest::gmock_main)
 add_test_code(PROGRAM ui_tests ui fake_camera window_support)
 add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json opencv_video

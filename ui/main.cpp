@@ -5,6 +5,7 @@
 #include "common/secrets.h"
 #include "common/stray_threads.h"
 #include "core/error.h"
+#include "cuda/limits.h"
 #include "run_window.h"
 
 #include <cstdio>
@@ -18,6 +19,7 @@ int run(const std::vector<std::string>& arguments)
 {
     claimMainThread();
     limitFootprint();
+    keepPinnedPagesFromChildren();
     // CUDA would otherwise load each kernel as it is first launched, and so stall the first frame of each
     // workspace.
     setenv("CUDA_MODULE_LOADING", "EAGER", 0);

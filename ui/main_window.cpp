@@ -75,8 +75,11 @@ void MainWindow::followStudio()
     connect(&studio_.notices(), &Notices::told, noticeBanner_, &Banner::showNotice);
     connect(&studio_, &Studio::over, this, &MainWindow::closeIfOver, Qt::QueuedConnection);
     connect(&studio_.stage(), &StageModel::changed, this, [this, blank = Blank::No]() mutable {
-        if (std::exchange(blank, studio_.stage().state().blank) != studio_.stage().state().blank)
+        if (std::exchange(blank, studio_.stage().state().blank) != studio_.stage().state().blank) {
             refresh();
+            if (grid_->shown().result)
+                titles_->refresh();
+        }
     });
     connect(&studio_.sound(), &SoundInput::changed, this, &MainWindow::refresh);
     connect(&studio_.cameraOutput(), &CameraOutput::changed, this, &MainWindow::refresh);

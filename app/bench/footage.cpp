@@ -1,7 +1,7 @@
 #include "bench/footage.h"
 
 #include "common/mat.h"
-#include "source/jpeg.h"
+#include "source/filter_once.h"
 #include "source/source_spec.h"
 
 #include <fmt/format.h>
@@ -33,13 +33,7 @@ Image BenchFootage::next()
         throw Error(fmt::format("'{}' gave no picture. Time another source.", source_->info().name));
 
     Image bgr = pool_.acquire({layout_.width, layout_.height, PixelFormat::Bgr});
-    cv::resize(
-        asMat(toBgr_
-                  .process(frame->image.isCompressed() ? decodeJpeg(frame->image, pool_) : frame->image, {},
-                           {"source"})
-                  .views[0]
-                  .image),
-        asMat(bgr), {layout_.width, layout_.height});
+    cv::resize(asMat(bgrOf(frame->image)), asMat(bgr), {layout_.width, layout_.height});
     if (layout_.format == PixelFormat::Bgr)
         return bgr;
     Image converted = pool_.acquire(layout_);

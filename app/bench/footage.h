@@ -18,7 +18,6 @@ private:
 
     Layout layout_;
     std::unique_ptr<Source> source_;
-    Engine toBgr_{{.backend = Backend::Cpu}};
     av::Converter fromBgr_;
     ImagePool pool_;
 };

@@ -3,6 +3,7 @@
 #include "bench/footage.h"
 #include "common/mat.h"
 #include "source/jpeg.h"
+#include "source/picture_files.h"
 
 #include <fmt/format.h>
 
@@ -46,15 +47,19 @@ double percentile(std::vector<double> samples, std::size_t percent)
 
 Contender engineContender(const std::string& name, const EngineOptions& options, const Workload& workload)
 {
-    return {name,
-            [engine = std::make_shared<Engine>(options), &workload, time = 0.0](const Image& frame) mutable {
-                const Output output = engine->process(
-                    {.frame = frame, .wanted = {workload.chain, workload.views}, .time = time += 1.0 / 30});
+    Pictures pictures;
+    PictureFiles().addTo(pictures, workload.chain);
+    return {name, [engine = std::make_shared<Engine>(options), &workload, pictures,
+                   time = 0.0](const Image& frame) mutable {
+                const Output output = engine->process({.frame = frame,
+                                                       .wanted = {workload.chain, workload.views},
+                                                       .time = time += 1.0 / 30,
+                                                       .pictures = &pictures});
                 if (const StepReport* refused = output.firstRefusal())
                     throw Error(refused->status.reason);
                 const double ms = output.timings.gpuMs.value_or(output.timings.wallMs);
                 if (output.views.empty())
-                    return Lap{ms, output.timings.wallMs, boxesIn(*output.steps.back().table)};
+                    return Lap{ms, output.timings.wallMs, answerIn(*output.steps.back().table)};
                 const Image& answer = output.views.back().image;
                 return Lap{ms, output.timings.wallMs, asMat(answer), answer.buffer};
             }};

@@ -4,6 +4,7 @@
 #include "common/mat.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "source/scene/poster.h"
 
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
@@ -12,6 +13,8 @@
 #if defined(HAVE_OPENCV_BGSEGM) && defined(HAVE_OPENCV_OPTFLOW)
 #define KERNELCAM_HAS_CONTRIB
 #include <opencv2/bgsegm.hpp>
+#include <opencv2/calib3d.hpp>
+#include <opencv2/features2d.hpp>
 #include <opencv2/optflow.hpp>
 #endif
 
@@ -146,6 +149,44 @@ Workload detecting()
             .floor = Floor::Reading};
 }
 
+Peer orbChain()
+{
+    const cv::Ptr<cv::ORB> orb = cv::ORB::create(1000);
+    std::vector<cv::KeyPoint> known;
+    cv::Mat knownDescriptors;
+    orb->detectAndCompute(Poster::face(), cv::noArray(), known, knownDescriptors);
+    return [=](const ImageView& frame) {
+        std::vector<cv::KeyPoint> points;
+        cv::Mat descriptors;
+        orb->detectAndCompute(asMat(frame), cv::noArray(), points, descriptors);
+        std::vector<std::vector<cv::DMatch>> pairs;
+        if (points.size() > 1)
+            cv::BFMatcher(cv::NORM_HAMMING).knnMatch(knownDescriptors, descriptors, pairs, 2);
+        std::vector<cv::Point2f> from;
+        std::vector<cv::Point2f> to;
+        for (const std::vector<cv::DMatch>& nearest : pairs) {
+            if (nearest[0].distance < 0.8 * nearest[1].distance) {
+                from.push_back(known[nearest[0].queryIdx].pt);
+                to.push_back(points[nearest[0].trainIdx].pt);
+            }
+        }
+        return from.size() < 4 ? cv::Mat() : cv::findHomography(from, to, cv::RANSAC);
+    };
+}
+
+Workload matching()
+{
+    return {
+        .name = "match",
+        .title = "Finding a poster",
+        .chain = withEdit({}, {{{"poster", "match"}}, {{"poster.reference", "scene:match"}}}),
+        .views = {"poster.table"},
+        .scene = "scene:match",
+        .makePeer = orbChain,
+        .peerIsOracle = false,
+    };
+}
+
 Workload motionBy(std::string_view method, std::string_view title, Peer (*peer)(), bool peerIsOracle,
                   std::vector<std::string> assignments = {})
 {
@@ -189,8 +230,13 @@ bool Workload::accepts(const cv::Mat& answer, const cv::Mat& expected) const
     return cv::norm(difference, cv::NORM_L1) <= tolerance * static_cast<double>(difference.total());
 }
 
-cv::Mat boxesIn(const Table& table)
+cv::Mat answerIn(const Table& table)
 {
+    if (table.find("area") < 0) {
+        std::vector<double> values = table.values;
+        values.push_back(0); // An answer is never empty.
+        return cv::Mat(values, true);
+    }
     std::vector<std::array<double, 5>> boxes(table.rowCount());
     for (std::size_t row = 0; row < boxes.size(); ++row) {
         const auto cell = [&](std::string_view name) { return table.at(row, table.find(name)); };
@@ -214,6 +260,7 @@ const std::vector<Workload>& allWorkloads()
         flowAt("fast", "flow-fast", "Flow, fast", nullptr),
         flowAt("accurate", "flow-accurate", "Flow, accurate", nullptr),
         detecting(),
+        matching(),
         {.name = "jpeg",
          .title = "Decoding a JPEG",
          .chain = {},

@@ -34,8 +34,8 @@ struct Workload {
     bool accepts(const cv::Mat& answer, const cv::Mat& expected) const;
 };
 
-// The boxes and the areas in a table of blobs, in the form that a Peer gives them.
-cv::Mat boxesIn(const Table& table);
+// A table's numbers. Of blobs they are the boxes and the areas, in the form that a Peer gives them.
+cv::Mat answerIn(const Table& table);
 
 const std::vector<Workload>& allWorkloads();
 std::string workloadNames();

@@ -12,8 +12,8 @@ namespace {
 // An input is a choice among views.
 Json describe(const Chain& chain, const Control& control)
 {
-    constexpr std::array typeNames{"number", "switch",   "choice",    "matrix", "range",
-                                   "choice", "polygons", "rectangle", "code",   "file"};
+    constexpr std::array typeNames{"number",   "switch",    "choice", "matrix", "range", "choice",
+                                   "polygons", "rectangle", "code",   "file",   "file"};
     const Param& param = *control.param;
     Json json{{"key", control.key},
               {"label", param.label},

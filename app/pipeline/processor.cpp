@@ -146,6 +146,11 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
     std::optional<ChainViews> pinned;
     if (request.pinned)
         pinned = {*request.pinned, viewsFor(*request.pinned, result, request, sinks)};
+    if (frame.recorded)
+        result.pictures = frame.recorded->pictures;
+    pictureFiles_.addTo(result.pictures, result.chain);
+    if (pinned)
+        pictureFiles_.addTo(result.pictures, pinned->chain);
     if (tracked.isReplayed)
         addMissing(result.restartedSteps, restartsOfReplay(*frame.recorded, result.chain, views));
 
@@ -230,7 +235,9 @@ void Processor::call(Result& result, const Views& views, std::optional<ChainView
                                      result.frame.time,
                                      urgency,
                                      trust_,
-                                     std::move(renderings)});
+                                     std::move(renderings),
+                                     nullptr,
+                                     &result.pictures});
     for (std::size_t i = 0; i < result.output.renderings.size(); ++i)
         result.rendered[i].image = std::move(result.output.renderings[i]);
     if (std::exchange(reportedEngine_, result.output.engine) != result.output.engine)

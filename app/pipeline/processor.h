@@ -3,6 +3,7 @@
 #include "pipeline/continuity.h"
 #include "pipeline/governor.h"
 #include "pipeline/pipeline_request.h"
+#include "source/picture_files.h"
 
 namespace kernelcam {
 
@@ -35,6 +36,7 @@ private:
     std::shared_ptr<const EngineStatus> reportedEngine_;
     Governor governor_;
     ImagePool pool_;
+    PictureFiles pictureFiles_;
 };
 
 } // namespace kernelcam

@@ -67,7 +67,7 @@ public:
 
         av::Packet packet = av::packetOf(fits ? coded_.data : standIn_);
         packet->pts = std::llround(time * 1000);
-        attachEntry(*packet, count_++, call, coded_, fits);
+        attachEntry(*packet, count_++, call, coded_, fits, picturesOf(*result, packet->pts));
         muxer_.write(std::move(packet));
     }
 
@@ -76,6 +76,24 @@ public:
     std::string encoderName() const override { return "take (" + coded_.codec + ")"; }
 
 private:
+    std::vector<StoredPicture> picturesOf(const Result& result, std::int64_t now)
+    {
+        std::vector<StoredPicture> listed;
+        for (const auto& [name, picture] : result.pictures.byName) {
+            if (!picture->bgr)
+                continue;
+            auto& [stored, storedAt] = pictures_[name];
+            Bytes png;
+            if (stored.lock() != picture) {
+                stored = picture;
+                storedAt = now;
+                cv::imencode(".png", asMat(picture->bgr), png);
+            }
+            listed.push_back({name, storedAt, std::move(png)});
+        }
+        return listed;
+    }
+
     CodedFrame encode(const Frame& frame, bool fits)
     {
         if (frame.image.jpeg)
@@ -117,6 +135,7 @@ private:
     SharedResult last_;
     CodedFrame coded_;
     Bytes standIn_;
+    std::map<std::string, std::pair<std::weak_ptr<const Picture>, std::int64_t>> pictures_;
 };
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "core/pictures.h"
 #include "core/text.h"
 #include "show/show_file.h"
 #include <fmt/format.h>
@@ -15,7 +16,7 @@ std::string chainTable(const std::string& name, const Chain& chain, const FileNa
     std::vector<Step> steps = chain.steps();
     for (Step& step : steps) {
         for (const Param* param : step.filter->params) {
-            if (param->type == ParamType::Picture && !step.settings.text(*param).empty())
+            if (param->type == ParamType::Picture && namesPictureFile(step.settings.text(*param)))
                 step.settings.set(*param, nameOf(step.settings.text(*param)));
         }
     }

@@ -3,9 +3,9 @@
 #include "sound/microphone.h"
 #include "sound/sound_aligner.h"
 #include <algorithm>
+#include <bit>
 #include <condition_variable>
 #include <fmt/format.h>
-#include <optional>
 #include <pulse/pulseaudio.h>
 #include <utility>
 
@@ -99,14 +99,16 @@ MicrophoneInfo chooseMicrophone(const std::vector<MicrophoneInfo>& all, const st
     return *found;
 }
 
-// How long ago the next sample to be read was heard.
-std::optional<double> latencyOf(pa_stream& stream)
+// How long ago the next sample to be read was heard: what has arrived since, and the device's own delay. The
+// library's estimate is not used, because it is wrong by up to seconds while a device wakes up.
+double latencyOf(pa_stream& stream)
 {
-    pa_usec_t microseconds = 0;
-    int isNegative = 0;
-    if (pa_stream_get_latency(&stream, &microseconds, &isNegative) < 0)
-        return std::nullopt;
-    return static_cast<double>(microseconds) / (isNegative != 0 ? -1e6 : 1e6);
+    constexpr double longestDelay = 0.3;
+    const pa_timing_info* timing = pa_stream_get_timing_info(&stream);
+    const double delay =
+        timing != nullptr ? static_cast<double>(timing->source_usec + timing->transport_usec) / 1e6 : 0;
+    return static_cast<double>(pa_stream_readable_size(&stream)) / sizeof(float) / voiceRate +
+           (delay < longestDelay ? delay : 0);
 }
 
 } // namespace
@@ -147,11 +149,8 @@ void Microphone::listen(const std::stop_token& stop)
                                      sizeof(float) * voiceRate / 50};
     const std::unique_ptr<pa_stream, decltype(&pa_stream_unref)> stream(
         pa_stream_new(server.context(), "Recording", &format, nullptr), pa_stream_unref);
-    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): PulseAudio's flags are meant to be
-    // combined.
-    constexpr auto flags =
-        static_cast<pa_stream_flags_t>(PA_STREAM_ADJUST_LATENCY | PA_STREAM_AUTO_TIMING_UPDATE |
-                                       PA_STREAM_INTERPOLATE_TIMING | PA_STREAM_DONT_MOVE);
+    constexpr auto flags = std::bit_cast<pa_stream_flags_t>(
+        static_cast<unsigned>(PA_STREAM_ADJUST_LATENCY | PA_STREAM_AUTO_TIMING_UPDATE | PA_STREAM_DONT_MOVE));
     if (!stream || pa_stream_connect_record(stream.get(), info.name.c_str(), &buffers, flags) < 0)
         throw Error(fmt::format("The microphone {} cannot be opened.", inQuotes(info.title)));
 
@@ -164,7 +163,7 @@ void Microphone::listen(const std::stop_token& stop)
         for (std::size_t bytes = 0; pa_stream_peek(stream.get(), &data, &bytes) == 0 && bytes > 0;
              pa_stream_drop(stream.get())) {
             const std::size_t count = bytes / sizeof(float);
-            const double latency = latencyOf(*stream).value_or(static_cast<double>(count) / voiceRate);
+            const double latency = latencyOf(*stream);
             const std::chrono::duration<double> start(
                 steady.steadied(clock_->millisecondsSince(origin) / 1000 - latency, count));
             if (!std::exchange(isOpen, true))

@@ -1,9 +1,12 @@
 #include "studio/picking.h"
 
 #include "chain/dependencies.h"
+#include "source/filter_once.h"
+#include "source/picture_files.h"
 #include <numeric>
 
 #include <cmath>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {
@@ -65,10 +68,8 @@ std::vector<Edit::Setting> settingsFor(const Pick& pick, const Chain& chain, con
             std::ranges::count(passesBehind(chain, {table}), picker, &StepPass::step) == 0)
             continue;
         const std::string key = step.keyOf(**limit);
-        const Output trial =
-            Engine({.backend = Backend::Cpu})
-                .process(shown.frame.image, withSetting(picked, key, formatValue(defaultValue(**limit))),
-                         {table});
+        const Output trial = filterOnce(
+            shown.frame.image, withSetting(picked, key, formatValue(defaultValue(**limit))), {table});
         if (const double area = areaAt(pick, *trial.tableOf(step.name), input->layout.size()); area > 0) {
             const Interval old = step.settings.range(**limit);
             const double least = std::ceil(area / 3);
@@ -77,6 +78,27 @@ std::vector<Edit::Setting> settingsFor(const Pick& pick, const Chain& chain, con
         }
     }
     return settings;
+}
+
+std::string cutOutReference(const Step& step, const Rectangle& box, const Result& shown)
+{
+    const Image* atHand = shown.output.find(step.mainInput());
+    const Image input =
+        atHand != nullptr
+            ? *atHand
+            : filterOnce(shown.frame.image, shown.chain, {step.mainInput()}).views.front().image;
+    const auto pixel = [&](Corner corner) {
+        return Point{static_cast<int>(std::lround(corner.x * input.layout.width)),
+                     static_cast<int>(std::lround(corner.y * input.layout.height))};
+    };
+    const Point first = pixel(box.first);
+    const Size size{pixel(box.last).x - first.x, pixel(box.last).y - first.y};
+    constexpr int leastSide = 64;
+    if (std::min(size.width, size.height) < leastSide)
+        throw Error(fmt::format("That box is too small to be recognised. Bring the thing nearer, so that it "
+                                "is at least {} pixels each way.",
+                                leastSide));
+    return saveReference(input, {first.x, first.y, size}).string();
 }
 
 } // namespace kernelcam

@@ -18,4 +18,7 @@ struct Pick {
 // the scraps of those colours on other things. They are empty if the result lacks the step's input.
 std::vector<Edit::Setting> settingsFor(const Pick& pick, const Chain& chain, const Result& shown);
 
+// Saves a box of what the step reads in that result, and gives the file's path. Throws Error.
+std::string cutOutReference(const Step& step, const Rectangle& box, const Result& shown);
+
 } // namespace kernelcam

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "chain/chain.h"
+#include "core/pictures.h"
 
 namespace kernelcam {
 
@@ -13,6 +14,7 @@ struct RecordedCall {
     std::vector<std::string> restartedSteps{};
     // When takes had version 1, a model was lost as soon as no view needed it. Their replay does the same.
     bool dropsUnusedModels = false;
+    Pictures pictures{};
 };
 
 } // namespace kernelcam

@@ -62,6 +62,16 @@ TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
     entry.call.restartedSteps = facts.value("restart", std::vector<std::string>());
     entry.call.continuity = valueOf<Continuity>(facts.at("continuity"), continuities);
 
+    for (const Json& picture : facts.value("pictures", Json::array())) {
+        const auto bytes = picture.at("bytes").get<std::size_t>();
+        if (bytes > binary.size())
+            throw Error("a picture is incomplete");
+        const auto png = binary.first(bytes);
+        entry.pictures.push_back(
+            {picture.at("name"), picture.at("stored_at"), Bytes(png.begin(), png.end())});
+        binary = binary.subspan(bytes);
+    }
+
     const auto headerBytes = facts.at("header_bytes").get<std::size_t>();
     if (headerBytes > binary.size())
         throw Error("a frame is incomplete");
@@ -79,8 +89,15 @@ TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
 } // namespace
 
 void attachEntry(AVPacket& packet, std::uint64_t number, const RecordedCall& call, const CodedFrame& frame,
-                 bool dataIsInPacket)
+                 bool dataIsInPacket, const std::vector<StoredPicture>& pictures)
 {
+    Json listed = Json::array();
+    Bytes pngs;
+    for (const auto& [name, storedAt, png] : pictures) {
+        listed.push_back({{"name", name}, {"stored_at", storedAt}, {"bytes", png.size()}});
+        pngs.insert(pngs.end(), png.begin(), png.end());
+    }
+
     // The checksum will take the place of the padding and of the opening brace.
     const std::string facts =
         std::string(checksumBytes - 1, ' ') + jsonLine({
@@ -96,16 +113,18 @@ void attachEntry(AVPacket& packet, std::uint64_t number, const RecordedCall& cal
                                                   {"range", nameOf(frame.layout.range, ranges)},
                                                   {"codec", frame.codec},
                                                   {"header_bytes", frame.header.size()},
+                                                  {"pictures", listed},
                                               });
     const std::size_t dataBytes = dataIsInPacket ? 0 : frame.data.size();
-    std::uint8_t* out =
-        av_packet_new_side_data(&packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL,
-                                blockAddId.size() + facts.size() + frame.header.size() + dataBytes);
+    std::uint8_t* out = av_packet_new_side_data(&packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL,
+                                                blockAddId.size() + facts.size() + pngs.size() +
+                                                    frame.header.size() + dataBytes);
     if (out == nullptr)
         throw std::bad_alloc();
     out = std::ranges::copy(blockAddId, out).out;
     std::uint8_t* const line = out;
     out = std::ranges::copy(facts, out).out;
+    out = std::ranges::copy(pngs, out).out;
     out = std::ranges::copy(frame.header, out).out;
     out = std::copy_n(frame.data.begin(), dataBytes, out);
     std::ranges::copy(checksumOf({line + checksumBytes, out}, packet), line);

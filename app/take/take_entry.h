@@ -20,14 +20,22 @@ struct CodedFrame {
     Bytes data{};
 };
 
+// An image that a step uses. Only the first frame that needs it holds its bytes.
+struct StoredPicture {
+    std::string name;
+    std::int64_t storedAt; // That frame's time in milliseconds.
+    Bytes png{};
+};
+
 struct TakeEntry {
     std::optional<std::uint64_t> number; // From 0. A take of version 1 has none, and no checksums.
     RecordedCall call;
     CodedFrame frame; // With no data when that is the packet's own.
+    std::vector<StoredPicture> pictures;
 };
 
 void attachEntry(AVPacket& packet, std::uint64_t number, const RecordedCall& call, const CodedFrame& frame,
-                 bool dataIsInPacket);
+                 bool dataIsInPacket, const std::vector<StoredPicture>& pictures);
 
 bool hasEntry(const AVPacket& packet);
 

@@ -2,6 +2,7 @@
 
 #include "chain/default_chain.h"
 #include "core/error.h"
+#include "core/pictures.h"
 #include "core/text.h"
 #include "filters/registry.h"
 #include <cmath>
@@ -74,7 +75,7 @@ std::vector<Step> withNewSteps(std::vector<Step> steps, const Edit& edit)
 
 Value valueFor(const Chain& chain, const Control& control, std::string_view text, const std::string& folder)
 {
-    if (control.param->type == ParamType::Picture && !text.empty())
+    if (control.param->type == ParamType::Picture && namesPictureFile(text))
         return std::filesystem::absolute(std::filesystem::path(folder) / text).lexically_normal().string();
     if (control.param->type != ParamType::Input)
         return parseValue(*control.param, control.key, text);

@@ -2,6 +2,7 @@
 
 #include "chain/dependencies.h"
 #include "chain/preset.h"
+#include "core/pictures.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
@@ -81,6 +82,16 @@ void replaceAll(std::string& text, std::string_view mark, std::string_view repla
         text.replace(at, mark.size(), replacement);
 }
 
+std::string statementFor(const Edit::Setting& setting, const Param& param)
+{
+    if (param.type != ParamType::Picture)
+        return fmt::format("engine.set(\"{}\", {})\n", setting.key, quotedText(setting.value, false));
+    const bool isFile = namesPictureFile(setting.value);
+    return fmt::format("engine.set_picture(\"{}\", cv2.imread({})){}\n", setting.key,
+                       quotedText(isFile ? setting.value : "reference.png", false),
+                       isFile ? "" : "  # Name your own image here.");
+}
+
 // Sets up an engine that makes these views from the frame. It stands outside the function, so that it keeps
 // what it learns from one call to the next.
 std::string engineFor(const Chain& chain, const Views& views)
@@ -96,7 +107,7 @@ std::string engineFor(const Chain& chain, const Views& views)
         for (const Edit::Setting& setting : edit.settings) {
             if (round > 0 && reached.text(setting.key) == setting.value)
                 continue;
-            text += fmt::format("engine.set(\"{}\", {})\n", setting.key, quotedText(setting.value, false));
+            text += statementFor(setting, *reached.control(setting.key).param);
             reached = withSetting(reached, setting.key, setting.value);
         }
     }

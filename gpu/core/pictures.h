@@ -12,6 +12,13 @@ struct Picture {
     std::string problem{}; // Why there are no pixels, if there are none.
 };
 
+// Other names are those of files. "scene:" begins that of a built-in picture, and "given:" that of one which
+// a program has handed to the library.
+inline bool namesPictureFile(std::string_view name)
+{
+    return !name.empty() && !name.starts_with("scene:") && !name.starts_with("given:");
+}
+
 using SharedPicture = std::shared_ptr<const Picture>;
 
 // A chain holds only the names of such images, and the engine reads no image files. So whoever calls the

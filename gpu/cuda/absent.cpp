@@ -1,5 +1,6 @@
 #include "core/error.h"
 #include "cuda/device.h"
+#include "cuda/limits.h"
 #include "engine/lane.h"
 
 // Stands in for the rest of this folder in a build without nvcc.
@@ -50,5 +51,9 @@ GpuMemoryUse gpuMemoryUse()
 }
 
 void simulateCudaFault(CudaFault /*fault*/) {}
+
+void simulateGpuLimits(GpuLimits /*limits*/) {}
+
+void keepPinnedPagesFromChildren() {}
 
 } // namespace kernelcam

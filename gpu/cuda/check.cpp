@@ -23,6 +23,16 @@ std::string explain(cudaError_t status, std::string_view step)
         return fmt::format("The NVIDIA driver supports CUDA {}, and this build needs {}. Update the driver.",
                            versions.driver, versions.toolkit);
     }
+    case cudaErrorSystemDriverMismatch:
+    case cudaErrorCompatNotSupportedOnDevice:
+        return "The NVIDIA driver's libraries do not match the part that is running, as happens after an "
+               "update. Restart the computer.";
+    case cudaErrorUnknown:
+        return fmt::format(
+            "The GPU failed while {}, as it can after the computer has slept. Close the programs that use "
+            "it, and run "
+            "`sudo modprobe -r nvidia_uvm && sudo modprobe nvidia_uvm`, or else restart the computer.",
+            step);
     case cudaErrorNoDevice:
         return "The NVIDIA driver sees no card. Check nvidia-smi and CUDA_VISIBLE_DEVICES.";
     case cudaErrorNoKernelImageForDevice:
@@ -48,9 +58,9 @@ void simulateCudaFault(CudaFault fault)
     simulated = fault;
 }
 
-cudaError_t allocateOnDevice(void** memory, std::size_t bytes)
+bool allocationIsMeantToFail()
 {
-    return simulated == CudaFault::Allocation ? cudaErrorMemoryAllocation : cudaMalloc(memory, bytes);
+    return simulated == CudaFault::Allocation;
 }
 
 void checkCuda(cudaError_t status, std::string_view step)

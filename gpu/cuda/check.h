@@ -9,8 +9,8 @@ namespace kernelcam {
 // Throws CudaError, naming the step (such as "blurring"), the cause and any remedy.
 void checkCuda(cudaError_t status, std::string_view step);
 
-// cudaMalloc(), unless its failure is being simulated.
-cudaError_t allocateOnDevice(void** memory, std::size_t bytes);
+// Whether a test has asked for CudaFault::Allocation.
+bool allocationIsMeantToFail();
 
 inline void checkLaunch(std::string_view step)
 {

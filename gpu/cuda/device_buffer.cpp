@@ -1,6 +1,7 @@
 #include "cuda/device_buffer.h"
 
 #include "cuda/check.h"
+#include "cuda/memory.h"
 
 #include <cstring>
 
@@ -18,14 +19,9 @@ bool DeviceBuffer::tryResize(std::size_t bytes)
         return true;
     memory_.reset();
     bytes_ = 0;
-    void* memory = nullptr;
-    const cudaError_t status = allocateOnDevice(&memory, bytes);
-    if (status == cudaErrorMemoryAllocation) {
-        cudaGetLastError();
+    memory_.reset(allocateOnDevice(bytes));
+    if (!memory_ && bytes > 0)
         return false;
-    }
-    checkCuda(status, "allocating a picture");
-    memory_.reset(memory);
     bytes_ = bytes;
     return true;
 }
@@ -37,10 +33,7 @@ void DeviceBuffer::clear(cudaStream_t stream)
 
 std::size_t DeviceBuffer::spareBytes()
 {
-    std::size_t spare = 0;
-    std::size_t total = 0;
-    checkCuda(cudaMemGetInfo(&spare, &total), "measuring its memory");
-    return spare;
+    return spareDeviceBytes();
 }
 
 Plane DeviceBuffer::plane(Size size, PixelFormat format)

@@ -1,6 +1,8 @@
+#include "core/error.h"
 #include "cuda/check.h"
 #include "cuda/device.h"
 #include "cuda/device_buffer.h"
+#include "cuda/device_guard.h"
 #include "cuda/mapping.h"
 #include "cuda/timed_stream.h"
 
@@ -32,11 +34,13 @@ template <typename Copy> double timeSecond(Copy copy)
 
 double timeMappedCopy(const GpuInfo& gpu, const Image& from, const Image& to, std::size_t bytes, int blocks)
 {
-    checkCuda(cudaSetDevice(gpu.index), "starting");
+    const DeviceGuard guard(gpu.index);
     const auto* in = reinterpret_cast<const uint4*>(mapToDevice(from).planes[0].data);
     DeviceBuffer sink;
     sink.resize(to ? 0 : roundUp(bytes, sizeof(uint4)));
     auto* out = to ? reinterpret_cast<uint4*>(mapToDevice(to).planes[0].data) : sink.as<uint4>();
+    if (in == nullptr || out == nullptr)
+        throw Error("The system will not pin enough memory to time the bus. Give a smaller --size.");
     const int vectors = static_cast<int>(divideRoundingUp(bytes, sizeof(uint4)));
     return timeSecond([&](cudaStream_t stream) {
         copyKernel<<<blocks, 256, 0, stream>>>(in, out, vectors);
@@ -46,7 +50,7 @@ double timeMappedCopy(const GpuInfo& gpu, const Image& from, const Image& to, st
 
 double timeDeviceCopy(const GpuInfo& gpu, std::size_t bytes)
 {
-    checkCuda(cudaSetDevice(gpu.index), "starting");
+    const DeviceGuard guard(gpu.index);
     DeviceBuffer from;
     DeviceBuffer to;
     from.resize(bytes);

@@ -1,6 +1,6 @@
 #include "cuda/check.h"
 #include "cuda/device.h"
-#include "cuda/mapping.h"
+#include "cuda/memory.h"
 
 #include <fmt/format.h>
 

@@ -33,6 +33,8 @@ const std::vector<Filter>& allFilters()
         regionFilter(),
         blobsFilter(),
         measureFilter(),
+        featuresFilter(),
+        matchFilter(),
         codeFilter(),
     };
     // clang-format on

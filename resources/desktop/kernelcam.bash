@@ -18,12 +18,13 @@ _kernelcam() {
         ;;
     --views) words=$(compgen -P "${typed%"${typed##*,}"}" -W "$(_kernelcam_listed "$program" Views)") ;;
     --preset) words=$(_kernelcam_listed "$program" Built-in) files=true ;;
+    --show) words="tour booth" files=true ;;
     --backend) words="auto cuda cpu" ;;
     --memory) words="zero-copy copy" ;;
     --quality) words="small standard high lossless" ;;
-    --workload) words="edges edges-yuyv edges-nv12 mog mog2 gmg fgd flow flow-fast flow-accurate detect" ;;
+    --workload) words="edges edges-yuyv edges-nv12 mog mog2 gmg fgd flow flow-fast flow-accurate detect match jpeg" ;;
     =) [[ ${COMP_WORDS[COMP_CWORD - 3]} != --add ]] || words=$(_kernelcam_listed "$program" Filters) ;;
-    :) words="demo motion flow" ;;
+    :) words="demo motion flow match" ;;
     *)
         if [[ $typed == -* ]]; then
             words=$("$program" "${command[@]}" --help | grep -oE '^ +(-[a-z], *)?--[a-z-]+' | grep -oE -- '--[a-z-]+')

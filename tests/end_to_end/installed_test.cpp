@@ -154,7 +154,7 @@ TEST_F(Installed, TheShellCompletesCommandsFlagsKeysAndViews)
     EXPECT_EQ(completions("process --ov"), "--overwrite\n");
     EXPECT_EQ(completions("process in"), "in.png\n");
     EXPECT_EQ(completions("--set canny"), "canny.input= canny.low= canny.high= canny.bypass=\n");
-    EXPECT_EQ(completions("--add a = m"), "median motion morphology measure\n");
+    EXPECT_EQ(completions("--add a = m"), "median motion morphology measure match\n");
     EXPECT_EQ(completions("--views grey,sob"), "grey,sobel\n");
     EXPECT_EQ(completions("--preset mo"), "motion\n");
 }
@@ -187,6 +187,20 @@ TEST_F(Checkout, ThePythonBindingPassesItsOwnTests)
                                 .wait();
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(outcome.err, testing::ContainsRegex("Ran [1-9][0-9]+ tests"));
+}
+
+TEST_F(Checkout, ProgramsFindTheLibraryInTheBuildFolder)
+{
+    writeText("main.c", "#include <kernelcam.h>\nint main(void) { return kernelcam_api_version() != "
+                        "KERNELCAM_API_VERSION; }\n");
+    writeText("CMakeLists.txt",
+              "cmake_minimum_required(VERSION 3.25)\nproject(user C)\nfind_package(Kernelcam REQUIRED)\n"
+              "add_executable(main main.c)\ntarget_link_libraries(main Kernelcam::kernelcam)\n");
+    const char* steps = R"bash(
+        cmake -G Ninja -B made -DCMAKE_PREFIX_PATH="$0" && cmake --build made && made/main &&
+        cc main.c $(PKG_CONFIG_PATH=$0 pkg-config --cflags --libs kernelcam) && LD_LIBRARY_PATH=$0 ./a.out)bash";
+    const Outcome outcome = Child({"bash", "-c", steps, buildFolder()}).wait();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
 }
 
 TEST_F(Checkout, EveryReleasesProgramsAndFilesStillWork)

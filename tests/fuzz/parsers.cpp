@@ -97,7 +97,7 @@ void fuzzTakes(std::string_view text)
     const TakeEntry entry = readEntry(*packet);
 
     const av::Packet copy(av_packet_alloc());
-    attachEntry(*copy, 0, entry.call, entry.frame, false);
+    attachEntry(*copy, 0, entry.call, entry.frame, false, entry.pictures);
     const TakeEntry again = mustRead([&] { return readEntry(*copy); });
     insist(again.call.chain == entry.call.chain && again.frame.layout == entry.frame.layout &&
                again.frame.data == entry.frame.data,

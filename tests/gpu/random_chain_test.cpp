@@ -56,8 +56,8 @@ std::vector<RandomStep> randomSteps(cv::RNG& random)
     }
     for (int left = random.uniform(1, 8); left > 0; --left) {
         const Filter& filter = allFilters()[random.uniform(1, static_cast<int>(allFilters().size()))];
-        if (filter.code != nullptr &&
-            left > 1) // Each such step costs a process, so a chain gets at most one.
+        // A step of code costs a process, so a chain gets at most one. A match step needs a reference.
+        if ((filter.code != nullptr && left > 1) || filter.name == "match")
             continue;
         const Step step{fmt::format("s{}", left), &filter};
         RandomStep made{

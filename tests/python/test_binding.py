@@ -36,6 +36,18 @@ class BindingTest(unittest.TestCase):
     def setUp(self):
         self.engine = kernelcam.Engine(backend=BACKEND)
 
+    def test_a_reference_is_given_as_pixels(self):
+        frame = np.kron(noise(30, 40, 3), np.ones((10, 10, 1), np.uint8))
+        self.engine.add("thing", "match")
+        self.assertRaisesRegex(kernelcam.Error, "nothing to look for", self.engine.process, frame)
+        self.assertRaisesRegex(kernelcam.UsageError, "takes no image", self.engine.set_picture, "thing.count", frame)
+        for reference in frame[40:240, 100:340].copy(), grey_of(frame[40:240, 100:340]).astype(np.uint8):
+            self.engine.set_picture("thing.reference", reference)
+            reference[:] = 0
+            self.engine.process(frame, [])
+            (row,) = self.engine.tables["thing"]
+            np.testing.assert_allclose([row[name] for name in ("x0", "y0", "x2", "y2")], [100, 40, 339, 239], atol=1)
+
     def test_any_strides_are_accepted(self):
         big = noise(90, 140, 4)
         bgr = big[..., :3].copy()

@@ -11,13 +11,26 @@ class SoundServer {
 public:
     SoundServer()
     {
-
         EXPECT_TRUE(eventually([] { return Child(words("pactl info")).wait().status == 0; }));
         plugIn();
     }
 
-    static void plugIn() { control("load-module module-sine-source source_name=lapel frequency=440"); }
-    static void unplug() { control("unload-module module-sine-source"); }
+    // The server's own tone comes in bursts ahead of time, as no microphone's does, so FFmpeg plays one.
+    void plugIn()
+    {
+        control("load-module module-pipe-source source_name=lapel source_properties=device.description=Lapel "
+                "format=s16le rate=48000 channels=1 file=" +
+                socket_ + ".fifo");
+        tone_.emplace(words("ffmpeg -v quiet -nostdin -y -re -f lavfi -i sine=440:r=48000 -af volume=4 "
+                            "-flush_packets 1 -f s16le " +
+                            socket_ + ".fifo"));
+    }
+
+    void unplug()
+    {
+        control("unload-module module-pipe-source");
+        tone_.reset();
+    }
 
 private:
     static void control(const std::string& command)
@@ -29,6 +42,7 @@ private:
     Child server_{{"env", "PULSE_RUNTIME_PATH=" + socket_ + ".run", "pulseaudio", "-n", "--exit-idle-time=-1",
                    "--disable-shm", "--realtime=no", "-L",
                    "module-native-protocol-unix auth-anonymous=1 socket=" + socket_}};
+    std::optional<Child> tone_;
 };
 
 // How loud a file's sound is in each hundredth of a second, as a root mean square.

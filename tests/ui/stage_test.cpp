@@ -131,6 +131,7 @@ TEST_F(Staging, KeysInFullScreenDoWhatIsExpectedOrSayWhyNot)
     EXPECT_TRUE(driven.find<QWidget>("histogramPlot").isVisible());
     EXPECT_THAT(driven.says("place"), testing::MatchesRegex("frame [0-9]+"));
 
+    ASSERT_TRUE(driven.window().isFullScreen());
     auto& list = driven.find<QComboBox>("blur.kind");
     list.showPopup();
     QTest::keyClick(list.view(), Qt::Key_Escape);
@@ -200,12 +201,12 @@ TEST_F(Staging, TheLastSecondsPlayOnFromARewoundPlaceAndAreSavedByOneKey)
 
 TEST_F(Staging, AMicrophoneIsOffUntilChosenAndCanBeMutedAndUnplugged)
 {
-    const SoundServer server;
+    SoundServer server;
     DrivenWindow driven("still.png");
     driven.shown();
     auto& button = static_cast<MicrophoneButton&>(driven.find<QToolButton>("microphone"));
     EXPECT_FALSE(driven.studio().sound().isOn());
-    DrivenWindow::clickMenu(button, "Sine source");
+    DrivenWindow::clickMenu(button, "Lapel");
     ASSERT_TRUE(driven.until([&] { return button.level() > 0.8; }));
     driven.studio().recordings().start({.path = "talk.mp4"});
     waitForSeconds(driven, 0.7);
@@ -213,10 +214,10 @@ TEST_F(Staging, AMicrophoneIsOffUntilChosenAndCanBeMutedAndUnplugged)
     waitForSeconds(driven, 0.7);
     driven.press(Qt::Key_M, Qt::ControlModifier);
     waitForSeconds(driven, 0.7);
-    SoundServer::unplug();
+    server.unplug();
     EXPECT_TRUE(driven.comesToSay("notice", "The picture is still recorded"));
     waitForSeconds(driven, 0.7);
-    SoundServer::plugIn();
+    server.plugIn();
     EXPECT_TRUE(driven.comesToSay("notice", "is being heard now"));
     waitForSeconds(driven, 0.7);
     driven.studio().stop();

@@ -4,6 +4,7 @@
 #include "controls/range_slider.h"
 
 #include "controls/matrix_editor.h"
+#include "controls/picture_row.h"
 #include "look/widgets.h"
 #include <QGridLayout>
 #include <QLineEdit>
@@ -194,6 +195,8 @@ ParamRow makeParamRow(const Control& control, Studio& studio)
         return (param.choices.empty() ? makeBoundedRangeRow : makeRangeRow)(caption, control, editor);
     if (param.type == ParamType::Polygons || param.type == ParamType::Rectangle)
         return makeShapeRow(caption, control, studio);
+    if (param.type == ParamType::Picture)
+        return makePictureRow(caption, control, studio);
     if (param.type == ParamType::Code)
         return {makePushButton("editCode", "Edit the code",
                                [&studio, name = control.step->name] { studio.code().choose(name); }),

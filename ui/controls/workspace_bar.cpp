@@ -17,8 +17,9 @@ WorkspaceBar::WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* 
     row->setSizeConstraint(QLayout::SetNoConstraint);
     for (const Workspace& workspace : allWorkspaces()) {
         const auto number = static_cast<int>(tabs_.size());
-        const QKeySequence keys =
-            number < 9 ? Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + number) : QKeySequence();
+        const QKeySequence keys = number < 9
+                                      ? Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + number)
+                                      : Qt::CTRL | Qt::ALT | static_cast<Qt::Key>(Qt::Key_0 + number - 9);
         QAction* action = tabs_[&workspace] =
             makeToggle(window, "workspace", qt(workspace.title), keys,
                        [&studio, &workspace](bool) { studio.editor().visit(workspace); });

@@ -51,6 +51,7 @@ Sketcher::Sketcher(ViewGrid& grid, Studio& studio, Inspector& inspector)
             studio_.inspection().state().sketched)
             return;
         corners_.clear();
+        holdStillForReference();
         grid_.setFocus();
         grid_.update();
     });
@@ -58,6 +59,15 @@ Sketcher::Sketcher(ViewGrid& grid, Studio& studio, Inspector& inspector)
         if (drawnShape() == nullptr && studio_.editor().chain().findStep(target_) == nullptr)
             escape();
     });
+}
+
+// Nobody can hold a book steady and drag a box round it at once.
+void Sketcher::holdStillForReference()
+{
+    const Control* shape = drawnShape();
+    const bool isCutting = shape != nullptr && shape->param->type == ParamType::Picture;
+    if (isCutting ? !studio_.player().status().paused : hasPaused_)
+        studio_.player().setPaused(hasPaused_ = isCutting);
 }
 
 bool Sketcher::escape()
@@ -252,7 +262,13 @@ void Sketcher::finishShape(Polygon corners)
         return;
     const std::string key = shape->key;
     const std::string old = studio_.editor().chain().text(key);
-    if (shape->param->type == ParamType::Rectangle) {
+    if (shape->param->type == ParamType::Picture) {
+        if (!studio_.notices().attempt([&] {
+                studio_.editor().set(
+                    key, cutOutReference(*shape->step, {corners[0], corners[2]}, *grid_.shown().result));
+            }))
+            return;
+    } else if (shape->param->type == ParamType::Rectangle) {
         studio_.editor().set(key, formatRectangle(partOf(parseRectangle(old), corners)));
         inspector_.fitAction()->trigger();
     } else {
@@ -300,6 +316,7 @@ void Sketcher::drawHint(QPainter& painter, const TileFrame& frame) const
     const Control* shape = drawnShape();
     const QString hint = shape == nullptr ? "Click a colour, or drag over it. Shift adds."
                          : shape->param->type == ParamType::Rectangle ? "Drag a box around the part to keep."
+                         : shape->param->type == ParamType::Picture   ? "Drag a box around the thing to find."
                          : corners_.size() < 3                        ? "Drag a box, or click each corner."
                                                : "Click the first corner again to finish.";
     painter.setFont(fontOfHeight(frame.textUnit));

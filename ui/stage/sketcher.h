@@ -33,6 +33,7 @@ private:
     Corner cornerAt(const TileFrame& frame, QPointF position) const;
     QPointF placeOf(const TileFrame& frame, Corner corner) const;
 
+    void holdStillForReference();
     bool press(QPointF position);
     bool grabCorner(Stroke& stroke, const std::string& view) const;
     bool move(QPointF position);
@@ -50,6 +51,7 @@ private:
     std::optional<Stroke> stroke_;
     Polygon corners_; // Those of a polygon that is not finished.
     Corner pointer_{};
+    bool hasPaused_ = false;
     bool isDragging_ = false;
     bool hasJustFinished_ = false;
 };

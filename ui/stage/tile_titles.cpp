@@ -68,7 +68,9 @@ void TileTitles::showContextMenu(QWidget& window, QPoint at)
 
 void TileTitles::refresh()
 {
-    const std::vector<Presentation::Tile>& tiles = grid_.shown().tiles;
+    const auto tiles =
+        std::span(grid_.shown().tiles)
+            .first(grid_.painter().state().blank == Blank::No ? grid_.shown().tiles.size() : 0);
     const Result& result = *grid_.shown().result;
     const auto anchorOf = [&](const Presentation::Tile& tile) {
         const TileFrame frame = grid_.frameOf(tile);

@@ -15,6 +15,7 @@ struct SceneEntry {
 std::span<const SceneEntry> allScenes();
 
 inline constexpr std::string_view demoSceneName = "scene:demo";
+inline constexpr std::string_view matchSceneName = "scene:match";
 
 // The proper spelling of "scene:NAME". Throws UsageError if there is no such scene.
 std::string sceneNamed(std::string_view name);

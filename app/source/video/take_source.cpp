@@ -1,5 +1,6 @@
 #include "source/video/take_source.h"
 
+#include "common/mat.h"
 #include "core/text.h"
 #include "source/jpeg.h"
 #include "take/lossless_codec.h"
@@ -8,6 +9,7 @@
 
 #include <cmath>
 #include <deque>
+#include <opencv2/imgcodecs.hpp>
 
 namespace kernelcam {
 namespace {
@@ -118,6 +120,45 @@ private:
         return true;
     }
 
+    // After a seek, the frame that holds a picture may never have been read. It is fetched, and reading then
+    // goes on from where it was.
+    Bytes fetch(const StoredPicture& wanted, std::int64_t lastRead)
+    {
+        const auto packetAt = [this](std::int64_t time) {
+            demuxer_->seek(time);
+            av::Packet packet(av_packet_alloc());
+            while (demuxer_->read(*packet) && packet->pts < time)
+                av_packet_unref(packet.get());
+            return packet;
+        };
+        const av::Packet holder = packetAt(wanted.storedAt);
+        packetAt(lastRead);
+        for (StoredPicture& stored : readEntry(*holder).pictures) {
+            if (stored.name == wanted.name && !stored.png.empty())
+                return std::move(stored.png);
+        }
+        throw Error("a picture is missing");
+    }
+
+    SharedPicture pictureOf(const StoredPicture& stored, std::int64_t lastRead)
+    {
+        auto& [storedAt, known] = pictures_[stored.name];
+        if (known && storedAt == stored.storedAt)
+            return known;
+        Picture picture;
+        try {
+            const cv::Mat pixels =
+                cv::imdecode(stored.png.empty() ? fetch(stored, lastRead) : stored.png, cv::IMREAD_COLOR);
+            checkFrameSize({pixels.cols, pixels.rows}, "a picture");
+            picture.bgr = context_.pool.acquire(asImageView(pixels).layout);
+            pixels.copyTo(asMat(picture.bgr));
+        } catch (const Error&) {
+            picture.problem = fmt::format("The take's copy of {} is damaged.", inQuotes(stored.name));
+        }
+        storedAt = stored.storedAt;
+        return known = std::make_shared<Picture>(std::move(picture));
+    }
+
     Frame decode(const AVPacket& packet)
     {
         const auto start = SteadyClock::now();
@@ -133,6 +174,9 @@ private:
         checkOrder(entry.number, frame.time);
         frame.number = entry.number.value_or(count_);
         count_ = frame.number + 1;
+        for (const StoredPicture& stored : entry.pictures)
+            entry.call.pictures.byName[stored.name] =
+                pictureOf(stored, pending_.empty() ? packet.pts : pending_.back()->pts);
         frame.recorded = std::make_shared<RecordedCall>(std::move(entry.call));
         frame.decodeMs = millisecondsSince(start);
         info_.mode.size = frame.image.layout.size();
@@ -145,6 +189,7 @@ private:
     double tick_;
     LosslessDecoder decoder_;
     std::deque<av::Packet> pending_;
+    std::map<std::string, std::pair<std::int64_t, SharedPicture>> pictures_;
     std::optional<std::uint64_t> nextNumber_ = 0;
     std::uint64_t count_ = 0;
     std::optional<double> lastTime_;

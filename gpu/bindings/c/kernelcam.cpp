@@ -4,6 +4,7 @@
 #include "chain/default_chain.h"
 #include "chain/preset_store.h"
 #include "core/code_trust.h"
+#include "core/pictures.h"
 #include "core/text.h"
 #include "engine/engine.h"
 #include "filters/code/gallery.h"
@@ -25,6 +26,7 @@ struct kernelcam_engine {
     Engine engine;
     Chain chain;
     Views presetViews;
+    Pictures pictures;
     CodeTrust trust; // Code that is not allowed never gets into the chain.
     bool allowsCode = false;
     ImagePool pool;
@@ -217,7 +219,8 @@ kernelcam_result* process(kernelcam_engine& engine, const Image& frame, const ch
                                            .continuity = static_cast<Continuity>(continuity),
                                            .time = timeOfNextFrame(engine, continuity),
                                            .trust = &engine.trust,
-                                           .callersStream = stream});
+                                           .callersStream = stream,
+                                           .pictures = &engine.pictures});
     if (const StepReport* refused = output.firstRefusal())
         throw Error(refused->status.reason);
     if (!frame.isOnDevice)
@@ -344,6 +347,23 @@ kernelcam_status kernelcam_load_preset(kernelcam_engine* engine, const char* nam
 kernelcam_status kernelcam_allow_code(kernelcam_engine* engine, int allows)
 {
     return guarded([&] { required(engine, "engine")->allowsCode = allows != 0; });
+}
+
+kernelcam_status kernelcam_set_picture(kernelcam_engine* engine, const char* key,
+                                       const kernelcam_image* image)
+{
+    return guarded([&] {
+        const Control control = required(engine, "engine")->chain.control(required(key, "key"));
+        if (control.param->type != ParamType::Picture)
+            throw UsageError(fmt::format("The key {} takes no image. It takes {}.", inQuotes(key),
+                                         describeValues(*control.param)));
+        const Image given = imageOf(*required(image, "image"), *engine);
+        Output made = Engine({.backend = Backend::Cpu}).process(given, {}, {"source"});
+        separate(made.views, given, engine->pool);
+        const std::string name = "given:" + control.key;
+        engine->chain = withSetting(engine->chain, control.key, name);
+        engine->pictures.byName[name] = std::make_shared<Picture>(Picture{made.views.front().image});
+    });
 }
 
 kernelcam_status kernelcam_lend_frame(kernelcam_engine* engine, int width, int height, int format,

@@ -109,6 +109,11 @@ KERNELCAM_EXPORT kernelcam_status kernelcam_load_preset(kernelcam_engine* engine
  */
 KERNELCAM_EXPORT kernelcam_status kernelcam_allow_code(kernelcam_engine* engine, int allows);
 
+/* Gives the pixels for a key that takes an image, such as a match step's `reference`, because the library
+ * reads no image files. They are copied. */
+KERNELCAM_EXPORT kernelcam_status kernelcam_set_picture(kernelcam_engine* engine, const char* key,
+                                                        const kernelcam_image* image);
+
 /* Lends memory that the GPU reads in place. Fill `*image`, and process it as often as you like. */
 KERNELCAM_EXPORT kernelcam_status kernelcam_lend_frame(kernelcam_engine* engine, int width, int height,
                                                        int format, kernelcam_frame** frame,

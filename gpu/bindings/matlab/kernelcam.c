@@ -85,6 +85,8 @@ static mxArray* create(const char* backend)
         if (engines[slot].engine == NULL) {
             check(kernelcam_create(backend, NULL, 0, &engines[slot].engine));
             mexAtExit(destroy_all);
+            if (!mexIsLocked()) /* Otherwise `clear mex` would start the numbers again. */
+                mexLock();
             engines[slot].number = ++last_number;
             return mxCreateDoubleScalar(last_number);
         }
@@ -121,17 +123,32 @@ static int side_of(mwSize length)
     return length > 1000000000 ? 1000000000 : (int)length;
 }
 
-static kernelcam_result* filter(kernelcam_engine* engine, const mxArray* picture, const char* views)
+static kernelcam_frame* frame_of(kernelcam_engine* engine, const mxArray* picture, kernelcam_image* image)
 {
     const mwSize axes = mxGetNumberOfDimensions(picture);
     const mwSize* size = mxGetDimensions(picture);
     if (!mxIsUint8(picture) || mxIsComplex(picture) || axes > 3 || (axes == 3 && size[2] != 3))
         refuse("An image is uint8, and grey or RGB. Convert it with im2uint8.");
     kernelcam_frame* frame = NULL;
-    kernelcam_image image;
     check(kernelcam_lend_frame(engine, side_of(size[1]), side_of(size[0]),
-                               axes == 3 ? KERNELCAM_BGR : KERNELCAM_GREY, &frame, &image));
-    rearrange(&image, mxGetData(picture), 0);
+                               axes == 3 ? KERNELCAM_BGR : KERNELCAM_GREY, &frame, image));
+    rearrange(image, mxGetData(picture), 0);
+    return frame;
+}
+
+static void set_picture(kernelcam_engine* engine, const char* key, const mxArray* picture)
+{
+    kernelcam_image image;
+    kernelcam_frame* frame = frame_of(engine, picture, &image);
+    const kernelcam_status status = kernelcam_set_picture(engine, key, &image);
+    kernelcam_release_frame(frame);
+    check(status);
+}
+
+static kernelcam_result* filter(kernelcam_engine* engine, const mxArray* picture, const char* views)
+{
+    kernelcam_image image;
+    kernelcam_frame* frame = frame_of(engine, picture, &image);
     kernelcam_result* result = NULL;
     const kernelcam_status status = kernelcam_process(engine, &image, views, KERNELCAM_NEXT, &result);
     kernelcam_release_frame(frame);
@@ -211,6 +228,8 @@ void mexFunction(int nlhs, mxArray* plhs[], int nrhs, const mxArray* prhs[])
         plhs[0] = create(nrhs == 2 ? text_of(prhs[1]) : NULL);
     } else if (strcmp(command, "set") == 0 && nrhs == 4) {
         check(kernelcam_set(engines[slot_of(prhs[1])].engine, text_of(prhs[2]), value_of(prhs[3])));
+    } else if (strcmp(command, "picture") == 0 && nrhs == 4) {
+        set_picture(engines[slot_of(prhs[1])].engine, text_of(prhs[2]), prhs[3]);
     } else if (strcmp(command, "add") == 0 && (nrhs == 4 || nrhs == 5)) {
         check(kernelcam_add(engines[slot_of(prhs[1])].engine, text_of(prhs[2]), text_of(prhs[3]),
                             nrhs == 5 ? text_of(prhs[4]) : NULL));

@@ -4,6 +4,7 @@
 %   kernelcam('add', ENGINE, NAME, FILTER)  a step that reads the last one, or a view that is named after FILTER
 %   kernelcam('remove', ENGINE, NAME)
 %   kernelcam('set', ENGINE, KEY, VALUE)    a number, a logical, text, or a matrix of weights
+%   kernelcam('picture', ENGINE, KEY, IMAGE)  for a key that takes an image, such as a match step's reference
 %   kernelcam('preset', ENGINE, NAME)       a TOML file, or a saved or built-in preset; add 'allow-code' if it holds a kernel
 %   kernelcam('time', ENGINE, SECONDS)      of the next frame, for speeds; otherwise frames are 1/30 s apart
 %   [VIEWS, TIMES, TABLES] = kernelcam('process', ENGINE, IMAGE, 'grey,sobel')

@@ -198,6 +198,12 @@ class Engine:
             _c_api.allow_code(self._open(), bool(allow_code))
             _c_api.load_preset(self._open(), _encode(name_or_path))
 
+    def set_picture(self, key: str, picture: Any) -> None:
+        """Gives a BGR or grey array for a key that takes an image, such as a match step's reference."""
+        pixels = _with_whole_rows(picture)
+        with self._lock:
+            _c_api.set_picture(self._open(), _encode(key), _image_of(pixels))
+
     def lend_frame(self, height: int, width: int, grey: bool = False) -> NDArray[np.uint8]:
         """An array to fill and process, which the GPU reads in place."""
         frame, image = _Handle(), _c_api.Image()

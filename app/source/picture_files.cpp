@@ -1,0 +1,78 @@
+#include "source/picture_files.h"
+#include "chain/preset_store.h"
+#include "common/mat.h"
+#include "core/text.h"
+#include "source/filter_once.h"
+#include "source/scene/poster.h"
+#include "source/scene/scene_source.h"
+#include "source/stills/image_file.h"
+#include <fmt/format.h>
+#include <opencv2/imgcodecs.hpp>
+
+namespace kernelcam {
+
+namespace {
+
+Image decodePicture(const std::string& name)
+{
+    if (name == matchSceneName) {
+        const cv::Mat face = Poster::face();
+        Image copy = ImagePool().acquire(asImageView(face).layout);
+        face.copyTo(asMat(copy));
+        return copy;
+    }
+    if (!namesPictureFile(name))
+        throw Error(fmt::format("There is no picture {}. Give an image file, or {}.", inQuotes(name),
+                                matchSceneName));
+    checkReadable(name);
+    return bgrOf(openImageFile(name)->frame(0, {}).image);
+}
+
+} // namespace
+
+void PictureFiles::addTo(Pictures& pictures, const Chain& chain)
+{
+    for (const Step& step : chain.steps()) {
+        for (const Param* param : step.filter->params) {
+            if (param->type != ParamType::Picture)
+                continue;
+            if (const std::string name = step.settings.text(*param); !name.empty() && !pictures.find(name))
+                pictures.byName[name] = pictureNamed(name);
+        }
+    }
+}
+
+SharedPicture PictureFiles::pictureNamed(const std::string& name)
+{
+    std::error_code ignored; // Decoding says what is wrong with the file.
+    const auto written = std::filesystem::last_write_time(name, ignored);
+    if (const auto known = decoded_.find(name); known != decoded_.end() && known->second.written == written)
+        return known->second.picture;
+
+    constexpr std::size_t mostIdle = 4;
+    if (decoded_.size() > mostIdle)
+        std::erase_if(decoded_, [](const auto& entry) { return entry.second.picture.use_count() == 1; });
+    Picture picture;
+    try {
+        picture.bgr = decodePicture(name);
+    } catch (const Error& error) {
+        picture.problem = error.what();
+    }
+    return (decoded_[name] = {written, std::make_shared<Picture>(std::move(picture))}).picture;
+}
+
+std::filesystem::path saveReference(const ImageView& picture, Rect part)
+{
+    std::vector<std::uint8_t> png;
+    cv::imencode(".png", asMat(picture)(cv::Rect(part.x, part.y, part.size.width, part.size.height)), png);
+    const Path folder = configFolder() / "references";
+    prepareFolder(folder);
+    for (int number = 1;; ++number) {
+        if (Path path = folder / fmt::format("reference-{}.png", number); !std::filesystem::exists(path)) {
+            writeFile(path, std::string(png.begin(), png.end()), IfExists::Refuse);
+            return path;
+        }
+    }
+}
+
+} // namespace kernelcam

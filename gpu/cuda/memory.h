@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <cuda_runtime_api.h>
+#include <memory>
+
+namespace kernelcam {
+
+// Null if the device has no room. Throws CudaError for any other failure.
+void* allocateOnDevice(std::size_t bytes);
+
+std::size_t spareDeviceBytes();
+
+// Pins and maps whole pages until the handle is released. It is null if the system will pin no more.
+std::shared_ptr<void> pinPages(void* pages, std::size_t bytes);
+
+std::size_t pinnedBytes();
+
+} // namespace kernelcam

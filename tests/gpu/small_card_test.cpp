@@ -1,0 +1,91 @@
+#include "chain/preset_store.h"
+
+#include "chain/default_chain.h"
+#include "core/pictures.h"
+#include "cuda/limits.h"
+#include "every_engine.h"
+#include "support/pixels.h"
+#include <gmock/gmock.h>
+#include <opencv2/imgproc.hpp>
+
+namespace kernelcam::test {
+
+namespace {
+
+class SmallCard : public EveryEngine {
+protected:
+    static constexpr GpuLimits limits{std::size_t{2} << 30, 256 << 20};
+
+    void SetUp() override
+    {
+        EveryEngine::SetUp();
+        if (!IsSkipped())
+            simulateGpuLimits(limits);
+    }
+
+    void TearDown() override
+    {
+        if (!IsSkipped())
+            simulateGpuLimits({});
+        EveryEngine::TearDown();
+    }
+
+    static cv::Mat blotches(cv::Size size, int seed)
+    {
+        cv::Mat picture(size / 16, CV_8UC3);
+        cv::RNG(seed).fill(picture, cv::RNG::UNIFORM, 0, 256);
+        cv::resize(picture, picture, size);
+        return picture;
+    }
+};
+
+TEST_P(SmallCard, RunsEveryBuiltInPresetAt720p)
+{
+    const Pictures pictures{
+        {{"scene:match", std::make_shared<Picture>(Picture{pooled(blotches({320, 240}, 1))})}}};
+    for (const Example& example : builtInPresets()) {
+        const Preset preset = builtInPreset(std::string(example.title));
+        for (int number = 0; number < 3; ++number) {
+            const Output output = engine().process(
+                {.frame = pooled(blotches({1280, 720}, number)),
+                 .wanted = {preset.chain, preset.views.empty() ? defaultViews() : preset.views},
+                 .pictures = &pictures});
+            EXPECT_TRUE(output.engine->onGpu) << example.title;
+            EXPECT_EQ(output.firstRefusal(), nullptr)
+                << example.title << ": " << output.firstRefusal()->status.reason;
+        }
+    }
+}
+
+TEST_P(SmallCard, SaysWhatToLowerWhenAModelDoesNotFit)
+{
+    const Output output = feed(blotches({3840, 2160}, 1), {}, {"mask-fgd"});
+    EXPECT_TRUE(output.engine->onGpu);
+    ASSERT_NE(output.firstRefusal(), nullptr);
+    EXPECT_THAT(output.firstRefusal()->status.reason, testing::ContainsRegex("[Ll]ower|smaller"));
+}
+
+TEST_P(SmallCard, CopiesTheFramesThatCannotBePinned)
+{
+    // A rewind history keeps frames and views like this, until it has several times as much as can be pinned.
+    const Views views{"grey", "blurred", "sobel", "canny", "swap-rb"};
+    Engine cpu({.backend = Backend::Cpu});
+    std::vector<std::pair<Image, Output>> history;
+    for (int number = 0; number < 60; ++number) {
+        const Image frame = pooled(blotches({1280, 720}, number));
+        const Output& output = history.emplace_back(frame, engine().process(frame, {}, views)).second;
+        const Output expected = cpu.process(frame, {}, views);
+        ASSERT_TRUE(output.engine->onGpu);
+        for (const std::string& view : views)
+            ASSERT_EQ(cv::norm(pixelsOf(*output.find(view)), pixelsOf(*expected.find(view))), 0)
+                << view << " of frame " << number;
+    }
+    EXPECT_NEAR(gpuMemoryUse().pinnedBytes, limits.pinnedBytes, 4 << 20);
+}
+
+INSTANTIATE_TEST_SUITE_P(On, SmallCard, testing::Values(everyEngine()[0], everyEngine()[1]),
+                         EveryEngine::nameOf);
+
+} // namespace
+
+} // namespace kernelcam::test

@@ -1,0 +1,47 @@
+#include "source/scene/poster.h"
+#include "window_support/driven_window.h"
+#include <QPushButton>
+#include <opencv2/imgcodecs.hpp>
+
+namespace kernelcam::test {
+
+namespace {
+
+class Finding : public Sandbox {
+protected:
+    static bool hasFound(const Result& result)
+    {
+        const auto table = result.output.tableOf("object");
+        return table != nullptr && table->rowCount() == 1;
+    }
+};
+
+TEST_F(Finding, TheWorkspaceOutlinesThePosterWhereItTrulyIs)
+{
+    DrivenWindow driven("scene:match --mode 640x480");
+    driven.press(Qt::Key_0, Qt::ControlModifier | Qt::AltModifier);
+    const SharedResult result = driven.shown(hasFound);
+    const auto truth = Poster({640, 480}).cornersAt(static_cast<std::int64_t>(result->frame.number));
+    const std::vector<double>& row = result->output.tableOf("object")->values;
+    for (std::size_t i = 0; i < truth.size(); ++i)
+        EXPECT_LT(cv::norm(cv::Point2d(row[1 + 2 * i], row[2 + 2 * i]) - cv::Point2d(truth[i])), 2);
+}
+
+TEST_F(Finding, ABoxThatIsDraggedOnTheFrozenPictureBecomesTheReference)
+{
+    DrivenWindow driven("scene:match --mode 640x480 --preset match --set object.reference=");
+    driven.shown();
+    driven.settle();
+    QTest::mouseClick(&driven.find<QPushButton>("sketch"), Qt::LeftButton);
+    EXPECT_TRUE(driven.until([&] { return driven.studio().player().status().paused; }));
+    driven.dragPicture(driven.pointOf(0, {200, 150}), driven.pointOf(0, {230, 330}));
+    EXPECT_TRUE(driven.comesToSay("notice", "too small"));
+    driven.dragPicture(driven.pointOf(0, {200, 150}), driven.pointOf(0, {440, 330}));
+    EXPECT_NEAR(cv::imread(driven.chain().text("object.reference")).cols, 240, 4);
+    EXPECT_NEAR(driven.shown(hasFound)->output.tableOf("object")->values[1], 200, 30);
+    EXPECT_TRUE(driven.until([&] { return !driven.studio().player().status().paused; }));
+}
+
+} // namespace
+
+} // namespace kernelcam::test

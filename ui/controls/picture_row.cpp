@@ -1,0 +1,41 @@
+#include "controls/picture_row.h"
+#include "look/widgets.h"
+#include <QFileDialog>
+#include <QGridLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace kernelcam {
+
+ParamRow makePictureRow(const RowCaption& caption, const Control& control, Studio& studio)
+{
+    const std::string& key = control.key;
+    auto* row = new QWidget;
+    QPushButton* cut = makeSketchButton("Use as reference", key, studio.inspection());
+    QPushButton* open = makePushButton("openPicture", "Open…", [row, key, &studio] {
+        auto* dialog = new QFileDialog(row->window(), "Open an image of the thing to find");
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setFileMode(QFileDialog::ExistingFile);
+        QObject::connect(dialog, &QFileDialog::fileSelected, row, [key, &studio](const QString& path) {
+            studio.editor().set(key, path.toStdString());
+        });
+        dialog->open();
+    });
+    auto* name = new QLabel;
+    name->setObjectName(caption.name + ".name");
+    name->setTextFormat(Qt::PlainText);
+    name->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+
+    QGridLayout* grid = layOutRow(*row, *cut, caption);
+    grid->addWidget(name, 0, 1, 1, 2);
+    grid->addWidget(cut, 1, 0, 1, 2);
+    grid->addWidget(open, 1, 2);
+    return {row, [name, key, &studio] {
+                const Path path = studio.editor().chain().text(key);
+                name->setText(name->fontMetrics().elidedText(
+                    path.empty() ? "None" : qt(path.filename().string()), Qt::ElideMiddle, 150));
+                name->setToolTip(literalTip(qt(path.string())));
+            }};
+}
+
+} // namespace kernelcam
