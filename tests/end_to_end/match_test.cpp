@@ -10,8 +10,11 @@ using testing::HasSubstr;
 
 class MatchingFiles : public Program {
 protected:
-    static std::string withoutFirstColumn(const std::string& table)
+    // The table's lines, without the source's name.
+    static std::string rowsOf(const std::string& line)
     {
+        succeed(line + " --overwrite --table rows.csv");
+        const std::string table = textOf("rows.csv");
         std::string rest;
         for (std::size_t at = table.find(','); at != std::string::npos;
              at = table.find(',', table.find('\n', at)))
@@ -26,16 +29,15 @@ TEST_F(MatchingFiles, ATakeKeepsItsReferenceOnceAndReplaysFromAnywhereWithoutThe
 {
     succeed(scene + "--frames 1 --views source -o frame.png");
     cv::imwrite("cover.png", cv::imread("frame.png")(cv::Rect(130, 100, 220, 160)));
-    const std::string live = withoutFirstColumn(succeed(
-        scene + "--frames 12 --add book=match --set book.reference=cover.png --take take.mkv --table -"));
+    const std::string live =
+        rowsOf(scene + "--frames 12 --add book=match --set book.reference=cover.png --take take.mkv");
     ASSERT_EQ(std::ranges::count(live, '\n'), 13);
     fs::remove("cover.png");
 
     const std::string take = textOf("take.mkv");
     EXPECT_EQ(take.find("\x89PNG\r\n"), take.rfind("\x89PNG\r\n"));
-    EXPECT_EQ(withoutFirstColumn(succeed("process take.mkv --backend cpu --table -")), live);
-    const std::string late =
-        withoutFirstColumn(succeed("process take.mkv --backend cpu --start 0.32 --table -"));
+    EXPECT_EQ(rowsOf("process take.mkv --backend cpu"), live);
+    const std::string late = rowsOf("process take.mkv --backend cpu --start 0.32");
     EXPECT_EQ(std::ranges::count(late, '\n'), 5);
     EXPECT_THAT(live, testing::EndsWith(late.substr(late.find('\n'))));
 }
@@ -44,15 +46,15 @@ TEST_F(MatchingFiles, APresetsReferenceIsBesideItAndOneThatCannotBeReadIsNamed)
 {
     fs::create_directory("shelf");
     writeText("shelf/book.toml", "[book]\nfilter = 'match'\nreference = 'cover.jpg'\n");
-    const std::string line = scene + "--frames 1 --preset shelf/book.toml --table -";
+    const std::string line = scene + "--frames 1 --preset shelf/book.toml";
     for (int attempt = 0; attempt < 2; ++attempt) {
-        const Outcome outcome = run(line);
+        const Outcome outcome = run(line + " --overwrite --table rows.csv");
         EXPECT_EQ(outcome.status, 1);
         EXPECT_THAT(outcome.err, HasSubstr("cover.jpg"));
         writeText("shelf/cover.jpg", "no picture");
     }
     succeed(scene + "--frames 1 --views source --overwrite -o shelf/cover.jpg");
-    EXPECT_EQ(std::ranges::count(succeed(line), '\n'), 2);
+    EXPECT_EQ(std::ranges::count(rowsOf(line), '\n'), 2);
 }
 
 } // namespace

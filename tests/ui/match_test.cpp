@@ -32,7 +32,7 @@ TEST_F(Finding, ABoxThatIsDraggedOnTheFrozenPictureBecomesTheReference)
     DrivenWindow driven("scene:match --mode 640x480 --preset match --set object.reference=");
     driven.shown();
     driven.settle();
-    QTest::mouseClick(&driven.find<QPushButton>("sketch"), Qt::LeftButton);
+    QTest::mouseClick(&driven.find<QPushButton>("object.reference"), Qt::LeftButton);
     EXPECT_TRUE(driven.until([&] { return driven.studio().player().status().paused; }));
     driven.dragPicture(driven.pointOf(0, {200, 150}), driven.pointOf(0, {230, 330}));
     EXPECT_TRUE(driven.comesToSay("notice", "too small"));

@@ -116,7 +116,7 @@ TEST_F(Staging, NeitherAClickNorANoticeMovesAPictureAndTheOverlayCoversNone)
 TEST_F(Staging, KeysInFullScreenDoWhatIsExpectedOrSayWhyNot)
 {
     DrivenWindow driven(
-        "clip.mp4 --fullscreen --views source,canny --set blur.kind=gaussian --set blur.sigma=9");
+        "clip.mp4 --fullscreen --views canny,source --set blur.kind=gaussian --set blur.sigma=9");
     driven.shown();
     driven.freeze();
     EXPECT_EQ(driven.says("presentingMark"), "Frozen");
@@ -131,12 +131,13 @@ TEST_F(Staging, KeysInFullScreenDoWhatIsExpectedOrSayWhyNot)
     EXPECT_TRUE(driven.find<QWidget>("histogramPlot").isVisible());
     EXPECT_THAT(driven.says("place"), testing::MatchesRegex("frame [0-9]+"));
 
-    ASSERT_TRUE(driven.window().isFullScreen());
+    driven.press(Qt::Key_1);
+    driven.grid().setFocus();
     auto& list = driven.find<QComboBox>("blur.kind");
     list.showPopup();
     QTest::keyClick(list.view(), Qt::Key_Escape);
     EXPECT_FALSE(list.view()->isVisible());
-    EXPECT_TRUE(driven.window().isFullScreen());
+    EXPECT_TRUE(driven.studio().arrangement().isAlone());
 }
 
 TEST_F(Staging, EveryKeyIsInAMenuAndOnlyStepsRepeat)
