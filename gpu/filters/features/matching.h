@@ -47,10 +47,12 @@ template <int Length> struct NeighbourSearch {
         if (run * Length >= end)
             return;
         const Descriptor256 own = frame.descriptors[point];
+        const Descriptor256* others =
+            reference.descriptors; // Storing a byte would otherwise make it be read again.
         std::uint8_t* row = distances + point * most;
         int best = 0;
         for (int i = run * Length; i < end; ++i) {
-            const int distance = hammingDistance(own, reference.descriptors[i]);
+            const int distance = hammingDistance(own, others[i]);
             row[i] = static_cast<std::uint8_t>(lesser(distance, 255));
             best = greater(best, Neighbours::entryOf(distance, i));
         }

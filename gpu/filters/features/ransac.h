@@ -18,7 +18,7 @@ struct Finding {
 // PROSAC (Chum and Matas, 2005).
 struct Guess {
     static constexpr int count = 1024;
-    static constexpr int mostMatches = 384;
+    static constexpr int mostMatches = 192;
 
     const Match* matches;
     Ranked ranked;
