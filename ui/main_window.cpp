@@ -31,6 +31,7 @@
 #include <QGridLayout>
 #include <QGuiApplication>
 
+#include <QDialog>
 #include <QMimeData>
 #include <QScreen>
 #include <QSplitter>

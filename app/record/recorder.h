@@ -41,7 +41,7 @@ public:
     std::vector<Rendering> renderings(const Result& upcoming, Size picture) override;
     bool needsWholeViews() const override;
     bool takesLeadIns() const override { return options_.isTake; }
-    void consume(const SharedResult& result) override;
+    void consume(const SharedResult& shared) override;
 
     // For a recording that has a voice. `start` is when the first sample reached the microphone.
     void hear(std::span<const float> samples, TimePoint start);

@@ -53,7 +53,8 @@ public:
                          source->name == self.default_, source->monitor_of_sink != PA_INVALID_INDEX});
             },
             this));
-        std::ranges::stable_partition(found_, std::logical_not(), &MicrophoneInfo::isMonitor);
+        std::ranges::sort(found_, {},
+                          [](const MicrophoneInfo& info) { return std::tie(info.isMonitor, info.title); });
         return std::move(found_);
     }
 

@@ -48,7 +48,7 @@ const std::vector<Workspace>& allWorkspaces()
         {"Flow", {"source", "flow", "flow-arrows"}},
         {"Detect", {"source", "colour", "cleaned", "found"}, "colour-tracking"},
         {"Code", {"source", "mine"}, "code"},
-        {"Match", {"object", "object.pairs", "object.points"}, "match"},
+        {"Match", {"source", "object", "object.points", "object.pairs"}, "match"},
     };
     return workspaces;
 }

@@ -2,7 +2,8 @@
 #include "sound/sound_aligner.h"
 #include "support/rig.h"
 #include "support/sound_server.h"
-#include <random>
+#include <fmt/format.h>
+#include <opencv2/core.hpp>
 
 namespace kernelcam::test {
 
@@ -19,13 +20,13 @@ TEST_F(Voice, StaysInStepForAnHourWithACardThatDrifts)
     for (const double speed : {0.999, 1.001}) {
         SoundAligner aligner(rate);
         SoundClock clock(rate);
-        std::mt19937 random(7);
-        std::exponential_distribution lateness(1 / 0.006);
+        cv::RNG random(7);
+        const auto lateness = [&] { return -0.006 * std::log(random.uniform(1e-9, 1.0)); };
         std::vector<float> track;
         for (int number = 0; number < 3600 * 50; ++number) {
             std::vector<float> samples(piece, 0.1F);
             samples[0] = number % 500 == 250 ? 1 : 0.1F;
-            aligner.add(samples, clock.steadied(number / 50.0 / speed + lateness(random), piece), track);
+            aligner.add(samples, clock.steadied(number / 50.0 / speed + lateness(), piece), track);
         }
         for (int click = 0; click < 360; ++click) {
             const auto due = track.begin() + std::lround((10 * click + 5) / speed * rate);
@@ -40,7 +41,7 @@ TEST_F(Voice, AFlashAndItsBeepStayTogetherThroughAPauseAFrozenPictureAndAGap)
 {
     std::vector<SharedResult> pictures;
     for (const std::string colour : {"black", "white"}) {
-        ffmpeg("-f lavfi -i color=" + colour + ":64x48 -frames:v 1 " + colour + ".png");
+        ffmpeg(fmt::format("-f lavfi -i color={0}:64x48 -frames:v 1 {0}.png", colour));
         pictures.push_back(Rig(Rig::Batch).play(colour + ".png").at(0));
     }
     for (const char* name : {"voice.mp4", "voice.mkv"}) {

@@ -55,9 +55,11 @@ std::vector<RandomStep> randomSteps(cv::RNG& random)
         pictures.insert(pictures.end(), {"b", "e"});
     }
     for (int left = random.uniform(1, 8); left > 0; --left) {
-        const Filter& filter = allFilters()[random.uniform(1, static_cast<int>(allFilters().size()))];
-        // A step of code costs a process, so a chain gets at most one. A match step needs a reference.
-        if ((filter.code != nullptr && left > 1) || filter.name == "match")
+        const Filter& drawn = allFilters()[random.uniform(1, static_cast<int>(allFilters().size()))];
+        const Filter& filter =
+            drawn.name == "match" ? findFilter("features") : drawn; // There is no reference here.
+        // A step of code costs a process, so a chain gets at most one.
+        if (filter.code != nullptr && left > 1)
             continue;
         const Step step{fmt::format("s{}", left), &filter};
         RandomStep made{

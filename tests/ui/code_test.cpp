@@ -4,6 +4,7 @@
 #include <QFileDialog>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>
 
 namespace kernelcam::test {

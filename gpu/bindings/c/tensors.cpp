@@ -42,7 +42,7 @@ DLManagedTensor* tensorOfImage(const Image& image, int gpu)
         std::shared_ptr<void> memory;
         std::array<std::int64_t, 3> shape;
         std::array<std::int64_t, 3> strides;
-        DLManagedTensor tensor{};
+        DLManagedTensor tensor{{nullptr, {kDLCUDA, 0}, 0, {}, nullptr, nullptr, 0}, nullptr, nullptr};
     };
     const Layout& layout = image.layout;
     const std::uint8_t bytes = layout.format == PixelFormat::Vectors ? 4 : 1;

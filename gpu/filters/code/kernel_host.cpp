@@ -258,7 +258,8 @@ void KernelHost::launch(const Job& job, const KernelFile& file)
     state.trafficBytes =
         1.0 * launch.width * launch.height * (launch.channels[0] + launch.channels[1] + launch.channels[2]);
     state.ask(*state.worker, launch, State::Phase::Running);
-    state.awaitWorker(*state.worker, job.urgency, state.isSlow ? 0ms : longestWaitWhileStreaming);
+    if (state.worker)
+        state.awaitWorker(*state.worker, job.urgency, state.isSlow ? 0ms : longestWaitWhileStreaming);
 }
 
 void KernelHost::report(const Job& job, Report& report) const

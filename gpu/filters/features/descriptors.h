@@ -49,8 +49,10 @@ struct Orientation {
 
     KERNELCAM_HOST_DEVICE void operator()(int rank, int /*y*/) const
     {
-        if (rank >= *chosen.ranked.count)
+        if (rank >= *chosen.ranked.count) {
+            features[rank] = {}; // The whole list is copied to the host, which alone learns how long it is.
             return;
+        }
         const Candidate& corner = chosen.candidate(rank);
         const PyramidLevel& level = chosen.level(rank);
         int right = 0;

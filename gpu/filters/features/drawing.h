@@ -129,7 +129,7 @@ public:
     void drawOutline(const Job& job, const Target& target, const Finding* finding)
     {
         Pen pen = cleanPen(job);
-        pen.width *= 3;
+        pen.width *= 6;
         for (const int sides : {4, 1}) {
             Runner(job).forEach({Pen::parts, sides}, [=] KERNELCAM_SHARED(int part, int side) {
                 if (finding != nullptr && finding->isFound != 0)

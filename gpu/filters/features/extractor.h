@@ -83,8 +83,8 @@ private:
             weightedArea += 1.0 * level.scale * level.scored.width * level.scored.height;
         for (PyramidLevel& level : levels) {
             const double area = weightedArea / (cellsForAPoint * most) / level.scale;
-            const int width = 8 * std::max(1, static_cast<int>(std::sqrt(area) / 8 + 0.5));
-            level.cell = {width, std::max(3, static_cast<int>(area / width + 0.5))};
+            const int width = 8 * std::max(1, static_cast<int>(std::lround(std::sqrt(area) / 8)));
+            level.cell = {width, std::max(3, static_cast<int>(std::lround(area / width)))};
             level.cells = {divideRoundingUp(level.scored.width, width),
                            divideRoundingUp(level.scored.height, level.cell.height)};
             level.firstCell = pyramid.cellCount;

@@ -18,12 +18,14 @@ _pointer_in = ctypes.PYFUNCTYPE(c_void_p, c_void_p, c_char_p)(("PyCapsule_GetPoi
 _is_unused = ctypes.PYFUNCTYPE(c_int, c_void_p, c_char_p)(("PyCapsule_IsValid", ctypes.pythonapi))
 
 
-@_Destructor
 def _release_if_unused(capsule: int) -> None:
     """A consumer renames the capsule, and from then on the tensor is that consumer's to delete."""
     if _is_unused(capsule, _NAME):
         tensor = _pointer_in(capsule, _NAME)
         _Destructor.from_address(tensor + _DELETER_OFFSET)(tensor)
+
+
+_destructor = _Destructor(_release_if_unused)
 
 
 def is_on_gpu(frame: Any) -> bool:
@@ -59,4 +61,4 @@ class DeviceView:
             raise BufferError("A view is shared where it is. Take it first, and then copy it.")
         tensor = c_void_p()
         _c_api.view_dlpack(self._result, self._name.encode(), stream or _DEFAULT_STREAM, tensor)
-        return _new_capsule(tensor, _NAME, _release_if_unused)
+        return _new_capsule(tensor, _NAME, _destructor)
