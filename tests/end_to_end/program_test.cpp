@@ -192,7 +192,7 @@ TEST_F(Program, EveryWorkloadIsCheckedAndTimed)
             rows += row["workload"].get<std::string>() + " ";
     }
     EXPECT_EQ(rows, "edges edges edges-yuyv edges-yuyv edges-nv12 edges-nv12 mog mog mog2 mog2 gmg gmg fgd "
-                    "flow flow flow-fast flow-accurate detect detect ");
+                    "flow flow flow-fast flow-accurate detect detect match match jpeg ");
 }
 
 TEST_F(Program, ProcessKeepsUnevenTimesAndCopiesTheSound)

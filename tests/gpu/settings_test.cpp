@@ -26,7 +26,9 @@ TEST(Settings, EveryDefaultIsValidAndEveryParameterHasHelp)
             EXPECT_EQ(parseValue(*param, param->key, Settings().text(*param)), defaultValue(*param))
                 << param->key;
             EXPECT_TRUE(param->help.ends_with('.')) << param->key;
-            EXPECT_TRUE(param->type != ParamType::Number || !param->unit.empty()) << param->key;
+            // A whole number may be a plain count.
+            EXPECT_TRUE(param->type != ParamType::Number || param->decimals == 0 || !param->unit.empty())
+                << param->key;
         }
     }
 }

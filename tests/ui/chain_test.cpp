@@ -74,9 +74,12 @@ TEST_F(Chaining, SharpenBlurSobelAndThresholdAreBuiltWithTheMouseUndoneAndRedone
     EXPECT_THAT(sectionsOf(driven).back()->findChild<QLabel*>("stepTime")->text().toStdString(),
                 testing::MatchesRegex("[0-9.]+ ms"));
 
+    const auto buttonOf = [&](const QAction& action) {
+        const auto buttons = driven.window().findChildren<QToolButton*>();
+        return *std::ranges::find(buttons, &action, &QToolButton::defaultAction);
+    };
     const auto click = [&](const char* action) {
-        QTest::mouseClick(qobject_cast<QWidget*>(driven.find<QAction>(action).associatedObjects().last()),
-                          Qt::LeftButton);
+        QTest::mouseClick(buttonOf(driven.find<QAction>(action)), Qt::LeftButton);
         const SharedResult result = driven.shownAsEdited();
         return ChainViews{result->chain, result->visible};
     };

@@ -359,7 +359,9 @@ TEST_F(Tuning, EveryWorkspaceFitsASmallScreenAndEveryControlHasAName)
     driven.window().resize(1280, 720);
     driven.press(Qt::Key_P);
     for (int number = 0; const Workspace& workspace : allWorkspaces()) {
-        driven.press(static_cast<Qt::Key>(Qt::Key_1 + number++), Qt::ControlModifier);
+        ++number;
+        driven.press(static_cast<Qt::Key>(Qt::Key_0 + number % 10),
+                     number < 10 ? Qt::ControlModifier : Qt::ControlModifier | Qt::AltModifier);
         driven.shown([&](const Result& shown) { return shown.visible == workspace.views; });
         driven.settle();
         EXPECT_EQ(driven.window().size(), QSize(1280, 720));

@@ -60,7 +60,6 @@ protected:
 TEST_F(Window, ShowsFourViewsOfOneFrameInTheirTrueShape)
 {
     DrivenWindow driven("scene:demo --mode 1500x1000");
-    driven.press(Qt::Key_H);
     const SharedResult result = driven.shown([](const Result& shown) { return shown.frame.time > 0; });
     const std::array names{"source", "grey", "blurred", "sobel"};
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -72,6 +71,7 @@ TEST_F(Window, ShowsFourViewsOfOneFrameInTheirTrueShape)
             cv::cvtColor(expected, expected, cv::COLOR_GRAY2BGR);
         EXPECT_TRUE(sameImage(tile, expected, 2)) << names[i];
     }
+    EXPECT_TRUE(driven.until([&] { return !driven.grid().painter().overlay().lines().isEmpty(); }));
     EXPECT_THAT(driven.grid().painter().overlay().lines().join('\n').toStdString(),
                 testing::ContainsRegex("^CPU .* ms\ncpu · .* fps · .* dropped"));
 }
@@ -89,7 +89,7 @@ TEST_F(Window, ASliderChangesAStillAtOnce)
     cv::GaussianBlur(viewOf(before, "grey"), expected, {}, 10);
     EXPECT_TRUE(sameImage(viewOf(after, "blurred"), expected));
     EXPECT_FALSE(sameImage(driven.tileOnScreen(2), sharp, 20));
-    EXPECT_EQ(driven.find<QComboBox>("blur.kind").currentText(), "gaussian");
+    EXPECT_EQ(driven.find<QComboBox>("blur.kind").currentText(), "Gaussian");
     driven.choose("blur.kind", "None");
     EXPECT_FALSE(driven.find<QSlider>("blur.sigma").isVisible());
 }

@@ -87,6 +87,8 @@ Assignments pickRange(const Settings& settings, std::span<const Colour> picked, 
                       Interval{0, value.high < leastValue ? 255 : saturation.high + 30},
                       Interval{value.low - 40, value.high + 40}};
     if (hasHue) {
+        // A highlight has the lamp's hue as much as the thing's, so the palest pixels have no say in it.
+        std::erase_if(coloured, [&](Hsv colour) { return colour.saturation < 0.7 * saturation.high; });
         ranges = {huesOf(coloured), Interval{0.5 * saturation.low, 1.5 * saturation.high + 60},
                   Interval{0.5 * value.low, 1.5 * value.high + 40}};
     }
