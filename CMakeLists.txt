@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(Kernelcam VERSION 0.1.0 LANGUAGES C CXX)
 
+option(KERNELCAM_APP "Build the program; without it, the library needs no Qt, OpenCV or FFmpeg" ON)
 option(KERNELCAM_CUDA "Build the CUDA engine, if nvcc is found" ON)
 option(KERNELCAM_INSTALL_NVRTC "Install a copy of NVRTC, for computers that have no CUDA toolkit" OFF)
 option(KERNELCAM_WERROR "Treat warnings as errors" OFF)
@@ -22,9 +23,14 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Each target shows only its own folder and those before it, so a wrong include fails to compile.
 add_subdirectory(gpu)
-add_subdirectory(app)
-add_subdirectory(ui)
-add_subdirectory(resources)
+if(SKBUILD)
+    add_subdirectory(packaging/wheel)
+endif()
+if(KERNELCAM_APP)
+    add_subdirectory(app)
+    add_subdirectory(ui)
+    add_subdirectory(resources)
+endif()
 
 if(BUILD_TESTING)
     enable_testing()

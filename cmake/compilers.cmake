@@ -17,6 +17,11 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
     add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 endif()
 
+# On Windows, GCC does not align the stack for wide vectors, so it must not use the instructions that need that.
+if(MINGW)
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
+endif()
+
 set(KERNELCAM_HAS_CUDA OFF)
 if(KERNELCAM_CUDA)
     find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
@@ -25,10 +30,15 @@ if(KERNELCAM_CUDA AND CMAKE_CUDA_COMPILER)
     execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
     string(REGEX MATCH "release ([0-9]+\\.[0-9]+)" nvcc_version "${nvcc_version}")
     set(nvcc_version "${CMAKE_MATCH_1}")
-    if(nvcc_version VERSION_GREATER_EQUAL 12.0)
-        set(KERNELCAM_HAS_CUDA ON)
-    else()
+    # An nvcc that is older than the C library cannot compile even an empty file, and CMake would stop at that.
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} -x cu -c /dev/null -o ${PROJECT_BINARY_DIR}/empty.o
+                    RESULT_VARIABLE nvcc_failed OUTPUT_QUIET ERROR_VARIABLE nvcc_errors)
+    if(nvcc_version VERSION_LESS 12.0)
         message(WARNING "${CMAKE_CUDA_COMPILER} is CUDA ${nvcc_version}, and Kernelcam needs 12.0 or newer.")
+    elseif(nvcc_failed)
+        message(WARNING "${CMAKE_CUDA_COMPILER} cannot compile on this system. A newer CUDA may.\n${nvcc_errors}")
+    else()
+        set(KERNELCAM_HAS_CUDA ON)
     endif()
 endif()
 

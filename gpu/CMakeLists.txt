@@ -8,6 +8,11 @@ pkg_check_modules(Highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 # Globbed, so that a new filter is one folder and one line in filters/registry.cpp.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS chain/*.cpp core/*.cpp cpu/*.cpp engine/*.cpp filters/*.cpp jpeg/*.cpp
      render/*.cpp)
+if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_linux\\.cpp$")
+else()
+    list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
+endif()
 add_library(kernelcam_gpu STATIC ${sources})
 target_include_directories(kernelcam_gpu PUBLIC .)
 target_link_libraries(kernelcam_gpu PUBLIC fmt::fmt PNG::PNG PRIVATE PkgConfig::Highway TBB::tbb tomlplusplus::tomlplusplus)
@@ -47,6 +52,8 @@ endif()
 # Highway has these files include themselves, so they cannot be joined with others.
 file(GLOB_RECURSE highway_sources CONFIGURE_DEPENDS filters/*_rows.cpp)
 set_source_files_properties(cpu/simd.cpp ${highway_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The macros of windows.h would rename things in its neighbours.
+set_source_files_properties(core/system_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 join_by_folder(kernelcam_gpu)
 precompile_headers(kernelcam_gpu fmt/format.h fmt/ranges.h)
 if(KERNELCAM_HAS_CUDA)
@@ -61,5 +68,7 @@ file(RELATIVE_PATH from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_PRE
 target_compile_definitions(kernelcam_gpu PRIVATE KERNELCAM_WORKER_FROM_PROGRAM="${from_program}"
                            KERNELCAM_WORKER_FROM_LIBRARY="${from_library}")
 
-add_subdirectory(worker)
+if(NOT WIN32)
+    add_subdirectory(worker)
+endif()
 add_subdirectory(bindings)

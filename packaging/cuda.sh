@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds a CUDA compiler, or fetches conda-forge's CUDA 12. Sourced by ./dev, which sets $build.
+# Finds a CUDA compiler, or fetches one from conda-forge. ./dev sets $build, and then reads this file.
 : "${build:?}"
 
 system_nvcc() {
@@ -16,11 +16,16 @@ nvidia_card() {
         sed -n 's/^\([0-9]*\)\.[0-9.]*, \([0-9]*\)\.\([0-9]\)$/\1 \2\3/p' | sort -n -k2 | head -n 1 || true
 }
 
-# CUDA 13 needs driver 580 and a Turing card or newer.
+# Takes CUDA's major version, the driver and the card's capability. CUDA 13 needs driver 580 and a Turing card or newer.
+cuda_suits() {
+    (($1 == 12 || ($1 > 12 && $2 >= 580 && $3 >= 75)))
+}
+
+# The same, for the nvcc at the given path.
 nvcc_suits() {
-    local nvcc=$1 driver=$2 capability=$3 major
-    major=$("$nvcc" --version 2>/dev/null | sed -n 's/.*release \([0-9]*\)\..*/\1/p')
-    ((${major:-0} == 12 || (${major:-0} > 12 && driver >= 580 && capability >= 75)))
+    local major
+    major=$("$1" --version 2>/dev/null | sed -n 's/.*release \([0-9]*\)\..*/\1/p')
+    cuda_suits "${major:-0}" "$2" "$3"
 }
 
 # Prints CMake's list of architectures for the cards in this computer. Each card gets the newest one that both
@@ -35,37 +40,57 @@ architectures_for() {
     done | sort -nu | paste -sd ';'
 }
 
+# An nvcc that is older than the C library or the C++ compiler cannot compile even an empty file. This is what
+# happens to CUDA 12 on Debian 13.
+nvcc_compiles() {
+    mkdir -p "$build"
+    "$1" -x cu -c /dev/null -o "$build/empty.o" >/dev/null 2>&1
+}
+
 conda_tool() {
     command -v micromamba || command -v mamba || command -v conda
 }
 
-# Prints the path of its nvcc. It needs no root, and is fetched once.
-cuda_12() {
-    local prefix=$build/cuda-12 tool
-    if [[ ! -e $prefix/complete || ! -e $prefix/lib/libnvrtc.so.12 ]]; then
+# Takes CUDA's major version, and prints the path of its nvcc. It needs no root, and fetches each version once.
+fetched_nvcc() {
+    local prefix=$build/cuda-$1 tool
+    if [[ ! -e $prefix/complete ]]; then
         tool=$(conda_tool) || return 1
-        say "fetching the CUDA 12 compiler from conda-forge, into $prefix"
+        say "fetching the CUDA $1 compiler from conda-forge, into $prefix"
         rm -rf "$prefix"
         "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-            'cuda-nvcc-impl=12' cuda-cudart-static cuda-nvrtc >&2 || return 1
+            "cuda-nvcc-impl=$1" cuda-cudart-static cuda-nvrtc >&2 || return 1
         touch "$prefix/complete"
     fi
     echo "$prefix/bin/nvcc"
 }
 
-# Prints the nvcc for this computer's card, or any if it has none, or nothing.
+# Prints an nvcc that suits this computer's card, and fetches one if it must. With no card, or no better choice,
+# it prints the computer's own nvcc, if there is one. CMake builds without CUDA if that does not work.
 choose_nvcc() {
-    local nvcc driver capability
+    local nvcc driver capability major fetched
     nvcc=$(system_nvcc)
     read -r driver capability <<<"$(nvidia_card)"
-    if [[ -z $driver ]] || { [[ -n $nvcc ]] && nvcc_suits "$nvcc" "$driver" "$capability"; }; then
+    if [[ -z $driver ]] || { [[ -n $nvcc ]] && nvcc_suits "$nvcc" "$driver" "$capability" && nvcc_compiles "$nvcc"; }; then
         echo "$nvcc"
-    elif ((driver < 525 || capability < 60)); then
+        return
+    fi
+    if ((driver < 525 || capability < 60)); then
         say "the GPU needs driver 525 and a GTX 10 series card, or newer, so Kernelcam will use the CPU"
         echo "$nvcc"
-    elif ! cuda_12; then
-        say "no nvcc here suits this card and driver, so Kernelcam will use the CPU. To use the GPU, install"
-        say "micromamba or conda and run this again: it then fetches CUDA 12 into the build folder, without root."
-        echo "$nvcc"
+        return
     fi
+    for major in 13 12; do
+        if cuda_suits "$major" "$driver" "$capability" && fetched=$(fetched_nvcc "$major") && nvcc_compiles "$fetched"; then
+            echo "$fetched"
+            return
+        fi
+    done
+    say "no nvcc here suits this card, driver and system, so Kernelcam will use the CPU."
+    if conda_tool >/dev/null; then
+        say "A newer driver may help: see \"Which CUDA\" in docs/installing.md."
+    else
+        say "To use the GPU, install micromamba or conda and run this again. It then fetches CUDA, without root."
+    fi
+    echo "$nvcc"
 }

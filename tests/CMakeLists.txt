@@ -1,14 +1,19 @@
 find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video videoio bgsegm features2d calib3d)
-find_package(PkgConfig REQUIRED)
-find_package(Qt6 REQUIRED COMPONENTS Test)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 
 # Tests spend their time in the product's code, so theirs is compiled for a quick build.
 string(REPLACE "-O3" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# The C interface is tested with nothing but the library, so that its tests can run wherever the library does.
+add_executable(library_tests library/c_api_test.cpp)
+target_link_libraries(library_tests PRIVATE kernelcam_c GTest::gmock_main)
+if(WIN32)
+    return()
+endif()
+
+find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video videoio bgsegm features2d calib3d)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 
 # One precompiled header serves all the tests. It must be compiled as they are, and Qt wants -fPIC.
 add_compile_options(-fPIC)
@@ -33,6 +38,16 @@ function(add_test_code kind name folder)
     endif()
 endfunction()
 
+add_test_code(PROGRAM gpu_tests gpu kernelcam_gpu PkgConfig::Highway GTest::gmock_main opencv_imgproc opencv_imgcodecs
+              opencv_video opencv_videoio opencv_bgsegm opencv_features2d opencv_calib3d PkgConfig::TurboJpeg)
+if(NOT KERNELCAM_APP)
+    return()
+endif()
+
+find_package(nlohmann_json REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(ZLIB REQUIRED)
+
 # Shared, so that its ioctl and mmap come before the C library's for OpenCV too.
 add_test_code(SHARED fake_camera fake_camera)
 add_test_code(MODULE robot robot fake_camera Qt6::Test Qt6::Widgets)
@@ -40,13 +55,10 @@ set_target_properties(fake_camera robot PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PR
 add_test_code(STATIC test_support support kernelcam_app GTest::gmock opencv_imgproc opencv_imgcodecs)
 add_test_code(STATIC window_support window_support test_support kernelcam_ui Qt6::Test)
 
-add_test_code(PROGRAM gpu_tests gpu kernelcam_gpu PkgConfig::Highway GTest::gmock_main opencv_imgproc opencv_imgcodecs
-              opencv_video opencv_videoio opencv_bgsegm opencv_features2d opencv_calib3d PkgConfig::TurboJpeg)
 add_test_code(PROGRAM app_tests app fake_camera test_support GTest::gmock_main)
 add_test_code(PROGRAM ui_tests ui fake_camera window_support)
 add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json opencv_video
               PkgConfig::Stills ZLIB::ZLIB GTest::gmock_main)
-add_test_code(PROGRAM library_tests library kernelcam_c fmt::fmt GTest::gmock_main opencv_imgproc)
 target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            KERNELCAM_NVCC="$<$<BOOL:${KERNELCAM_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}>")
 add_dependencies(end_to_end_tests kernelcam kernelcam_c robot)
@@ -81,5 +93,6 @@ endif()
 
 include(GoogleTest)
 foreach(program ${programs})
-    gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+    gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                         PROPERTIES TIMEOUT 300 LABELS ${program})
 endforeach()

@@ -18,9 +18,13 @@ target_include_directories(kernelcam_c PUBLIC
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(kernelcam_c PRIVATE KERNELCAM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kernelcam_c PRIVATE kernelcam_gpu)
-# It is never unloaded, as its worker threads and CUDA's would outlive their code.
-target_link_options(kernelcam_c PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c/kernelcam.map LINKER:-z,nodelete)
+if(WIN32)
+    set_target_properties(kernelcam_c PROPERTIES PREFIX "")
+else()
+    # The library is never unloaded, because its threads and CUDA's would outlive their code.
+    target_link_options(kernelcam_c PRIVATE
+        LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c/kernelcam.map LINKER:-z,nodelete)
+endif()
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # A sanitizer's functions are in the program that loads the library.
     target_link_options(kernelcam_c PRIVATE LINKER:--no-undefined)
 endif()

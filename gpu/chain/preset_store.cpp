@@ -2,27 +2,17 @@
 
 #include "core/error.h"
 #include "core/png_reader.h"
+#include "core/system.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
-#include <pwd.h>
-#include <unistd.h>
 
-#include <cstdlib>
 #include <fstream>
 
 namespace kernelcam {
 namespace {
 
 using Path = std::filesystem::path;
-
-Path homeFolder()
-{
-    if (const char* home = std::getenv("HOME"); home != nullptr && home[0] != '\0')
-        return home;
-    const passwd* user = getpwuid(getuid());
-    return user != nullptr ? user->pw_dir : "/";
-}
 
 std::string textInSnapshot(std::string_view bytes, const std::string& name)
 {
@@ -60,8 +50,7 @@ Preset presetIn(const Path& path)
 
 Path configFolder()
 {
-    const char* chosen = std::getenv("XDG_CONFIG_HOME");
-    return (chosen != nullptr && chosen[0] == '/' ? chosen : homeFolder() / ".config") / "kernelcam";
+    return userSettingsFolder() / "kernelcam";
 }
 
 Path presetFolder()

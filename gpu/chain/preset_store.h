@@ -11,7 +11,7 @@ namespace kernelcam {
 inline constexpr std::string_view snapshotPresetKey = "KernelcamPreset";
 inline constexpr char snapshotLineBreak = '|';
 
-// By the XDG convention. Neither need exist yet.
+// These folders hold the user's settings and presets. They may not exist yet.
 std::filesystem::path configFolder();
 std::filesystem::path presetFolder();
 

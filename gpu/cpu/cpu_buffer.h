@@ -2,6 +2,7 @@
 
 #include "core/host_buffer.h"
 #include "core/image_view.h"
+#include "core/system.h"
 
 #include <new>
 
@@ -37,8 +38,7 @@ public:
 
     template <typename T> T* as() const { return memory_ ? reinterpret_cast<T*>(memory_->data()) : nullptr; }
 
-    // How much more can be used without swapping, or meeting a container's limit.
-    static std::size_t spareBytes();
+    static std::size_t spareBytes() { return spareHostBytes(); }
 
 private:
     std::unique_ptr<HostBuffer> memory_;

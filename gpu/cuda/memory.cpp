@@ -1,6 +1,6 @@
 #include "cuda/memory.h"
 #include "core/error.h"
-#include "cpu/cpu_buffer.h"
+#include "core/system.h"
 #include "cuda/check.h"
 #include "cuda/device_guard.h"
 #include "cuda/limits.h"
@@ -62,7 +62,7 @@ std::size_t spareDeviceBytes()
     std::size_t total = 0;
     checkCuda(cudaMemGetInfo(&spare, &total), "measuring its memory");
     if (isIntegrated != 0)
-        spare = CpuBuffer::spareBytes();
+        spare = spareHostBytes();
     return spare - std::min(spare, withheldDeviceBytes.load());
 }
 

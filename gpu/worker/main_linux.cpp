@@ -4,6 +4,7 @@
 #include "worker/device.h"
 
 #include <cstdio>
+#include <filesystem>
 #include <poll.h>
 #include <stdexcept>
 #include <sys/mman.h>
@@ -20,6 +21,19 @@ void limit(int resource, rlim_t most)
 {
     const rlimit both{most, most};
     setrlimit(resource, &both);
+}
+
+// A camera or a pipe that the engine's process has open would otherwise stay open for as long as the worker
+// runs.
+void closeInheritedFiles()
+{
+    std::vector<int> descriptors;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
+        descriptors.push_back(std::stoi(entry.path().filename()));
+    for (const int descriptor : descriptors) {
+        if (descriptor > workerBinary)
+            close(descriptor);
+    }
 }
 
 int compile(const std::string& folder, const std::string& architecture, const std::string& function)
@@ -148,6 +162,7 @@ void serve()
 int main(int argc, char** argv)
 try {
     kernelcam::limit(RLIMIT_CORE, 0);
+    kernelcam::closeInheritedFiles();
     const std::vector<std::string> words(argv + 1, argv + argc);
     if (words.size() == 4 && words[0] == "compile")
         _exit(kernelcam::compile(words[1], words[2], words[3]));

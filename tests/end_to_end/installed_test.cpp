@@ -231,16 +231,19 @@ TEST_F(Checkout, CudaIsCompiledForTheCardsThatAreThere)
     }
 }
 
-TEST_F(Checkout, CudaTwelveIsFetchedOnlyForACardThatNoNvccHereSuits)
+TEST_F(Checkout, CudaIsFetchedOnlyForACardThatNoNvccHereSuits)
 {
-    script("bin/micromamba", "mkdir -p \"$5\"");
-    for (const auto& [card, release, chosen] : {std::tuple{"580.65.06, 8.6", "13.0", "bin/nvcc"},
-                                                {"535.183.01, 8.6", "12.4", "bin/nvcc"},
-                                                {"535.183.01, 8.6", "13.0", "cuda-12/bin/nvcc"},
-                                                {"580.65.06, 6.1", "13.0", "cuda-12/bin/nvcc"},
-                                                {"580.65.06, 12.0", "11.8", "cuda-12/bin/nvcc"},
-                                                {"470.82.00, 8.6", "11.8", "bin/nvcc"},
-                                                {"NVIDIA-SMI has failed", "11.8", "bin/nvcc"}}) {
+    script("bin/micromamba", R"(mkdir -p "$5/bin"; ln -s /bin/true "$5/bin/nvcc")");
+    // The release with a command after it is an nvcc that says its version, but cannot compile.
+    for (const auto& [card, release, chosen] :
+         {std::tuple{"580.65.06, 8.6", "13.0", "bin/nvcc"},
+          {"535.183.01, 8.6", "12.4", "bin/nvcc"},
+          {"535.183.01, 8.6", "13.0", "cuda-12/bin/nvcc"},
+          {"580.65.06, 6.1", "13.0", "cuda-12/bin/nvcc"},
+          {"580.65.06, 12.0", "11.8", "cuda-13/bin/nvcc"},
+          {"580.65.06, 8.6", "12.9'; test $1 = --version #", "cuda-13/bin/nvcc"},
+          {"470.82.00, 8.6", "11.8", "bin/nvcc"},
+          {"NVIDIA-SMI has failed", "11.8", "bin/nvcc"}}) {
         script("bin/nvidia-smi", std::string("echo '") + card + "'");
         script("bin/nvcc", std::string("echo 'Cuda compilation tools, release ") + release + ", V1'");
         const Outcome outcome = askAboutCuda("choose_nvcc");

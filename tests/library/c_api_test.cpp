@@ -1,9 +1,12 @@
 #include <kernelcam.h>
 
 #include <gmock/gmock.h>
-#include <opencv2/imgproc.hpp>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <future>
+#include <random>
 
 namespace {
 
@@ -26,41 +29,101 @@ Result process(const Engine& engine, const kernelcam_image& image, const char* v
     return {result, kernelcam_release_result};
 }
 
-cv::Mat asMat(const kernelcam_image& image)
+// This holds a picture's bytes with no gaps between its rows.
+struct Picture {
+    int width;
+    int height;
+    int channels;
+    std::vector<std::uint8_t> bytes;
+
+    // Beyond the edges, the picture repeats its outermost pixels.
+    int at(int x, int y, int channel = 0) const
+    {
+        return bytes[(std::clamp(y, 0, height - 1) * width + std::clamp(x, 0, width - 1)) * channels +
+                     channel];
+    }
+    kernelcam_image image()
+    {
+        return {width,
+                height,
+                channels == 3 ? KERNELCAM_BGR : KERNELCAM_GREY,
+                {bytes.data()},
+                {std::ptrdiff_t{width} * channels}};
+    }
+    bool operator==(const Picture&) const = default;
+};
+
+// Makes a picture from formula(x, y, channel), whose results are clamped to a byte.
+template <typename Formula> Picture paint(int width, int height, int channels, Formula formula)
 {
-    return {image.height, image.width, CV_8UC(image.format == KERNELCAM_BGR ? 3 : 1), image.planes[0],
-            static_cast<std::size_t>(image.strides[0])};
+    Picture picture{width, height, channels, {}};
+    for (int index = 0; index < width * height * channels; ++index)
+        picture.bytes.push_back(std::clamp<int>(
+            formula(index / channels % width, index / channels / width, index % channels), 0, 255));
+    return picture;
 }
 
-cv::Mat viewOf(const Result& result, const char* name)
+std::uint8_t* rowOf(const kernelcam_image& image, int y)
+{
+    return static_cast<std::uint8_t*>(image.planes[0]) + y * image.strides[0];
+}
+
+Picture viewOf(const Result& result, const char* name)
 {
     kernelcam_image image{};
     EXPECT_EQ(kernelcam_view(result.get(), name, &image), KERNELCAM_OK) << kernelcam_last_error();
-    return asMat(image);
+    const int channels = image.format == KERNELCAM_BGR ? 3 : 1;
+    return paint(image.width, image.height, channels,
+                 [&](int x, int y, int channel) { return rowOf(image, y)[x * channels + channel]; });
 }
 
-cv::Mat noise(int rows, int columns, int type)
+Picture noise(int width, int height, int channels)
 {
-    cv::Mat pixels(rows, columns, type);
-    cv::RNG(rows).fill(pixels, cv::RNG::UNIFORM, 0, 256);
-    return pixels;
+    std::mt19937 random(width);
+    return paint(width, height, channels, [&](int, int, int) { return static_cast<int>(random() % 256); });
+}
+
+Picture withRedAndBlueSwapped(const Picture& bgr)
+{
+    return paint(bgr.width, bgr.height, 3,
+                 [&](int x, int y, int channel) { return bgr.at(x, y, 2 - channel); });
+}
+
+Picture medianOf(const Picture& picture)
+{
+    return paint(picture.width, picture.height, picture.channels, [&](int x, int y, int channel) {
+        std::array<int, 9> around{};
+        for (int index = 0; index < 9; ++index)
+            around.at(index) = picture.at(x + index % 3 - 1, y + index / 3 - 1, channel);
+        std::ranges::sort(around);
+        return around[4];
+    });
 }
 
 TEST(CApi, ReadsTheCallersMemoryInAnyFormatAndEitherWayUp)
 {
     const Engine engine = makeEngine();
-    cv::Mat nv12 = noise(45, 38, CV_8U);
-    cv::Mat bgr;
-    cv::cvtColor(nv12, bgr, cv::COLOR_YUV2BGR_NV12);
-    EXPECT_EQ(cv::norm(viewOf(process(engine, {38, 30, KERNELCAM_NV12, {nv12.ptr(0), nv12.ptr(30)}, {38, 38}},
-                                      nullptr),
-                              "source"),
-                       bgr),
-              0);
+    Picture luma = noise(38, 30, 1);
+    Picture chroma = noise(19, 15, 2);
+    Picture bgr =
+        viewOf(process(engine, {38, 30, KERNELCAM_NV12, {luma.bytes.data(), chroma.bytes.data()}, {38, 38}},
+                       nullptr),
+               "source");
+    // These are BT.601's weights. The engine's are in fixed point, so a result may round the other way.
+    const Picture expected = paint(38, 30, 3, [&](int x, int y, int channel) {
+        constexpr std::array byU{2.018, -0.391, 0.0};
+        constexpr std::array byV{0.0, -0.813, 1.596};
+        return static_cast<int>(std::lround(1.164 * std::max(luma.at(x, y) - 16, 0) +
+                                            byU.at(channel) * (chroma.at(x / 2, y / 2, 0) - 128) +
+                                            byV.at(channel) * (chroma.at(x / 2, y / 2, 1) - 128)));
+    });
+    EXPECT_TRUE(
+        std::ranges::equal(bgr.bytes, expected.bytes, [](int a, int b) { return std::abs(a - b) <= 1; }));
 
-    const Result flipped = process(engine, {38, 30, KERNELCAM_BGR, {bgr.ptr(29)}, {-38 * 3}}, "Gray, source");
-    cv::flip(bgr, bgr, 0);
-    EXPECT_EQ(cv::norm(viewOf(flipped, "source"), bgr), 0);
+    const Result flipped =
+        process(engine, {38, 30, KERNELCAM_BGR, {rowOf(bgr.image(), 29)}, {-38 * 3}}, "Gray, source");
+    EXPECT_EQ(viewOf(flipped, "source"),
+              paint(38, 30, 3, [&](int x, int y, int channel) { return bgr.at(x, 29 - y, channel); }));
     EXPECT_STREQ(kernelcam_view_name(flipped.get(), 0), "grey");
     EXPECT_EQ(kernelcam_view_name(flipped.get(), 2), nullptr);
 
@@ -79,15 +142,11 @@ TEST(CApi, StepsAreAddedAndRemovedAndAMistakeChangesNothing)
     EXPECT_EQ(kernelcam_add(engine.get(), "other", "blur", "nothing"), KERNELCAM_BAD_ARGUMENT);
     EXPECT_EQ(kernelcam_remove(engine.get(), "other"), KERNELCAM_BAD_ARGUMENT);
 
-    cv::Mat bgr = noise(30, 38, CV_8UC3);
-    const kernelcam_image image{38, 30, KERNELCAM_BGR, {bgr.data}, {38 * 3}};
-    cv::Mat expected;
-    cv::cvtColor(bgr, expected, cv::COLOR_BGR2RGB);
-    const Result both = process(engine, image, nullptr);
+    Picture bgr = noise(38, 30, 3);
+    const Result both = process(engine, bgr.image(), nullptr);
     ASSERT_EQ(kernelcam_remove(engine.get(), "clean"), KERNELCAM_OK);
-    EXPECT_EQ(cv::norm(viewOf(process(engine, image, nullptr), "swapped"), expected), 0);
-    cv::medianBlur(expected, expected, 3);
-    EXPECT_EQ(cv::norm(viewOf(both, "swapped"), expected), 0);
+    EXPECT_EQ(viewOf(process(engine, bgr.image(), nullptr), "swapped"), withRedAndBlueSwapped(bgr));
+    EXPECT_EQ(viewOf(both, "swapped"), medianOf(withRedAndBlueSwapped(bgr)));
     EXPECT_STREQ(kernelcam_view_name(both.get(), 1), "clean");
 }
 
@@ -97,23 +156,26 @@ TEST(CApi, ResultsOutliveTheirLentFrameAndTheirEngine)
     kernelcam_frame* frame = nullptr;
     kernelcam_image image{};
     ASSERT_EQ(kernelcam_lend_frame(engine.get(), 70, 50, KERNELCAM_BGR, &frame, &image), KERNELCAM_OK);
-    const cv::Mat first = noise(50, 70, CV_8UC3);
-    first.copyTo(asMat(image));
+    const auto fillWith = [&](Picture picture) {
+        for (int y = 0; y < 50; ++y)
+            std::copy_n(rowOf(picture.image(), y), 70 * 3, rowOf(image, y));
+    };
+    const Picture first = noise(70, 50, 3);
+    fillWith(first);
     const Result result = process(engine, image, "source,swap-rb");
-    asMat(image) = 0;
-    EXPECT_EQ(cv::norm(viewOf(process(engine, image, "source,swap-rb"), "swap-rb")), 0);
+    const Picture black = paint(70, 50, 3, [](int, int, int) { return 0; });
+    fillWith(black);
+    EXPECT_EQ(viewOf(process(engine, image, "source,swap-rb"), "swap-rb"), black);
     engine.reset();
     kernelcam_release_frame(frame);
 
-    cv::Mat swapped;
-    cv::cvtColor(first, swapped, cv::COLOR_BGR2RGB);
-    EXPECT_EQ(cv::norm(viewOf(result, "source"), first), 0);
-    EXPECT_EQ(cv::norm(viewOf(result, "swap-rb"), swapped), 0);
+    EXPECT_EQ(viewOf(result, "source"), first);
+    EXPECT_EQ(viewOf(result, "swap-rb"), withRedAndBlueSwapped(first));
 }
 
 TEST(CApi, EnginesOnSeparateThreadsKeepTheirOwnKernelsAndErrors)
 {
-    const cv::Mat grey = noise(200, 300, CV_8U);
+    Picture grey = noise(300, 200, 1);
     std::vector<std::future<void>> threads;
     for (int number = 1; number <= 4; ++number) {
         threads.push_back(std::async(std::launch::async, [&grey, number] {
@@ -121,16 +183,26 @@ TEST(CApi, EnginesOnSeparateThreadsKeepTheirOwnKernelsAndErrors)
             const std::string weights = std::to_string(number) + " 1 -" + std::to_string(number);
             ASSERT_EQ(kernelcam_set(engine.get(), "kernel.weights", weights.c_str()), KERNELCAM_OK);
             EXPECT_EQ(kernelcam_set(engine.get(), "blur.sigma", weights.c_str()), KERNELCAM_BAD_ARGUMENT);
-            cv::Mat expected;
-            cv::filter2D(grey, expected, -1, cv::Matx13d(number, 1, -number));
+            // The border is a mirror, so in the first and last columns the two neighbours cancel.
+            const Picture expected = paint(300, 200, 1, [&](int x, int y, int) {
+                return grey.at(x, y) +
+                       (x == 0 || x == 299 ? 0 : number * (grey.at(x - 1, y) - grey.at(x + 1, y)));
+            });
             for (int frame = 0; frame < 100; ++frame)
-                ASSERT_EQ(
-                    cv::norm(viewOf(process(engine, {300, 200, KERNELCAM_GREY, {grey.data}, {300}}, "kernel"),
-                                    "kernel"),
-                             expected),
-                    0);
+                ASSERT_EQ(viewOf(process(engine, grey.image(), "kernel"), "kernel"), expected);
             EXPECT_THAT(kernelcam_last_error(), HasSubstr(weights));
         }));
+    }
+}
+
+TEST(CApi, BuiltInPresetsRunBesideMotionAndFlow)
+{
+    const Engine engine = makeEngine();
+    for (const char* preset : {"outlines", "people", "document"}) {
+        ASSERT_EQ(kernelcam_load_preset(engine.get(), preset), KERNELCAM_OK) << kernelcam_last_error();
+        EXPECT_EQ(
+            viewOf(process(engine, noise(333, 211, 3).image(), "source,sobel,flow,mask"), "sobel").width,
+            333);
     }
 }
 

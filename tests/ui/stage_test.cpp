@@ -172,7 +172,8 @@ TEST_F(Staging, EveryKeyIsInAMenuAndOnlyStepsRepeat)
                 testing::AnyOf(HasSubstr("what a GPU does"), HasSubstr("not installed")));
     driven.find<QAction>("keys").trigger();
     const QList<QLabel*> labels = driven.find<QDialog>("keyList").findChildren<QLabel*>();
-    EXPECT_EQ(std::ranges::count(labels, "Right click", &QLabel::text), 1);
+    for (const char* keys : {"Right click", "Ctrl+1 … 9", "Ctrl+Alt+0"})
+        EXPECT_EQ(std::ranges::count(labels, keys, &QLabel::text), 1) << keys;
 }
 
 TEST_F(Staging, TheLastSecondsPlayOnFromARewoundPlaceAndAreSavedByOneKey)

@@ -20,15 +20,26 @@ QString keysOf(const QAction& action)
     return action.shortcut().toString(QKeySequence::NativeText);
 }
 
-// A submenu of like commands, such as the workspaces, takes one row.
+// Commands of one kind whose keys differ only in their digit, such as the workspaces, share one row.
+void addFamily(QList<QAction*> family, const QString& title, KeyGroup& group)
+{
+    const auto strangers =
+        std::ranges::stable_partition(family, [first = family.front()](const QAction* member) {
+            return member->shortcut()[0].keyboardModifiers() == first->shortcut()[0].keyboardModifiers();
+        });
+    group.rows.emplace_back(
+        keysOf(*family.front()) + " … " + keysOf(**std::prev(strangers.begin())).section('+', -1), title);
+    for (const QAction* stranger : strangers)
+        group.rows.emplace_back(keysOf(*stranger), title + ": " + stranger->text());
+}
+
 void addKeysOf(const QMenu& menu, KeyGroup& group, QSet<const QAction*>& listed)
 {
     for (const QAction* action : menu.actions()) {
         QList<QAction*> family = action->menu() != nullptr ? action->menu()->actions() : QList<QAction*>();
         family.removeIf([](const QAction* member) { return keysOf(*member).isEmpty(); });
         if (family.size() > 1 && family.front()->objectName() == family.back()->objectName())
-            group.rows.emplace_back(keysOf(*family.front()) + " … " + keysOf(*family.back()).section('+', -1),
-                                    action->text());
+            addFamily(family, action->text(), group);
         else if (action->menu() != nullptr)
             addKeysOf(*action->menu(), group, listed);
         else if (!keysOf(*action).isEmpty() && !listed.contains(action))

@@ -102,7 +102,8 @@ WorkerProcess::WorkerProcess(const std::vector<std::string>& arguments, const st
         descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, workerBinary + 1);
         posix_spawn_file_actions_adddup2(&actions, descriptor, number++);
     }
-    posix_spawn_file_actions_addclosefrom_np(&actions, number);
+    while (number <= workerBinary)
+        posix_spawn_file_actions_addclose(&actions, number++);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO,
                                      STDOUT_FILENO); // A kernel's printf must not spoil a piped video.
