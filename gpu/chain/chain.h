@@ -7,7 +7,7 @@ namespace kernelcam {
 
 inline constexpr int maxAddedSteps = 64;
 
-// The one parameter that belongs to a whole chain.
+// This is the only parameter that belongs to a whole chain, and not to one of its steps.
 inline constexpr Param engineFuse{
     .key = "engine.fuse",
     .label = "Fuse steps",
@@ -18,7 +18,7 @@ inline constexpr Param engineFuse{
     .shortcut = 'F',
 };
 
-// One view of one step. It is valid for as long as its chain is.
+// Names one view of one step. It is valid for as long as its chain is.
 struct Port {
     const Step* step;
     const View* view;
@@ -27,24 +27,25 @@ struct Port {
     std::string title() const { return step->titleOf(*view); }
 };
 
-// One parameter of one step, or of the whole chain if `step` is null.
+// Names one parameter of one step, or of the whole chain if `step` is null.
 struct Control {
     std::string key;
     const Step* step;
     const Param* param;
 };
 
-// The built-in steps, and then those that a user has added. It never changes, so copies share their steps,
-// and chain/edit.h makes new chains from old ones. Threads: any.
+// A chain is the built-in steps, followed by those that a user has added. It never changes, so copies share
+// their steps, and chain/edit.h makes new chains from old ones.
+// Threads: any.
 class Chain {
 public:
-    Chain(); // The default chain: see default_chain.cpp.
+    Chain(); // Makes the default chain: see default_chain.cpp.
 
     // Throws UsageError, which names the steps, if an input does not exist or inputs form a loop.
     explicit Chain(std::vector<Step> steps, Settings options = {});
 
     const std::vector<Step>& steps() const;
-    const Step& frameStep() const { return steps().front(); } // It reads the frame, for all the others.
+    const Step& frameStep() const { return steps().front(); } // This step reads the frame for all the others.
     const Settings& options() const;
 
     // These take exact names.
@@ -58,21 +59,23 @@ public:
     Port view(std::string_view typed) const;
     const Control& control(std::string_view typedKey) const;
 
-    // Reads "A,B", and gives exact names. Only the library may ask for vectors.
+    // These read a list such as "A,B", and return exact names. Only the library may ask for views that hold
+    // vectors.
     enum class Allow : std::uint8_t { Pictures, Vectors };
     Views parseViews(std::string_view typed, Allow allow = Allow::Pictures) const;
 
-    // What lists and menus offer.
+    // Returns the views that lists and menus offer.
     Views pictures() const;
     const std::vector<Control>& controls() const;
 
     const Settings& settingsOf(const Control& control) const;
     std::string text(std::string_view typedKey) const;
-    // The tables of the steps that are not bypassed, each after those of any steps that it depends on.
+    // Returns the tables of the steps that are not bypassed. Each comes after the tables of any steps that it
+    // depends on.
     Views tables() const;
 
-    // The view that a pass of the step is given for an operand, before any conversion. An optional input that
-    // is left empty is given the main one.
+    // Returns the view that a pass of the step reads for an operand, before any conversion. An optional input
+    // that is left empty reads the same view as the main input.
     std::string viewRead(const Step& step, const Operand& operand) const;
 
     PixelFormat formatOf(std::string_view name) const;
@@ -85,7 +88,8 @@ public:
 
 private:
     struct Contents;
-    std::vector<const Step*> sortSteps() const; // Each comes after those that it reads. Refuses loops.
+    // Puts each step after those that it reads, and throws if the inputs form a loop.
+    std::vector<const Step*> sortSteps() const;
     void settleFormats(Contents& contents) const;
 
     std::shared_ptr<const Contents> contents_;

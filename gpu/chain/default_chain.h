@@ -4,20 +4,21 @@
 
 namespace kernelcam {
 
-// Views that belong side by side.
+// A workspace is a set of views that belong side by side.
 struct Workspace {
     std::string_view title;
     Views views;
-    std::string_view preset{}; // The built-in preset that tunes its steps, or adds them.
+    std::string_view preset{}; // This built-in preset tunes the workspace's steps, or adds them.
 };
 
 const std::vector<Workspace>& allWorkspaces();
 const Views& defaultViews();
 
-// The views that a chain is shown with when none are named: the source and each added step, if it has any.
+// Returns the views to show when none are named. If the user has added steps, these are the source and each
+// of those steps.
 Views usualViews(const Chain& chain);
 
-// Whether a name belongs to a built-in step, view or key, or to a preset's own keys.
+// Tells whether a name belongs to a built-in step, view or key, or to a preset's own keys.
 bool isReservedName(std::string_view name);
 
 } // namespace kernelcam

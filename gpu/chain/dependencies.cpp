@@ -108,7 +108,8 @@ Memory memoryBehind(const Chain& chain, const Views& views)
 
 Edit editThatGives(const Chain& chain, const Views& views, bool namesDefaults)
 {
-    // A step that others only follow may have an input that is not behind the views, and that must exist too.
+    // A leader (see Step::Following) may read an input that none of the wanted views needs. That input must
+    // exist too.
     Views covered = views;
     for (const StepControls& controls : stepsBehind(chain, views))
         addMissing(covered, {controls.step->mainView()});
@@ -129,7 +130,7 @@ Edit editThatGives(const Chain& chain, const Views& views, bool namesDefaults)
             params.erase(params.begin());
         }
         Settings wanted;
-        // The code itself is named, so that the edit works without its file.
+        // The edit holds the code itself, so that it works without the code's file.
         std::erase_if(params, [](const Param* param) { return param->type == ParamType::CodeFile; });
         for (const Param* param : params)
             wanted.set(*param, step->settings.value(*param));

@@ -2,7 +2,7 @@
 
 #include "chain/edit.h"
 
-// What lies behind some views of a chain.
+// These functions find out what some views of a chain depend on.
 namespace kernelcam {
 
 struct StepPass {
@@ -12,34 +12,35 @@ struct StepPass {
     bool operator==(const StepPass&) const = default;
 };
 
-// The passes that make them, in running order, as if nothing were fused.
+// Returns the passes that make the views, in running order, as if nothing were fused.
 std::vector<StepPass> passesBehind(const Chain& chain, const Views& views);
 
 struct StepControls {
     const Step* step;
-    std::vector<const Param*> params; // Those that would change the views, with its input first.
+    // These are the parameters that would change the views. The step's input comes first.
+    std::vector<const Param*> params;
 
     bool operator==(const StepControls&) const = default;
 };
 
-// The steps that they come from, in running order. A bypassed step is among them, and so is a step that
-// others only follow.
+// Returns the steps that the views come from, in running order. They include bypassed steps, and the leaders
+// of steps that follow another.
 std::vector<StepControls> stepsBehind(const Chain& chain, const Views& views);
 
-// The views from which their pixels can be explained.
+// Returns the views that are needed to explain a pixel of the given ones.
 Views viewsThatExplain(const Chain& chain, const Views& views);
 
-// The tables of the steps that they come from, in running order.
+// Returns the tables of the steps that the views come from, in running order.
 Views tablesBehind(const Chain& chain, const Views& views);
 
-// The longest memory of any pass behind them.
+// Returns the longest Memory of any pass that the views depend on.
 Memory memoryBehind(const Chain& chain, const Views& views);
 
-// An edit of the default chain that gives these views. It is the shortest one, unless it is to name defaults
-// too.
+// Returns an edit of the default chain that gives these views. It is as short as it can be, unless it is
+// asked to name default values too.
 Edit editThatGives(const Chain& chain, const Views& views, bool namesDefaults = false);
 
-// The views that a step could read without making a loop.
+// Returns the views that a step could read without making a loop.
 Views possibleInputs(const Chain& chain, const Step& step);
 
 } // namespace kernelcam

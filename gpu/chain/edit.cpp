@@ -26,7 +26,8 @@ try {
     throw UsageError(origin.empty() ? error.what() : fmt::format("{}: {}", origin, error.what()));
 }
 
-// A name also serves in keys, in file names, and as a field's name in MATLAB, so it is plain.
+// A step's name is also used in keys, in file names and as a field name in MATLAB, so only plain characters
+// are allowed.
 std::string checkedName(std::string_view typed, const std::vector<Step>& steps)
 {
     std::string name = lowerCase(trimmed(typed));
@@ -142,14 +143,15 @@ Chain withCode(const Chain& chain, const Edit& edit)
             blaming(file->origin, [&] { replaceCode(step, code->load(step.settings.text(*code->file))); });
         bytes += step.code().size();
     }
-    // The chain must still fit in a preset.
+    // The chain must stay small enough to be saved as a preset.
     if (bytes > 4 * maxCodeBytes)
         throw UsageError(fmt::format("The steps would have over {} KiB of code together. Remove one.",
                                      4 * maxCodeBytes >> 10));
     return steps == chain.steps() ? chain : Chain(std::move(steps), chain.options());
 }
 
-// A follower keeps its fixed setting, its bypass, and an input that it was given apart from its leader.
+// Copies a leader's settings to its follower. The follower keeps its fixed setting, its bypass, and any input
+// that was set on it separately.
 void follow(Step& follower, const Param& fixed, const Settings& leaderBefore, const Settings& leader)
 {
     const Param& input = *follower.filter->params.front();
@@ -160,7 +162,7 @@ void follow(Step& follower, const Param& fixed, const Settings& leaderBefore, co
         follower.settings.set(input, own.value(input));
 }
 
-// Gives every input that is a view of the step to `replace`, and keeps its answer.
+// Replaces each input that reads a view of the step with what `replace` returns for it.
 template <typename Replace>
 void rewire(std::vector<Step>& steps, const Chain& chain, const Step& step, Replace replace)
 {

@@ -10,7 +10,7 @@
 namespace kernelcam {
 namespace {
 
-constexpr int mostDots = 500; // On one line.
+constexpr int mostDots = 500; // This is the limit for one line.
 
 std::string textOf(const toml::node& node)
 {
@@ -23,7 +23,7 @@ std::string textOf(const toml::node& node)
     return node.is_array() ? "[...]" : "(neither a number, a word nor a switch)";
 }
 
-// One value of the file, under its whole key, however the tables and dots around it are written.
+// An entry is one value of the file under its full key, whether that was written with tables or with dots.
 struct Entry {
     std::string key;
     const toml::node* node;
@@ -70,7 +70,8 @@ std::string lineFor(std::string_view key, const Value& value)
     return fmt::format("{} = {}\n", key, text != nullptr ? quotedText(*text, true) : formatValue(value));
 }
 
-// What a step leaves unsaid: that it is not bypassed, and that it has its leader's input.
+// Tells whether a preset can leave this value out. It leaves out that a step is not bypassed, and that a
+// follower has its leader's input.
 bool goesWithoutSaying(const Chain& chain, const Step& step, const Param& param)
 {
     if (&param == &stepBypass)
@@ -127,7 +128,8 @@ Preset presetOf(const toml::table& file, std::string_view origin, const std::str
         const std::string place = fmt::format("{}, line {}", origin, entry.place().line);
         if (key == "version")
             preset.version = versionIn(*entry.node, place);
-        else if (key == "views" || key.ends_with(".views")) // TOML files a last line under the last table.
+        // A line that is added at the end of a file belongs, by TOML's rules, to the last table.
+        else if (key == "views" || key.ends_with(".views"))
             views = {key, viewsText(*entry.node), place};
         else if (key.ends_with(".filter"))
             preset.edit.steps.push_back({key.substr(0, key.rfind('.')), textOf(*entry.node), "", place});
@@ -137,7 +139,7 @@ Preset presetOf(const toml::table& file, std::string_view origin, const std::str
     try {
         preset.chain = withEdit({}, preset.edit);
     } catch (const UsageError& error) {
-        // A loop has no one line to blame.
+        // Some errors, such as a loop, cannot be blamed on one line.
         const bool isPlaced = std::string_view(error.what()).starts_with(origin);
         throw UsageError(isPlaced ? error.what() : fmt::format("{}: {}", origin, error.what()));
     }
@@ -190,7 +192,8 @@ std::string quotedText(const std::string& text, bool keepsLines)
     stream << toml::toml_formatter(toml::value(text), hasLines ? toml::format_flags::allow_multi_line_strings
                                                                : toml::format_flags::none);
 
-    // A snapshot has bars for line breaks, and a line with very many dots would be refused.
+    // A snapshot stores line breaks as bars, and the parser refuses a line with very many dots, so both are
+    // escaped.
     std::string quoted;
     int dots = 0;
     for (const char letter : stream.view()) {

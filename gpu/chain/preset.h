@@ -8,9 +8,9 @@ inline constexpr std::size_t maxPresetBytes = 1 << 20;
 inline constexpr int presetVersion = 2;
 
 struct Preset {
-    Edit edit{};   // It changes only what the preset names, so it can be applied to any chain.
-    Chain chain{}; // What that makes of the default chain.
-    Views views{}; // Empty if the preset names none.
+    Edit edit{};   // This changes only what the preset names, so it can be applied to any chain.
+    Chain chain{}; // This is the default chain with that edit applied.
+    Views views{}; // This is empty if the preset names no views.
     int version = presetVersion;
 };
 
@@ -18,14 +18,16 @@ struct Preset {
 // Any file that it names is looked for in `folder`.
 Preset parsePreset(std::string_view text, std::string_view origin, const std::string& folder = {});
 
-// The chain that a user gets by choosing a preset. Whatever the preset does not name goes back to its
-// default, except for how the frame is read, because which way up the picture is depends on the camera.
+// Returns the chain that a user gets by choosing a preset. Whatever the preset does not name goes back to its
+// default. The settings for reading the frame are kept, because which way up the picture is depends on the
+// camera.
 Chain chainOfPreset(const Preset& preset, const Chain& current);
 
-// The names and the text of those in resources/presets.
+// Returns the name and the text of each preset in resources/presets.
 std::span<const Example> builtInPresets();
 
-// Text in double quotes, which TOML reads back as it was. Python does too, unless it keeps its lines.
+// Puts text in double quotes, so that TOML reads it back unchanged. Python does too, unless `keepsLines` is
+// set.
 std::string quotedText(const std::string& text, bool keepsLines);
 
 // Writes every parameter, so that a later change of a default cannot alter the result.

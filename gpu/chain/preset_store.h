@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-// Presets by name or by path. All of these throw UsageError.
+// These functions find presets by name or by path. All of them throw UsageError.
 namespace kernelcam {
 
 // A snapshot holds its preset in a text chunk with this key, and with this mark for each line break.
@@ -15,16 +15,17 @@ inline constexpr char snapshotLineBreak = '|';
 std::filesystem::path configFolder();
 std::filesystem::path presetFolder();
 
-// In order of their names.
+// The files are sorted by name.
 std::vector<std::filesystem::path> userPresetFiles();
 std::optional<std::filesystem::path> userPresetNamed(std::string_view name);
 
 Preset builtInPreset(const std::string& name);
 
-// The user's own, or else a built-in one.
+// Returns the user's preset of that name, or else the built-in one.
 Preset namedPreset(const std::string& name);
 
-// A TOML file or a snapshot if there is one, and otherwise a name.
+// Reads the TOML file or the snapshot at that path. If there is no such file, the text is taken as a preset's
+// name.
 Preset presetFromFileOrName(const std::string& nameOrPath);
 
 } // namespace kernelcam

@@ -51,7 +51,8 @@ public:
         if (!variable.empty())
             return variable;
 
-        // A user's name might be a word of Python's or of the script's, and none of those ends in "_view".
+        // A step's name might clash with a Python keyword or with one of the script's own names. None of
+        // those ends in "_view".
         std::string name = step->isBuiltIn ? view : view + "_view";
         std::ranges::replace_if(name, [](char letter) { return letter == '-' || letter == '.'; }, '_');
         while (std::ranges::any_of(names_, [&](const auto& other) { return other.second == name; }))
@@ -59,7 +60,7 @@ public:
         return variable = name;
     }
 
-    // An expression for one of a pass's inputs, in the form that the pass takes it in.
+    // Returns a Python expression for one of a pass's inputs, converted to the form that the pass takes.
     std::string inputOf(const StepPass& made, const Operand& operand)
     {
         const std::string view = chain_.viewRead(*made.step, operand);
@@ -101,7 +102,8 @@ std::string engineFor(const Chain& chain, const Views& views)
     for (const Edit::NewStep& step : edit.steps)
         text += fmt::format("engine.add(\"{}\", \"{}\", input=\"{}\")\n", step.name, step.filter, step.input);
 
-    // Each call is an edit of its own, and may imply other values. A wrong one is set again afterwards.
+    // The script sets one value in each call, and a call may imply other values. Any value that ends up wrong
+    // is set again afterwards.
     Chain reached = withEdit({}, {.steps = edit.steps});
     for (int round = 0; round < 2; ++round) {
         for (const Edit::Setting& setting : edit.settings) {

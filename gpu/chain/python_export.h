@@ -4,8 +4,8 @@
 
 namespace kernelcam {
 
-// A script that makes these views with OpenCV and NumPy. It calls the kernelcam package for the filters to
-// which OpenCV has no equal.
+// Returns a script that makes these views with OpenCV and NumPy. It calls the kernelcam package for the
+// filters that OpenCV has no equivalent of.
 std::string asPython(const Chain& chain, const Views& views);
 
 } // namespace kernelcam

@@ -4,7 +4,7 @@
 
 namespace kernelcam {
 
-// The names of some views.
+// Views are listed by their names.
 using Views = std::vector<std::string>;
 
 // Every step that has an input has this parameter too.
@@ -16,11 +16,11 @@ inline constexpr Param stepBypass{
     .initial = false,
 };
 
-// One use of a filter.
+// A step is one use of a filter in a chain.
 struct Step {
     std::string name;
     const Filter* filter;
-    Settings settings{}; // These include its inputs.
+    Settings settings{}; // The step's inputs are among its settings.
 
     // A built-in step is in every chain. It knows its views and keys by the names that its filter declares,
     // such as `blurred` and `mog2.history`. Any other step puts its own name first: `soft`, `m.mog2.history`.
@@ -43,11 +43,11 @@ struct Step {
     std::string nameOf(const View& view) const;
     std::string mainView() const { return nameOf(*filter->views.front()); }
 
-    // What a tile says: "Blurred", or with the detail "Blurred, σ 2".
+    // Returns a view's title for its tile, such as "Blurred", or with its detail "Blurred, σ 2".
     std::string titleOf(const View& view) const;
     std::string detailedTitleOf(const View& view) const;
 
-    // The parameters that can be set on this step, and the key of each.
+    // These give the parameters that can be set on this step, and the key of each.
     std::vector<const Param*> params() const;
     std::string keyOf(const Param& param) const;
 

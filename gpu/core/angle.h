@@ -6,9 +6,9 @@
 
 namespace kernelcam {
 
-// The angle of (x, y) from the x axis towards the y axis, from 0 to 1 turn, to within 2e-6 of one.
-// The libraries' atan2 differ between engines and are not vectorised. The polynomial is
-// Abramowitz and Stegun's 4.4.47.
+// Returns the angle of (x, y) from the x axis towards the y axis, from 0 to 1 turn, to within 2e-6 of a turn.
+// The libraries' atan2 differs between the engines and is not vectorised. The polynomial is Abramowitz and
+// Stegun's 4.4.47.
 KERNELCAM_HOST_DEVICE float turnsOf(float x, float y)
 {
     const float across = fabsf(x);

@@ -4,11 +4,11 @@
 
 #include <atomic>
 
-// Relaxed atomics on 32-bit numbers, for code that both engines run in parallel. sharedAdd() gives the old
-// value, and also takes a SharedSum.
+// These are relaxed atomics on 32-bit numbers, for code that both engines run in parallel. sharedAdd()
+// returns the old value, and also takes a SharedSum.
 namespace kernelcam {
 
-using SharedSum = unsigned long long; // CUDA adds no other type of 64 bits.
+using SharedSum = unsigned long long; // This is the only 64-bit integer that CUDA's atomicAdd takes.
 
 #ifdef __CUDA_ARCH__
 

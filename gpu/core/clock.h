@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// The computer's own clock, for measuring how long some work takes.
+// This is the computer's own clock, for measuring how long some work takes.
 using SteadyClock = std::chrono::steady_clock;
 using TimePoint = SteadyClock::time_point;
 
@@ -42,7 +42,8 @@ public:
     }
 
 private:
-    // When, by the computer's clock, a thread that waits for this deadline should look at the time again.
+    // Returns the time, by the computer's clock, at which a thread that waits for this deadline should check
+    // the time again.
     virtual TimePoint wakeUpFor(TimePoint deadline) const { return deadline; }
 };
 

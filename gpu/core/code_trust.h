@@ -7,8 +7,8 @@
 
 namespace kernelcam {
 
-// The code that the user has agreed to run. Code is a program, so any that merely arrives inside a preset, a
-// snapshot or a take must not run before that.
+// Remembers the code that the user has agreed to run. Code that merely arrives inside a preset, a snapshot or
+// a take must not run before the user agrees.
 // Threads: any.
 class CodeTrust {
 public:

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-// The one conversion of each pixel format to BGR, and of BGR to grey.
+// Both engines use these conversions from each pixel format to BGR, and from BGR to grey.
 namespace kernelcam {
 
 struct Bgr {
@@ -13,7 +13,7 @@ struct Bgr {
     int r;
 };
 
-// In units of 2^-15.
+// These weights are in units of 2^-15.
 inline constexpr int greyWeightB = 3735;
 inline constexpr int greyWeightG = 19235;
 inline constexpr int greyWeightR = 9798;
@@ -45,7 +45,7 @@ struct YuvMatrix {
                     : YuvMatrix{16, 1220542, 1673527, 409993, 852492, 2116026};
     }
 
-    // Not yet clamped.
+    // The channels of the result are not yet clamped to bytes.
     KERNELCAM_HOST_DEVICE constexpr Bgr toBgr(int y, int u, int v) const
     {
         // The constants are gathered, so that two pixels share all the work on their chroma.
@@ -58,8 +58,8 @@ struct YuvMatrix {
     }
 };
 
-// Pixel x of a row, given that row's bytes in each plane. Chroma is repeated, not interpolated.
-// The channels are yet to be clamped to bytes.
+// Returns pixel x of a row, given that row's bytes in each plane. Chroma is repeated, not interpolated. The
+// channels are not yet clamped to bytes.
 template <PixelFormat Format, typename First, typename Chroma>
 KERNELCAM_HOST_DEVICE Bgr pixelAt(const First& first, const Chroma& second, const Chroma& third, int x,
                                   const YuvMatrix& matrix)

@@ -8,35 +8,35 @@
 
 namespace kernelcam {
 
-// One pixel of one pass, with the pictures that the pass read and made, in host memory.
+// A probe is one pixel of one pass, with the pictures that the pass read and made, in host memory.
 struct Probe {
     const Settings& settings;
     Point at;
     Size size;
     std::string inputName{};
-    ImageView input{};             // The first plane that the pass reads.
+    ImageView input{};             // This is the first plane that the pass reads.
     bool takesGreyOfInput = false; // The engine converted a colour input before the pass saw it.
     std::function<ImageView(const View&)> made{};
-    const Report* report = nullptr; // Null unless it has been asked about this very pixel.
+    const Report* report = nullptr; // This is null unless the step has been asked about this very pixel.
     const Table* table = nullptr;
     std::string secondName{};
-    ImageView second{}; // The last plane that the pass reads, for one that reads two.
+    ImageView second{}; // This is the last plane that the pass reads, if it reads two.
 
-    // Of a colour input whose channels are filtered apart, the green one is explained.
+    // When the channels of a colour input are filtered separately, the explanation follows the green one.
     bool explainsGreen() const { return input.layout.format == PixelFormat::Bgr && !takesGreyOfInput; }
 
-    // The level of a neighbour in the input, with the border reflected or repeated.
+    // Returns the level of a neighbour in the input, with the border reflected or repeated.
     int level(int dx = 0, int dy = 0) const;
     int repeatedLevel(int dx, int dy) const;
 
-    Colour colour() const; // Of the input, even if that is grey.
+    Colour colour() const; // Returns the input's pixel as a colour, even if the input is grey.
     int madeLevel(const View& view) const { return made(view).planes[0].row(at.y)[at.x]; }
 
-    // An explanation's last line, such as "→ 118".
+    // Returns an explanation's last line, such as "→ 118".
     std::string resultLine(int level) const;
 };
 
-// Numbers around a pixel.
+// A grid holds numbers that belong to a pixel and its neighbours.
 struct NumberGrid {
     enum class Kind : std::uint8_t {
         Weights, // They multiply the grid before them.
@@ -46,10 +46,10 @@ struct NumberGrid {
 
     std::string caption;
     Size size;
-    std::vector<double> values{}; // Row by row.
+    std::vector<double> values{}; // The values go row by row.
     Kind kind = Kind::Weights;
 
-    // From `at(dx, dy)`.
+    // Fills a grid by calling `at(dx, dy)`.
     template <typename At>
     static NumberGrid of(std::string caption, Size size, At at, Kind kind = Kind::Weights)
     {
@@ -61,16 +61,17 @@ struct NumberGrid {
         return grid;
     }
 
-    // The input's levels, with the border reflected.
+    // Returns the input's levels around the pixel, with the border reflected.
     static NumberGrid around(const Probe& probe, Size size);
 
     double dot(const NumberGrid& other) const;
 };
 
-// How a pass came to one pixel's value, worked out again from its inputs.
+// An explanation tells how a pass arrived at one pixel's value. It is worked out again from the pass's
+// inputs.
 struct Explanation {
-    std::vector<NumberGrid>
-        grids; // As a rule a neighbourhood, and then the weights that it is multiplied by.
+    // These are usually a neighbourhood, followed by the weights that it is multiplied by.
+    std::vector<NumberGrid> grids;
     std::vector<std::string> lines;
 };
 

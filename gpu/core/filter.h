@@ -7,14 +7,15 @@ namespace kernelcam {
 struct Explanation;
 struct Probe;
 
-// What a pass keeps from one frame to the next.
+// Says what a pass keeps from one frame to the next.
 enum class Memory : std::uint8_t {
     None,
     LastFrame, // It compares each frame with the one before.
     Model,     // It learns from many frames. Its step keeps the model even while nothing needs its views.
 };
 
-// A plane that a pass reads: one of its step's inputs, or a view that another pass of the same step makes.
+// An operand is a plane that a pass reads. It is one of its step's inputs, or a view that another pass of the
+// same step makes.
 struct Operand {
     Operand(const Param* param) : input(param) {}
     Operand(const View* own) : view(own) {}
@@ -23,31 +24,34 @@ struct Operand {
     const View* view = nullptr;
 };
 
-// The format in which a pass is given a plane that was made in another.
+// Returns the format to which the engine converts a plane, made in the format `made`, before the pass reads
+// it.
 PixelFormat formatAs(const Operand& operand, PixelFormat made);
 
 using PassFactory = std::unique_ptr<Pass> (*)();
 
 // Declares one pass of a filter. A pass runs only when something needs one of its views.
 struct PassInfo {
-    std::string_view title; // It names the pass's time.
+    std::string_view title; // The pass's time is listed under this title.
     std::vector<Operand> reads{};
-    std::vector<const Param*> params{}; // All that it reads from the settings. Passes may share one.
+    // These are all the settings that the pass reads. Passes may share one.
+    std::vector<const Param*> params{};
     std::vector<const View*> views{};
     Memory memory = Memory::None;
 
-    // Whether it reads each input byte once, in whole vectors, and so may read across the bus.
+    // Tells whether the pass reads each input byte once, in whole vectors. Such a pass may read straight from
+    // host memory.
     bool (*streamsInput)(const Settings&) = nullptr;
 
-    // Such passes can hand a mask on at one bit a pixel: see filters/masks/masks.h. One that has both set
-    // makes a mask only if its first input is one.
+    // Passes that set these flags can hand masks to each other at one bit a pixel: see filters/masks/masks.h.
+    // A pass that has both flags makes a mask only if its first input is one.
     bool takesPackedMask = false;
     bool makesPackedMask = false;
 
     Explanation (*explain)(const Probe&) = nullptr;
 
-    // Statements that make its view with OpenCV and NumPy. $in, $with and $out stand for the variables of
-    // its first input, its second input and its view.
+    // Returns Python statements that make the pass's view with OpenCV and NumPy. $in, $with and $out stand
+    // for the variables of its first input, its second input and its view.
     std::string (*python)(const Settings&) = nullptr;
 
     PassFactory makeCpuPass = nullptr;
@@ -57,25 +61,26 @@ struct PassInfo {
 std::vector<const Param*> paramsOf(const std::vector<PassInfo>& passes);
 std::vector<const View*> viewsOf(const std::vector<PassInfo>& passes);
 
-// For a filter whose work is a program that the user writes.
+// A filter declares this if its work is a program that the user writes.
 struct CodeParams {
     const Param* text;
-    const Param* file; // Setting it reads the text, unless the same edit has that too.
+    const Param* file; // Setting this reads the code from the file, unless the same edit also gives the code.
 
-    // The further parameters that a program declares. They live for as long as the process does.
+    // Returns the extra parameters that a program declares. They live for as long as the process does.
     std::vector<const Param*> (*declaredBy)(const std::string& text);
-    // The lasting name of a file that was named from within `folder`, and that file's text. The second throws
-    // UsageError.
+    // `locate` turns a file name that was written within `folder` into one that works from anywhere. The
+    // second function reads that file's text, and throws UsageError.
     std::string (*locate)(const std::string& name, const std::string& folder);
     std::string (*load)(const std::string& located);
 };
 
 // Declares a kind of work. A step is one use of a filter.
 struct Filter {
-    std::string_view name; // As in `--add NAME=FILTER`. Its parameters' keys begin with it.
+    // This is the FILTER in `--add NAME=FILTER`. The keys of its parameters begin with it.
+    std::string_view name;
     std::string_view title;
-    std::string_view group; // The heading under which menus offer it.
-    std::string_view help;  // One line.
+    std::string_view group; // Menus offer the filter under this heading.
+    std::string_view help;  // The help is one line long.
     std::vector<PassInfo> passes;
     std::vector<const View*> views = viewsOf(passes);    // The first is its main view.
     std::vector<const Param*> params = paramsOf(passes); // The first is its main input, if it has any.
@@ -83,17 +88,18 @@ struct Filter {
     // Only the filter that reads the frame has this, and has no inputs. It gives the size of every view.
     Size (*sizeOfViews)(const Settings&, Size frame) = nullptr;
 
-    // If it is set, the window lets the user pick colours from the step's input, and this gives the settings
-    // that select them. With `adds`, what is selected already stays so.
+    // A filter that has this function lets the user pick colours from the step's input. It returns the
+    // settings that select those colours. With `adds`, the colours that are already selected stay selected.
     Assignments (*pickColours)(const Settings&, std::span<const Colour> picked, bool adds) = nullptr;
 
     const CodeParams* code = nullptr;
 
-    // Those that a step has only under these settings.
+    // Returns the extra parameters that a step has under these settings, such as the sliders of a user's
+    // kernel.
     std::vector<const Param*> declaredParams(const Settings& settings) const;
     bool readsFrame() const { return sizeOfViews != nullptr; }
     bool learns() const;
-    const View* table() const; // Null if it makes none.
+    const View* table() const; // Returns null if the filter makes no table.
     const PassInfo& passThatMakes(const View& view) const;
 };
 

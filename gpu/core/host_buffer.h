@@ -7,8 +7,8 @@
 
 namespace kernelcam {
 
-// Whole pages of host memory that a GPU can map. They are ours rather than CUDA's, so capture can
-// start before CUDA is up, and frames outlive a dead context.
+// Holds whole pages of host memory that a GPU can map. We allocate them ourselves, and not through CUDA, so
+// that capture can start before CUDA is ready, and frames survive the loss of a CUDA context.
 class HostBuffer {
 public:
     explicit HostBuffer(std::size_t bytes);
@@ -34,7 +34,7 @@ private:
     std::size_t size_;
     std::unique_ptr<std::uint8_t, ReleasePages> pages_;
     std::mutex mappingMutex_;
-    std::shared_ptr<void> mapping_; // Declared last, so it is released before the pages.
+    std::shared_ptr<void> mapping_; // This is declared last, so that it is released before the pages.
 };
 
 } // namespace kernelcam

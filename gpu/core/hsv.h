@@ -13,8 +13,8 @@ struct Hsv {
     int value;
 };
 
-// The same as OpenCV's 8-bit conversion, which multiplies by reciprocals that are rounded to 12 bits. A float
-// division gives those exactly, and unlike a table it can be vectorised.
+// This gives the same result as OpenCV's 8-bit conversion, which multiplies by reciprocals that are rounded
+// to 12 bits. A float division gives those exactly, and unlike a table it can be vectorised.
 KERNELCAM_HOST_DEVICE Hsv hsvOf(int b, int g, int r)
 {
     constexpr int shift = 12;

@@ -8,7 +8,7 @@ namespace kernelcam {
 
 class ImagePool::Stock {
 public:
-    // One list node a buffer: moving it between lists allocates nothing.
+    // Each buffer has its own list node, so moving it between lists allocates nothing.
     struct Entry {
         explicit Entry(std::size_t bytes) : wantedBytes(bytes), buffer(bytes) {}
 
@@ -20,7 +20,7 @@ public:
 
     Entries::iterator lend(std::size_t bytes)
     {
-        Entries expired; // Freed after the lock is released: unmapping is slow.
+        Entries expired; // These are freed after the lock is released, because unmapping is slow.
         const std::scoped_lock lock(mutex_);
         const auto fitting = std::ranges::find(idle_, bytes, &Entry::wantedBytes);
         if (fitting == idle_.end())
@@ -46,7 +46,8 @@ private:
     static constexpr std::size_t mostIdle = 48;
 
     std::mutex mutex_;
-    Entries idle_; // The most recently returned first, as that one is likeliest to be in cache.
+    // The most recently returned buffer comes first, because it is the likeliest to be in a cache.
+    Entries idle_;
     Entries lent_;
 };
 

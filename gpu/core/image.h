@@ -10,14 +10,15 @@ namespace kernelcam {
 
 using JpegBytes = std::shared_ptr<const std::vector<std::uint8_t>>;
 
-// Pixels, as a rule in host memory. Copies share them, and the last one returns them to their pool.
+// An image's pixels are usually in host memory. Copies share them, and the last copy returns them to their
+// pool.
 struct Image : ImageView {
-    // Null when the pixels are the caller's own, which may have any stride. Otherwise they are
-    // at its start, padded at least as paddedView() describes, and a GPU reads them in place.
+    // This is null when the pixels are the caller's own, which may have any stride. Otherwise the pixels are
+    // at the start of this buffer, padded at least as paddedView() describes, and a GPU reads them in place.
     std::shared_ptr<HostBuffer> buffer{};
 
-    // The frame as a camera sent it. Until it is decoded, an image has only this and its layout, which is
-    // BGR.
+    // This is the frame as a camera sent it. Until it is decoded, the image has only this and its layout,
+    // which is BGR.
     JpegBytes jpeg{};
 
     // The planes are in a GPU's memory. `deviceMemory` owns that, unless it is the caller's own.
@@ -29,7 +30,7 @@ struct Image : ImageView {
 };
 
 // Recycles buffers, since allocating and mapping one takes longer than filtering it.
-// Threads: any. Copies share one stock, and images may outlive their pool.
+// Threads: any. Copies of a pool share its buffers, and images may outlive their pool.
 class ImagePool {
 public:
     ImagePool();

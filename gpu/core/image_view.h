@@ -11,9 +11,9 @@ namespace kernelcam {
 
 inline constexpr int maxFrameSide = 8192;
 
-// A frame has one of the first five. Filters also make vectors, which are two floats a pixel, and hand masks
-// to each other as bits. A table has no pixels, and stands here so that it can be planned as any other view
-// is. Pictures for a screen are BGRA.
+// A frame has one of the first five formats. Filters also make vectors, which are two floats a pixel, and
+// hand masks to each other as bits. A table has no pixels, and is listed here so that it can be planned like
+// any other view. Pictures for a screen are BGRA.
 enum class PixelFormat : std::uint8_t { Grey, Bgr, Yuyv, Nv12, I420, Vectors, Bits, Table, Bgra };
 enum class ColourMatrix : std::uint8_t { Bt601, Bt709 };
 enum class ColourRange : std::uint8_t { Limited, Full };
@@ -40,14 +40,14 @@ struct Rect {
     bool operator==(const Rect&) const = default;
 };
 
-// A pixel of a BGR plane.
+// This is one pixel of a BGR plane.
 struct Colour {
     std::uint8_t b;
     std::uint8_t g;
     std::uint8_t r;
 };
 
-// `share` is the second's, in 256ths.
+// Blends two colours. `share` is the weight of the second one, in 256ths.
 KERNELCAM_HOST_DEVICE Colour mixed(const Colour& one, const Colour& other, int share)
 {
     const auto mix = [share](int from, int to) {
@@ -56,13 +56,13 @@ KERNELCAM_HOST_DEVICE Colour mixed(const Colour& one, const Colour& other, int s
     return {mix(one.b, other.b), mix(one.g, other.g), mix(one.r, other.r)};
 }
 
-// A pixel of a plane of vectors: so far to the right, and so far down.
+// This is one pixel of a plane of vectors: a distance to the right, and a distance down.
 struct alignas(8) Vector {
     float x;
     float y;
 };
 
-// What the bytes of an image mean. Matrix and range matter to the YUV formats only.
+// A layout says what the bytes of an image mean. Matrix and range matter to the YUV formats only.
 struct Layout {
     int width = 0;
     int height = 0;
@@ -73,16 +73,16 @@ struct Layout {
     bool operator==(const Layout&) const = default;
     Size size() const { return {width, height}; }
 
-    // Chroma is rounded up, so odd sizes are whole.
+    // The size of a chroma plane is rounded up, so that it covers every pixel of a picture with odd sides.
     int planeCount() const;
     int rowBytes(int plane) const;
     int rowCount(int plane) const { return plane == 0 ? height : divideRoundingUp(height, 2); }
 };
 
-// Borrows rows of bytes. Plain data, so a kernel can take it by value.
+// A plane borrows rows of bytes. It is plain data, so a kernel can take it by value.
 struct Plane {
     std::uint8_t* data = nullptr;
-    std::ptrdiff_t pitch = 0; // In bytes, because rows may be padded.
+    std::ptrdiff_t pitch = 0; // This is the distance between rows in bytes, because rows may be padded.
 
     KERNELCAM_HOST_DEVICE std::uint8_t* row(int y) const { return data + y * pitch; }
     template <typename Pixel> KERNELCAM_HOST_DEVICE Pixel* rowOf(int y) const
@@ -107,8 +107,8 @@ void checkFrameSize(Size size, std::string_view what);
 std::size_t paddedByteCount(const Layout& layout);
 ImageView paddedView(const Layout& layout, std::uint8_t* memory);
 
-// For an image whose planes follow each other: the bytes from its first row to the end of its last,
-// and the same image at another address.
+// These two are for an image whose planes follow each other. One gives the number of bytes from its first row
+// to the end of its last, and the other gives the same image at another address.
 std::size_t byteSpanOf(const ImageView& image);
 ImageView movedTo(ImageView image, std::uint8_t* memory);
 

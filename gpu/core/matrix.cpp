@@ -40,8 +40,9 @@ std::string inPlainCharacters(std::string_view typed)
         {"}", "]"},     {" /", "/"},     {"/ ", "/"},     {"- ", "-"},
     }};
     std::string text;
+    // This drops any comment.
     for (const std::string_view line : split(typed, '\n'))
-        text += std::string(line.substr(0, line.find_first_of("%#"))) + '\n'; // Without its comment.
+        text += std::string(line.substr(0, line.find_first_of("%#"))) + '\n';
     for (const auto& [from, to] : plain) {
         for (std::size_t at = text.find(from); at != nowhere; at = text.find(from, at + to.size()))
             text.replace(at, from.size(), to);
@@ -82,10 +83,10 @@ Factor readFactor(std::string_view before, std::string_view after)
         else if (word.find_first_of("0123456789.-+/") == 0 && word != ".")
             take(word, false);
     }
-    if (trimmed(after).starts_with(',')) // The rest of NumPy's arguments.
+    if (trimmed(after).starts_with(',')) // What follows is the rest of NumPy's arguments.
         after.remove_prefix(std::min(after.find(')'), after.size()));
     for (std::string_view word : wordsOf(after, " \t\n();*")) {
-        if (word == "." || word.starts_with("./")) // MATLAB's .* and ./
+        if (word == "." || word.starts_with("./")) // MATLAB writes .* and ./ for these.
             word.remove_prefix(1);
         const bool divides = word.starts_with('/');
         if (!word.empty())
@@ -110,7 +111,7 @@ std::vector<Words> rowsOf(std::string_view body)
     if (body.find('[') != nowhere) {
         rowBreaks = "[]"; // NumPy wraps long rows.
     } else if (wordsOf(body, "\n").size() > 1 && std::ranges::all_of(wordsOf(body, ";\n"), isOneCell)) {
-        rowBreaks = "\n"; // A spreadsheet's CSV, where the comma is decimal.
+        rowBreaks = "\n"; // This is a spreadsheet's CSV, from a country that writes decimal commas.
         cellBreaks += ';';
     }
     std::vector<Words> rows;
@@ -135,7 +136,8 @@ std::string cellOf(std::string_view word, Factor factor)
     const Words parts = wordsOf(word, "/");
     const double numerator = readWeight(parts.front()).value_or(0) * factor.times;
     const double denominator = readWeight(parts.size() > 1 ? parts.back() : "1").value_or(1) * factor.over;
-    if (!std::isnormal(numerator / denominator)) // Its parts alone are too large or too small.
+    // The numerator and the denominator are too large or too small to be divided.
+    if (!std::isnormal(numerator / denominator))
         return fmt::format("{}", value);
     return denominator == 1 ? fmt::format("{}", numerator) : fmt::format("{}/{}", numerator, denominator);
 }

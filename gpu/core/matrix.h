@@ -8,11 +8,12 @@ namespace kernelcam {
 
 inline constexpr int maxMatrixSide = 15;
 
-// A grid of weights with odd sides. Its cells stay text, so that 1/9 is still 1/9 when it is shown.
+// A matrix is a grid of weights with odd sides. Its cells stay text, so that 1/9 is still 1/9 when it is
+// shown.
 struct Matrix {
     int rows = 0;
     int columns = 0;
-    std::vector<std::string> cells{}; // Row by row.
+    std::vector<std::string> cells{}; // The cells go row by row.
 
     std::vector<double> values() const;
 };
@@ -21,7 +22,7 @@ struct Matrix {
 // UsageError with the cause.
 Matrix parseMatrix(std::string_view text);
 
-// Such as "0 -1 0; -1 5 -1; 0 -1 0".
+// Returns text such as "0 -1 0; -1 5 -1; 0 -1 0".
 std::string formatMatrix(const Matrix& matrix);
 
 } // namespace kernelcam

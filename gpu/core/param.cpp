@@ -49,7 +49,8 @@ std::optional<Value> readChoice(const Param& param, std::string word)
     return word;
 }
 
-// An end that is left out is the limit. A preset's list of two numbers arrives with a space between them.
+// An end that is left out becomes the parameter's limit. A preset's list of two numbers arrives here with a
+// space between them.
 std::optional<Value> readBoundedRange(const Param& param, std::string text)
 {
     if (const std::size_t space = text.find(' ');

@@ -19,28 +19,33 @@ enum class ParamType : std::uint8_t {
     Switch,
     Choice,
     Matrix,
-    Range, // LOW..HIGH between `min` and `max`. If it has `choices`, it is one of those, or any two numbers.
-    Input, // The name of a view that the step reads. If its initial value is empty, it may be left so.
-    Polygons, // These two are drawn on the picture, in shares of its sides: see core/shapes.h.
+    // The value is LOW..HIGH, between `min` and `max`. If there are `choices`, it is one of those, or any two
+    // numbers.
+    Range,
+    // The value names a view that the step reads. If the initial value is empty, the input is optional.
+    Input,
+    // These two types are drawn on the picture, and held as fractions of its sides: see core/shapes.h.
+    Polygons,
     Rectangle,
     Code, // These two are a program, and the file that it came from: see CodeParams.
     CodeFile,
-    Picture, // The name of an image, whose pixels come with each request: see core/pictures.h.
+    Picture, // The value names an image, whose pixels come with each request: see core/pictures.h.
 };
 
-// The form in which a filter is given an input. The engine converts a picture that has the other form.
+// Says in which form a filter takes an input. The engine converts a picture that has another form.
 enum class InputForm : std::uint8_t {
     AsItIs,
     Grey,
     Colour,
-    Numbers, // The vectors that the view is a picture of, if there are any, and otherwise its grey.
+    // If the view is a picture of vectors, the filter gets those vectors. Otherwise it gets the view's grey.
+    Numbers,
 };
 
 enum class NumberScale : std::uint8_t {
     Linear,
     Logarithmic, // The slider gives small values as much room as large ones.
-    Quadratic,   // Much the same, for a range that starts at 0.
-    OddOrZero,   // A window's side.
+    Quadratic,   // This is like Logarithmic, for a range that starts at 0.
+    OddOrZero,   // This suits the side of a filter's window.
     Hue,         // A range's slider shows the colours, and the range wraps round if LOW is above HIGH.
 };
 
@@ -58,7 +63,7 @@ struct Assignment {
 };
 using Assignments = std::vector<Assignment>;
 
-// Holds while `param` has one of `values`, as formatValue() writes them.
+// A condition holds while `param` has one of `values`, as formatValue() writes them.
 struct Condition {
     const Param* param = nullptr;
     std::span<const std::string_view> values{};
@@ -72,39 +77,43 @@ struct Example {
     std::string_view text;
 };
 
-// The one declaration from which sliders, flags, presets, validation and help are all made.
+// Declares a parameter. Sliders, flags, presets, validation and help are all made from this one declaration.
 struct Param {
-    std::string_view key; // Stored in presets and takes, so a rename needs a migration.
+    std::string_view key; // Presets and takes store this key, so renaming it needs a migration.
     std::string_view label;
     std::string_view help;
     ParamType type = ParamType::Number;
     std::variant<bool, double, std::string_view> initial{}; // A number may start as automaticValue.
     double min = 0;
     double max = 0;
-    int decimals = 0; // How many the window shows; with none, only whole numbers are valid.
+    int decimals = 0; // The window shows this many decimals. If it is 0, only whole numbers are valid.
     NumberScale scale = NumberScale::Linear;
     std::string_view unit{};
-    std::string_view zeroMeans{}; // Such as "off".
+    std::string_view zeroMeans{}; // The window shows this word, such as "off", in place of 0.
     std::span<const std::string_view> choices{};
-    std::span<const std::string_view>
-        choiceTitles{}; // What the window calls them, if their names are not plain words.
+    // The window shows these in place of choices whose names are not plain words.
+    std::span<const std::string_view> choiceTitles{};
     std::span<const Example> gallery{};
     Condition appliesWhen{};
-    bool (*isIdle)(const Settings&) = nullptr; // For what a Condition cannot say.
+    // Tells whether the parameter has no effect, in cases that a Condition cannot express.
+    bool (*isIdle)(const Settings&) = nullptr;
 
-    // What else changes when this is set, unless the same edit names it.
+    // Returns the other settings that change when this one is set. A setting that the same edit names is not
+    // changed.
     Assignments (*implies)(const Settings&, const Value&) = nullptr;
 
     InputForm form = InputForm::AsItIs;
     bool isLevel = false; // It is a grey level of the step's input, and is shown on that input's histogram.
     bool limitsArea = false; // It is a range of the column `area` in its step's table, and follows the thing
                              // that a user picks.
-    bool scalesWork = false; // It is a percentage of the picture's sides, which a slow engine may lower.
+    // It is the size at which the step works, as a percentage of the picture's sides. A slow engine may lower
+    // it.
+    bool scalesWork = false;
     bool actsAsItLearns =
         false; // It changes only what is learnt, so moving it leaves a frozen frame as it is.
     bool needsDeepFrame =
         false;         // It acts only on frames of more than 8 bits, so the window shows it only for those.
-    char shortcut = 0; // The key that steps through its values in the window.
+    char shortcut = 0; // In the window, this key steps through the parameter's values.
 
     bool isOptionalInput() const
     {
@@ -144,7 +153,7 @@ struct Interval {
     double high;
 };
 
-// Empty unless the text is LOW..HIGH.
+// Returns nothing unless the text is LOW..HIGH.
 std::optional<Interval> parseRange(std::string_view text);
 
 std::string formatRange(Interval range);
@@ -155,10 +164,10 @@ Value defaultValue(const Param& param);
 // Only a chain can tell whether an input's view exists.
 Value parseValue(const Param& param, std::string_view key, std::string_view text);
 
-// Text that parseValue() reads back to the same value.
+// Returns text that parseValue() reads back to the same value.
 std::string formatValue(const Value& value);
 
-// Such as "a number from 0.1 to 10".
+// Returns words such as "a number from 0.1 to 10".
 std::string describeValues(const Param& param);
 
 } // namespace kernelcam

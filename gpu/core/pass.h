@@ -6,9 +6,9 @@
 
 #include <memory>
 
-struct CUstream_st; // What cudaStream_t points to, so that this header needs no CUDA.
+struct CUstream_st; // A cudaStream_t points to this. Declaring it here saves including CUDA's headers.
 
-// What the code of a pass needs. nvcc reads headers slowly, so this one includes few.
+// This header has what the code of a pass needs. nvcc reads headers slowly, so it includes few others.
 namespace kernelcam {
 
 class CodeTrust;
@@ -17,36 +17,36 @@ struct PassInfo;
 struct Pictures;
 struct Rendering;
 
-// What a frame is to the steps that remember earlier ones.
+// Tells the steps that remember earlier frames how this frame relates to those.
 enum class Continuity : std::uint8_t {
-    Next,   // It follows the last one: learn from it.
-    Repeat, // It is frozen, rewound, sought or retuned: never learn from it.
-    Fresh,  // It is of another source or size: start again.
-    LeadIn, // It came just before the repeat that follows: note it, and make nothing.
+    Next,   // The frame follows the last one, so steps learn from it.
+    Repeat, // The frame is frozen, rewound, sought or retuned, so steps never learn from it.
+    Fresh,  // The frame has another source or size, so steps start again.
+    LeadIn, // The frame came just before the Repeat that follows. Steps remember it, and make no views.
 };
 
-// How long a pass may keep a frame waiting for another process.
+// Says how long a pass may keep a frame waiting for another process.
 enum class Urgency : std::uint8_t {
     None,      // Nobody is watching, and the result must be exact.
     Watched,   // The picture stands still on a screen, so a pass may wait for a few seconds.
     Streaming, // More frames are coming, so a pass that is not ready gives what it has, and reports Pending.
 };
 
-// Where a pass writes one view. Either plane may be null, and both are padded.
+// A target is where a pass writes one view. Either plane may be null, and both are padded.
 struct Target {
-    Plane work;     // The engine's own memory, which later passes read. The CPU has only this one.
-    Plane mapped{}; // Host memory, as the GPU addresses it.
+    Plane work;     // This is the engine's own memory, which later passes read. The CPU has only this plane.
+    Plane mapped{}; // This is host memory, at the address that the GPU knows it by.
 
     KERNELCAM_HOST_DEVICE explicit operator bool() const { return work || mapped; }
 };
 
-// A rendering, and where the engine is to put it.
+// This pairs a rendering with the memory that the engine is to put it in.
 struct RenderTarget {
     const Rendering* rendering;
     ImageView image;
 };
 
-// All that a pass is told about one frame. Its addresses are those of the engine that runs the pass.
+// A job is all that a pass is told about one frame. Its addresses are valid on the engine that runs the pass.
 struct Job {
     struct Output {
         const View* view;
@@ -54,26 +54,27 @@ struct Job {
     };
 
     const Settings& settings;
-    Size size; // Of every view.
+    Size size; // Every view has this size.
     Continuity continuity;
-    std::span<const ImageView>
-        inputs{}; // In the order of PassInfo::reads. A pass that reads none gets the frame.
-    std::span<const Output> outputs{}; // Only those that something needs, and at least one if it has any.
-    bool wantsReadings = false;        // Some readings cost time, so they are taken only on request.
+    // These are in the order of PassInfo::reads. A pass that lists nothing there gets the frame.
+    std::span<const ImageView> inputs{};
+    // These are only the views that something needs. There is at least one, unless the pass declares none.
+    std::span<const Output> outputs{};
+    bool wantsReadings = false; // Some readings cost time, so they are taken only on request.
     std::optional<Point> probe{};
     CUstream_st* stream = nullptr;
     bool crossesBus = false; // The frame and the results are in mapped host memory.
-    double time = 0;         // Of the frame, in the source's seconds.
+    double time = 0;         // This is the frame's time in its source, in seconds.
     Urgency urgency = Urgency::None;
     const CodeTrust* trust = nullptr; // If it is null, no code has been allowed.
     const Pictures* pictures = nullptr;
 
-    std::span<const RenderTarget> renderings{}; // Only for the pass that makes them.
+    std::span<const RenderTarget> renderings{}; // Only the pass that makes renderings is given these.
 
     Plane input(std::size_t index = 0) const { return inputs[index].planes[0]; }
     bool inputIsColour() const { return inputs[0].layout.format == PixelFormat::Bgr; }
 
-    // For a pass that makes only one view.
+    // This is for a pass that makes only one view.
     Target output() const { return outputs[0].target; }
 
     // The target is null when nothing needs the view.
@@ -87,7 +88,7 @@ struct Job {
     }
 };
 
-// A piece of one step's work on one engine, with whatever it keeps between frames.
+// A pass does a piece of one step's work on one engine, and holds whatever it keeps between frames.
 class Pass {
 public:
     Pass() = default;
@@ -99,7 +100,8 @@ public:
     // code, which runs in another process, cannot avoid that.
     virtual void run(const Job& job) = 0;
 
-    // Called once all of the frame's work is done, so this may read results back. The job has no planes.
+    // This is called once all of the frame's work is done, so it may read results back. The job has no
+    // planes.
     virtual void report(const Job& /*job*/, Report& /*report*/) {}
 
     // A pass that keeps a model overrides this, to start from what another of its own type has learnt.

@@ -6,14 +6,15 @@
 
 namespace kernelcam {
 
-// An image that a step uses besides the frame, such as the one that it looks for. It never changes.
+// A picture is an image that a step uses besides the frame, such as the one that it looks for. It never
+// changes.
 struct Picture {
     Image bgr{};
-    std::string problem{}; // Why there are no pixels, if there are none.
+    std::string problem{}; // If there are no pixels, this says why.
 };
 
-// Other names are those of files. "scene:" begins that of a built-in picture, and "given:" that of one which
-// a program has handed to the library.
+// A name that begins with "scene:" is a built-in picture, and one that begins with "given:" was handed to the
+// library by a program. Any other name is a file's.
 inline bool namesPictureFile(std::string_view name)
 {
     return !name.empty() && !name.starts_with("scene:") && !name.starts_with("given:");
@@ -26,7 +27,7 @@ using SharedPicture = std::shared_ptr<const Picture>;
 struct Pictures {
     std::map<std::string, SharedPicture> byName{};
 
-    // Null if there is none of that name.
+    // Returns null if there is no picture of that name.
     SharedPicture find(const std::string& name) const
     {
         const auto found = byName.find(name);

@@ -52,7 +52,8 @@ void Plan::assignBuffers()
         free.erase(found);
         return buffer;
     };
-    // Without zero-copy, a wanted plane stays where it is until all the passes have run.
+    // Without zero-copy, wanted planes are downloaded after all the passes have run, so their buffers cannot
+    // be reused.
     const auto isKept = [&](const PlaneUse& plane) { return plane.isWanted && !crossesBus; };
 
     for (auto node = nodes.begin(); node != nodes.end(); ++node) {

@@ -4,7 +4,8 @@
 
 namespace kernelcam {
 
-// The least work that gives some views of one chain, or of two that are compared. Planes are known by number.
+// A plan is the least work that gives some views of one chain, or of two chains that are compared. It refers
+// to planes by number.
 struct Plan {
     static constexpr int framePlane = 0;
 
@@ -12,10 +13,12 @@ struct Plan {
         PixelFormat format;
         bool isWanted = false; // It goes back to the caller.
         bool isRead = false;   // A pass reads it.
-        int buffer = -1;       // The engine's memory that holds it, which other planes use before and after.
+        // This numbers the engine's buffer that holds the plane. Other planes use that buffer before and
+        // after.
+        int buffer = -1;
     };
 
-    // One run of one pass.
+    // A node is one run of one pass.
     struct Node {
         struct Output {
             const View* view;
@@ -30,11 +33,13 @@ struct Plan {
         std::vector<Output> outputs{};
         bool isPinned = false; // Only the pinned chain has it.
         bool isShared = false; // It serves both chains.
-        bool leadsIn = false;  // It runs for a lead-in too, because it or a later pass remembers frames.
-        std::vector<std::string> fusedSteps{}; // The steps whose work it does, if those are several.
-        const View* readsView = nullptr;       // What its first input is a view of.
+        // The node also runs for a Continuity::LeadIn frame, because it or a later pass remembers frames.
+        bool leadsIn = false;
+        // If the node does the work of several steps, these are their names.
+        std::vector<std::string> fusedSteps{};
+        const View* readsView = nullptr; // This declares the view that the node's first input comes from.
 
-        int planeOf(const View& view) const; // -1 if it does not make that view.
+        int planeOf(const View& view) const; // Returns -1 if the node does not make that view.
     };
 
     struct WantedView {
@@ -43,14 +48,14 @@ struct Plan {
         bool isPinned;
     };
 
-    // These are given. A rewrite looks at them to see what it may do.
+    // These are the conditions that the plan is made for. A rewrite looks at them to see what it may do.
     Size size;
     bool frameIsPooled = false;
     bool crossesBus = false;
     bool mayFuse = true;
 
     std::vector<PlaneUse> planes{};
-    std::vector<Node> nodes{}; // In running order.
+    std::vector<Node> nodes{}; // The nodes are in running order.
     std::vector<WantedView> views{};
     std::vector<PixelFormat> buffers{};
 

@@ -12,7 +12,7 @@ PngReader::PngReader(std::string_view bytes)
           [](png_structp, png_const_charp) {})),
       info_(png_create_info_struct(png_))
 {
-    // The caller has a lower limit, and a better message.
+    // libpng's size limit is lifted, because the caller has a lower limit and a better message.
     png_set_user_limits(png_, INT32_MAX, INT32_MAX);
     png_set_read_fn(png_, this, [](png_structp png, png_bytep out, std::size_t count) {
         auto& self = *static_cast<PngReader*>(png_get_io_ptr(png));

@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// libpng, reading from memory.
+// Lets libpng read from memory.
 class PngReader {
 public:
     static bool recognises(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }

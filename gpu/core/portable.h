@@ -6,8 +6,9 @@
 // Marks arithmetic that both engines share, so that tests on a CPU exercise what the GPU runs.
 #ifdef __CUDACC__
 #define KERNELCAM_HOST_DEVICE __host__ __device__ __forceinline__
-#define KERNELCAM_SHARED __host__ __device__        // For a lambda.
-#define KERNELCAM_OUT_OF_LINE KERNELCAM_HOST_DEVICE // On a GPU, a call would cost every thread a stack.
+#define KERNELCAM_SHARED __host__ __device__ // Lambdas use this form.
+// This stays inline on a GPU, where a call would cost every thread a stack.
+#define KERNELCAM_OUT_OF_LINE KERNELCAM_HOST_DEVICE
 #else
 #define KERNELCAM_HOST_DEVICE inline
 #define KERNELCAM_SHARED
@@ -50,7 +51,8 @@ template <typename T> KERNELCAM_HOST_DEVICE constexpr T clamped(T value, T least
     return lesser(greater(value, least), most);
 }
 
-// Ties go to even: adding 2^23 leaves no room for a fraction.
+// Rounds to the nearest byte, with ties going to even. It works because adding 2^23 leaves a float no room
+// for a fraction.
 KERNELCAM_HOST_DEVICE constexpr std::uint8_t roundToByte(float value)
 {
     return static_cast<std::uint8_t>(std::bit_cast<std::uint32_t>(clamped(value, 0.0F, 255.0F) + 0x1p23F));

@@ -14,8 +14,10 @@ struct Param;
 
 // Declares a number that a filter can report about a frame.
 struct Quantity {
-    std::string_view wording;       // How the window says it, as in "{:.1f}% moving".
-    const Param* chooses = nullptr; // The parameter whose value this is, when a filter picks that for itself.
+    std::string_view wording; // The window formats the number with this, as in "{:.1f}% moving".
+    // If the filter picks a parameter's value by itself, and this number is that value, this is the
+    // parameter.
+    const Param* chooses = nullptr;
 };
 
 struct Reading {
@@ -35,13 +37,13 @@ struct StepStatus {
     StepState state = StepState::Fine;
     std::int64_t framesLearnt = 0;
     std::int64_t framesToLearn = 0;
-    std::string reason{}; // Why it refused, was limited or is pending.
+    std::string reason{}; // This says why the step is refused, limited or pending.
 };
 
 inline constexpr int levelCount = 256;
 using LevelCounts = std::array<std::uint32_t, levelCount>;
 
-// Of a view's levels, or of a colour view's grey.
+// Counts the levels of a view. A colour view is counted in grey.
 struct Histogram {
     LevelCounts counts;
     int min;
@@ -49,15 +51,16 @@ struct Histogram {
     double mean;
 };
 
-// All that a step has to say about one frame, apart from its views.
+// A report is all that a step has to say about one frame, apart from its views.
 struct Report {
     StepStatus status{};
     std::vector<Reading> readings{};
-    std::vector<float> probed{}; // What it has learnt about the probed pixel, for its own explanation.
+    // This is what the step has learnt about the probed pixel. Only the step's own explanation reads it.
+    std::vector<float> probed{};
     std::optional<Histogram> histogram{};
     std::shared_ptr<const Table> table{};
-    std::optional<double>
-        ownMs{}; // It stands for the pass's time, if much of that was spent waiting for another process.
+    // This replaces the pass's measured time, if much of that was spent waiting for another process.
+    std::optional<double> ownMs{};
 };
 
 } // namespace kernelcam

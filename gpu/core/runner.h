@@ -4,32 +4,35 @@
 
 #include <concepts>
 
-// The contracts between a pass that is written once and the two engines that run it.
+// These concepts are the contracts between a pass that is written once and the two engines that run it.
 namespace kernelcam {
 
-// Does something at one position of a grid. Positions are visited in any order, and in parallel.
+// A grid function does something at one position of a grid. Positions are visited in any order, and in
+// parallel.
 template <typename Function>
 concept GridFunction =
     std::copy_constructible<Function> && requires(const Function& function) { function(0, 0); };
 
-// A grid function that reads neighbours out to `radius`. Its `inner()` does the same work without looking for
-// the border, and the CPU calls that wherever it can, because it is vectorised.
+// This kind of grid function reads neighbours out to `radius`. Its `inner()` does the same work without
+// checking for the border. The CPU calls that wherever it can, because it is vectorised.
 template <typename Function>
 concept HasRadius = requires { Function::radius; };
 
 template <typename Function>
 concept HasInner = requires(const Function& function) { function.inner(0, 0); };
 
-// A grid function has both or neither, so that renaming one cannot quietly choose the slow path.
+// A grid function must have both `radius` and `inner()`, or neither, so that renaming one cannot quietly
+// choose the slow path.
 template <typename Function>
 concept WellFormedGridFunction = GridFunction<Function> && HasRadius<Function> == HasInner<Function>;
 
-// Gives the value of one pixel.
+// A painter returns the value of one pixel.
 template <typename Function>
 concept Painter =
     WellFormedGridFunction<Function> && !std::is_void_v<std::invoke_result_t<const Function&, int, int>>;
 
-// The operations from which a pass is written once for both engines: see CpuRunner and CudaRunner.
+// A runner has the operations from which a pass is written once for both engines: see CpuRunner and
+// CudaRunner.
 template <typename Runner>
 concept PassRunner = std::constructible_from<Runner, const Job&> &&
                      requires(const Runner& runner, typename Runner::Buffer buffer, Size size, int* memory,

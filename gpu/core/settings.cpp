@@ -48,7 +48,7 @@ bool Settings::applies(const Param& param) const
 
 void Settings::apply(std::span<const Assignment> edit)
 {
-    // Implications go first, so that whatever the edit names outright wins.
+    // Implied values are set first, so that the values which the edit names override them.
     for (const Assignment& assignment : edit) {
         if (assignment.param->implies == nullptr)
             continue;
@@ -61,7 +61,8 @@ void Settings::apply(std::span<const Assignment> edit)
 
 Assignments Settings::editTowards(const Settings& target) const
 {
-    // Each round also names what the last one's edit implied wrongly.
+    // An edit may imply values that the target does not have. Each round names those too, until the result is
+    // right.
     Assignments edit;
     for (Settings reached = *this; reached != target;) {
         Assignments candidates = reached.changed_;

@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// One step's value for each of its parameters: the default until it is set.
+// Holds one step's value for each of its parameters. A value is the default until it is set.
 class Settings {
 public:
     Value value(const Param& param) const;
@@ -16,24 +16,25 @@ public:
     std::optional<double> unlessAutomatic(const Param& param) const;
     bool isOn(const Param& param) const;
     std::string text(const Param& param) const;
-    Interval range(const Param& param) const; // For a range that has no words to choose from.
+    Interval range(const Param& param) const; // This is only for a range parameter that has no `choices`.
 
-    // A choice as the enumerator at the same position.
+    // Returns the enumerator whose position is that of the chosen value.
     template <typename Enum> Enum choice(const Param& param) const
     {
         return static_cast<Enum>(choiceIndex(param));
     }
 
-    // Whether the parameter has any effect under the other settings.
+    // Tells whether the parameter has any effect under the other settings.
     bool applies(const Param& param) const;
 
-    // Takes one edit (a slider's move, a preset, a command line), with what it implies.
+    // Applies one edit, such as a slider's move, a preset or a command line, together with the values that it
+    // implies.
     void apply(std::span<const Assignment> edit);
 
     // Sets one value, and nothing that it implies.
     void set(const Param& param, const Value& value);
 
-    // The shortest edit that turns these into `target`.
+    // Returns the shortest edit that turns these settings into `target`.
     Assignments editTowards(const Settings& target) const;
 
     bool operator==(const Settings& other) const;

@@ -8,7 +8,7 @@
 namespace kernelcam {
 namespace {
 
-// Commas, spaces and brackets all part the numbers, so that a list can be pasted from Python.
+// Commas, spaces and brackets all separate numbers, so that a list can be pasted from Python.
 Polygon cornersIn(std::string_view text)
 {
     std::string plain(text);

@@ -1,4 +1,5 @@
-// Shapes that are drawn on a picture. They are kept in shares of its sides, so they fit a source of any size.
+// These shapes are drawn on a picture. They are kept as fractions of its sides, so they fit a source of any
+// size.
 #pragma once
 
 #include <string>
@@ -7,7 +8,7 @@
 
 namespace kernelcam {
 
-// A place in a picture, in shares of its width and height from the top left corner.
+// A corner is given as fractions of the picture's width and height, from its top left.
 struct Corner {
     double x;
     double y;
@@ -16,7 +17,7 @@ struct Corner {
 };
 
 using Polygon = std::vector<Corner>;
-inline constexpr int maxCorners = 200; // Of all of one parameter's polygons together.
+inline constexpr int maxCorners = 200; // This limit is for all of one parameter's polygons together.
 
 struct Rectangle {
     Corner first{0, 0};
@@ -25,7 +26,7 @@ struct Rectangle {
     bool operator==(const Rectangle&) const = default;
 };
 
-// The two that parse throw UsageError with the cause.
+// The functions that parse throw UsageError with the cause.
 std::vector<Polygon> parsePolygons(std::string_view text);
 std::string formatPolygons(const std::vector<Polygon>& polygons);
 Rectangle parseRectangle(std::string_view text);

@@ -12,8 +12,8 @@ concept StencilFormula =
     Formula::radius >= 0 &&
     requires(const Formula& formula, std::uint8_t (*pixel)(int, int)) { formula(pixel); };
 
-// A painter whose pixels are `formula(pixel)`, where `pixel(dx, dy)` gives the neighbours in a
-// plane of T, out to Formula::radius.
+// A stencil paints each pixel as `formula(pixel)`. There `pixel(dx, dy)` gives the neighbours in a plane of
+// T, out to Formula::radius.
 template <StencilFormula Formula, Border Outside = Border::Reflect, typename T = std::uint8_t>
 struct Stencil {
     static constexpr int radius = Formula::radius;
@@ -22,7 +22,8 @@ struct Stencil {
     Size size;
     Formula formula;
 
-    // Where no neighbour is outside. It has no branch, so that loops over it are vectorised.
+    // This is for pixels whose neighbours are all inside the picture. It has no branch, so that loops over it
+    // are vectorised.
     KERNELCAM_HOST_DEVICE auto inner(int x, int y) const
     {
         return formula([&](int dx, int dy) { return plane.rowOf<T>(y + dy)[x + dx]; });

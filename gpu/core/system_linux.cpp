@@ -14,7 +14,7 @@
 namespace kernelcam {
 namespace {
 
-// The number after `key`, or the first one if that is empty.
+// Returns the number after `key` in a file, or the file's first number if `key` is empty.
 std::optional<std::size_t> numberIn(const std::filesystem::path& path, std::string_view key = {})
 {
     std::ifstream file(path);
@@ -46,7 +46,7 @@ std::uint8_t* allocatePages(std::size_t bytes)
     if (slack == 0)
         return first;
 
-    // Huge pages spare both processors most address translations, and need an aligned start.
+    // Huge pages save the CPU and the GPU most address translations. They need an aligned start.
     const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(first) % hugePage;
     if (skipped > 0)
         munmap(first, skipped);

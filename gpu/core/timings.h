@@ -14,10 +14,10 @@ struct PassTime {
 };
 
 struct Timings {
-    std::optional<double> gpuMs;  // By cudaEvent, so never set on the CPU.
-    double wallMs = 0;            // The whole call into the engine.
-    std::vector<PassTime> passes; // By the clock of the engine that ran them.
-    double scalingMs = 0;         // For renderings. It is not among the passes, nor in `gpuMs`.
+    std::optional<double> gpuMs;  // This is measured by cudaEvent, so it is never set on the CPU.
+    double wallMs = 0;            // This is the time of the whole call into the engine.
+    std::vector<PassTime> passes; // Each is measured by the clock of the engine that ran it.
+    double scalingMs = 0; // This is the time spent on renderings. It is not among the passes, nor in `gpuMs`.
 
     double filtersMs() const { return gpuMs.value_or(wallMs - scalingMs); }
 };

@@ -9,27 +9,27 @@ namespace kernelcam {
 
 class Settings;
 
-// A key to a view whose colours mean directions.
+// A legend is the key to a view whose colours mean directions.
 struct Legend {
-    Colour (*colourAt)(float x, float y); // Over the unit disc, with y downwards.
+    Colour (*colourAt)(float x, float y); // The position is within the unit disc, with y pointing down.
     std::string caption;
 };
 
 // Declares something that a filter can make: a picture, a field of vectors, or a table.
 struct View {
-    std::string_view name; // Presets and takes store it, so it can never change.
+    std::string_view name; // Presets and takes store this name, so it can never change.
     std::string_view title;
     std::string_view help;
     PixelFormat format = PixelFormat::Grey;
     bool keepsChannels = false;    // It is grey if its step's input is, and otherwise in colour.
-    const View* numbers = nullptr; // The vectors that this view is a picture of.
+    const View* numbers = nullptr; // If this view is a picture of vectors, this is the view that holds them.
     Legend (*legend)(const Settings&) = nullptr;
 
-    // The setting that matters most, as it follows the title on a tile: ", σ 2" or ": emboss".
+    // Returns the setting that matters most, as it follows the title on a tile: ", σ 2" or ": emboss".
     std::string (*detail)(const Settings&) = nullptr;
 
-    // For a view whose format depends on more than its first input. `inputs` are the formats that its pass
-    // reads.
+    // A view has this if its format depends on more than its first input. `inputs` are the formats that its
+    // pass reads.
     PixelFormat (*chooseFormat)(const Settings&, std::span<const PixelFormat> inputs) = nullptr;
 
     bool isPicture() const { return format == PixelFormat::Grey || format == PixelFormat::Bgr; }

@@ -8,7 +8,7 @@
 
 namespace kernelcam {
 
-// The CPU's counterpart of DeviceBuffer. Pages that are never touched take no memory.
+// This is the CPU's counterpart of DeviceBuffer. Pages that are never touched take no memory.
 class CpuBuffer {
 public:
     // Throws std::bad_alloc.

@@ -8,7 +8,7 @@
 
 #include <cstring>
 
-// Rows that are written never overlap those that are read.
+// This promises the compiler that the rows which are written never overlap those that are read.
 #if defined(__GNUC__) && !defined(__clang__)
 #define KERNELCAM_INDEPENDENT _Pragma("GCC ivdep")
 #else
@@ -17,8 +17,9 @@
 
 namespace kernelcam {
 
-// The operations from which a pass is written once for both engines. CudaRunner has the same ones.
-// Functions are copied, run in any order and in parallel, and see all that earlier operations wrote.
+// Has the operations from which a pass is written once for both engines. CudaRunner has the same ones. The
+// functions that they take are copied, run in any order and in parallel, and see all that earlier operations
+// wrote.
 class CpuRunner {
 public:
     using Buffer = CpuBuffer;
@@ -37,8 +38,8 @@ public:
         });
     }
 
-    // Calls `function(x, y)`; or, if it has one, `function.inner(x, y)` where that is its radius from the
-    // border.
+    // Calls `function(x, y)` for each position. If the function has an `inner(x, y)`, that is called instead
+    // wherever the border is at least its radius away.
     template <WellFormedGridFunction Function> void forEach(Size size, const Function& function) const
     {
         forEachWideBand(size, [&](int top, int bottom, auto) {
@@ -47,7 +48,7 @@ public:
         });
     }
 
-    // The same on one thread, row by row. Only this runner has it.
+    // Does the same on one thread, row by row. Only this runner has it.
     template <GridFunction Function> void forEachInOrder(Size size, const Function& function) const
     {
         withWidestVectors([&](auto) {
@@ -68,7 +69,8 @@ public:
         });
     }
 
-    // Fills a padded plane with `painter(x, y)`, of whatever type that is. It too may have an inner().
+    // Fills a padded plane with `painter(x, y)`, whatever type that returns. A painter may have an inner()
+    // too.
     template <Painter Function> void paint(Size size, const Target& target, const Function& painter) const
     {
         forEachWideBand(size, [&](int top, int bottom, auto) {
@@ -79,13 +81,14 @@ public:
         });
     }
 
-    // Sets each of some histograms from `levels(x, y)`, an array with a level for each.
+    // Fills several histograms at once. `levels(x, y)` returns an array with one level for each histogram.
     template <typename Levels> void countLevels(Size size, LevelCounts* tables, const Levels& levels) const
     {
         constexpr int count = std::tuple_size_v<decltype(levels(0, 0))>;
         clear(tables, count * sizeof(LevelCounts));
         forEachWideBand(size, [&](int top, int bottom, auto) {
-            // Neighbours are often equal, and would wait for each other at one counter.
+            // Neighbouring pixels are often equal, and their increments of one counter would wait for each
+            // other. So there are several copies.
             constexpr int copies = 4;
             std::array<std::array<LevelCounts, count>, copies> partial{};
             const Levels local = levels;
@@ -113,11 +116,12 @@ public:
     // Returns once all the operations so far are done. A pass must not call it.
     void wait() const {}
 
-    // For Pass::report().
+    // Reads a result, for Pass::report().
     template <typename T> T read(const T* memory) const { return *memory; }
 
 private:
-    // Field by field, which the compiler vectorises, as it does not a copy of the whole.
+    // This copies field by field, because the compiler vectorises that, but not a copy of the whole
+    // structure.
     static void put(Colour& to, Colour from)
     {
         to.b = from.b;
@@ -134,7 +138,8 @@ private:
     template <typename Function, typename Use>
     static void walkRow(const Function& original, Size size, int y, Use use)
     {
-        const Function function = original; // A copy, which no store can be suspected of changing.
+        // With a local copy, the compiler knows that no store changes the function.
+        const Function function = original;
         int x = 0;
         if constexpr (HasInner<Function>) {
             constexpr int radius = Function::radius;

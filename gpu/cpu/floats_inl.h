@@ -1,6 +1,6 @@
-// A vector of floats with the operators of a float, so that one formula serves a CPU's vector of pixels and a
-// GPU's thread: see cuda/floats.cuh. A file that Highway compiles for each target includes this inside that
-// target's namespace.
+// Floats is a vector with the operators of a single float, so that one formula serves a CPU's vector of
+// pixels and a GPU's thread: see cuda/floats.cuh. A file that Highway compiles for each target includes this
+// inside that target's namespace.
 
 namespace hn = hwy::HWY_NAMESPACE;
 using FloatTag = hn::CappedTag<float, 16>;

@@ -6,13 +6,13 @@
 
 namespace kernelcam {
 
-// The instruction set that the CPU engine dispatches to on this machine, such as "AVX2".
+// Returns the instruction set that the CPU engine uses on this computer, such as "AVX2".
 std::string simdTargetName();
 
 bool dispatchesToAvx2();
 
-// Copies some bytes of some rows to a padded plane, and leaves them out of the processor's caches, from which
-// a GPU would read them more slowly. They must begin at the start of a row.
+// Copies a rectangle of bytes to a padded plane, and keeps them out of the processor's caches, from which a
+// GPU would read them more slowly. The rectangle must begin at the start of a row.
 void copyPastCaches(Plane from, Plane to, Rect bytes);
 
 // Inlining everything into a loop lets the compiler vectorise it. Under a sanitizer nothing is vectorised,

@@ -9,8 +9,9 @@ namespace kernelcam {
 
 void runInBands(Size size, const std::function<void(int, int)>& work)
 {
-    // Bands repeat their neighbours' border rows, and waking a thread costs about as much as
-    // filtering this many pixels. A few bands a thread still even out a busy core.
+    // Each band repeats its neighbours' border rows, and waking a thread costs about as much as filtering
+    // `fewestPixels`, so bands must not be small. A few bands for each thread still even out the load when
+    // one core is busy.
     constexpr int fewestRows = 32;
     constexpr int fewestPixels = 1 << 15;
     const int threads = cpuThreadCount();
@@ -27,7 +28,7 @@ void runInBands(Size size, const std::function<void(int, int)>& work)
 int cpuThreadCount()
 {
 #ifdef __SANITIZE_THREAD__
-    return 1; // It cannot see how the threads of oneTBB, OpenCV and FFmpeg synchronise.
+    return 1; // ThreadSanitizer cannot see how the threads of oneTBB, OpenCV and FFmpeg synchronise.
 #endif
     return static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
 }

@@ -12,10 +12,11 @@ void runInBands(Size size, const std::function<void(int, int)>& work);
 
 template <typename Work> void forEachBand(Size size, const Work& work)
 {
-    runInBands(size, std::cref(work)); // By reference, so that std::function does not allocate.
+    runInBands(size, std::cref(work)); // Passing a reference stops std::function from allocating.
 }
 
-// For work beside the filters. Up to 1080p one thread is quick enough, and more would take their cores.
+// This is for work other than filtering. Up to 1080p one thread is quick enough, and more threads would take
+// cores from the filters.
 template <typename Work> void forEachBandIfLarge(Size size, const Work& work)
 {
     if (size.width * size.height > 3'000'000)

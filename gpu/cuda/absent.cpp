@@ -3,7 +3,7 @@
 #include "cuda/limits.h"
 #include "engine/lane.h"
 
-// Stands in for the rest of this folder in a build without nvcc.
+// This file stands in for the rest of its folder in a build without nvcc.
 namespace kernelcam {
 namespace {
 

@@ -69,7 +69,7 @@ void checkCuda(cudaError_t status, std::string_view step)
         status = cudaErrorIllegalAddress;
     if (status == cudaSuccess)
         return;
-    cudaGetLastError(); // Otherwise the next launch on this thread would take the blame.
+    cudaGetLastError(); // This clears the error, or the next launch on this thread would be blamed for it.
     throw CudaError(explain(status, step));
 }
 

@@ -9,7 +9,7 @@ namespace kernelcam {
 // Throws CudaError, naming the step (such as "blurring"), the cause and any remedy.
 void checkCuda(cudaError_t status, std::string_view step);
 
-// Whether a test has asked for CudaFault::Allocation.
+// Tells whether a test has asked for CudaFault::Allocation.
 bool allocationIsMeantToFail();
 
 inline void checkLaunch(std::string_view step)

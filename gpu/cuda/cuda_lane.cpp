@@ -40,7 +40,8 @@ public:
     }
 
 private:
-    // A kernel that was given any other address would ruin the context, which the caller shares.
+    // Checks that a frame is in this GPU's memory. A kernel that read any other address would ruin the CUDA
+    // context, which the caller shares.
     void checkIsOurs(const Image& frame) const
     {
         for (int plane = 0; plane < frame.layout.planeCount(); ++plane) {
@@ -90,7 +91,7 @@ private:
             read = isPadded(frame) ? ImageView(frame) : repacked(frame);
             return places;
         }
-        // Mapping also pins, which DMA needs for full speed.
+        // Mapping the frame also pins it, which DMA needs for full speed.
         const ImageView mapped = frame.buffer ? mapIfPossible(frame) : ImageView{};
         const bool isUploaded = frame.buffer && !(plan.crossesBus && mapped.planes[0]);
         if (frame.isOnDevice)
@@ -136,7 +137,7 @@ private:
         return staged_;
     }
 
-    // Whether kernels may read it in whole vectors, as they do the project's own images.
+    // Tells whether kernels may read the frame in whole vectors, as they do the project's own images.
     static bool isPadded(const ImageView& frame)
     {
         const auto isAligned = [](Plane plane) {
@@ -168,8 +169,8 @@ private:
         const Plane mapped = result ? mapIfPossible(result).planes[0] : Plane{};
         const bool isDownloaded = result && !(plan.crossesBus && mapped);
         Plane onDevice = use.buffer >= 0 ? buffers_[use.buffer].plane(plan.size, use.format) : Plane{};
-        if (isDownloaded &&
-            plan.crossesBus) // It could not be pinned, so it needs memory that no later pass reuses.
+        // The result could not be pinned, so it needs device memory that no later pass reuses.
+        if (isDownloaded && plan.crossesBus)
             onDevice = placeOfRendering(result, MemoryMode::Copy).planes[0];
         const ImageView image{{plan.size.width, plan.size.height, use.format}, {onDevice}};
         if (isDownloaded && !plan.crossesBus)
@@ -202,7 +203,7 @@ private:
 
     CUstream_st* stream() const override { return stream_.get(); }
 
-    // It has no planes if the card cannot map host memory, or the system will pin no more.
+    // The result has no planes if the card cannot map host memory, or the system will pin no more.
     ImageView mapIfPossible(const Image& image) const
     {
         return gpu_.mapsHostMemory ? mapToDevice(image) : ImageView{};
@@ -220,7 +221,8 @@ private:
     Image staged_;
     DeviceBuffer uploaded_;
     std::vector<DeviceBuffer> buffers_;
-    std::deque<DeviceBuffer> spares_; // For results that are written on the device, and are then downloaded.
+    // These hold results that are written on the device, and are then downloaded.
+    std::deque<DeviceBuffer> spares_;
     std::size_t spareCount_ = 0;
     DevicePool results_;
     std::vector<std::pair<ImageView, ImageView>> downloads_;
@@ -228,7 +230,7 @@ private:
     Timings untimed_;
     bool timesDownloads_ = false;
     bool makesTables_ = false;
-    TimedStream stream_; // Declared last, so it drains before the memory goes.
+    TimedStream stream_; // This is declared last, so that its work ends before the memory is freed.
 };
 
 } // namespace

@@ -9,7 +9,8 @@ namespace kernelcam {
 
 inline constexpr int stripWidth = 256;
 
-// Rows of a block's pixels in shared memory, from which they leave in whole vectors, as the bus wants.
+// A strip gathers rows of a block's pixels in shared memory, so that they can be written in whole vectors,
+// which the bus carries fastest.
 template <typename Pixel, int Rows> struct Strip {
     static constexpr int vectorsPerRow = stripWidth * sizeof(Pixel) / vectorBytes;
 
@@ -17,7 +18,7 @@ template <typename Pixel, int Rows> struct Strip {
 
     __device__ Pixel& at(int x, int row) { return reinterpret_cast<Pixel*>(vectors[row])[x]; }
 
-    // Calls `visit(vector, offset, y)` for this thread's share of those that the picture has.
+    // Calls `visit(vector, offset, y)` for this thread's share of the vectors that lie inside the picture.
     template <typename Visit> __device__ void forEachVector(Size size, Visit visit)
     {
         for (int i = threadIdx.x; i < Rows * vectorsPerRow; i += stripWidth) {
@@ -94,7 +95,8 @@ __global__ void __launch_bounds__(levelCount)
     }
 }
 
-// CpuRunner's operations, each queued as one launch. Their functions should read device memory only.
+// Has CpuRunner's operations, and queues each as one launch. The functions that they take should read device
+// memory only.
 class CudaRunner {
 public:
     using Buffer = DeviceBuffer;

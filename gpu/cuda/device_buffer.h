@@ -8,11 +8,11 @@
 
 namespace kernelcam {
 
-// Device memory that is allocated again only when its size changes.
+// Holds device memory, and allocates it again only when its size changes.
 class DeviceBuffer {
 public:
     void resize(std::size_t bytes);
-    bool tryResize(std::size_t bytes); // False, rather than CudaError, if there is no room.
+    bool tryResize(std::size_t bytes); // If there is no room, this returns false and does not throw.
     void clear(cudaStream_t stream);
 
     // Resizes to hold a padded plane.
@@ -31,7 +31,8 @@ private:
     std::size_t bytes_ = 0;
 };
 
-// Host memory that kernels write directly, so that a few results come back without a transfer of their own.
+// Holds host memory that kernels write directly, so that a few results come back without a transfer of their
+// own.
 class PinnedBuffer {
 public:
     void resize(std::size_t bytes); // New memory is zeroed.

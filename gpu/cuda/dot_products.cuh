@@ -2,7 +2,8 @@
 
 #include <cuda_runtime.h>
 
-// Weighted sums of packed bytes. All cards since the GTX 10 series do four in one instruction.
+// These functions compute weighted sums of packed bytes. All cards since the GTX 10 series do four bytes in
+// one instruction.
 namespace kernelcam {
 
 // Adds the four bytes of `word`, each times the same byte of `weights`, which is signed.
@@ -30,12 +31,12 @@ __device__ __forceinline__ unsigned dotPair(const unsigned* words, int first, un
 #endif
 }
 
-// The sum of the bytes around column `centre` of some rows, each times `weight(dx, dy)`. With a
+// Returns the sum of the bytes around column `centre` of some rows, each times `weight(dx, dy)`. With a
 // constant `centre`, the compiler packs the weights, and nothing is ever unpacked.
 template <int Radius, int Words, typename Weight>
 __device__ __forceinline__ int weighSquare(const unsigned (*rows)[Words], int centre, Weight weight)
 {
-    // Three bytes always fit one word, if that may start half way through another.
+    // Three bytes always fit in one word, if that word may start half way through an aligned one.
     constexpr int wordsARow = Radius / 2 + 1;
     const int first = (centre - Radius) & (wordsARow == 1 ? ~1 : ~3);
     int sum = 0;

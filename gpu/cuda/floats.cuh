@@ -4,7 +4,7 @@
 
 namespace kernelcam::scalar {
 
-// What cpu/floats_inl.h has for a vector of pixels, for a thread's one pixel.
+// These are the operations of cpu/floats_inl.h, for the single pixel of a GPU's thread.
 using Floats = float;
 using Mask = bool;
 inline constexpr int floatLanes = 1;

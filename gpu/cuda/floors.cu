@@ -6,7 +6,7 @@
 #include "cuda/mapping.h"
 #include "cuda/timed_stream.h"
 
-// The times of mere copies, which no filter with the same traffic can beat.
+// These functions time plain copies, which no filter with the same traffic can beat.
 namespace kernelcam {
 namespace {
 

@@ -8,7 +8,7 @@ void Graph::record(cudaStream_t stream, const std::function<void()>& work)
 {
     constexpr std::string_view step = "recording its launches";
     cudaGraph_t recorded = nullptr;
-    // Relaxed, since other threads map and unmap frames meanwhile.
+    // The mode is relaxed, because other threads map and unmap frames during the capture.
     checkCuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed), step);
     try {
         work();

@@ -7,7 +7,7 @@
 
 namespace kernelcam {
 
-// Many launches, recorded once and then queued as one.
+// A graph records many launches once, and then queues them all with one call.
 class Graph {
 public:
     explicit operator bool() const { return graph_ != nullptr; }

@@ -81,7 +81,8 @@ std::shared_ptr<void> pinPages(void* pages, std::size_t bytes)
     checkCuda(status, "mapping a frame");
     pinned += bytes;
 
-    // Any thread may release the pages, and on a new thread CUDA would start up the first GPU for that.
+    // Any thread may release the pages. Without a device guard, CUDA would start up the first GPU on a new
+    // thread.
     return {pages, [bytes, gpu = currentGpu()](void* start) {
                 pinned -= bytes;
                 try {

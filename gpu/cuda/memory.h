@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// Null if the device has no room. Throws CudaError for any other failure.
+// Returns null if the device has no room. Throws CudaError for any other failure.
 void* allocateOnDevice(std::size_t bytes);
 
 std::size_t spareDeviceBytes();

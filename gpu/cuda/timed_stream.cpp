@@ -68,8 +68,9 @@ void TimedStream::mark()
     checkCuda(cudaEventRecord(marks_[steps_.size()].get(), get()), "starting its timer");
 }
 
-// Being woken costs tens of microseconds, so the end of the work is polled for. Long work is slept
-// through until shortly before recent frames ended, and work that overruns them waits to be woken.
+// Being woken by the driver costs tens of microseconds, so this polls for the end of the work. If recent
+// frames took long, it first sleeps until shortly before the time at which they ended. If the work takes
+// longer than they did, it waits to be woken.
 void TimedStream::wait()
 {
     using Milliseconds = std::chrono::duration<double, std::milli>;

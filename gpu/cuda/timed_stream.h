@@ -9,14 +9,15 @@
 
 namespace kernelcam {
 
-// A stream, with events between the steps that are queued on it.
+// This is a CUDA stream, with timing events between the steps that are queued on it.
 class TimedStream {
 public:
     TimedStream();
 
     cudaStream_t get() const { return stream_.get(); }
 
-    // What is queued from now on waits for what the other stream has so far; and the other way round.
+    // follow() makes this stream's later work wait for all that the other stream has queued so far. Its
+    // partner does the reverse.
     void follow(cudaStream_t other) { order(other, get(), handOver_.get()); }
     void lead(cudaStream_t other) { order(get(), other, handOver_.get()); }
     static void order(cudaStream_t first, cudaStream_t second)

@@ -9,12 +9,12 @@
 #define KERNELCAM_GRID_CONSTANT __grid_constant__
 #endif
 
-// Bytes, handled many to a register.
+// These helpers handle many bytes at once, packed into registers.
 namespace kernelcam {
 
 inline constexpr int vectorBytes = sizeof(uint4);
 
-// Stays in registers for as long as every index is a compile-time constant.
+// The bytes stay in registers for as long as every index is a compile-time constant.
 template <int Vectors> struct Packed {
     unsigned words[4 * Vectors];
 
@@ -37,7 +37,7 @@ template <int Vectors> struct Packed {
     }
 };
 
-// Bytes 0 and 2, or 1 and 3, as two 16-bit numbers.
+// These return bytes 0 and 2, or bytes 1 and 3, as two 16-bit numbers.
 __device__ __forceinline__ unsigned evenBytes(unsigned word)
 {
     return word & 0x00FF00FF;
@@ -48,7 +48,7 @@ __device__ __forceinline__ unsigned oddBytes(unsigned word)
     return __byte_perm(word, 0, 0x4341);
 }
 
-// Byte `Index` of each of four numbers, as one word; and of sixteen, as one vector.
+// These gather byte `Index` from each of four numbers into one word, or from each of sixteen into one vector.
 template <int Index> __device__ __forceinline__ unsigned gatherByte(const unsigned* from)
 {
     constexpr unsigned ofBoth = 0x11 * Index + 0x40;
@@ -61,7 +61,7 @@ template <int Index> __device__ __forceinline__ uint4 gatherVector(const unsigne
             gatherByte<Index>(from + 12)};
 }
 
-// Four numbers as one word, each clamped to a byte.
+// Clamps each of four numbers to a byte, and packs them into one word.
 __device__ __forceinline__ unsigned packClamped(const int* from)
 {
     unsigned word = 0;

@@ -62,7 +62,7 @@ Output Engine::process(const Request& request)
     try {
         output = lane().process(request, status_->memory);
     } catch (const CudaError& error) {
-        if (request.frame.isOnDevice) // The CPU cannot read it.
+        if (request.frame.isOnDevice) // The CPU cannot read a frame that is on the device.
             throw;
         giveUpGpu(error);
         output = lane().process(request, status_->memory);

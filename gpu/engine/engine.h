@@ -11,8 +11,8 @@
 namespace kernelcam {
 
 enum class Backend : std::uint8_t {
-    Auto, // CUDA while it works, and otherwise the CPU.
-    Cuda, // CUDA or an error.
+    Auto, // Use CUDA while it works, and otherwise the CPU.
+    Cuda, // Use CUDA, or fail.
     Cpu,
 };
 
@@ -21,13 +21,13 @@ struct EngineOptions {
     MemoryMode memory = MemoryMode::ZeroCopy;
     int gpu = 0;
 
-    // Unless the backend is Cuda: if set, the CPU serves while the GPU starts, and this is called, on another
-    // thread, once the next frame would find the matter settled.
+    // If this is set, the CPU filters frames while the GPU starts. It is called on another thread, once the
+    // GPU has either started or failed. Backend::Cuda ignores it.
     std::function<void()> onGpuSettled{};
 
     SharedClock passClock = realClock(); // It times the passes on the CPU.
 
-    // Replaced by tests, to have a GPU that misbehaves.
+    // Tests replace these, to get a GPU that misbehaves.
     std::function<std::vector<GpuInfo>()> findGpus = listGpus;
     std::function<std::unique_ptr<Lane>(const GpuInfo&)> makeGpuLane = makeCudaLane;
 };
@@ -53,12 +53,13 @@ public:
         return process({frame, {chain, views}, continuity});
     }
 
-    // Decodes a compressed frame, so that process() finds that done. Returns false if the JPEG is damaged, or
-    // is of a kind that is left to libjpeg. No step has seen it then, whereas process() would throw Error.
+    // Decodes a compressed frame ahead of process(). Returns false if the JPEG is damaged, or is of a kind
+    // that is left to libjpeg. No step has seen the frame then, so the caller can try another way. process()
+    // would throw Error for such a frame.
     bool decode(const Image& frame);
 
-    // What steps have learnt survives a change of transfers, but not one between CPU and GPU.
-    // A GPU that has failed is tried again.
+    // What steps have learnt survives a change of memory mode, but not a change between CPU and GPU. A GPU
+    // that has failed is tried again.
     void choose(EngineChoice choice);
 
     const EngineStatus& status() const { return *status_; }
@@ -72,12 +73,12 @@ private:
 
     const EngineOptions options_;
     EngineChoice choice_;
-    std::optional<GpuInfo> gpu_; // Once it has passed its self-test, and until it fails.
+    std::optional<GpuInfo> gpu_; // This is set once the GPU has passed its self-test, and until it fails.
     std::string gpuFailure_;
     std::unique_ptr<Lane> lane_; // It is made for the first frame that it serves.
     std::shared_ptr<const EngineStatus> status_;
     std::future<GpuInfo> startingGpu_;
-    std::jthread starter_; // Declared last, so it is joined first.
+    std::jthread starter_; // This is declared last, so that it is joined first.
 };
 
 } // namespace kernelcam

@@ -47,7 +47,7 @@ Output Lane::process(const Request& request, MemoryMode memory)
     images[Plan::framePlane] = frame;
     output.size = plan.size;
     for (const auto& [name, plane, isPinned] : plan.views) {
-        if (plan.planes[plane].format == PixelFormat::Table) // It comes back in its step's report.
+        if (plan.planes[plane].format == PixelFormat::Table) // A table comes back in its step's report.
             continue;
         if (!images[plane])
             images[plane] = acquire({plan.size.width, plan.size.height, plan.planes[plane].format});
@@ -116,7 +116,7 @@ void Lane::runPasses(const Plan& plan, const std::vector<Pass*>& passes, const s
 void Lane::gatherReports(const Plan& plan, const std::vector<Pass*>& passes, const Request& request,
                          Output& output)
 {
-    // The times are in the order of the nodes, with perhaps those of transfers around them.
+    // The times are in the order of the nodes. The times of transfers may come before and after them.
     auto time = output.timings.passes.begin();
     for (std::size_t i = 0; i < plan.nodes.size(); ++i) {
         const Plan::Node& node = plan.nodes[i];

@@ -6,8 +6,9 @@
 
 namespace kernelcam {
 
-// Runs plans on one processor. This class does what is the same on any; the CPU's lane and the GPU's say
-// where planes are, and time the passes. Threads: one at a time.
+// A lane runs plans on one processor. This class does what is common to all. The CPU's lane and the GPU's
+// lane derive from it, say where the planes are, and time the passes.
+// Threads: one at a time.
 class Lane {
 public:
     Lane(PassFactory PassInfo::* factory, std::unique_ptr<BaselineDecoder> decoder)
@@ -25,14 +26,14 @@ public:
     virtual bool decode(const Image& frame);
 
 protected:
-    // Where one plane of a plan is, for the passes that read it and for the one that writes it.
+    // Says where one plane of a plan is, for the passes that read it and for the pass that writes it.
     struct Place {
         ImageView read;
         Target written;
     };
 
-    // Gives a place for each plane, and starts the timer. `images` has one for each plane too: the frame,
-    // those that are wanted and are to be filled, and empty ones for the rest.
+    // Returns a place for each plane, and starts the timer. `images` also has an entry for each plane. That
+    // is the frame, or a wanted view that is to be filled, or else an empty image.
     virtual std::vector<Place> begin(const Plan& plan, const std::vector<Image>& images,
                                      MemoryMode memory) = 0;
     // These two are called before begin(). The first gives memory for a result, and the second the address at
@@ -55,7 +56,7 @@ private:
     PassStore passes_;
     ImagePool pool_;
     std::unique_ptr<BaselineDecoder> decoder_;
-    Image decoded_; // It has the JPEG that it was made from.
+    Image decoded_; // This keeps the JPEG that it was made from.
 };
 
 } // namespace kernelcam

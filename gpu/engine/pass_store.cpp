@@ -19,7 +19,7 @@ std::vector<Pass*> PassStore::passesFor(const Plan& plan, const Request& request
             entry = &entries_.emplace_back(Entry{node.step, node.pass, node.isPinned, node.readsView,
                                                  frameSettings, (node.pass->*factory_)()});
 
-            // Until now the two chains have had one model, and from now on each teaches its own.
+            // Until now the two chains have shared one model. From now on each has its own.
             if (const Entry* original = node.isPinned ? find(node, false, frameSettings) : nullptr)
                 entry->pass->copyModelFrom(*original->pass, {.settings = node.settings,
                                                              .size = plan.size,
@@ -51,8 +51,8 @@ PassStore::Entry* PassStore::find(const Plan::Node& node, bool isPinned, const S
     return found == entries_.end() ? nullptr : &*found;
 }
 
-// A renamed step is recognised from the chains alone, so that a take replays as it ran: it has the place and
-// the filter of a step whose name has gone.
+// A renamed step is recognised from the chains alone, so that a take replays as it ran. Such a step has the
+// position and the filter of a step whose name has gone.
 void PassStore::followRenaming(const Chain& chain)
 {
     const Chain before = std::exchange(chain_, chain);

@@ -7,9 +7,9 @@
 
 namespace kernelcam {
 
-// The passes of one engine, each of which belongs to its step. A pass lives for as long as plans use it. One
-// that keeps a model also outlives the frames that do not need it, until its step is removed or restarted, or
-// a frame is fresh.
+// Holds the passes of one engine, each under its step. A pass lives for as long as plans use it. A pass that
+// keeps a model also outlives the frames that do not need it, until its step is removed or restarted, or a
+// frame is Continuity::Fresh.
 class PassStore {
 public:
     // `factory` picks the engine's own kind of pass.

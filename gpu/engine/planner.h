@@ -5,8 +5,8 @@
 
 namespace kernelcam {
 
-// The plan for a request, with every rewrite that applies. It depends on the frame's layout, not on its
-// pixels.
+// Returns the plan for a request, with every rewrite that applies. It depends on the frame's layout, not on
+// its pixels.
 Plan makePlan(const Request& request, bool crossesBus);
 
 // Keeps the last plan, since most frames ask for the same as the one before.

@@ -5,17 +5,17 @@
 #include "core/timings.h"
 #include "render/rendering.h"
 
-// What goes into the engine, and what comes out.
+// These types say what goes into the engine, and what comes out.
 namespace kernelcam {
 
-// How frames reach the GPU and results come back.
+// Says how frames reach the GPU, and how results come back.
 enum class MemoryMode : std::uint8_t {
     ZeroCopy, // Kernels read and write mapped host memory.
-    Copy,     // DMA up, kernels on device memory, DMA down.
-    Resident, // As Copy, with the transfers left out of the time: for benchmarks.
+    Copy,     // DMA uploads the frame, kernels work on device memory, and DMA downloads the results.
+    Resident, // This is Copy with the transfers left out of the time, for benchmarks.
 };
 
-// Some views of a chain, by their exact names.
+// Holds a chain, and the exact names of the views that are wanted from it.
 struct ChainViews {
     Chain chain{};
     Views views{};
@@ -24,27 +24,28 @@ struct ChainViews {
 };
 
 struct Request {
-    const Image& frame; // A pooled one is read in place, and may itself be returned as a view.
+    const Image& frame; // A pooled frame is read in place, and may itself be returned as a view.
     ChainViews wanted;
     Continuity continuity = Continuity::Next;
 
-    // A second chain to compare with. It reads the frame as the first does, and the work that they have in
-    // common is done once.
+    // This is a second chain to compare with. It reads the frame as the first does, and the work that they
+    // have in common is done once.
     std::optional<ChainViews> pinned{};
 
     std::vector<std::string> restartedSteps{}; // These forget what they have learnt.
     bool wantsReadings = false;
     std::optional<Point> probe{};
     std::string histogramOf{};
-    double time = 0; // In seconds. Speeds are worked out from it.
+    double time = 0; // This is the frame's time in seconds. Speeds are worked out from it.
     Urgency urgency = Urgency::None;
     const CodeTrust* trust = nullptr;
 
-    // Of the first chain's views, which need not be among those that are wanted.
+    // These show views of the first chain, which need not be among the wanted views.
     std::vector<Rendering> renderings{};
 
-    // For a frame on the device. The work follows what this stream has queued, and what it queues next
-    // follows the work. The views stay on the device, and the call neither waits for them nor times them.
+    // This is for a frame on the device. The engine's work waits for what this stream has queued, and the
+    // stream's later work waits for the engine's. The views stay on the device, and the call neither waits
+    // for them nor times them.
     CUstream_st* callersStream = nullptr;
 
     const Pictures* pictures = nullptr;
@@ -58,16 +59,17 @@ struct ViewImage {
 struct StepReport : Report {
     std::string step{};
     double ms = 0;
-    double sharedMs = 0;  // For a pinned chain, the part of `ms` that the other chain has counted too.
+    double sharedMs = 0; // For a pinned chain, this is the part of `ms` that the other chain has counted too.
     bool isFused = false; // The time is that of a pass that did other steps' work too.
 };
 
-// What one chain made of a frame.
+// Holds what one chain made of a frame.
 struct ChainOutput {
-    std::vector<ViewImage> views{};  // In the order that they were asked for, without the tables.
-    std::vector<StepReport> steps{}; // Of those that ran, in running order.
+    // These are in the order in which they were asked for, without the tables.
+    std::vector<ViewImage> views{};
+    std::vector<StepReport> steps{}; // These are the reports of the steps that ran, in running order.
 
-    // Each is null if there is none.
+    // Each of these returns null if it finds nothing.
     const Image* find(std::string_view view) const;
     const StepReport* reportOf(std::string_view step) const;
     const Table* tableOf(std::string_view step) const;
@@ -78,10 +80,11 @@ struct ChainOutput {
 struct EngineStatus {
     bool onGpu = false;
     bool gpuStarting = false;
-    MemoryMode memory = MemoryMode::ZeroCopy; // Meaningful on the GPU only.
+    MemoryMode memory = MemoryMode::ZeroCopy; // This matters only on the GPU.
     std::string device{};
-    std::string architecture{};   // Of the GPU, such as "8.6". It is empty on the CPU.
-    std::string fallbackReason{}; // Why the CPU runs although it was not asked for.
+    // This is the GPU's compute capability, such as "8.6". It is empty on the CPU.
+    std::string architecture{};
+    std::string fallbackReason{}; // If the CPU runs although it was not asked for, this says why.
 
     std::string_view backendName() const { return onGpu ? "cuda" : "cpu"; }
     std::string_view memoryName() const { return memory == MemoryMode::ZeroCopy ? "zero-copy" : "copy"; }
@@ -89,11 +92,12 @@ struct EngineStatus {
 
 struct Output : ChainOutput {
     ChainOutput pinned{};
-    Size size{};                     // Of every view.
-    std::vector<Image> renderings{}; // In the order of the request's.
-    Timings timings{};               // Of both chains.
+    Size size{};                     // Every view has this size.
+    std::vector<Image> renderings{}; // These are in the same order as in the request.
+    Timings timings{};               // These cover both chains.
     std::optional<Histogram> histogram{};
-    std::shared_ptr<const EngineStatus> engine{}; // The same object for as long as nothing changes.
+    // This stays the same object for as long as nothing changes.
+    std::shared_ptr<const EngineStatus> engine{};
 };
 
 } // namespace kernelcam

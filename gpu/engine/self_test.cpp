@@ -16,7 +16,8 @@ void selfTest(Lane& gpuLane, MemoryMode memory)
     for (unsigned i = 0; i < frame.buffer->size(); ++i)
         frame.buffer->data()[i] = static_cast<std::uint8_t>((i * i * 2654435761U) >> 24);
 
-    // The answers are kept, so that a lane that writes nothing is not handed an earlier one's pages.
+    // The results are kept. Otherwise a lane that writes nothing could pass, by being handed the pages of an
+    // earlier result.
     std::vector<Output> answers;
     CpuLane cpuLane;
     for (const bool fuse : {false, true}) {

@@ -57,7 +57,7 @@ struct kernelcam_result {
 
 namespace {
 
-// Of a fixed size, so that a failure to allocate can be reported too.
+// This has a fixed size, so that even a failure to allocate memory can be reported.
 thread_local std::array<char, 2048> lastError{};
 
 kernelcam_status fail(kernelcam_status status, std::string_view message)
@@ -129,7 +129,7 @@ kernelcam_image describe(const ImageView& view)
     return image;
 }
 
-// With its buffer if it is the whole of a frame that was lent.
+// Wraps the caller's image. If that is the whole of a frame that we lent, the result also holds its buffer.
 Image imageOf(const kernelcam_image& given, const kernelcam_engine& engine)
 {
     Image image{{layoutOf(given.width, given.height, given.format)}};
@@ -178,7 +178,7 @@ template <typename Item> const Item* itemAt(const std::vector<Item>& items, int 
     return index >= 0 && index < std::ssize(items) ? &items[index] : nullptr;
 }
 
-// The text must be a whole literal, which ends in a zero.
+// The text must be a whole string literal, because C needs the zero at its end.
 const char* literal(std::string_view text)
 {
     return text.data(); // NOLINT(bugprone-suspicious-stringview-data-usage)

@@ -1,4 +1,4 @@
-// A threshold that follows the light, for pages and other things that are unevenly lit.
+// This filter is a threshold that follows the light, for pages and other things that are unevenly lit.
 #pragma once
 
 #include "core/pass.h"
@@ -55,7 +55,8 @@ inline constexpr Param adaptiveInvert{
     .initial = false,
 };
 
-// A weighted mean over a square, taken across and then down. The order of its roundings is that of OpenCV.
+// Computes a weighted mean over a square, first across and then down. It rounds in the same order as OpenCV
+// does.
 struct LocalMean {
     int radius;
     float scale;
@@ -63,7 +64,8 @@ struct LocalMean {
 
     static LocalMean from(const Settings& settings);
 
-    // Each sets `Count` sums that stand side by side. `row(dy)` points at the first of them in that row.
+    // Each of these functions sets `Count` neighbouring sums. `row(dy)` points at the first of them in that
+    // row.
     template <int Count> KERNELCAM_HOST_DEVICE void across(const float* leftmost, float* sums) const
     {
         for (int i = 0; i < Count; ++i)

@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// The shape's limits are in hundredths, so that whole numbers decide, and both engines agree.
+// The limits on shape are in hundredths, so that they are compared as whole numbers and both engines agree.
 struct BlobLimits {
     std::array<std::int64_t, 2> area;
     std::array<std::int64_t, 2> aspect;
@@ -75,7 +75,7 @@ public:
         const unsigned stamp = ++stamp_;
         auto* rows = rows_.template as<FoundBlob>();
         auto* counters = counters_.template as<int>();
-        if constexpr (!Runner::isGpu) // It passes over the first word if that is empty.
+        if constexpr (!Runner::isGpu) // On the CPU, the call below skips the first word if that is empty.
             counters[(stamp + 1) % 2] = 0;
         forEachWord(runner, parts, [=] KERNELCAM_SHARED(int column, int y) {
             if (Runner::isGpu && column == 0 && y == 0)
@@ -91,7 +91,7 @@ public:
         });
     }
 
-    // This is rare, and only then does the host wait for a second round.
+    // Too many blobs are rare, and only then does the host wait for a second round of work.
     std::vector<FoundBlob> fetchAll(const Runner& runner) const
     {
         const int* counter = counters_.template as<int>() + stamp_ % 2;

@@ -37,7 +37,8 @@ struct Pairing {
     auto operator<=>(const Pairing&) const = default;
 };
 
-// Where the tracks were heading, sorted into bands of rows and by x within each, so that a search is local.
+// Holds the places that the tracks were heading for. They are sorted into bands of rows, and by x within each
+// band, so that a search looks only nearby.
 class Forecasts {
 public:
     struct Place {
@@ -99,8 +100,8 @@ private:
     std::vector<int> starts_;
 };
 
-// Each blob's few likeliest tracks, the cheapest pair first. The cost is the squared distance from where the
-// track was heading, plus the squared difference in size.
+// Pairs each blob with its few likeliest tracks, and returns the cheapest pair first. The cost is the squared
+// distance from where the track was heading, plus the squared difference in size.
 std::vector<Pairing> pairingsOf(const std::vector<FoundBlob>& blobs, const std::vector<Track>& tracks,
                                 const Job& job)
 {
@@ -154,7 +155,8 @@ void BlobTracker::moveTo(const Job& job)
         before_ = {};
     } else if (time_ != job.time) {
         before_ = std::move(current_);
-        // What the last frame showed is still there however slow the source is, unless the user has jumped.
+        // However slow the source is, the last frame's tracks are kept, unless the user has jumped to another
+        // time.
         const bool hasJumped = time_ > job.time || (job.continuity == Continuity::Repeat &&
                                                     job.time - time_.value_or(0) > patienceSeconds);
         const bool isCrowded = before_.tracks.size() > 2 * maxBlobs;
@@ -183,7 +185,7 @@ void BlobTracker::report(std::vector<FoundBlob> blobs, const Job& job, Report& r
                                   "Raise the least area, or clean the mask first.",
                                   maxBlobs)};
     }
-    // The engines find them in any order.
+    // The engines find the blobs in any order.
     std::ranges::sort(blobs, {}, placeOf);
 
     moveTo(job);

@@ -12,7 +12,8 @@ struct FoundBlob {
     unsigned stamp; // It tells this frame's rows from those that an earlier one left in the same memory.
 };
 
-// Gives blobs their ids and their speeds, on the host. There are few of them, and each depends on the others.
+// Gives blobs their ids and their speeds. This runs on the host, because there are few blobs, and each one's
+// id depends on the others.
 class BlobTracker {
 public:
     // Keeps the largest blobs if there are too many, and reports their table in the order of their ids.
@@ -22,10 +23,10 @@ public:
         double id;
         double x;
         double y;
-        double side; // The root of its area.
+        double side; // This is the square root of the area.
         double seenAt;
         bool hasVelocity = false;
-        double right = 0; // In pixels a second.
+        double right = 0; // Speeds are in pixels a second.
         double down = 0;
     };
 
@@ -37,7 +38,8 @@ private:
 
     void moveTo(const Job& job);
 
-    State before_; // A frame that is filtered again is matched to this again, so tuning does not use up ids.
+    // A frame that is filtered again is matched against this state again, so tuning does not use up ids.
+    State before_;
     State current_;
     std::optional<double> time_;
 };

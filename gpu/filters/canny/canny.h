@@ -2,7 +2,8 @@
 
 #include "core/pass.h"
 
-// Canny's thin edges: ridges of the gradient that are strong, or joined to one that is.
+// Canny's method finds thin edges. They are the ridges of the gradient that are strong, or are joined to a
+// strong one.
 namespace kernelcam {
 
 std::string cannyDetail(const Settings& settings);

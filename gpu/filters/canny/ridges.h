@@ -6,14 +6,14 @@
 
 namespace kernelcam {
 
-// |gx| + |gy|, above two bits that say which way the gradient points.
+// A slope holds |gx| + |gy| in its upper bits. Its two lowest bits say which way the gradient points.
 struct Slope {
     static constexpr int radius = 1;
     enum Sector : std::uint8_t { Across, Down, Diagonal, OtherDiagonal };
 
     template <typename Pixel> KERNELCAM_HOST_DEVICE std::uint16_t operator()(Pixel pixel) const
     {
-        // The tangents of 22.5 and 67.5 degrees, in units of 2^-15.
+        // These are the tangents of 22.5 and 67.5 degrees, in units of 2^-15.
         constexpr int shallow = 13573;
         constexpr int steep = 79109;
         const auto [gx, gy] = gradientOf<GradientOperator::Sobel3>(pixel);

@@ -43,10 +43,11 @@ public:
 private:
     typename Runner::Buffer converted_;
     Exchange exchange_;
-    std::unique_ptr<KernelHost> host_; // Declared last, so that the worker is ended before its memory goes.
+    // This is declared last, so that the worker is ended before its memory is freed.
+    std::unique_ptr<KernelHost> host_;
 };
 
-// The largest difference among a pixel's channels. A grey picture counts as the same in all three.
+// Gives the largest difference among a pixel's channels. A grey picture counts as the same in all three.
 struct PixelDifference {
     Plane one;
     Plane other;

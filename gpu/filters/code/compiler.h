@@ -7,10 +7,11 @@
 namespace kernelcam {
 
 struct CompiledKernel {
-    std::string binary{}; // It is empty if there is either of the last two.
+    std::string binary{}; // This is empty if there are errors or trouble.
     std::string symbol{};
     Diagnostics errors{};
-    std::string trouble{}; // This is not the code's fault: the compiler may be missing, say.
+    // This describes a failure that is not the code's fault, such as a missing compiler.
+    std::string trouble{};
 };
 
 // Compiles in the background, in a process with limits on its time and its memory. `architecture` is a GPU's,

@@ -20,7 +20,8 @@ constexpr std::array compilerHeaders{
 #include "compiler_headers.inc"
 };
 
-// Code from a textbook includes these. All that a kernel needs of them is there already, so each is empty.
+// Code from a textbook includes these headers. A kernel already has all that it needs from them, so each is
+// provided as an empty file.
 constexpr std::array emptyHeaders{"cuda.h",
                                   "cuda_runtime.h",
                                   "cuda_runtime_api.h",
@@ -139,8 +140,8 @@ try {
         folder.write(fmt::format("{}.h", name), header);
     folder.write(compiledSource, unitFor(text, *file, architecture.empty()));
 
-    // The limit on processor time ends a compiler that runs away. This one ends a compiler that waits for
-    // ever.
+    // The worker's limit on processor time ends a compiler that runs away. This limit ends a compiler that
+    // waits for ever.
     constexpr std::chrono::seconds patience{15};
     WorkerProcess compiler({"compile", folder.path(), architecture, file->function});
     std::byte nothing{};
@@ -178,8 +179,8 @@ std::shared_future<CompiledKernel> compileKernel(const std::string& text, const 
     };
     constexpr std::size_t mostRemembered = 80;
     static std::mutex mutex;
-    static std::list<Remembered>
-        recent; // As the process ends, this waits for any compiler, which then leaves no files.
+    // Destroying this at exit waits for any running compiler, which then leaves no files behind.
+    static std::list<Remembered> recent;
     const std::scoped_lock lock(mutex);
 
     const std::string key = architecture + ' ' + text;

@@ -1,4 +1,4 @@
-// Where a kernel's text comes from: the gallery, or a file.
+// A kernel's text comes from the gallery, or from a file.
 #pragma once
 
 #include "core/param.h"
@@ -9,7 +9,7 @@ class CodeTrust;
 
 inline constexpr std::string_view galleryPrefix = "gallery:";
 
-// The names and the text of the kernels in resources/kernels.
+// Returns the name and the text of each kernel in resources/kernels.
 std::span<const Example> galleryKernels();
 
 // Code that comes with the program needs no permission to run. `trust` may be null.
@@ -19,7 +19,7 @@ bool mayRunKernel(const std::string& text, const CodeTrust* trust);
 std::string locateKernel(const std::string& name, const std::string& folder);
 std::string loadKernel(const std::string& located);
 
-// The name that messages give a kernel's file.
+// Returns the name by which messages refer to a kernel's file.
 std::string kernelFileName(const std::string& located);
 
 } // namespace kernelcam

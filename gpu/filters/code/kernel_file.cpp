@@ -25,7 +25,7 @@ struct SliderLine {
 };
 
 struct Argument {
-    Words type; // Without `const` and its like.
+    Words type; // This leaves out `const` and similar words.
     std::string_view name;
     int line;
 };
@@ -39,8 +39,8 @@ const Param* declare(const SliderLine& slider, bool isWhole, bool isBlockSide = 
         Param param{};
     };
     static std::mutex mutex;
-    static auto& all =
-        *new std::map<std::string, Declared>; // Other threads may use them as the process ends.
+    // These are never freed, because other threads may use them as the process ends.
+    static auto& all = *new std::map<std::string, Declared>;
     const std::scoped_lock lock(mutex);
     auto [entry, isNew] = all.try_emplace(
         fmt::format("{} {} {} {} {}", slider.name, slider.min, slider.max, slider.initial, isWhole));

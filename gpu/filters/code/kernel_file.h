@@ -8,23 +8,24 @@
 namespace kernelcam {
 
 struct Diagnostic {
-    int line; // From 1.
+    int line; // Lines are counted from 1.
     std::string message;
 
     bool operator==(const Diagnostic&) const = default;
 };
 using Diagnostics = std::vector<Diagnostic>;
 
-// Each is a line that reads "FILE:LINE: message".
+// Writes each diagnostic as a line that reads "FILE:LINE: message".
 std::string formatDiagnostics(const std::string& file, const Diagnostics& diagnostics);
 
-// What a kernel's text says about how it is to be launched.
+// Holds what a kernel's text says about how it is to be launched.
 struct KernelFile {
     std::string function{};
-    int line = 1; // The one that the function starts on.
+    int line = 1; // The function starts on this line.
     std::vector<PixelFormat> inputs{};
     PixelFormat output = PixelFormat::Bgr;
-    std::vector<const Param*> sliders{}; // In the order of the arguments. One with no decimals is an `int`.
+    // These are in the order of the arguments. A slider with no decimals is an `int`.
+    std::vector<const Param*> sliders{};
     const Param* blockWidth = nullptr;
     const Param* blockHeight = nullptr;
     bool synchronises = false;

@@ -9,14 +9,14 @@ namespace kernelcam {
 
 struct KernelFile;
 
-// The processor that a kernel is to run on.
+// Describes the processor that a kernel is to run on.
 struct KernelTarget {
     std::string architecture{}; // It is empty for the CPU.
     WorkerSetup setup{};
 };
 
-// Looks after one step's worker: compiles for it, starts it, gives it frames, and ends it if it hangs.
-// Whatever the kernel does, the worst that comes of it here is a status that says so.
+// Looks after one step's worker process. It compiles the kernel, starts the worker, gives it frames, and ends
+// it if it hangs. Whatever the kernel does, the worst result in this process is a status that reports it.
 class KernelHost {
 public:
     explicit KernelHost(KernelTarget target);
@@ -25,8 +25,8 @@ public:
     ~KernelHost();
 
     std::size_t pictureBytes() const;
-    std::uint8_t*
-    pictures() const; // In the shared pages. They hold the pictures unless the device's memory does.
+    // Returns the pictures' place in the shared pages. They are there unless device memory is used.
+    std::uint8_t* pictures() const;
     bool usesDeviceMemory() const;
 
     // Returns true if the worker is ready for this frame. The caller then puts the inputs in place, and
@@ -40,7 +40,8 @@ public:
 
 private:
     struct State;
-    std::unique_ptr<State> state_; // nvcc reads this header, and is spared the standard library's threads.
+    // The state is hidden, so that nvcc need not read the standard library's thread headers.
+    std::unique_ptr<State> state_;
 };
 
 } // namespace kernelcam

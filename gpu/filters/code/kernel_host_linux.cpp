@@ -68,7 +68,7 @@ struct KernelHost::State {
     std::optional<Layout> picture{};
     double trafficBytes = 0;
 
-    std::string failure{}; // It stands until the settings change, since the same launch would fail again.
+    std::string failure{}; // This stays until the settings change, since the same launch would fail again.
     StepStatus status{};
     bool isRejected = false; // The refusal is for the code itself, and not for a run of it.
 
@@ -118,7 +118,7 @@ struct KernelHost::State {
         return std::atomic_ref(*reinterpret_cast<WorkerProgress*>(pages.data())).load();
     }
 
-    // Returns true once the worker is idle. `haste` is how long a stream may be kept waiting.
+    // Returns true once the worker is idle. While frames are streaming, it waits no longer than `haste`.
     bool awaitWorker(WorkerProcess& process, Urgency urgency, std::chrono::milliseconds haste)
     {
         for (WorkerProgress seen = progress(); phase != Phase::Idle;) {

@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// A word, or one mark of punctuation, in C++ code. It borrows the text.
+// A token is a word, or one mark of punctuation, in C++ code. It borrows the text.
 struct Token {
     std::string_view text;
     int line;
@@ -13,7 +13,7 @@ struct Token {
 
 struct Tokens {
     std::vector<Token> code;     // Quoted text is left out.
-    std::vector<Token> comments; // What follows each "//", to the end of its line.
+    std::vector<Token> comments; // Each is the text from a "//" to the end of its line.
 };
 
 Tokens tokenise(std::string_view text);

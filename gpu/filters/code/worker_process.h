@@ -11,7 +11,7 @@
 
 namespace kernelcam {
 
-// Memory that another process can map through its descriptor. Throws Error.
+// Holds memory that another process can map through its descriptor. Throws Error.
 class SharedFile {
 public:
     explicit SharedFile(std::size_t mappedBytes = 0);
@@ -29,7 +29,8 @@ private:
     std::uint8_t* data_ = nullptr;
 };
 
-// A running kernelcam-worker, with a socket to it. Destroying this kills it, and all that it has started.
+// Holds a running kernelcam-worker, and a socket to it. Destroying this kills the worker, and all that it has
+// started.
 class WorkerProcess {
 public:
     // `files` become its descriptors after the socket. Throws Error.
@@ -44,7 +45,8 @@ public:
     enum class Heard : std::uint8_t { Message, Nothing, End };
     Heard receive(std::span<std::byte> message, std::chrono::milliseconds patience) const;
 
-    // After it has ended: its exit status, or the negative of the signal that ended it.
+    // Call this after the worker has ended. It returns the exit status, or the negative of the signal that
+    // ended it.
     int endStatus();
 
 private:

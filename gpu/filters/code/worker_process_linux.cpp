@@ -26,8 +26,8 @@ namespace {
     throw Error(fmt::format("Cannot {} for the kernel: {}.", doing, std::generic_category().message(number)));
 }
 
-// The folder of the program or the library that holds this code. It is noted before anything can change
-// folder.
+// This is the folder of the program or the library that holds this code. It is found at start-up, before
+// anything can change the current folder.
 const std::filesystem::path ownFolder = [] {
     Dl_info info{};
     link_map* map = nullptr;
@@ -108,8 +108,8 @@ WorkerProcess::WorkerProcess(const std::vector<std::string>& arguments, const st
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO,
                                      STDOUT_FILENO); // A kernel's printf must not spoil a piped video.
 
-    // In a group of its own, it does not hear the terminal's Ctrl+C, and can be killed together with its
-    // compiler.
+    // In a process group of its own, the worker does not get the terminal's Ctrl+C, and can be killed
+    // together with its compiler.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);

@@ -64,7 +64,7 @@ struct BlendWeights {
     }
 };
 
-// A loop gives it a constant operation, so that only one case is left in that loop.
+// Loops call this with a constant operation, so that the compiler keeps only one case in each loop.
 KERNELCAM_HOST_DEVICE std::uint8_t combined(Combination operation, std::uint8_t one, std::uint8_t other,
                                             BlendWeights weights)
 {

@@ -46,7 +46,8 @@ public:
 
 private:
     typename Runner::Buffer maskGrey_;
-    typename Runner::Buffer repeated_; // At most one of the two is grey where the output is in colour.
+    // This holds a grey input, repeated into three channels. At most one of the two inputs needs that.
+    typename Runner::Buffer repeated_;
 };
 
 } // namespace kernelcam

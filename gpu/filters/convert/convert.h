@@ -2,7 +2,7 @@
 
 #include "core/pass.h"
 
-// Between colour and grey.
+// These passes convert between colour and grey.
 namespace kernelcam {
 
 inline constexpr View madeGreyView{
@@ -24,7 +24,7 @@ inline constexpr Param greyInput = mainInput("grey.input", InputForm::Colour);
 PassInfo greyConversion();
 PassInfo colourConversion();
 
-// The first conversion, as a step whose view can be seen.
+// This filter is the conversion to grey, as a step whose view can be seen.
 Filter greyFilter();
 
 std::unique_ptr<Pass> makeCpuToGrey();

@@ -26,8 +26,8 @@ struct ColourOfGrey {
     }
 };
 
-// For a pass whose form of input depends on its settings. A picture that has the other form is converted into
-// `buffer`.
+// This is for a pass whose form of input depends on its settings. A picture that has the other form is
+// converted into `buffer`.
 template <PassRunner Runner>
 ImageView converted(const Job& job, const ImageView& image, PixelFormat format,
                     typename Runner::Buffer& buffer)

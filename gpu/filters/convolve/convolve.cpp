@@ -12,7 +12,7 @@
 namespace kernelcam {
 namespace {
 
-// How far the sum may be from what was meant, if the weights were rounded to two decimals or more for
+// Returns how far the sum may be from what was meant, if the weights were rounded to two decimals or more for
 // printing.
 double roundingErrorOf(const std::vector<double>& weights)
 {

@@ -3,7 +3,7 @@
 #include "core/matrix.h"
 #include "core/pass.h"
 
-// The user's own convolution.
+// This filter applies the user's own convolution.
 namespace kernelcam {
 
 std::string kernelDetail(const Settings& settings);
@@ -62,7 +62,7 @@ inline constexpr Param kernelOffset{
     .unit = "of 255",
 };
 
-// The weights that are not zero, row by row. Every engine adds them up in this order.
+// Holds the weights that are not zero, row by row. Every engine adds them up in this order.
 struct Convolution {
     struct Tap {
         std::int16_t dx;
@@ -70,7 +70,7 @@ struct Convolution {
         float weight;
     };
 
-    Size reach; // How far the weights go from the centre.
+    Size reach; // The weights go this far from the centre.
     int channels;
     float offset;
     int count;

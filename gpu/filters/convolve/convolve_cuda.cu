@@ -7,8 +7,9 @@ namespace {
 constexpr int rowsEach = 16;
 constexpr int mostReach = maxMatrixSide / 2;
 
-// Colours are filtered apart, so a row is simply bytes whose neighbours are `Channels` away. The
-// weights are an argument, and so in constant memory, where all of a warp reads one at no cost.
+// Colours are filtered separately, so a row is simply bytes whose neighbours are `Channels` apart. The
+// weights are passed as an argument, which puts them in constant memory, where a whole warp reads one at no
+// cost.
 template <int Channels>
 __global__ void __launch_bounds__(stripWidth)
     convolveKernel(const Plane input, const Size size, const KERNELCAM_GRID_CONSTANT Convolution convolution,

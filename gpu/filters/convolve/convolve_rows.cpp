@@ -14,7 +14,8 @@ namespace kernelcam::HWY_NAMESPACE {
 
 namespace {
 
-// A column of the picture at a time, so that its rows, as floats, stay in the first cache.
+// The picture is filtered in columns of this width, so that their rows, as floats, stay in the first-level
+// cache.
 constexpr int columnBytes = 384;
 constexpr int apron = 32;
 constexpr int ringRows = 16;
@@ -55,7 +56,7 @@ public:
             starts[tap] =
                 rowOf(y + convolution_.taps[tap].dy) + convolution_.channels * convolution_.taps[tap].dx;
 
-        constexpr int together = 8; // Sums that do not wait for each other.
+        constexpr int together = 8; // This many independent sums are computed together.
         std::array<float, columnBytes> results;
         for (int x = 0; x < bytes_; x += together * floatLanes) {
             std::array<Floats, together> sums;

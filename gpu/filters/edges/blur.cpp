@@ -5,7 +5,8 @@
 namespace kernelcam {
 namespace {
 
-// OpenCV's 8-bit Gaussian: 256ths, rounded from the outside in with the error carried along.
+// This is OpenCV's 8-bit Gaussian. Its taps are in 256ths, and are rounded from the outside in, with the
+// error carried along.
 SeparableBlur gaussian(int radius, double sigma)
 {
     constexpr int unit = 256;
@@ -23,7 +24,7 @@ SeparableBlur gaussian(int radius, double sigma)
         error = exact - tap;
         blur.taps[distance] = tap;
         remaining -= 2 * tap;
-        if (tap != 0) // Outer taps that round to nothing would cost time for nothing.
+        if (tap != 0) // Outer taps that round to zero are dropped, as they would only cost time.
             blur.radius = std::max(blur.radius, distance);
     }
     blur.taps[0] = static_cast<std::uint16_t>(remaining);

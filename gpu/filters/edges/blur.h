@@ -2,21 +2,23 @@
 
 #include "filters/edges/edges.h"
 
-// The blurs' arithmetic, for both engines.
+// Both engines share this arithmetic for the blurs.
 namespace kernelcam {
 
 enum class BlurKind : std::uint8_t { Classic, Gaussian, Box, None };
 
 inline constexpr int classicRadius = 2;
 
-// The classic kernel is symmetric both ways, so its corner says it all: [distance][distance].
+// The classic kernel is symmetric both ways, so a table of one quadrant, indexed by the distances from the
+// centre, is enough.
 KERNELCAM_HOST_DEVICE constexpr int classicWeight(int rowDistance, int columnDistance)
 {
     constexpr std::array<std::array<int, 3>, 3> corner{{{15, 12, 5}, {12, 9, 4}, {5, 4, 2}}};
     return corner[rowDistance][columnDistance];
 }
 
-// round(sum / 159) as a multiplication, exact for every sum that the kernel can give.
+// These constants compute round(sum / 159) by a multiplication, which is exact for every sum that the kernel
+// can give.
 inline constexpr int classicHalf = 79;
 inline constexpr int classicReciprocal = 52759;
 inline constexpr int classicShift = 23;
@@ -26,7 +28,7 @@ KERNELCAM_HOST_DEVICE constexpr std::uint32_t classicInTopByte(std::uint32_t sum
     return (sum + classicHalf) * (classicReciprocal << (24 - classicShift));
 }
 
-// A Stencil's formula.
+// This is the classic blur, as a formula for a Stencil.
 struct ClassicBlur {
     static constexpr int radius = classicRadius;
 
@@ -43,20 +45,21 @@ struct ClassicBlur {
     }
 };
 
-// Across the bus, the fused pass also takes any other blur up to this radius.
+// When the frame crosses the bus, the fused pass also takes any other blur up to this radius.
 inline constexpr int widestFusedRadius = 14;
 
-// Of a Gaussian or a box, before taps that round to nothing are dropped.
+// Returns the radius of a Gaussian or a box, before taps that round to zero are dropped.
 int blurRadiusOf(const Settings& settings);
 
-// A blur with the same taps down and across. They sum to at most 256, so the first pass fits 16
-// bits unrounded, and the result is rounded once.
+// This blur has the same taps down and across. They sum to at most 256, so the first pass fits in 16 bits
+// without rounding, and the result is rounded only once.
 struct SeparableBlur {
     int radius = 0;
-    std::array<std::uint16_t, maxBlurSize / 2 + 1> taps{1}; // By distance from the centre.
+    // The taps are indexed by their distance from the centre.
+    std::array<std::uint16_t, maxBlurSize / 2 + 1> taps{1};
     unsigned divisor = 1;
 
-    // For every kind but Classic, which is not separable.
+    // This serves every kind of blur but Classic, which is not separable.
     static SeparableBlur from(const Settings& settings);
 
     KERNELCAM_HOST_DEVICE int normalise(unsigned sum) const

@@ -63,19 +63,21 @@ void classicBlur(const RowWindow& window, int width, std::uint8_t* out)
     const UnsignedShorts d;
     const std::array rows{window[-2], window[-1], window[0], window[1], window[2]};
     const RowWindow::Upcoming upcoming = window.upcoming;
-    std::array<ColumnSums<std::uint16_t>, 3> sums; // What a column adds to pixels 0, 1 and 2 away.
+    // These are what a column adds to the pixels that are 0, 1 and 2 away.
+    std::array<ColumnSums<std::uint16_t>, 3> sums;
     for (int x = 0; x < width; x += laneCount(d)) {
         prefetch(upcoming[0] + x);
         const auto centre = loadWidened(d, rows[2] + x);
         const auto inner = loadWidened(d, rows[1] + x) + loadWidened(d, rows[3] + x);
         const auto outer = loadWidened(d, rows[0] + x) + loadWidened(d, rows[4] + x);
-        // The kernel's columns, as weights of (outer, inner, centre), built from each other by adding.
+        // The kernel's three columns are weights of (outer, inner, centre). They are built from each other by
+        // adding.
         const auto shared = inner + centre + centre;
-        const auto far = hn::ShiftLeft<1>(outer + inner + shared) + centre; // 2 4 5
+        const auto far = hn::ShiftLeft<1>(outer + inner + shared) + centre; // The weights are 2, 4, 5.
         const auto twiceFar = far + far;
         hn::StoreU(far, d, sums[2].at(x));
-        hn::StoreU(twiceFar + shared, d, sums[1].at(x));      // 4 9 12
-        hn::StoreU(twiceFar + far - outer, d, sums[0].at(x)); // 5 12 15
+        hn::StoreU(twiceFar + shared, d, sums[1].at(x));      // The weights are 4, 9, 12.
+        hn::StoreU(twiceFar + far - outer, d, sums[0].at(x)); // The weights are 5, 12, 15.
     }
     sums[1].reflectBorders(width, classicRadius);
     sums[2].reflectBorders(width, classicRadius);
@@ -125,8 +127,8 @@ HWY_INLINE hn::Vec<Shorts> levelsOf(hn::Vec<Shorts> gx, hn::Vec<Shorts> gy, Magn
     return hn::Set(Shorts(), static_cast<std::int16_t>(magnitude({hn::GetLane(gx), hn::GetLane(gy)})));
 }
 #else
-// Twice the root, to within 1e-6 of it, and on Intel's processors sooner than an exact one. No whole number's
-// root below 256 is so near a half that it would round the other way.
+// Returns twice the square root, to a relative error of 1e-6. On Intel's processors this is faster than an
+// exact root. No whole number has a root below 256 that is near enough to a half to round the other way.
 HWY_INLINE hn::Vec<Floats> twiceRootOfWhole(hn::Vec<Floats> whole)
 {
     const Floats d;
@@ -135,7 +137,7 @@ HWY_INLINE hn::Vec<Floats> twiceRootOfWhole(hn::Vec<Floats> whole)
     return root * hn::NegMulAdd(root, inverse, hn::Set(d, 3));
 }
 
-// Magnitude's formula, for lanes that each hold gx and gy. The level is in the low 16 bits.
+// This is Magnitude's formula, for lanes that each hold gx and gy. The level is in the low 16 bits.
 template <bool Plain> HWY_INLINE hn::Vec<Shorts> levelsOfPairs(hn::Vec<Shorts> pairs, Magnitude magnitude)
 {
     const Floats d;
@@ -144,7 +146,7 @@ template <bool Plain> HWY_INLINE hn::Vec<Shorts> levelsOfPairs(hn::Vec<Shorts> p
     const auto low = hn::ReorderWidenMulAccumulate(Ints(), l2 ? pairs : hn::Abs(pairs),
                                                    l2 ? pairs : hn::Set(Shorts(), 1), hn::Zero(Ints()), high);
     const auto sum = hn::ConvertTo(d, hn::RearrangeToOddPlusEven(low, high));
-    // Adding 2^23 leaves the nearest integer at the bottom of the mantissa. Storing it cuts it off at 255.
+    // Adding 2^23 leaves the nearest integer at the bottom of the mantissa. The store later clamps it to 255.
     const auto rounding = hn::Set(d, 0x1p23F);
     if constexpr (Plain)
         return hn::BitCast(Shorts(), hn::MulAdd(twiceRootOfWhole(sum), hn::Set(d, 0.5F), rounding));
@@ -211,7 +213,7 @@ void gradientMagnitudeOf(const RowWindow window, int width, Magnitude magnitude,
 void gradientMagnitude(const RowWindow& rows, int width, GradientOperator kind, Magnitude magnitude,
                        std::uint8_t* out)
 {
-    // Other processors' estimates of a root are too rough for one step to mend.
+    // On other processors the estimate of a root is too rough for one Newton step to correct.
     constexpr bool estimatesWell = HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3;
     if (estimatesWell && kind == GradientOperator::Sobel3 && magnitude.norm == GradientNorm::L2 &&
         magnitude.gain == 1) {

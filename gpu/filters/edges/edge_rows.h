@@ -3,11 +3,11 @@
 #include "filters/edges/blur.h"
 #include "filters/edges/gradient.h"
 
-// SIMD kernels that each make one row. They use whole vectors, so every row must have room for a
+// Each of these SIMD kernels makes one row. They use whole vectors, so every row must have room for a
 // multiple of 64 pixels.
 namespace kernelcam {
 
-// The input rows around the one being made, with the top and bottom borders already reflected.
+// Holds the input rows around the row that is being made, with the top and bottom borders already reflected.
 class RowWindow {
 public:
     template <typename RowAt> RowWindow(int y, int radius, int height, RowAt rowAt)
@@ -18,8 +18,8 @@ public:
     }
     const std::uint8_t* operator[](int offset) const { return rows_[centre + offset]; }
 
-    // Rows that will soon be needed. A kernel prefetches them as it goes, so that memory and arithmetic
-    // overlap.
+    // These rows will soon be needed. A kernel prefetches them as it goes, so that memory access and
+    // arithmetic overlap.
     using Upcoming = std::array<const std::uint8_t*, 3>;
     Upcoming upcoming;
 

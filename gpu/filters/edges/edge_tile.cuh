@@ -21,7 +21,7 @@ struct EdgeArguments {
     SeparableBlur blur{};
 };
 
-// A tile's bytes, with `Halo` more rows above and below, and one more vector to each side.
+// Holds a tile's bytes, with `Halo` more rows above and below, and one more vector on each side.
 template <int Height, int Halo> struct SharedRows {
     static constexpr int rows = Height + 2 * Halo;
     static constexpr int vectorsPerRow = threadsPerTileRow + 2;
@@ -36,8 +36,8 @@ template <int Height, int Halo> struct SharedRows {
 
 template <int Height> class EdgeTile {
 public:
-    // `runAt(x, y, isOwn)` gives the grey of 16 pixels of the picture. Those of the halo are not its own.
-    // Both stencils are symmetric, so reflecting the grey once reflects the blurred view too.
+    // `runAt(x, y, isOwn)` returns the grey of 16 pixels of the picture. `isOwn` is false for pixels of the
+    // halo. Both stencils are symmetric, so reflecting the grey at the border reflects the blurred view too.
     template <typename RunAt>
     __device__ void load(Point corner, Size size, const EdgeArguments& /*edges*/, RunAt runAt)
     {
@@ -74,7 +74,7 @@ public:
                     visit(x, y);
             }
         };
-        // The grey leaves first, so that the bus has work during the blur.
+        // The grey is written out first, so that the bus is busy during the blur.
         forEachRun([&](int x, int y) {
             store(edges.grey, corner.x + x, corner.y + y, grey_.template at<uint4>(x, y));
         });
@@ -84,7 +84,7 @@ public:
             store(edges.blurred, corner.x + x, corner.y + y, blurred_.template at<uint4>(x, y));
             if (!edges.sobel)
                 return;
-            // A constant norm spares each pixel the choice.
+            // With the norm as a constant, no pixel has to branch on it.
             const float gain = edges.magnitude.gain;
             store(edges.sobel, corner.x + x, corner.y + y,
                   edges.magnitude.norm == GradientNorm::L2 ? sobelRun(x, y, {GradientNorm::L2, gain})
@@ -109,7 +109,7 @@ private:
         __syncthreads();
     }
 
-    // Each thread marches four columns down a few rows.
+    // Each thread blurs four columns, moving down a few rows.
     __device__ void blur()
     {
         constexpr int columns = tileWidth / 4 + 2;
@@ -140,7 +140,7 @@ private:
 
     __device__ __forceinline__ uint4 sobelRun(int x, int y, Magnitude magnitude)
     {
-        unsigned rows[3][6]; // The run in the middle, and a word of each neighbour.
+        unsigned rows[3][6]; // Each row holds the run in the middle, and one word of each neighbouring run.
 #pragma unroll
         for (int i = 0; i < 3; ++i) {
             const uint4 run = blurred_.template at<uint4>(x, y + i - 1);

@@ -2,7 +2,7 @@
 
 #include "core/pass.h"
 
-// The edge chain: grey, then a blur, then the size of the gradient.
+// The edge chain takes the grey, blurs it, and then finds the size of the gradient.
 namespace kernelcam {
 
 std::string blurDetail(const Settings& settings);

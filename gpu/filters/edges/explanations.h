@@ -3,10 +3,10 @@
 #include "core/explanation.h"
 #include "filters/edges/gradient.h"
 
-// The edge chain spelt out: for one pixel, and as OpenCV Python.
+// These functions spell out the edge chain, both for one pixel and as Python with OpenCV.
 namespace kernelcam {
 
-// The input around a pixel, the operator's weights, and their products.
+// Holds the input around a pixel, the operator's weights, and their products.
 struct GradientAtProbe {
     explicit GradientAtProbe(const Probe& probe);
 
@@ -21,10 +21,10 @@ Explanation explainSobel(const Probe& probe);
 
 std::string blurInPython(const Settings& settings);
 
-// An expression.
+// Returns a Python expression.
 std::string derivativeInPython(const Settings& settings, bool across);
 
-// Statements that set gx, gy and `variable`.
+// Returns Python statements that set gx, gy and `variable`.
 std::string magnitudeInPython(const Settings& settings, std::string_view variable);
 
 } // namespace kernelcam

@@ -6,8 +6,8 @@
 namespace kernelcam {
 namespace {
 
-// One band's rows of a view: the real ones where the band owns them, and a private ring for its
-// neighbours' rows and for a view that nobody wants.
+// Gives one band its rows of a view. Rows that the band owns are the view's real rows. Its neighbours' rows,
+// and all the rows of a view that nobody wants, go into a private ring buffer.
 template <int RingRows> class BandRows {
 public:
     BandRows(Plane plane, int top, int bottom) : plane_(plane), top_(top), bottom_(bottom) {}
@@ -25,7 +25,7 @@ private:
     alignas(64) std::array<std::array<std::uint8_t, maxFrameSide + 320>, RingRows> ring_;
 };
 
-// A frame's row, in pieces as long as the picture is wide.
+// Splits a row of the frame into pieces that each have as many bytes as the picture has columns.
 RowWindow::Upcoming piecesOfRow(const ImageView& frame, int y)
 {
     const Layout& layout = frame.layout;

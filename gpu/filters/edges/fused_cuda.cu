@@ -5,26 +5,26 @@
 
 #include <utility>
 
-// The whole chain in one launch. On mapped memory, each byte crosses the bus once, and both ways at once.
-//
-// A few blocks take numbered tickets. Ticket n brings tile n over the bus and leaves its grey in
-// device memory, then filters an earlier tile, whose neighbours all have lower numbers. A block thus waits
-// only for lower tickets, whose holders are already running, so the smallest card makes progress too.
+// This runs the whole edge chain in one launch. On mapped memory, each byte crosses the bus once, and the bus
+// carries data both ways at once.
+// A few blocks take numbered tickets. Ticket n brings tile n over the bus and leaves its grey in device
+// memory. It then filters an earlier tile, whose neighbours all have lower numbers. So a block waits only for
+// lower tickets, whose holders are already running, and even the smallest card makes progress.
 namespace kernelcam {
 namespace {
 
-// Filtering a little later than it could spares most blocks the wait for a neighbour.
+// Filtering a tile a little later than necessary saves most blocks from waiting for a neighbour.
 constexpr int slackTickets = 16;
 
-// Lower tiles repeat more halo, and taller ones leave processors idle on small frames.
+// Shorter tiles repeat more halo, and taller ones leave processors idle on small frames.
 constexpr int residentHeight = 28;
 
 struct Schedule {
     TileGrid grid;
-    int lag;           // How many tickets after its arrival a tile is filtered.
-    unsigned* counter; // Never reset: this launch's tickets start at firstTicket.
+    int lag;           // A tile is filtered this many tickets after it arrives.
+    unsigned* counter; // This is never reset. Each launch's tickets start at firstTicket.
     unsigned firstTicket;
-    unsigned* arrivals; // For each tile, the last launch that brought it.
+    unsigned* arrivals; // For each tile, this holds the number of the last launch that brought it.
     unsigned launch;
 };
 
@@ -87,14 +87,15 @@ __global__ void __launch_bounds__(tileThreads)
         const Point corner = TileRun(schedule.grid, tile).corner();
         awaitNeighbours(schedule, tile);
         pixels.load(corner, input.size, edges, [&](int x, int y, bool) {
-            // Past L1, because other blocks wrote this during the launch.
+            // This load skips the L1 cache, because other blocks wrote the data during this launch.
             return __ldcg(reinterpret_cast<const uint4*>(input.grey.work.row(y) + x));
         });
         pixels.filter(corner, input.size, edges);
     }
 }
 
-// On device memory the caches serve the halos, so each block converts its own and waits for nobody.
+// On device memory the caches make overlapping reads cheap, so each block converts its own halo and waits for
+// no other block.
 template <PixelFormat Format>
 __global__ void __launch_bounds__(tileThreads)
     residentKernel(const IngestArguments input, const EdgeArguments edges)
@@ -146,7 +147,8 @@ public:
 private:
     void launchStreaming(const Job& job, EdgeArguments edges)
     {
-        // The grey reaches device memory as its tile arrives, and host memory as that is filtered.
+        // The grey goes to device memory when its tile arrives, and to host memory when that tile is
+        // filtered.
         const Plane kept = std::exchange(edges.grey.work, {});
         const IngestArguments input(job.inputs[0], job.output(sourceView),
                                     {kept ? kept : grey_.plane(job.size, PixelFormat::Grey)},
@@ -163,7 +165,8 @@ private:
         const Schedule schedule{
             grid, grid.columns + 1 + slackTickets, ledger, ticketsTaken_, ledger + 1, ++launches_};
         const int tickets = tiles_ + schedule.lag;
-        // A tuned tile keeps its block off the bus for longer, so more blocks are needed to fill that.
+        // With tuned settings a block spends longer computing, so more blocks are needed to keep the bus
+        // full.
         const bool isTuned = !edges.isClassic || edges.gradient != GradientOperator::Sobel3;
         const int blocks = lesser(tickets, isTuned ? 2 * blocksOnTheBus : blocksOnTheBus);
         withFormat(job.inputs[0].layout.format, [&](auto format) {
@@ -171,11 +174,11 @@ private:
                                         : streamingKernel<decltype(format)::value, EdgeTile<tileHeight>>;
             kernel<<<blocks, tileThreads, 0, job.stream>>>(input, edges, schedule);
         });
-        ticketsTaken_ += tickets + blocks; // Each block also draws the one that ends it.
+        ticketsTaken_ += tickets + blocks; // Each block also draws one last ticket, which ends it.
     }
 
     DeviceBuffer grey_;
-    DeviceBuffer ledger_; // The ticket counter, then the tiles' arrivals.
+    DeviceBuffer ledger_; // This holds the ticket counter, and then the tiles' arrivals.
     int tiles_ = 0;
     unsigned ticketsTaken_ = 0;
     unsigned launches_ = 0;

@@ -19,8 +19,8 @@ const PassInfo& fusedPass()
     return pass;
 }
 
-// Moves the first node that makes `view` from `input`, with settings that suit, into the fused one.
-// Returns the plane of that view, or -1 if there is no such node.
+// Finds the first node that makes `view` from `input` with suitable settings, and moves its work into the
+// fused node. Returns the plane of that view, or -1 if there is no such node.
 template <typename Suits> int absorb(Plan& plan, const View& view, int input, Suits suits)
 {
     const auto node =
@@ -46,8 +46,8 @@ void fuseEdgeChain(Plan& plan)
     const int grey = plan.nodes.empty() ? -1 : plan.nodes.front().planeOf(greyView);
     if (!plan.mayFuse || grey < 0)
         return;
-    // Only across the bus does fusing pay for more than the classic settings, as the views then leave while
-    // the frame arrives.
+    // Settings other than the classic ones gain from fusing only when the frame crosses the bus, because the
+    // views then leave while the frame arrives.
     const Settings& framing = plan.nodes.front().settings;
     if (!showsFrameAsItIs(framing) && !(plan.crossesBus && isMirroredInRuns(framing, plan.size)))
         return;

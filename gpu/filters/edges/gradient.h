@@ -5,7 +5,7 @@
 #include <cmath>
 #include <type_traits>
 
-// The gradient's arithmetic, for both engines.
+// Both engines share this arithmetic for the gradient.
 namespace kernelcam {
 
 enum class GradientOperator : std::uint8_t { Sobel3, Sobel5, Scharr };
@@ -14,8 +14,8 @@ enum class GradientNorm : std::uint8_t { L2, L1 };
 // gx differentiates across and smooths down; gy is its transpose. Both fit 16 bits.
 struct GradientTaps {
     int radius;
-    std::array<int, 3> smoothing;  // By distance from the centre.
-    std::array<int, 3> derivative; // Likewise; negated to the left and above.
+    std::array<int, 3> smoothing;  // These are indexed by distance from the centre.
+    std::array<int, 3> derivative; // So are these, which are negated to the left and above.
 };
 
 KERNELCAM_HOST_DEVICE constexpr GradientTaps tapsOf(GradientOperator kind)
@@ -60,7 +60,8 @@ template <GradientOperator Kind, typename Pixel> KERNELCAM_HOST_DEVICE Gradient 
     return gradient;
 }
 
-// Correctly rounded. On the GPU these are sqrtf()'s own steps, without its branch for tiny numbers.
+// The root is correctly rounded. On the GPU these are sqrtf()'s own steps, without its branch for tiny
+// numbers.
 KERNELCAM_HOST_DEVICE float rootOfWhole(int whole)
 {
     const auto value = static_cast<float>(whole);
@@ -93,7 +94,7 @@ struct Magnitude {
     }
 };
 
-// A Stencil's formula, whose pixels are `shade(gradient)`.
+// This is a formula for a Stencil, whose pixels are `shade(gradient)`.
 template <GradientOperator Kind, typename Shade> struct ShadedGradient {
     static constexpr int radius = tapsOf(Kind).radius;
 

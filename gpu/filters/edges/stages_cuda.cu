@@ -4,16 +4,17 @@
 #include "filters/edges/blur.h"
 #include "filters/edges/gradient.h"
 
-// The chain step by step, for the settings that the fused pass does not cover. These read
-// device memory only, where the caches serve the overlapping windows.
+// These kernels run the edge chain step by step, for the settings that the fused pass does not cover. They
+// read device memory only, where the caches make overlapping reads cheap.
 namespace kernelcam {
 namespace {
 
 constexpr int segmentThreads = 256;
 constexpr int blurApron = roundUp(maxBlurSize / 2, 4);
-constexpr int segmentWidth = 4 * segmentThreads - 2 * 2 * blurApron; // A multiple of a bus line.
+// This is a whole number of the bus's lines.
+constexpr int segmentWidth = 4 * segmentThreads - 2 * 2 * blurApron;
 
-// One block makes a segment of one row: sums down the columns into shared memory, then across.
+// One block makes a segment of one row. It sums down the columns into shared memory, and then sums across.
 __global__ void __launch_bounds__(segmentThreads)
     separableBlurKernel(const Plane grey, const Size size, const KERNELCAM_GRID_CONSTANT SeparableBlur blur,
                         const Target blurred)
@@ -25,7 +26,7 @@ __global__ void __launch_bounds__(segmentThreads)
 
     const int column = left - blurApron + first;
     if (first < segmentWidth + 2 * blurApron && column >= 0 && column < size.width) {
-        unsigned even = 0; // Two 16-bit sums each.
+        unsigned even = 0; // Each of these holds two 16-bit sums.
         unsigned odd = 0;
         for (int dy = -blur.radius; dy <= blur.radius; ++dy) {
             const auto* row = grey.row(reflect101(y + dy, size.height));

@@ -4,7 +4,8 @@
 
 namespace kernelcam {
 
-// Does what an EdgeTile does, for any blur and any gradient. It is several times slower, which the bus hides.
+// Does what an EdgeTile does, for any blur and any gradient. It is several times slower, but that time is
+// hidden behind the transfer over the bus.
 class TunedEdgeTile {
 public:
     template <typename RunAt>
@@ -89,7 +90,8 @@ private:
         for (int i = threadIdx.x; i < Blurred::rows * wordsPerRow; i += tileThreads) {
             const int x = 4 * (i % wordsPerRow) - vectorBytes;
             const int y = i / wordsPerRow - gradientHalo;
-            unsigned even = blur.taps[0] * evenBytes(grey_.at<unsigned>(x, y)); // Two 16-bit sums each.
+            // Each of these holds two 16-bit sums.
+            unsigned even = blur.taps[0] * evenBytes(grey_.at<unsigned>(x, y));
             unsigned odd = blur.taps[0] * oddBytes(grey_.at<unsigned>(x, y));
             for (int dy = 1; dy <= blur.radius; ++dy) {
                 const unsigned above = grey_.at<unsigned>(x, y - dy);
@@ -133,7 +135,7 @@ private:
     }
 
     Grey grey_;
-    uint2 sums_[Blurred::rows * wordsPerRow]; // Down the columns, in 16 bits each.
+    uint2 sums_[Blurred::rows * wordsPerRow]; // These are the sums down the columns, in 16 bits each.
     Blurred blurred_;
 };
 
