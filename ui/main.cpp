@@ -47,7 +47,7 @@ int run(const std::vector<std::string>& arguments)
             "There is not enough memory. Use a smaller picture or fewer views, or close other programs.");
         return exitFailed;
     } catch (const std::exception& error) {
-        if (std::ferror(stdout) == 0) // Otherwise main() says it, in better words.
+        if (std::ferror(stdout) == 0) // Otherwise main() reports the failure, in better words.
             logError(error.what());
         return exitFailed;
     }

@@ -100,7 +100,7 @@ void MainWindow::followStudio()
 
 MainWindow::~MainWindow()
 {
-    delete inspector_; // Before the pictures, whose last events it would still hear.
+    delete inspector_; // This goes before the pictures do, because it would still hear their last events.
 }
 
 void MainWindow::restoreGeometryOrChoose()

@@ -25,13 +25,13 @@ class TablePanel;
 class TransportBar;
 class ViewGrid;
 
-// Arranges the parts,  and shows what belongs to none of them.
+// Arranges the window's parts, and shows what belongs to none of them.
 class MainWindow final : public QWidget {
 public:
     explicit MainWindow(Studio& studio);
     ~MainWindow() override;
 
-    // The window as it was when it closed, if --screenshot asked for that.
+    // Returns the window as it was when it closed, if --screenshot asked for that.
     const QImage& lastLook() const { return lastLook_; }
 
 protected:

@@ -33,8 +33,8 @@ void logFromQt(QtMsgType type, const QMessageLogContext& /*context*/, const QStr
 
 int runWindow(const CommandLine& line)
 {
-    // The studio comes first, so that a wrong command line is reported even with no display. Its threads post
-    // events, so it must also go first.
+    // The studio is made first, so that a wrong command line is reported even with no display. Its threads
+    // post events, so it must also be destroyed first.
     std::string name = "kernelcam";
     std::array<char*, 2> arguments{name.data(), nullptr};
     int count = 1;
@@ -45,7 +45,8 @@ int runWindow(const CommandLine& line)
     catchSignals();
     qInstallMessageHandler(logFromQt);
 
-    // Ours are parsed already, and Qt would misread a file named like one of its options.
+    // Qt gets no arguments. They are parsed already, and Qt would misread a file that is named like one of
+    // its options.
     application.emplace(count, arguments.data());
     QGuiApplication::setDesktopFileName("kernelcam");
     applyTheme();

@@ -8,8 +8,8 @@
 
 namespace kernelcam {
 
-// Runs `kernelcam bench`, one size after another. It is a process of its own so that it can be
-// stopped at once, even inside OpenCV, and takes its memory with it.
+// Runs `kernelcam bench`, one size after another. That is a separate process so that it can be stopped at
+// once, even inside OpenCV, and so that all its memory is returned.
 // Threads: the GUI's.
 class BenchProcess {
 public:
@@ -22,7 +22,7 @@ public:
     void start(std::string workload, std::vector<Size> sizes, int gpu);
     void stop();
 
-    // The one that is being timed, if any.
+    // Returns the size that is being timed, if any.
     std::optional<Size> size() const { return sizes_.empty() ? std::nullopt : std::optional(sizes_.front()); }
     const BenchResults& results() const { return results_; }
     const std::string& hardware() const { return hardware_; }

@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// A source's frames at one size and in one format, over and over.
+// Gives a source's frames at one size and in one format, over and over.
 class BenchFootage {
 public:
     BenchFootage(const std::string& name, Layout layout);

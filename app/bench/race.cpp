@@ -12,13 +12,13 @@ namespace {
 
 constexpr int rounds = 10;
 constexpr int framesARound = 10;
-constexpr double patienceMs = 3000; // A slow contender stops after this much.
+constexpr double patienceMs = 3000; // A slow contender stops after this much time.
 
 struct Lap {
     double ms;
     double wallMs;
     cv::Mat answer{};
-    std::shared_ptr<void> owner{}; // Of the answer's pixels.
+    std::shared_ptr<void> owner{}; // This keeps the answer's pixels alive.
 };
 
 struct Contender {
@@ -186,13 +186,14 @@ BenchResults race(const Workload& workload, Size size, const RaceTerms& terms)
         contenders.pop_back();
 
     for (Contender& contender : contenders) {
-        // One that takes seconds over a frame has no warming up to do.
+        // A contender that takes seconds over a frame is not warmed up.
         if (const Lap lap = std::exchange(contender.last, {}); lap.wallMs > patienceMs)
             contender.count(lap);
     }
     for (int round = 0; round < rounds && !std::ranges::all_of(contenders, &Contender::isSpent); ++round) {
         const std::vector<Image> frames = take(framesARound);
-        // Each goes first in its turn, as the first finds the frames still in the CPU's cache.
+        // The contenders take turns at going first, because the first finds the frames still in the CPU's
+        // cache.
         for (std::size_t place = 0; place < contenders.size(); ++place) {
             Contender& contender = contenders[(place + round) % contenders.size()];
             for (auto frame = frames.begin(); frame != frames.end() && !contender.isSpent(); ++frame)

@@ -7,8 +7,8 @@
 namespace kernelcam {
 
 struct RaceTerms {
-    std::string footage; // Empty for the workload's own scene.
-    int learningFrames;  // For those that keep a model.
+    std::string footage; // If this is empty, the workload's own scene is used.
+    int learningFrames;  // Workloads that keep a model learn from this many frames first.
     std::optional<GpuInfo> gpu;
     bool gpuOnly = false; // The CPU engine then only checks the answers.
 };

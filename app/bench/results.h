@@ -13,24 +13,26 @@ struct BenchResult {
     std::string engine;
     double medianUs;
     double p99Us;
-    double wallUs; // The median of the whole call, which on a GPU is more than its events measure.
+    // This is the median time of the whole call, which on a GPU is more than its events measure.
+    double wallUs;
 };
 
-// Of one workload.
+// These are the results of one workload.
 using BenchResults = std::vector<BenchResult>;
 
 inline constexpr std::array<Size, 4> usualBenchSizes{{{640, 480}, {1280, 720}, {1920, 1080}, {3840, 2160}}};
 
-// The smallest first.
+// The smallest size comes first.
 std::vector<Size> sizesIn(const BenchResults& results);
 
-// How many times as fast as the CPU the GPU is, host to host and by the wall clock; empty without one.
+// Returns how many times as fast as the CPU the GPU is, host to host and by the wall clock. It returns
+// nothing without a GPU.
 std::optional<double> gpuLeadAt(const BenchResults& results, Size size);
 
-// The size from which the GPU wins at every one that was timed.
+// Returns the smallest size from which the GPU wins at every size that was timed.
 std::optional<Size> gpuWinsFrom(const BenchResults& results);
 
-// The same in words, such as "The GPU is faster from 1280x720 up."
+// Says the same in words, such as "The GPU is faster from 1280x720 up."
 std::string verdictOn(const BenchResults& results);
 
 } // namespace kernelcam

@@ -23,7 +23,7 @@ Views viewsNamed(const CommandLine& line, const Chain& chain)
     return views.size() > 1 ? views : Views();
 }
 
-// In a part of a take that lacks some step, the settings of the other steps still hold.
+// Where a part of a take lacks some step, the settings for the other steps are still applied.
 Chain withAllThatFits(const Chain& chain, const Edit& edit)
 try {
     return withEdit(chain, edit);
@@ -36,7 +36,8 @@ try {
     return parts.applyTo(chain);
 }
 
-// Empty unless the source is a take. A file that cannot be read is left for playback, which says why.
+// Returns nothing unless the source is a take. A file that cannot be read is left for playback, which says
+// why.
 std::optional<ChainFlags> resolveForTake(const CommandLine& line, const SourceSpec& source)
 {
     std::error_code ignored;

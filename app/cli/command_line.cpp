@@ -43,7 +43,7 @@ public:
         app_.add_flag(name, target, help);
     }
 
-    // Given twice, an option is read twice.
+    // An option that is given twice is read twice.
     CLI::Option* option(const std::string& name, const std::string& valueName, const std::string& help,
                         const Reader& read)
     {
@@ -101,12 +101,13 @@ private:
     CLI::App& app_;
 };
 
-// Flags that mean something only together.
+// These flags have meaning only in combination, so they are gathered first.
 struct Loose {
     RecordingOptions recording;
     Path take;
     Path table;
-    std::vector<std::pair<std::size_t, std::string>> codeFiles; // Each with the place of its step.
+    // Each file comes with the position of its step.
+    std::vector<std::pair<std::size_t, std::string>> codeFiles;
     bool lossless = false;
     bool overwrite = false;
 };
@@ -322,7 +323,7 @@ void combine(Loose loose, CommandLine& line)
             recording.flagName() + ".");
 }
 
-// Newer versions of CLI11 would reflow them.
+// Newer versions of CLI11 would otherwise reflow the footer's columns.
 void keepFooterColumns(auto& formatter)
 {
     if constexpr (requires { formatter.enable_footer_formatting(false); })
@@ -356,7 +357,7 @@ std::optional<CommandLine> parseCommandLine(std::vector<std::string> arguments)
     }
 
     try {
-        std::ranges::reverse(arguments); // As CLI11 wants them.
+        std::ranges::reverse(arguments); // CLI11 wants them in reverse order.
         app.parse(arguments);
     } catch (const CLI::Success& request) {
         app.exit(request);

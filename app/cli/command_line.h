@@ -16,7 +16,7 @@ struct CommandLine {
     Command command = Command::Window;
     bool json = false;
     bool verbose = false;
-    std::vector<std::string> warnings{}; // About flags that have no effect.
+    std::vector<std::string> warnings{}; // These are about flags that have no effect.
 
     std::optional<std::string> source{};
     std::vector<std::string> laterSources{}; // `process` takes each in its turn.
@@ -25,20 +25,20 @@ struct CommandLine {
     // These three are checked later, against the chain that they are for: see cli/chain_flags.h.
     std::optional<Preset> preset{};
     Edit edit{};                        // It comes after the preset, and so wins over it.
-    std::optional<std::string> views{}; // As they were typed.
+    std::optional<std::string> views{}; // These are kept as they were typed.
     std::string presetName{};
     bool allowsCode = false;
     EngineOptions engine{};
     std::optional<std::uint64_t> frames{};
     std::optional<double> duration{};
     std::string stats{};
-    std::vector<RecordingOptions> outputs{}; // Any of a video or images, a take, and a table.
-    std::string when{};                      // A step, as it was typed.
+    std::vector<RecordingOptions> outputs{}; // These may be a video or images, a take, and a table.
+    std::string when{};                      // This names a step, as it was typed.
 
     bool fullscreen = false;
     bool isKiosk = false;
     bool recordsAsShown = false;
-    std::optional<std::string> microphone{}; // These two are empty strings for the default device.
+    std::optional<std::string> microphone{}; // For these two, an empty string means the default device.
     std::optional<std::string> virtualCamera{};
     Slides slides{};
     std::string showName{};
@@ -49,13 +49,13 @@ struct CommandLine {
     std::vector<Size> sizes{};
     int learningFrames = 60;
     bool gpuOnly = false;
-    int threads = 0; // 0 for all.
+    int threads = 0; // 0 means all of them.
 
     // A run with --frames or --duration has nobody watching it, so it waits for no source.
     bool isScripted() const { return frames || duration; }
 };
 
-// Empty once it has printed the help or the version. Throws UsageError.
+// Returns nothing if it has printed the help or the version. Throws UsageError.
 std::optional<CommandLine> parseCommandLine(std::vector<std::string> arguments);
 
 } // namespace kernelcam

@@ -5,8 +5,8 @@
 
 namespace kernelcam {
 
-// A shell command that makes the same views of the same source. It runs `process`, which unlike
-// the window takes nothing from saved state. It has no password in it.
+// Returns a shell command that makes the same views of the same source. The command runs `process`, which
+// unlike the window takes nothing from saved state. Any password is left out.
 std::string commandFor(const SourceInfo& source, const Chain& chain, const Views& views);
 
 } // namespace kernelcam

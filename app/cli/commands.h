@@ -2,7 +2,7 @@
 
 #include "cli/command_line.h"
 
-// The commands that need no window. Each returns an exit status, or throws Error.
+// These commands need no window. Each returns an exit status, or throws Error.
 namespace kernelcam {
 
 int runProcess(const CommandLine& line);

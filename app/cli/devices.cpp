@@ -32,7 +32,7 @@ void print(const CameraInfo& camera)
     if (const auto mode = chooseMode(camera.modes, {}))
         fmt::print("    default mode: {}\n", formatMode(*mode));
 
-    // One line for each format and size, with all its rates.
+    // There is one line for each format and size, with all its rates.
     std::map<std::tuple<std::string, int, int>, std::vector<double>> rates;
     for (const Mode& mode : camera.modes)
         rates[{mode.format, -mode.size.width, -mode.size.height}].push_back(mode.fps);

@@ -73,7 +73,7 @@ void examineGpu(Findings& findings)
     findings.push_back({"cpu", true, cpu});
 }
 
-// A kernel is really compiled and run, so that all of the way is tried.
+// A kernel is really compiled and run, so that every stage is tried.
 std::string runKernelOn(Backend backend)
 {
     Engine engine({.backend = backend});
@@ -102,7 +102,8 @@ void examineCameras(Findings& findings)
     for (const CameraInfo& camera : cameras) {
         findings.push_back(attempt("camera", [&] {
             const V4l2Device device(camera.path);
-            device.requestMode(device.grantedMode()); // Changes nothing, and is refused if it is busy.
+            // This changes nothing, but is refused if the camera is busy.
+            device.requestMode(device.grantedMode());
             return fmt::format("{}, with permission to use it; default mode {}", device.label(),
                                formatMode(chooseMode(device.modes(), {}).value_or(Mode{})));
         }));

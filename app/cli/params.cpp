@@ -43,7 +43,7 @@ Json describe(const Chain& chain, const Control& control)
     return json;
 }
 
-// As they are for a step that is added under the name NAME.
+// Describes a filter's keys and views as they are for a step that is added under the name NAME.
 Json describe(const Filter& filter)
 {
     const Chain chain = withEdit({}, {.steps = {{"name", std::string(filter.name)}}});
@@ -129,8 +129,9 @@ int runParams(const CommandLine& line)
     fmt::print("\nViews, for --views A,B\n\n");
     printNames(all["views"]);
     fmt::print("\nBuilt-in presets, for --preset NAME\n\n");
+    // This prints the kernel's opening comment.
     for (const auto& [name, text] : builtInPresets())
-        fmt::print("  {:<24}{}\n", name, text.substr(2, text.find('\n') - 2)); // Its opening comment.
+        fmt::print("  {:<24}{}\n", name, text.substr(2, text.find('\n') - 2));
     return exitDone;
 }
 

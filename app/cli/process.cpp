@@ -42,7 +42,7 @@ std::string finish(const Recorders& recorders, Recorder::Why why)
     return failure;
 }
 
-// The outputs are there in each of these cases, and a script must still learn that they are not whole.
+// In each of these cases the outputs exist, but a script must still learn that they are incomplete.
 void refuseIncomplete(const CommandLine& line, Pipeline& pipeline, bool isInBatch)
 {
     if (const std::string refusal = pipeline.status().refusal; !refusal.empty())

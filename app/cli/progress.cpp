@@ -28,7 +28,7 @@ void Progress::consume(const SharedResult& result)
     drawn_ = true;
 }
 
-// It is measured against whichever end is nearest, and is 0 if there is none.
+// Progress is measured against whichever end is nearest. It is 0 if there is no end.
 double Progress::shareDone(const Frame& frame) const
 {
     const double skipped = frame.source->endless ? 0 : line_.start;

@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// One line on a terminal, rewritten as the work goes on.
+// Shows one line on a terminal, and rewrites it as the work goes on.
 class Progress final : public ResultSink {
 public:
     explicit Progress(const CommandLine& line) : line_(line) {}

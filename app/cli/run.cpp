@@ -92,7 +92,7 @@ void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& vi
         wantsFilePerInput(line.stats) ? "--stats for " + inQuotes(input.string()) : "--stats";
     line.stats = pathForInput(line.stats, input);
 
-    // Reports replace their files unasked, so they must spare the preset too.
+    // Reports replace their files without asking, so the preset must be protected from them too.
     claims->addInput(line.presetName);
     claims->addInput(line.showName);
     if (!line.screenshot.empty() && outputFormatOf(line.screenshot) != OutputFormat::Png &&

@@ -4,7 +4,7 @@
 #include "pipeline/pipeline.h"
 #include "source/source_spec.h"
 
-// What the window and `process` do alike with their command lines.
+// The window and `process` both use these functions on their command lines.
 namespace kernelcam {
 
 // Marks the files that a source is read from, so that no output can replace them.
@@ -15,7 +15,7 @@ void claimInputs(const SourceSpec& source, FileClaims& claims);
 void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& views,
                     const std::shared_ptr<FileClaims>& claims);
 
-// A warning for each.
+// Returns a warning for each option that has no effect on this source.
 std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const SourceSpec& source,
                                               const Views& views);
 

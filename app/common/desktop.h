@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// The setting by which Qt would find a screen, such as "DISPLAY=:0". Without one, Qt aborts.
+// Returns the setting by which Qt would find a screen, such as "DISPLAY=:0". Without one, Qt aborts.
 inline std::optional<std::string> displaySetting()
 {
     for (const std::string name : {"QT_QPA_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY"}) {

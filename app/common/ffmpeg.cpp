@@ -16,7 +16,7 @@ extern "C" {
 namespace kernelcam::av {
 namespace {
 
-// In the order of PixelFormat.
+// These are in the order of PixelFormat.
 constexpr std::array nativeFormats{AV_PIX_FMT_GRAY8, AV_PIX_FMT_BGR24, AV_PIX_FMT_YUYV422, AV_PIX_FMT_NV12,
                                    AV_PIX_FMT_YUV420P};
 

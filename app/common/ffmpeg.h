@@ -16,7 +16,7 @@ extern "C" {
 #include <span>
 #include <string>
 
-// Owners and small helpers for FFmpeg's C objects.
+// These are owners and small helpers for FFmpeg's C objects.
 namespace kernelcam::av {
 
 struct Free {
@@ -57,7 +57,8 @@ private:
     AVDictionary* dictionary_ = nullptr;
 };
 
-// For a codec's thread_count: one where the CPU engine has one, else 0, with which FFmpeg chooses.
+// Returns a value for a codec's thread_count. It is 1 if the CPU engine has one thread. Otherwise it is 0,
+// which lets FFmpeg choose.
 int codecThreads();
 
 std::string errorText(int code);
@@ -66,9 +67,11 @@ std::string errorText(int code);
 int check(int code, std::string_view action);
 
 Picture allocatePicture(Size size, AVPixelFormat format);
-Packet packetOf(std::span<const std::uint8_t> bytes); // A key frame, with a copy of them.
+// The packet is a key frame, and holds a copy of the bytes.
+Packet packetOf(std::span<const std::uint8_t> bytes);
 
-// An AVFrame that borrows an image's pixels, and the other way where the engine reads the format.
+// These wrap an image's pixels as an AVFrame, and the reverse for formats that the engine reads. Neither
+// copies.
 Picture borrow(const ImageView& image);
 std::optional<ImageView> nativeView(const AVFrame& picture);
 

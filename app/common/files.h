@@ -40,7 +40,7 @@ std::string systemMessage(int errorNumber);
 
 // All of these throw Error, naming the file and the cause.
 
-// At most `limit` bytes from the start of a file.
+// Reads at most `limit` bytes from the start of a file.
 std::string readFile(const Path& path, std::size_t limit);
 
 // Checks that a file is there, can be read, and is not empty.
@@ -56,8 +56,7 @@ enum class IfExists : std::uint8_t { Refuse, Replace };
 // Throws FileExists if that is the cause.
 [[noreturn]] void failOnFile(std::string_view verb, const Path& path, int errorNumber);
 
-// The one spelling of the place that a path leads to, through any links, whether or not its folders exist
-// yet.
+// Returns the canonical form of a path, following any links, whether or not its folders exist yet.
 Path resolved(const Path& path);
 
 void writeAll(const Descriptor& file, std::span<const std::uint8_t> bytes, const Path& path);

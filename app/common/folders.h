@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-// Where the user's things go, by the XDG conventions. None of them need exist yet.
+// These folders hold the user's files, by the XDG conventions. They may not exist yet.
 namespace kernelcam {
 
 std::filesystem::path logFile();

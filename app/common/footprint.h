@@ -1,6 +1,6 @@
 #pragma once
 
-// Keeps the memory and threads of a long run from creeping up on a computer with many cores.
+// These keep the memory and the threads of a long run from creeping up on a computer with many cores.
 namespace kernelcam {
 
 // Call it before any thread starts.

@@ -11,10 +11,11 @@ namespace kernelcam {
 void limitFootprint()
 {
 #ifdef __GLIBC__
-    // Otherwise each codec's threads take new heaps, up to eight a core, and each heap keeps its peak.
+    // Otherwise each codec's threads take new heaps, up to eight for each core, and each heap stays at its
+    // peak size.
     mallopt(M_ARENA_MAX, 2);
 #endif
-    // Qt converts images on these, and would add one now and then, up to one a core.
+    // Qt converts images on this pool, and would add a thread now and then, up to one for each core.
     QThreadPool::globalInstance()->setMaxThreadCount(1);
 }
 

@@ -2,7 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-// JSON to and from text. The library's parser and printer take long to compile, so only json.cpp uses them.
+// These convert JSON to and from text. The library's parser and printer take long to compile, so only
+// json.cpp uses them.
 namespace kernelcam {
 
 using Json = nlohmann::ordered_json;

@@ -29,7 +29,8 @@ void logAt(spdlog::level::level_enum level, std::string_view message)
 void startLogging()
 {
     av::captureLog();
-    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT); // It would print passwords.
+    // OpenCV's log would print passwords.
+    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
 
     const auto terminal = std::make_shared<spdlog::sinks::stderr_sink_mt>();
     terminal->set_level(spdlog::level::warn);

@@ -8,7 +8,8 @@
 
 namespace kernelcam {
 
-// The ways in which a run can give less than its input had. Each is counted in --stats, and said once.
+// These are the ways in which a run can give less than its input had. Each is counted in --stats, and
+// reported once.
 enum class Loss : std::uint8_t {
     Concealed,  // Frames that were shown although they are damaged.
     CutOff,     // Files that ended before they should have.
@@ -24,7 +25,7 @@ enum class Loss : std::uint8_t {
     Usb,        // Frames that a camera began and that never reached us.
 };
 
-// The keys of those that --stats lists as losses.
+// These are the keys of the kinds that --stats lists as losses.
 inline constexpr std::array<std::string_view, 9> lossNames{
     "concealed", "cut_off", "rescaled", "retimed", "colour", "sound", "tracks", "stale_files", "rows"};
 

@@ -4,7 +4,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-// Headers over the same pixels, each way.
+// These wrap a cv::Mat as an image, and the reverse, without copying the pixels.
 namespace kernelcam {
 
 inline cv::Mat asMat(const ImageView& image, int plane = 0)
@@ -24,7 +24,7 @@ inline cv::Mat asMat(const ImageView& image, int plane = 0)
             image.planes[plane].data, static_cast<std::size_t>(image.planes[plane].pitch)};
 }
 
-// For grey, BGR and BGRA.
+// This takes grey, BGR and BGRA.
 inline ImageView asImageView(const cv::Mat& mat)
 {
     return {{mat.cols, mat.rows,

@@ -86,7 +86,7 @@ Path NewFile::place() const
 
 void NewFile::finish()
 {
-    // Someone who has given it another name meanwhile wants it to keep that one.
+    // If someone has renamed the file meanwhile, it keeps the name that they gave it.
     const Path now = place();
     if (standsBesideOldFile() && now.filename() == standIn_.filename()) {
         // Some file systems report a full disk only now, and the old file must outlive that too.
@@ -105,7 +105,7 @@ void NewFile::clearScratchFiles(const Path& folder)
         const std::string name = entry.path().filename().string();
         if (!name.starts_with(scratchStart) || !name.ends_with(scratchEnd))
             continue;
-        // The lock speaks for a writer on another computer, or in another container.
+        // The lock shows whether a writer on another computer, or in another container, is still alive.
         pid_t writer = 0;
         std::from_chars(name.data() + scratchStart.size(), name.data() + name.size(), writer);
         const Descriptor file(open(entry.path().c_str(), O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));

@@ -49,7 +49,8 @@ void maskValues(std::string& text, std::size_t from)
         const std::size_t start = std::min(text.find_first_not_of(' ', equals + 1), text.size());
         const bool quoted = text[start] == '"' || text[start] == '\'';
         std::size_t end = quoted ? text.find(text[start], start + 1) : text.find_first_of("& ", start);
-        if (text.compare(start, 3, "***") == 0) // Masked already, and followed by punctuation.
+        // The value is already masked, and is followed by punctuation.
+        if (text.compare(start, 3, "***") == 0)
             continue;
         end = end == npos ? text.size() : end + (quoted ? 1 : 0);
         text.replace(start, end - start, "***");

@@ -8,7 +8,7 @@ void catchSignals();
 
 bool interrupted();
 
-// For an event loop: it becomes readable when interrupted() becomes true.
+// Returns a descriptor for an event loop. It becomes readable when interrupted() becomes true.
 int interruptDescriptor();
 
 } // namespace kernelcam

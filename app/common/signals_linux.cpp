@@ -22,7 +22,7 @@ void catchSignals()
     };
     std::signal(SIGINT, note);
     std::signal(SIGTERM, note);
-    if (std::signal(SIGHUP, note) == SIG_IGN) // Under nohup.
+    if (std::signal(SIGHUP, note) == SIG_IGN) // Under nohup, the signal must stay ignored.
         std::signal(SIGHUP, SIG_IGN);
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

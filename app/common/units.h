@@ -8,7 +8,7 @@
 
 namespace kernelcam {
 
-// "1:05" or "1:02:03".
+// Returns text such as "1:05" or "1:02:03".
 inline std::string clockText(double seconds)
 {
     const auto whole = static_cast<std::int64_t>(std::clamp(seconds, 0.0, 1e9));

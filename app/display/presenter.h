@@ -6,21 +6,22 @@
 
 namespace kernelcam {
 
-// A result's visible views, at the size at which they go on screen.
+// A presentation holds a result's visible views, at the size at which they go on screen.
 struct Presentation {
     struct Tile {
         std::string view;
         Rect place;
-        Image pixels; // BGRA. For a moment after a resize, it may not have the size of its place.
+        // These are BGRA. For a moment after a resize, their size may differ from that of their place.
+        Image pixels;
     };
 
     SharedResult result;
     std::vector<Tile> tiles;
-    Crop crop;                // What each tile shows.
-    bool hasNewFrame = false; // One that has not been shown before.
+    Crop crop;                // Each tile shows this part of its view.
+    bool hasNewFrame = false; // This is set if the frame has not been shown before.
 };
 
-// How the views are to be laid out on a screen, in its own pixels.
+// Says how the views are laid out on a screen, in that screen's own pixels.
 struct ScreenLayout {
     Size area{};
     TileSpacing spacing{};
@@ -28,7 +29,7 @@ struct ScreenLayout {
 
     bool operator==(const ScreenLayout&) const = default;
 
-    // One for each visible view.
+    // Returns one rendering for each visible view.
     std::vector<Rendering> renderings(const Views& visible, Size picture) const;
 
     // It uses what the engine has rendered for `sink`. If the layout has changed since, it scales the whole
@@ -36,12 +37,13 @@ struct ScreenLayout {
     Presentation present(const SharedResult& result, const ResultSink* sink, const ImagePool& pool) const;
 };
 
-// Has the engine scale each view for the screen, and keeps the newest result, so that the GUI thread has only
-// to copy it there. Threads: the pipeline's calls what a ResultSink has, and the GUI's the rest.
+// Has the engine scale each view for the screen, and keeps the newest result, so that the GUI thread only has
+// to copy it there.
+// Threads: the pipeline's thread calls the ResultSink functions, and the GUI thread calls the rest.
 class Presenter final : public ResultSink {
 public:
-    // `onReady` is called once for any number of changes, until swapNewest() is. Drops are counted in
-    // `statistics`, unless that is null.
+    // `onReady` is called once after any number of changes, and not again until swapNewest() has been called.
+    // Drops are counted in `statistics`, unless that is null.
     Presenter(Statistics* statistics, std::function<void()> onReady)
         : statistics_(statistics), onReady_(std::move(onReady))
     {
@@ -60,7 +62,7 @@ public:
     // Replaces `shown`, if there is anything new to show.
     bool swapNewest(Presentation& shown);
 
-    // Whether all that it was given has been taken or dropped.
+    // Tells whether every result that it was given has been taken or dropped.
     bool idle() const;
 
 private:

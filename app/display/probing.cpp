@@ -38,7 +38,8 @@ Settings settingsUsed(const Step& step, const Report* report)
     return settings;
 }
 
-// The pass that reads the frame explains the last of its views, which may have no part in the others.
+// The pass that reads the frame explains its last view. Tells whether that view plays no part in those being
+// explained.
 bool isBesideThePoint(const Chain& chain, const StepPass& made, const std::vector<StepPass>& passes,
                       const Views& views)
 {

@@ -12,11 +12,12 @@ struct StatisticsSnapshot;
 enum class OverlayDetail : std::uint8_t { Brief, Full, Hidden };
 enum class Blank : std::uint8_t { No, Black, White };
 
-// The sizes at which the stage is recorded, whatever the window's is.
+// The stage is recorded at these sizes, whatever the window's size is.
 inline constexpr Size usualStageSize{1280, 720};
 inline constexpr Size largeStageSize{1920, 1080};
 
-// A row of a table that the user has chosen. It is known by its id, so it stays chosen as its blob moves.
+// Names the row of a table that the user has chosen. It is known by its id, so it stays chosen as its blob
+// moves.
 struct ChosenRow {
     std::string step;
     double id;
@@ -24,7 +25,7 @@ struct ChosenRow {
     bool operator==(const ChosenRow&) const = default;
 };
 
-// Where the mouse is, in terms that hold at any size of the stage.
+// Says where the mouse is, in terms that hold at any size of the stage.
 struct Pointer {
     std::size_t tile;
     Corner at;
@@ -32,26 +33,27 @@ struct Pointer {
     bool operator==(const Pointer&) const = default;
 };
 
-// The stage is the tiles, with all that is drawn over and around them. This is what it shows besides a
-// result.
+// The stage is the tiles, with all that is drawn over and around them. This holds what the stage shows
+// besides a result.
 struct StageState {
     Viewport viewport{};
     std::optional<Point> probe{};
     std::string probedView{};
     bool holdsProbe = false; // The probe stays where it is, so that the mouse is free for the sliders.
     bool showsArithmetic = false;
-    bool docksArithmetic =
-        false; // It has a strip of its own. Otherwise it lies over the tiles, so they need not move.
+    // The arithmetic has a strip of its own. Otherwise it lies over the tiles, so that they need not
+    // move.
+    bool docksArithmetic = false;
     std::optional<ChosenRow> chosenRow{};
     std::string caption{};
-    std::string code{}; // It is listed beside the tiles.
+    std::string code{}; // This code is listed beside the tiles.
     std::optional<Pointer> pointer{};
     bool hasSpotlight = false;
     Blank blank = Blank::No;
     bool isDimmed = false; // The source is in trouble, so the pictures are old.
     double textScale = 1;
     OverlayDetail overlay = OverlayDetail::Brief;
-    std::string playState{}; // Such as "frozen". It stands in place of the rate.
+    std::string playState{}; // This word, such as "frozen", is shown in place of the frame rate.
     std::shared_ptr<const StatisticsSnapshot> statistics{};
 
     bool operator==(const StageState&) const = default;

@@ -6,7 +6,8 @@
 
 namespace kernelcam {
 
-// The part that every tile shows. It is kept in shares of the picture, so it outlives a change of size.
+// A viewport is the part of the picture that every tile shows. It is kept as fractions of the picture, so it
+// survives a change of size.
 struct Viewport {
     double zoom = 1;
     double left = 0;
@@ -19,14 +20,14 @@ struct Viewport {
         return {left * picture.width, top * picture.height, picture.width / zoom, picture.height / zoom};
     }
 
-    // By shares of a tile.
+    // The distances are fractions of a tile.
     Viewport panned(double right, double down) const
     {
         const double most = 1 - 1 / zoom;
         return {zoom, std::clamp(left + right / zoom, 0.0, most), std::clamp(top + down / zoom, 0.0, most)};
     }
 
-    // What is at (x, y) of a tile, in shares of it, stays there.
+    // Zooms about the point (x, y), which is given as fractions of a tile.
     Viewport zoomed(double factor, double x, double y, Size picture) const
     {
         constexpr double fewestPixels = 5;

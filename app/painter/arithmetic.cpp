@@ -8,8 +8,8 @@ namespace kernelcam {
 namespace {
 
 constexpr int smallestText = 10;
-constexpr int mostCells = 5;      // Of a larger grid, the middle is shown.
-constexpr double rowHeight = 1.5; // As are the next, in heights of the text.
+constexpr int mostCells = 5;      // A larger grid shows only its middle.
+constexpr double rowHeight = 1.5; // This and the next sizes are in heights of the text.
 constexpr double gridGap = 1.4;
 constexpr double stepGap = 2;
 constexpr double rowsOfText = (mostCells + 2.4) * rowHeight;

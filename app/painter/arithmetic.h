@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// The probed pixel's arithmetic, step by step, in a strip.
+// Draws the probed pixel's arithmetic, step by step, in a strip.
 class Arithmetic {
 public:
     // The step behind the probed view is shown in full, with its products. The others give way to keep it
@@ -17,7 +17,7 @@ public:
     void drawFootprints(QPainter& painter, const TileFrame& frame, const std::string& view) const;
 
     const std::vector<TitledExplanation>& steps() const { return steps_; }
-    QString spoken() const; // For a screen reader.
+    QString spoken() const; // Returns the same as text, for a screen reader.
 
 private:
     void fit(std::size_t focus, int wantedText);

@@ -7,7 +7,7 @@
 
 namespace kernelcam {
 
-// The colours and the typeface that the stage and the window share.
+// The stage and the window share these colours and this typeface.
 namespace colours {
 inline constexpr QColor stage{14, 16, 20};
 inline constexpr QColor chrome{24, 27, 33};
@@ -32,7 +32,8 @@ QFont fontOfHeight(int pixels, bool bold = false);
 // Call it on the main thread.
 void prepareFonts();
 
-// For a share of the largest weight, from -1 to 1: blue, through the field's colour, to orange.
+// Takes a weight as a fraction of the largest, from -1 to 1. The colour runs from blue, through the field's
+// colour, to orange.
 QColor colourOfWeight(double share);
 
 } // namespace kernelcam

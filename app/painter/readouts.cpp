@@ -8,7 +8,8 @@
 namespace kernelcam {
 namespace {
 
-// A step's report goes to its first tile. If it has none, it goes to the first that is made from it.
+// A step's report goes on its first tile. If the step has no tile, it goes on the first tile that is made
+// from it.
 bool isHomeOf(const std::string& view, const StepReport& report, const Result& result)
 {
     const auto isOwn = [&](const std::string& other) {

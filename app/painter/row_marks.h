@@ -5,8 +5,8 @@
 
 namespace kernelcam {
 
-// For a table whose rows have boxes: labels each on its step's own tile, and marks the chosen one on any
-// tile.
+// Draws the rows of a table that has boxes. It labels each row on its step's own tile, and marks the chosen
+// row on every tile.
 void drawRowMarks(QPainter& painter, const TileFrame& frame, const Result& result, const std::string& view,
                   const std::optional<ChosenRow>& chosen);
 

@@ -5,8 +5,8 @@
 namespace kernelcam {
 
 // Stands between the pipeline and a sink that wants the stage. It has the engine scale the tiles for a stage
-// of a fixed size, and hands each result on with the state that the stage was in. Threads: the pipeline's
-// calls what a ResultSink has, and the GUI's the rest.
+// of a fixed size, and hands each result on with the state that the stage was in.
+// Threads: the pipeline's thread calls the ResultSink functions, and the GUI thread calls the rest.
 class StageFeed final : public ResultSink {
 public:
     StageFeed(std::shared_ptr<ResultSink> sink, Size size, SharedStageState state, SharedClock clock)

@@ -16,7 +16,7 @@ public:
     // Only what touches `dirty` is drawn.
     void paint(QPainter& painter, const Presentation& shown, const QRegion& dirty);
 
-    // The stage of a result that has one, as BGRA.
+    // Draws the stage of a result that has one, as BGRA.
     Image draw(const Result& result, Size size, const ImagePool& pool);
 
     const StageState& state() const { return state_; }

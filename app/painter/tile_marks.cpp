@@ -18,13 +18,13 @@ void drawHeader(QPainter& painter, const TileFrame& frame, const QString& titleT
 {
     const int unit = frame.textUnit;
     const double title = QFontMetricsF(frame.titleFont()).horizontalAdvance(titleText) + 2.5 * unit;
-    // It stops short of the edge, so as not to read as part of the next title.
+    // The readout stops short of the edge, so that it does not look like part of the next title.
     QRectF room(frame.place.left() + title, frame.place.top() - 2 * unit, frame.place.width() - title - unit,
                 2 * unit);
     const auto write = [&](QString text, QColor colour, bool bold) {
         painter.setFont(fontOfHeight(unit, bold));
         painter.setPen(colour);
-        // A readout that does not fit goes whole: half a number would mislead.
+        // A readout that does not fit is left out entirely, because half a number would mislead.
         while (text.contains(" · ") && painter.fontMetrics().horizontalAdvance(text) > room.width())
             text.truncate(text.lastIndexOf(" · "));
         const QString fitted =
@@ -32,7 +32,7 @@ void drawHeader(QPainter& painter, const TileFrame& frame, const QString& titleT
         painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, fitted);
         room.setRight(room.right() - painter.fontMetrics().horizontalAdvance(fitted) - unit);
     };
-    // Where room is short, a value loses its letters, and then it is left out.
+    // Where room is short, a value first loses its letters, and is then left out.
     const QFontMetricsF bold(fontOfHeight(unit, true));
     for (const QString& text : {value, QString(value).remove(QRegularExpression("[A-Za-z] "))}) {
         if (!text.isEmpty() && bold.horizontalAdvance(text) < room.width()) {

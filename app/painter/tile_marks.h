@@ -9,7 +9,7 @@
 
 namespace kernelcam {
 
-// Where a tile is in the window, and which pixels it shows.
+// Says where a tile is in the window, and which pixels it shows.
 struct TileFrame {
     QRectF place;
     Crop crop;
@@ -36,7 +36,7 @@ struct TileFrame {
 
     QFont titleFont() const;
 
-    // The view's title with its detail, shortened to leave some of the tile's width for readouts.
+    // Returns the view's title with its detail, shortened to leave some of the tile's width for readouts.
     QString titleOf(const Result& result, const std::string& view) const;
 };
 

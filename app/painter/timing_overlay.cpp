@@ -7,7 +7,7 @@
 namespace kernelcam {
 namespace {
 
-// Of the last few frames, so that the digits hold still enough to read.
+// Returns the median of the last few frames, so that the digits hold still enough to read.
 double recentMedian(const std::vector<double>& times)
 {
     std::vector<double> recent(times.end() - std::min<std::ptrdiff_t>(std::ssize(times), 15), times.end());
@@ -49,7 +49,7 @@ QStringList breakdownOf(const StatisticsSnapshot& statistics)
     return lines;
 }
 
-// The headline, and then two lines of small text.
+// Returns the headline, and then two lines of small text.
 QStringList summaryOf(const StatisticsSnapshot& statistics, const QString& playState)
 {
     const EngineStatus& engine = *statistics.engine;
@@ -67,8 +67,9 @@ QStringList summaryOf(const StatisticsSnapshot& statistics, const QString& playS
     QStringList notes;
     if (engine.gpuStarting)
         notes << "The GPU is starting";
+    // Only the cause is shown here. The status bar's tooltip has the remedy.
     else if (!engine.fallbackReason.empty())
-        notes << qt(engine.fallbackReason).section(". ", 0, 0); // The status bar's tip has the remedy.
+        notes << qt(engine.fallbackReason).section(". ", 0, 0);
     for (const NamedTime& way : statistics.ways.size() > 1 ? statistics.ways : std::vector<NamedTime>())
         notes << QString("%1 %2 ms").arg(qt(way.name)).arg(way.ms.p50, 0, 'f', way.ms.p50 < 1 ? 3 : 2);
     if (statistics.decodeMs && statistics.scalingMs)

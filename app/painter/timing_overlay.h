@@ -5,14 +5,15 @@
 
 namespace kernelcam {
 
-// The band above the tiles, with the engine's time, its graph, the rate and the drops; and the tables beside
-// them.
+// Draws the band above the tiles, with the engine's time, its graph, the rate and the drops. It also draws
+// the tables beside the tiles.
 class TimingOverlay {
 public:
     void update(const StageState& state, const StageLayout& layout);
     void draw(QPainter& painter) const;
 
-    // A row of a table has a tab before each number, and a heading or the current row a mark before its name.
+    // In a table's rows, a tab comes before each number. A heading, and the current row, have a mark before
+    // their names.
     QStringList lines() const { return summary_ + tables_; }
 
 private:

@@ -10,7 +10,7 @@ namespace kernelcam {
 enum class SourceState : std::uint8_t {
     Opening,
     Playing,
-    Waiting, // Out of reach, and being tried again.
+    Waiting, // The source is out of reach, and is being tried again.
     Ended,
     Failed,
 };
@@ -18,14 +18,15 @@ enum class SourceState : std::uint8_t {
 struct SourceStatus {
     SourceState state = SourceState::Opening;
     SourceInfo info{};
-    std::string problem{};       // While Waiting or Failed.
+    std::string problem{};       // This is set while the state is Waiting or Failed.
     bool problemIsUsage = false; // The request was wrong, rather than the source.
-    std::string notice{};        // Something worth knowing that did not stop it.
+    std::string notice{};        // This is something worth knowing that did not stop the source.
     int reconnects = 0;
     bool paused = false;
-    bool hasHalted = false; // It is paused or over, and has obeyed every command, so no frame is on its way.
+    // The source is paused or over, and has obeyed every command, so no frame is on its way.
+    bool hasHalted = false;
 
-    // Of a live source's history.
+    // These describe a live source's history.
     int framesKept = 0;
     int framesBack = 0;
     double secondsKept = 0;
@@ -43,26 +44,26 @@ struct SourceStatus {
 };
 
 struct CaptureOptions {
-    SourceUse use{}; // If it is watched it is paced by its timestamps, and otherwise goes as fast as frames
-                     // are taken.
+    // A watched source is paced by its timestamps. Any other goes as fast as frames are taken.
+    SourceUse use{};
     bool loop = false;
-    bool waitAtStart = false; // Keep trying a source that is unavailable from the first.
+    bool waitAtStart = false; // Keep trying a source even if it is unavailable from the start.
     std::size_t historyBytes = 0;
     SharedClock clock = realClock();
     double start = 0; // A file begins with its first frame at or after this time.
 };
 
-// Called on the capture thread, and never after the Capture is destroyed.
+// These are called on the capture thread, and never after the Capture is destroyed.
 struct CaptureListener {
-    std::function<bool(Frame, std::stop_token)> deliver; // False ends the capture.
+    std::function<bool(Frame, std::stop_token)> deliver; // Returning false ends the capture.
     std::function<void(Loss, std::uint64_t)> lost;
     std::function<void()> halted;
     std::function<void()> statusChanged;
 };
 
 // Opens a source on a thread of its own, reads and paces it, and reopens it when it is lost.
-// Threads: any. No call waits for the source, destruction included: drivers, name servers and
-// GStreamer can block for ever, so the thread is left to end by itself.
+// Threads: any. No call waits for the source, not even the destructor. Drivers, name servers and GStreamer
+// can block for ever, so the thread is left to end by itself.
 class Capture {
 public:
     // `predecessor` is given a moment to close its camera first.
@@ -79,14 +80,14 @@ public:
     void setLoop(bool loop);
     void seek(double seconds);
 
-    // A jump in a file then brings the frame before too, at the cost of a second seek.
+    // If this is set, a jump in a file also delivers the frame before, at the cost of a second seek.
     void setBringsPrevious(bool brings);
     // Both of these pause too.
     void step(int frames);
     void rewind(
         int framesBack); // Playing then goes on from there, and is live again once the history has run out.
 
-    std::deque<Frame> history() const; // Oldest first.
+    std::deque<Frame> history() const; // The oldest frame comes first.
 
     void setControls(const ControlValues& values);
 

@@ -17,24 +17,25 @@ struct PlaybackCommands {
     bool bringsPrevious = false;
 };
 
-// All that a Capture and its thread share. Either may outlive the other.
+// Holds all that a Capture and its thread share. Either may outlive the other.
 struct CaptureChannel {
     explicit CaptureChannel(std::size_t historyBytes) : history(historyBytes) {}
 
     std::stop_source stop;
     History history;
 
-    std::mutex mutex; // Guards the three below.
+    std::mutex mutex; // This guards the three members below.
     SourceStatus status;
     PlaybackCommands commands;
     bool hasNewCommands = false;
     std::condition_variable_any commandGiven;
 
-    // The pipeline finds the damage in compressed frames, and tells it through these.
+    // Damage in compressed frames is found by the pipeline, which reports it through these.
     std::atomic<int> damagedInARow = 0;
     std::atomic<bool> hasSaidDamage = false;
 
-    std::mutex listenerMutex; // Held during each call to the listener, so that it can be cut off.
+    // This is held during each call to the listener, so that the listener can be safely disconnected.
+    std::mutex listenerMutex;
     std::optional<CaptureListener> listener;
 
     template <typename Change> void command(Change change)

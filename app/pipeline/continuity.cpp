@@ -7,7 +7,8 @@ namespace kernelcam {
 TrackedFrame ContinuityTracker::next(const Frame& frame, bool restarts)
 {
     Continuity continuity = continuityOf(frame);
-    // A jump to where a take's filters started again starts them again too, so it replays exactly from there.
+    // Jumping to a frame at which a take's filters restarted also restarts them now, so the take replays
+    // exactly from there.
     const bool isReplayed =
         frame.recorded &&
         (continuity == Continuity::Next ||

@@ -5,29 +5,30 @@
 
 namespace kernelcam {
 
-// A frame, with what it is to the steps that remember earlier ones.
+// Holds a frame, and how it relates to earlier ones for the steps that remember those.
 struct TrackedFrame {
     Frame frame;
-    std::optional<Frame> previous; // The frame before it in its source, if that is known.
+    std::optional<Frame> previous; // This is the frame before it in its source, if that is known.
     Continuity continuity;
-    bool isNew;      // False when the last frame is only to be filtered again.
+    bool isNew;      // This is false when the last frame is only to be filtered again.
     bool isReplayed; // A take is playing in order, so this call must be as it was recorded.
 
-    // A take has its own lead-ins.
+    // A take needs no lead-in from us, because it has recorded its own.
     bool needsLeadIn() const { return continuity == Continuity::Repeat && !isReplayed; }
 };
 
-// The one place that decides whether a frame is the next, a repeat or fresh.
+// This is the only place that decides a frame's Continuity.
 // Threads: one at a time.
 class ContinuityTracker {
 public:
     // With `restarts`, every step is to start again from this frame.
     TrackedFrame next(const Frame& frame, bool restarts = false);
-    // The last frame again. Empty if there has been none.
+    // Returns the last frame again, or nothing if there has been none.
     std::optional<TrackedFrame> repeat(bool restarts = false) const;
     bool hasFrame() const { return current_.has_value(); }
 
-    // A frame that takes the place of one that was never filtered also takes over that one's jump.
+    // When a frame is dropped unfiltered, and playback had jumped to it, this marks the newer frame as jumped
+    // to.
     static void overtake(const Frame& dropped, Frame& newer);
 
 private:
@@ -36,7 +37,8 @@ private:
 
     std::optional<Frame> current_;
     std::optional<Frame> previous_;
-    double newestTime_ = 0; // Since the last jump. A file's frames up to this time have been learnt from.
+    // This is the latest time since the last jump. Steps have learnt from a file's frames up to it.
+    double newestTime_ = 0;
 };
 
 } // namespace kernelcam

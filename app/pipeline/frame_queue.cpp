@@ -43,8 +43,8 @@ void FrameQueue::noteTimes(double decodeMs, double engineMs, bool isOnGpu)
     decodesOnCpu_ = !isOnGpu;
 }
 
-// A frame that is decoded ahead cannot give way to a newer one. So a live source gets only as many as keep
-// the engine busy, and none while the engine is by far the slower.
+// A frame that is decoded ahead cannot be replaced by a newer one. So for a live source, only as many are
+// decoded ahead as keep the engine busy, and none while the engine is much slower than decoding.
 void FrameQueue::startDecoding()
 {
     if (!waiting_ || !waiting_->image.isCompressed() || !decodesOnCpu_)

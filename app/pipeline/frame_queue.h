@@ -6,9 +6,9 @@
 
 namespace kernelcam {
 
-// The frames between the source and the engine. One waits, and a newer one takes its place. When the CPU
-// decodes, a few JPEGs before that one are decoded side by side. Those have left the place where they could
-// be dropped. Threads: one at a time.
+// Holds the frames between the source and the engine. One frame waits, and a newer one replaces it. When the
+// CPU decodes, a few earlier JPEGs are also being decoded in parallel, and those can no longer be dropped.
+// Threads: one at a time.
 class FrameQueue {
 public:
     struct Entry {
@@ -27,7 +27,7 @@ public:
     std::optional<Entry> pop();
     std::size_t clear(); // Returns how many there were.
 
-    // How many are decoded ahead depends on how the last frame went.
+    // The last frame's times decide how many frames are decoded ahead.
     void noteTimes(double decodeMs, double engineMs, bool isOnGpu);
 
 private:

@@ -10,7 +10,7 @@ class Governor {
 public:
     struct Lowered {
         Chain chain;
-        std::vector<std::string> steps; // Those that it has changed.
+        std::vector<std::string> steps; // These are the steps that the governor has changed.
     };
 
     Lowered lower(const Chain& chain, const Views& views) const;

@@ -7,8 +7,8 @@
 
 namespace kernelcam {
 
-// Copies of a live source's last frames, in memory that is never mapped for a GPU.
-// Threads: the capture thread's, except for frames(), which is for any.
+// Keeps copies of a live source's last frames, in memory that is never mapped for a GPU.
+// Threads: the capture thread, except that any thread may call frames().
 class History {
 public:
     explicit History(std::size_t mostBytes) : mostBytes_(mostBytes) {}
@@ -19,7 +19,7 @@ public:
     int count() const { return static_cast<int>(frames_.size()); }
     double secondsBack(int framesBack) const { return frames_.back().time - at(framesBack).time; }
 
-    // With the frame before it, both in `pool`.
+    // Returns an earlier frame, with the frame before it attached. Both are copied into `pool`.
     Frame revisit(int framesBack, const ImagePool& pool, TimePoint now) const;
 
 private:

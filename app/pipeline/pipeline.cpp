@@ -190,7 +190,7 @@ PipelineStatus Pipeline::status() const
     return status_;
 }
 
-// A picture that was hurried to keep up is made again in full once it stands still.
+// A picture whose work was cut down to keep up is made again in full once it stands still.
 bool Pipeline::hasWork() const
 {
     return !queue_.isEmpty() ||
@@ -265,7 +265,7 @@ bool Pipeline::runNext(const std::stop_token& stop)
     return true;
 }
 
-// Empty if the frame is damaged.
+// Returns nothing if the frame is damaged.
 std::optional<Frame> Pipeline::decoded(FrameQueue::Entry entry)
 {
     Frame& frame = entry.frame;

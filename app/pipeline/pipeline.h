@@ -13,40 +13,41 @@ namespace kernelcam {
 struct PipelineOptions {
     EngineOptions engine{};
 
-    // Live, frames come at their own pace and the newest wins. Otherwise the source waits for the
-    // sinks, and nothing is dropped.
+    // If this is set, frames come at their own pace, and the newest one is filtered. Otherwise the source
+    // waits for the sinks, and nothing is dropped.
     bool live = true;
 
     std::optional<std::uint64_t> frameLimit{};
-    std::optional<double> timeLimit{}; // In the source's seconds, from where it begins.
+    std::optional<double> timeLimit{}; // This is in the source's seconds, counted from where it begins.
     bool keepsSound = false;
     bool needsExactNumbers = false; // See SourceUse.
     std::size_t historyBytes = 0;
     std::shared_ptr<const CodeTrust> trust{}; // Without it, only the gallery's kernels run.
     SharedClock clock = realClock();
 
-    // Both are called on any thread, and must not call back. The first is for status(), sourceStatus() and
-    // finished(), and the second for the statistics.
+    // Both are called on any thread, and must not call back into the pipeline. The first signals a change in
+    // status(), sourceStatus() or finished(), and the second a change in the statistics.
     std::function<void()> onChange = [] {};
     std::function<void()> onProgress = [] {};
 };
 
-// What the last frame has shown to be so.
+// Holds what is known from filtering the last frame.
 struct PipelineStatus {
-    std::shared_ptr<const EngineStatus> engine{}; // Null before the first frame.
-    std::string refusal{};                        // Why some view is blank, if one is.
-    std::optional<ChainViews> take{};             // What the frame brought with it, if it is of a take.
-    std::string failure{};                        // Why the engine has stopped for good, if it has.
+    std::shared_ptr<const EngineStatus> engine{}; // This is null before the first frame.
+    std::string refusal{};                        // If some view is blank, this says why.
+    // If the frame is from a take, these are the chain and the views that came with it.
+    std::optional<ChainViews> take{};
+    std::string failure{}; // If the engine has stopped for good, this says why.
 
     bool failureIsUsage = false;
     bool isDeep = false;  // The frame has more than 8 bits.
-    std::string limit{};  // Why some table has been cut short, if one has been since the source began.
-    std::string advice{}; // How to see more of such a frame, if little of it shows.
+    std::string limit{};  // If some table has been cut short since the source began, this says why.
+    std::string advice{}; // If a frame of more than 8 bits shows little, this says how to see more of it.
 
     bool operator==(const PipelineStatus&) const = default;
 };
 
-// Source, engine and sinks, each on its own thread.
+// Runs the source, the engine and the sinks, each on its own thread.
 // Threads: one owner calls everything.
 class Pipeline {
 public:
@@ -67,9 +68,10 @@ public:
     void restartAll();
     void repeat();
     void attach(std::shared_ptr<ResultSink> sink);
-    void detach(const std::shared_ptr<ResultSink>& sink); // It may still get the result in hand.
+    // The sink may still get the result that is being made.
+    void detach(const std::shared_ptr<ResultSink>& sink);
 
-    // The source is over, and all that it gave has reached the sinks.
+    // Tells whether the source is over, and all that it gave has reached the sinks.
     bool finished() const;
     bool isIdle() const; // Every frame and every change so far has reached the sinks.
     PipelineStatus status() const;
@@ -81,7 +83,7 @@ public:
     Statistics& statistics() { return statistics_; }
 
 private:
-    // What has been asked for once, and not yet done.
+    // Holds the one-time requests that have not been carried out yet.
     struct Commands {
         std::optional<EngineChoice> engine{};
         std::vector<std::string> restartedSteps{};
@@ -101,7 +103,7 @@ private:
     Statistics statistics_;
     ImagePool framePool_;
 
-    mutable std::mutex mutex_; // Guards the block below.
+    mutable std::mutex mutex_; // This guards the block below.
     std::condition_variable_any changed_;
     FrameQueue queue_;
     ContinuityTracker continuity_;
@@ -112,13 +114,15 @@ private:
     double start_ = 0;
     TimePoint repeatNotBefore_;
     bool sourceHasHalted_ = false;
-    bool wasHurried_ = false; // To keep up, the last result was lowered, or did not wait for a step.
+    // To keep up, the last result was made at a lower size, or did not wait for a step.
+    bool wasHurried_ = false;
     bool busy_ = false;
-    bool isDecoding_ = false; // The frame in hand may yet prove to be damaged.
+    bool isDecoding_ = false; // The current frame may yet prove to be damaged.
     bool stopped_ = false;
     PipelineStatus status_;
 
-    std::optional<Frame> damaged_; // The next good frame takes over its jump.
+    // If playback had jumped to this frame, the next good one counts as jumped to.
+    std::optional<Frame> damaged_;
     bool bringsPrevious_ = false;
     Processor processor_;
     std::unique_ptr<Capture> capture_;

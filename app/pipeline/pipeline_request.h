@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// All that is asked of each frame. Its owner replaces it as a whole, and the pipeline never changes it.
+// Holds all that is asked of each frame. Its owner replaces it as a whole, and the pipeline never changes it.
 struct PipelineRequest {
     Chain chain{};
     Views views = defaultViews();
@@ -19,7 +19,7 @@ struct PipelineRequest {
     std::optional<Point> probe{};   // Steps report what they have learnt about this pixel.
     std::string histogramOf{};
     std::optional<Chain> pinned{}; // It is shown to the left of the wipe.
-    double wipe = 0.5;             // As a share of the width.
+    double wipe = 0.5;             // This is a fraction of the width.
 
     bool operator==(const PipelineRequest&) const = default;
 };

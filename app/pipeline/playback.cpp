@@ -16,7 +16,8 @@ SteadyClock::duration fromSeconds(double seconds)
         std::chrono::duration<double>(std::clamp(seconds, -aYear, aYear)));
 }
 
-// Threads: any. With no `title`, the user is not told.
+// Records whether a frame was damaged. With no `title`, the user is not told.
+// Threads: any.
 void noteDecoding(CaptureChannel& channel, const std::string& title, const std::string& damage)
 {
     if (damage.empty()) {
@@ -73,7 +74,7 @@ void Playback::say(const std::string& notice)
     channel_->publish([&](SourceStatus& status) { status.notice = notice; });
 }
 
-// The name stays empty until a frame has come, as it is the sign that the source has played.
+// The name stays empty until a frame has come, because a name is the sign that the source has played.
 void Playback::publishOffer(const SourceInfo& info)
 {
     channel_->publish([&](SourceStatus& status) {
@@ -100,7 +101,7 @@ void Playback::run()
                 open();
             going = advance();
         } catch (const Error& error) {
-            // Whatever a lost source says on its way back, it worked before and may again.
+            // A source that has been lost is tried again whatever error it gives, because it worked before.
             const bool mayReturn =
                 dynamic_cast<const SourceUnavailable*>(&error) != nullptr || (phase_ == Phase::Lost && last_);
             going = mayReturn && lose(error);
@@ -150,7 +151,7 @@ bool Playback::lose(const Error& error)
     return true;
 }
 
-// Does one thing, so that commands and stop requests are seen between any two.
+// Does one piece of work at a time, so that commands and stop requests are seen in between.
 bool Playback::advance()
 {
     const PlaybackCommands commands = takeCommands();
@@ -183,7 +184,8 @@ void Playback::noteHalt()
         if (channel_->hasNewCommands || channel_->status.hasHalted)
             return;
     }
-    // The listener hears of it first, so that whoever sees the status finds the listener's answer under way.
+    // The listener is told before the status changes, so that whoever sees the new status finds the
+    // listener's work already under way.
     channel_->tell([](const CaptureListener& listener) { listener.halted(); });
     channel_->publish([this](SourceStatus& status) { status.hasHalted = !channel_->hasNewCommands; });
 }
@@ -251,7 +253,8 @@ void Playback::revisit(int framesBack, bool paused)
         [&](const CaptureListener& listener) { listener.deliver(std::move(frame), context_.stop); });
 }
 
-// A camera is read all the while, or its queue would serve old frames afterwards, and that sets the pace.
+// The camera is still read during a replay, or its queue would serve old frames afterwards. Its frames also
+// set the pace.
 void Playback::replay()
 {
     constexpr double longestGap = 0.25; // The history has a gap wherever the picture was frozen.
@@ -295,7 +298,7 @@ bool Playback::fetch(bool loop)
         upcoming_ = source_->read();
     } catch (const CorruptFrame& error) {
         context_.lose(Loss::Damaged, 1, "");
-        // A file says for itself where it is damaged.
+        // A file's own reader reports where it is damaged.
         noteDecoding(*channel_, source_->info().endless ? source_->info().title : "", error.what());
         channel_->tell([](const CaptureListener& listener) { listener.statusChanged(); });
         return false;
@@ -373,7 +376,7 @@ void Playback::rebaseTime(Frame& frame)
     frame.time += *timeOffset_;
 }
 
-// False if a command came first.
+// Returns false if a command came first.
 bool Playback::waitUntilDue()
 {
     if (!options_.use.isWatched || source_->info().pacesItself || expected_.isOwed || !upcoming_)

@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// What the capture thread does.
+// This class does the work of the capture thread.
 class Playback {
 public:
     Playback(std::shared_ptr<CaptureChannel> channel, SourceOpener opener, CaptureOptions options,
@@ -16,7 +16,7 @@ public:
     Playback& operator=(const Playback&) = delete;
     ~Playback();
 
-    // Until it is stopped, or the source fails for good.
+    // Runs until it is stopped, or the source fails for good.
     void run();
 
 private:
@@ -27,7 +27,7 @@ private:
         Ended,
     };
 
-    // What is known about the next frame before it is read.
+    // Holds what is known about the next frame before it is read.
     struct Expected {
         Arrival arrival = Arrival::Onward;
         bool isOwed = false; // It is delivered at once, even while paused.
@@ -73,14 +73,14 @@ private:
     Expected expected_{Arrival::Start, true};
     std::optional<Frame> upcoming_; // It has been read, and is not due yet.
     std::optional<Delivered> last_;
-    std::optional<TimePoint> origin_;  // When time 0 was due.
-    std::optional<double> timeOffset_; // From a live source's clock to ours.
+    std::optional<TimePoint> origin_;  // This is the moment at which time 0 was due.
+    std::optional<double> timeOffset_; // This converts a live source's clock to ours.
     std::shared_ptr<const SourceInfo> published_;
     std::set<std::string> said_; // The channel's mutex guards it, as a live source has a thread of its own.
     History& history_;
     TimePoint revisitedAt_;
-    std::optional<double>
-        endBeforeStart_; // Of the last frame that was passed over for being before the start.
+    // This is the end of the last frame that was skipped for being before the start.
+    std::optional<double> endBeforeStart_;
     std::uint64_t liveFrames_ = 0;
     int framesBack_ = 0;
 };

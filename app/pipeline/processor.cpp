@@ -27,7 +27,7 @@ ChainViews visibleFor(const Frame& frame, const PipelineRequest& request)
     return visible;
 }
 
-// The view that holds the numbers behind a picture, or else the picture itself.
+// Returns the view that holds the numbers behind a picture, or else the picture itself.
 Port numbersOf(Port picture)
 {
     return {picture.step, picture.view->numbers != nullptr ? picture.view->numbers : picture.view};
@@ -38,7 +38,7 @@ bool isScored(const Frame& frame, Port picture)
     return frame.truth && numbersOf(picture).view == frame.truth->view && !picture.step->isBypassed();
 }
 
-// All the views that this chain is to make for a result.
+// Returns all the views that this chain is to make for a result.
 Views viewsFor(const Chain& chain, const Result& result, const PipelineRequest& request, const Sinks& sinks)
 {
     const RecordedCall* recorded = result.frame.recorded.get();
@@ -68,7 +68,8 @@ Views withoutRendered(Views views, const Result& result, const Views& kept)
     return views;
 }
 
-// The request may be older than a take's views, and a histogram must not start a step of its own.
+// Tells whether a view is being made anyway. The request may be older than a take's views, and a histogram
+// must not start a step by itself.
 bool isAtHand(const std::string& view, const Result& result)
 {
     const auto readsIt = [&](const StepPass& made) { return contains(made.step->inputs(), view); };
@@ -189,7 +190,7 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
         }
         try {
             decode(leadIn.frame);
-        } catch (const CorruptFrame&) { // The history has not been checked.
+        } catch (const CorruptFrame&) { // The history's frames have not been checked for damage.
             leadIn.frame = frame;
         }
         call(leadIn, returned, pinned, urgency);

@@ -20,7 +20,7 @@ public:
     // A compressed frame gets its pixels from libjpeg, unless the GPU can decode it. Throws CorruptFrame.
     void decode(Frame& frame);
 
-    // Lead-ins go straight to the sinks that take them, and then nothing is returned for them.
+    // A lead-in (see Continuity) goes straight to the sinks that take those, and nothing is returned for it.
     SharedResult process(const TrackedFrame& tracked, const PipelineRequest& request,
                          std::vector<std::string> restartedSteps, const Sinks& sinks);
 

@@ -6,14 +6,14 @@
 
 namespace kernelcam {
 
-// The same frame through the pinned chain, A, which shows to the left of a wipe.
+// Holds the same frame as filtered by the pinned chain, A, which shows to the left of a wipe.
 struct Comparison {
     Chain chain;
-    int wipe = 0;                   // The first column of B.
-    std::vector<ViewImage> wiped{}; // Of those visible views that both chains have.
+    int wipe = 0;                   // This is the first column that shows B.
+    std::vector<ViewImage> wiped{}; // There is one for each visible view that both chains have.
 };
 
-// How well a view agrees with a built-in scene's right answer.
+// Says how well a view agrees with a built-in scene's right answer.
 struct Score {
     std::string view;
     Reading reading;
@@ -23,19 +23,20 @@ class ResultSink;
 struct StageState;
 
 struct Rendered {
-    const ResultSink* sink; // The one that asked for it.
+    const ResultSink* sink; // This sink asked for the rendering.
     Rendering rendering;
     Image image;
 };
 
-// One call into the engine, with all that went in, so every view of it is of one frame.
+// A result is one call into the engine, with all that went into it. So all of its views are of the same
+// frame.
 struct Result {
     Frame frame;
     Chain chain;
-    Views visible; // The output may have more, for a recording or a probe.
+    Views visible; // The output may have more views, for a recording or a probe.
     Continuity continuity;
-    bool isNewFrame;  // False when the last frame was only filtered again.
-    TimePoint moment; // When the picture came to look like this.
+    bool isNewFrame;  // This is false when the last frame was only filtered again.
+    TimePoint moment; // This is when the picture came to look like this.
     std::vector<std::string> restartedSteps{};
     std::vector<std::string> loweredSteps{}; // These worked at a smaller size than was asked for, to keep up.
     std::optional<Point> probe{};
@@ -65,7 +66,7 @@ struct Result {
         return renderOnCpu(rendering, views, pool);
     }
 
-    // Whether the output has this picture, field of vectors or table.
+    // Tells whether the output has this picture, field of vectors or table.
     bool has(std::string_view view) const
     {
         const std::optional<Port> port = chain.findView(view);
@@ -73,7 +74,7 @@ struct Result {
                                               : output.find(view) != nullptr);
     }
 
-    // Null unless the view shows both chains.
+    // Returns null unless the view shows both chains.
     const Image* wiped(std::string_view view) const
     {
         if (!comparison)
@@ -82,7 +83,7 @@ struct Result {
         return found == comparison->wiped.end() ? nullptr : &found->image;
     }
 
-    // As it is shown and recorded.
+    // Returns a view as it is shown and recorded, with any wipe.
     const Image& picture(std::string_view view) const
     {
         const Image* both = wiped(view);
@@ -92,7 +93,8 @@ struct Result {
 
 using SharedResult = std::shared_ptr<const Result>;
 
-// Threads: the pipeline thread calls them all. A live sink must not wait in them.
+// A sink receives results.
+// Threads: the pipeline's thread calls all of these functions. A live sink must not wait in them.
 class ResultSink {
 public:
     ResultSink() = default;
@@ -100,10 +102,10 @@ public:
     ResultSink& operator=(const ResultSink&) = delete;
     virtual ~ResultSink() = default;
 
-    // The views of this chain that it needs whether or not they are visible.
+    // Returns the views of this chain that the sink needs whether or not they are visible.
     virtual Views extraViews(const Chain& /*chain*/) const { return {}; }
 
-    // What it wants made of the views, which are of this size. `upcoming` has no output yet.
+    // Returns the renderings that the sink wants of views of this size. `upcoming` has no output yet.
     virtual std::vector<Rendering> renderings(const Result& /*upcoming*/, Size /*picture*/) { return {}; }
     virtual bool needsWholeViews() const { return true; }
 

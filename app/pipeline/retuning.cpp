@@ -19,7 +19,7 @@ Chain Retuning::applyTo(Chain chain) const
         try {
             chain = entry->change(chain);
         } catch (const UsageError&) {
-            continue; // It was checked against another part of the take, when it was made.
+            continue; // The change was checked against another part of the take, and does not fit this one.
         }
     }
     return chain;

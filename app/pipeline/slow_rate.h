@@ -4,7 +4,8 @@
 
 namespace kernelcam {
 
-// Why fewer frames are shown than the source's mode promises, in plain words; empty if they are not.
+// Says in plain words why fewer frames are shown than the source's mode promises. It is empty if they are
+// not.
 std::string explainSlowRate(const SourceInfo& source, const StatisticsSnapshot& statistics);
 
 } // namespace kernelcam

@@ -57,9 +57,11 @@ void Breakdown::add(const Result& result)
 {
     const Timings& timings = result.output.timings;
     const EngineStatus& engine = *result.output.engine;
-    if (engine.gpuStarting) // Nobody chose the CPU, so its time is not one to compare.
+    // The CPU is only standing in while the GPU starts, so its time is not one to compare.
+    if (engine.gpuStarting)
         return;
-    // The chain's own options say only how the work is done, so their times compare.
+    // The chain's own options change only how the work is done, so times under different options can be
+    // compared.
     std::string way(engine.onGpu ? engine.memoryName() : "cpu");
     way += std::ranges::any_of(result.output.steps, &StepReport::isFused) ? ", fused" : ", staged";
     const bool isSameChain = result.chain == chain_ || result.chain.steps() == chain_.steps();

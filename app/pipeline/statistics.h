@@ -12,7 +12,7 @@ struct Percentiles {
     double p99;
 };
 
-// Percentiles of a whole run in fixed memory, to within half a percent.
+// Keeps the percentiles of a whole run in fixed memory, to within half a percent.
 class Distribution {
 public:
     void add(double ms);
@@ -23,7 +23,7 @@ private:
     std::uint64_t count_ = 0;
 };
 
-// Events a second, over the last two.
+// Measures events a second, over the last two seconds.
 class RateMeter {
 public:
     void tick(TimePoint at = SteadyClock::now());
@@ -51,12 +51,13 @@ struct NamedTime {
 
 struct StepTime {
     std::string step;
-    double ms;    // The median.
+    double ms;    // This is the median.
     bool isFused; // The time is that of a pass that did other steps' work too.
 };
 
-// The engine's time for one piece of work: by pass, by step, and for each way in which it has been done.
-// It starts again when the views, the size or the settings change, as times would not compare.
+// Keeps the engine's time for one piece of work: by pass, by step, and for each way in which it has been
+// done. It starts again when the views, the size or the settings change, because the times could not be
+// compared.
 class Breakdown {
 public:
     void add(const Result& result);
@@ -74,7 +75,7 @@ private:
     Chain chain_;
     Views views_;
     Size size_;
-    std::string way_; // Such as "zero-copy, fused".
+    std::string way_; // This is text such as "zero-copy, fused".
     std::vector<std::pair<std::string, Distribution>> passes_;
     std::map<std::string, StepTimes> steps_;
     std::map<std::string, Distribution> ways_;
@@ -85,18 +86,19 @@ struct StatisticsSnapshot {
     StageCounts usb{}; // Only its drops are counted.
     std::array<std::uint64_t, lossNames.size()> losses{};
     std::optional<Percentiles> gpuMs{};
-    std::optional<Percentiles> decodeMs{}; // Of JPEGs.
+    std::optional<Percentiles> decodeMs{}; // This is the time to decode JPEGs.
     std::optional<Percentiles> scalingMs{};
     std::optional<Percentiles> processMs{};
     std::optional<Percentiles> paintMs{};
     std::optional<Percentiles> latencyMs{};
-    std::vector<double> recentEngineMs{}; // Oldest first: the GPU's times, or else the CPU's.
+    // These are the GPU's times, or else the CPU's. The oldest comes first.
+    std::vector<double> recentEngineMs{};
     std::vector<NamedTime> passes{};
     std::vector<StepTime> steps{};
     std::vector<NamedTime> ways{};
     double recentDecodeMs = 0;
     double recentLatencyMs = 0;
-    std::shared_ptr<const EngineStatus> engine{}; // Null before the first frame.
+    std::shared_ptr<const EngineStatus> engine{}; // This is null before the first frame.
 
     const StageCounts& operator[](Stage stage) const { return stages.at(static_cast<std::size_t>(stage)); }
     std::uint64_t totalDropped() const;
@@ -113,7 +115,7 @@ public:
     void countPassed(Stage stage);
     void countDropped(Stage stage);
     void countLoss(Loss loss, std::uint64_t count);
-    void countDamagedAfterAll(); // For a frame that has been counted as captured.
+    void countDamagedAfterAll(); // Call this for a frame that has already been counted as captured.
     void addDecode(double ms, bool isJpeg);
     void addResult(const Result& result);
     void addPaint(double paintMs, double latencyMs);

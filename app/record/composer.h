@@ -19,15 +19,15 @@ Rendering tilingOf(const Views& views, Size picture, Size canvas);
 // that later have another size or number are fitted into it.
 class Composer {
 public:
-    // Empty `views` follow those that are visible. Without a `canvas`, it is canvasFor() them.
+    // If `views` is empty, the visible views are used. Without a `canvas`, canvasFor() gives its size.
     Composer(const Result& first, Views views, Size limit, BurnIn burnIn, Size canvas = {});
 
     ~Composer();
 
     Size size() const { return size_; }
 
-    // A result that has a stage is drawn as that. It gives grey, BGR or BGRA, valid until the next call and
-    // for as long as the result is.
+    // Returns grey, BGR or BGRA, which is valid until the next call and for as long as the result is. A
+    // result that has a stage is drawn as that stage.
     cv::Mat compose(const Result& result);
 
 private:
@@ -41,7 +41,7 @@ private:
     std::unique_ptr<StagePainter> stage_;
 };
 
-// A single picture at full size: grey if all its views are, and otherwise BGR.
+// Makes a single picture at full size. It is grey if all its views are, and otherwise BGR.
 cv::Mat composeStill(const Result& result, const Views& views, Size limit = {}, BurnIn burnIn = {});
 
 } // namespace kernelcam

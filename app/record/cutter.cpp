@@ -35,7 +35,8 @@ std::deque<Cutter::Cue> Cutter::admit(const SharedResult& result, double time,
         lastEvent_ = time;
     const bool isWanted = lastEvent_ && time <= *lastEvent_ + pad_ + instant;
 
-    // Two events whose margins meet are one clip, so a clip ends only once a frame after it is given up.
+    // Two events whose margins meet are one clip, so a clip ends only once a frame after it has been
+    // discarded. This limits the memory of the frames that wait.
     constexpr std::size_t mostBytes = std::size_t{2} << 30;
     const auto isTooEarly = [&](const Cue& cue) { return cue.time + instant < time - pad_; };
     while (!heldBack_.empty() &&

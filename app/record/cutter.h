@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// The memory that a result keeps from its pools.
+// Returns how much pooled memory a result holds.
 std::size_t bytesHeldBy(const Result& result);
 
 // Decides which results of a recording are written, and at what time: see RecordingOptions::when.
@@ -15,7 +15,7 @@ class Cutter {
 public:
     struct Cue {
         SharedResult result;
-        double time; // Within its file.
+        double time; // This is the time within its file.
         bool startsClip = false;
         double recordingTime = time;
         std::shared_ptr<const SoundPackets> voice{};
@@ -23,7 +23,7 @@ public:
 
     explicit Cutter(const RecordingOptions& options);
 
-    // Gives what is to be written now. `time` is on the recording's own clock, which has no gaps.
+    // Returns what is to be written now. `time` is on the recording's own clock, which has no gaps.
     std::deque<Cue> admit(const SharedResult& result, double time, std::shared_ptr<const SoundPackets> voice);
 
     // The last clip is complete, and the next has not begun.

@@ -7,8 +7,8 @@
 
 namespace kernelcam {
 
-// The files that one run reads and writes, however their names are spelt, so that no output ruins an input or
-// another output.
+// Lists the files that one run reads and writes, however their names are spelt, so that no output ruins an
+// input or another output.
 // Threads: any.
 class FileClaims {
 public:
@@ -19,13 +19,15 @@ public:
     void claim(const OutputName& name);
 
 private:
-    using Identity = std::pair<std::uint64_t, std::uint64_t>; // The device and the inode.
+    // A file is identified by its device and its inode.
+    using Identity = std::pair<std::uint64_t, std::uint64_t>;
 
     static std::optional<Identity> identityOf(const Path& path);
 
     std::mutex mutex_;
     std::set<Identity> inputs_;
-    // By their resolved paths. A batch may have thousands of single files, and has few series.
+    // These are keyed by their resolved paths. A batch may have thousands of single files, but has few
+    // series.
     std::map<Path, std::string> outputs_;
     std::map<Path, OutputName> series_;
 };

@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// A plane of vectors as a Middlebury .flo file.
+// Encodes a plane of vectors as a Middlebury .flo file.
 std::string encodeFlo(const ImageView& vectors);
 
 } // namespace kernelcam

@@ -11,7 +11,7 @@
 namespace kernelcam {
 namespace {
 
-// With the held packet and the recorder's queue, a killed program loses under a second.
+// Counting this, the held packet and the recorder's queue, a program that is killed loses under a second.
 constexpr double secureEverySeconds = 0.3;
 
 } // namespace

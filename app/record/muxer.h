@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// Times a video track, and any copied sound, into a file that plays whenever the program dies.
+// Writes a video track, and any copied sound, into a file that still plays if the program dies at any moment.
 class Muxer {
 public:
     // Packets' times are in the encoder's time base.
@@ -25,7 +25,7 @@ private:
     OutputFile file_;
     AVRational encoderTimeBase_;
     AVStream* video_ = nullptr;
-    av::Packet held_; // Until the next one tells how long it lasts.
+    av::Packet held_; // This packet waits until the next one tells how long it lasts.
     double securedTime_ = 0;
 
     std::optional<SoundCopier> sound_;

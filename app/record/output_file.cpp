@@ -32,7 +32,7 @@ AVStream& addStreamTo(AVFormatContext& container, const AVCodecParameters& param
     AVStream* stream = avformat_new_stream(&container, nullptr);
     if (stream == nullptr || avcodec_parameters_copy(stream->codecpar, &parameters) < 0)
         throw std::bad_alloc();
-    stream->codecpar->codec_tag = 0; // It was the other container's.
+    stream->codecpar->codec_tag = 0; // The tag belonged to the other container.
     stream->time_base = timeBase;
     return *stream;
 }
@@ -148,7 +148,7 @@ void OutputFile::write(AVPacket& packet)
 
 void OutputFile::secure()
 {
-    // Twice, because an MP4's first flush writes only its delayed header.
+    // This is done twice, because an MP4's first flush writes only its delayed header.
     check(av_write_frame(container_, nullptr));
     check(av_write_frame(container_, nullptr));
     avio_flush(container_->pb);
@@ -186,7 +186,7 @@ std::string OutputFile::whereabouts() const
 
 void OutputFile::defragment(double videoSeconds)
 {
-    constexpr std::uintmax_t largest = 1ULL << 30; // More would keep the user waiting.
+    constexpr std::uintmax_t largest = 1ULL << 30; // Rewriting a larger file would keep the user waiting.
     const Path place = file_.place();
     std::error_code error;
     if (place.empty() || size_ > largest || std::filesystem::space(place, error).available < 2 * size_)

@@ -5,8 +5,8 @@
 
 namespace kernelcam {
 
-// A container being written through our own descriptor, so that no file is replaced unasked and
-// every failure has its cause. Throws Error.
+// Writes a container through our own descriptor, so that no file is replaced without asking, and every
+// failure has its cause. Throws Error.
 class OutputFile {
 public:
     OutputFile(Path path, const char* formatName, IfExists ifExists);
@@ -27,9 +27,9 @@ public:
     void secure();
     void end();
 
-    // Puts it in the place of the file that it replaces, if any.
+    // Puts the file in the place of the one that it replaces, if any.
     void finish() { file_.finish(); }
-    // Empty unless it is waiting to replace a file. Otherwise it says where each of the two is.
+    // If the file is waiting to replace another, this says where each of the two is. Otherwise it is empty.
     std::string whereabouts() const;
 
     // Rewrites a finished, fragmented MP4 as an ordinary one, which editors and older players handle better.
@@ -48,7 +48,7 @@ private:
     std::string failure_;
 };
 
-// Whether a container takes a track as it is.
+// Tells whether a container can hold a track without re-encoding it.
 bool containerHolds(const char* formatName, const AVCodecParameters& codec, AVRational timeBase);
 
 } // namespace kernelcam

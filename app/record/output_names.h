@@ -23,12 +23,12 @@ bool wantsFilePerInput(const Path& path);
 // Puts the input's stem in the place of "{name}".
 Path pathForInput(const Path& path, const Path& input);
 
-// One file of a recording, or one numbered series. A name that has been put into it is only text, whatever
-// marks it may seem to have.
+// Names one file of a recording, or one numbered series. A name that has been substituted into it is only
+// text, even if it looks like a placeholder.
 struct OutputName {
     Path path;
     std::optional<NumberedName> series; // It numbers a video's clips, or else the images.
-    std::string owner;                  // Who writes it, for FileClaims.
+    std::string owner;                  // This tells FileClaims who writes it.
 
     static OutputName of(const RecordingOptions& options, std::string_view view, const Path& input);
 
@@ -37,23 +37,24 @@ struct OutputName {
         return series ? path.parent_path() / series->with(number) : path;
     }
 
-    // The files that writing it could replace.
+    // Returns the files that writing it could replace.
     std::vector<Path> existingFiles() const;
 };
 
-// Empty unless the recording is of an image a frame, or of a clip an event.
+// Returns nothing unless the recording writes an image for each frame, or a clip for each event.
 std::optional<NumberedName> seriesOf(const RecordingOptions& options);
 
 // Throws UsageError for an address, which would otherwise become a folder named "http:".
 void refuseUrl(const Path& path);
 
-// Refuses, with UsageError, options that contradict each other, and files that exist or that the run uses
-// already. It writes nothing, and returns the folders that must then be prepared. `stills` are the inputs if
-// each still is named.
+// Throws UsageError for options that contradict each other, and for files that exist or that the run uses
+// already. It writes nothing, and returns the folders that must then be prepared. `stills` are the inputs, if
+// each still has its own outputs.
 std::set<Path> checkOutputs(const RecordingOptions& options, const Views& views,
                             std::span<const Path> stills = {});
 
-// Such as "FOLDER/Kernelcam 2026-03-14 15.09.26.mp4", numbered if any file starts like that.
+// Returns a path such as "FOLDER/Kernelcam 2026-03-14 15.09.26.mp4". A number is added if any file's name
+// starts like that.
 Path datedPath(const Path& folder, std::string_view ending);
 
 } // namespace kernelcam

@@ -13,7 +13,7 @@
 namespace kernelcam {
 namespace {
 
-// A standing picture is written again this often, so that its time is on disk too.
+// A picture that stands still is written again this often, so that the time which passes is on disk too.
 constexpr std::chrono::milliseconds repeatEvery{400};
 
 // What is queued is lost if the program is killed, so the queue is short in time and in bytes.
@@ -24,7 +24,7 @@ constexpr std::size_t patientQueueLength = 4;
 // Trying NVENC alone can take a second.
 constexpr double longestStartUpSeconds = 3;
 
-// Anything else is composed from the whole views, on the recorder's thread.
+// Any other recording is composed from the whole views, on the recorder's thread.
 bool isRenderedByEngine(const RecordingOptions& options)
 {
     return !options.asShown && !options.isTake && !options.isTable && options.quality != Quality::Lossless &&
@@ -148,7 +148,8 @@ bool Recorder::makeRoom(std::unique_lock<std::mutex>& lock, const Result& result
         return status_.state == RecordingState::Recording;
     }
     const double oldest = time_.timeAt(result.moment) - startUpSeconds_ - longestQueueSeconds;
-    // The second is the one to go, so that a recording keeps the frame that it starts with.
+    // The second frame in the queue is the one that is dropped, so that a recording keeps the frame that it
+    // starts with.
     while (queue_.size() > 1 &&
            (queue_[1].time < oldest || queue_.size() * bytesHeldBy(result) > largestQueueBytes)) {
         if (options_.isTake) {
@@ -177,7 +178,7 @@ void Recorder::consume(const SharedResult& shared)
     if (!makeRoom(lock, *result))
         return;
     const double time = options_.live ? time_.timeAt(result->moment) : result->frame.time;
-    constexpr double finestStep = 0.001; // Matroska's.
+    constexpr double finestStep = 0.001; // This is Matroska's unit of time.
     latest_ = {result, latest_ && options_.live ? std::max(time, latest_->time + finestStep) : time};
     queue_.push_back(*latest_);
     changed_.notify_all();

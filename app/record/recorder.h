@@ -21,9 +21,9 @@ struct RecordingStatus {
     std::uint64_t bytes = 0;
     std::uint64_t dropped = 0;
     std::string encoder{};
-    std::vector<Path> files{}; // Empty until the first frame.
+    std::vector<Path> files{}; // This is empty until the first frame.
     std::vector<std::string> warnings{};
-    std::string failure{}; // Why it stopped by itself.
+    std::string failure{}; // If the recorder stopped by itself, this says why.
 };
 
 // Writes results to files, on a thread of its own behind a bounded queue.
@@ -43,13 +43,13 @@ public:
     bool takesLeadIns() const override { return options_.isTake; }
     void consume(const SharedResult& shared) override;
 
-    // For a recording that has a voice. `start` is when the first sample reached the microphone.
+    // This is for a recording that has a voice. `start` is when the first sample reached the microphone.
     void hear(std::span<const float> samples, TimePoint start);
 
     // A take resumes only at a restart of the filters, as it begins only at one.
     void setPaused(bool paused);
 
-    // Asks it to finish what is queued and close the files; wait() is for when it has.
+    // stop() asks the recorder to write what is queued and close the files. wait() waits until it has.
     enum class Why : std::uint8_t { Asked, EndOfSource, Failure };
     void stop(Why why = Why::Asked);
     void wait();
@@ -86,21 +86,23 @@ private:
     Cutter cutter_;
     SharedResult lastWritten_;
     std::unique_ptr<VoiceTrack> voice_;
-    double cutSeconds_ = 0;    // How much of the recording is not in the files that are open.
-    double fileSeconds_ = 0;   // Where the last frame ends in the files that are open.
-    double closedSeconds_ = 0; // The length of the clips before them.
+    double cutSeconds_ = 0;    // This much of the recording is not in the files that are open.
+    double fileSeconds_ = 0;   // The last frame ends at this time in the files that are open.
+    double closedSeconds_ = 0; // This is the length of the clips before them.
 
-    mutable std::mutex mutex_; // Guards the block below.
+    mutable std::mutex mutex_; // This guards the block below.
     std::condition_variable_any changed_;
     RecordingStatus status_;
     Views views_;
     Size canvas_; // It stays empty if the engine does not render for this recording.
     std::deque<Item> queue_;
-    std::vector<std::pair<std::vector<float>, double>> heard_; // Samples, and their time in the recording.
+    // Each entry has samples, and their time in the recording.
+    std::vector<std::pair<std::vector<float>, double>> heard_;
     std::optional<Item> latest_;
     RecordingClock time_;
     Ending ending_;
-    double startUpSeconds_; // Extra room in the queue, until what waited for the encoder is written.
+    // The queue has this much extra room until the frames that waited for the encoder have been written.
+    double startUpSeconds_;
     bool awaitingRestart_;
 
     std::jthread worker_;

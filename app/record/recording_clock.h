@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// The time within a live recording, in seconds. It starts at the first frame, and stands still during a
+// Tells the time within a live recording, in seconds. It starts at the first frame, and stands still during a
 // pause.
 class RecordingClock {
 public:

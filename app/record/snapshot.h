@@ -8,11 +8,11 @@
 
 namespace kernelcam {
 
-// The visible views at full size, tiled if there are several, or else the stage if the result has one. The
-// settings are attached.
+// Returns the visible views at full size, tiled if there are several, or else the stage if the result has
+// one. The settings are attached.
 QImage snapshotOf(const Result& result);
 
-// Under a date-and-time name, which it returns. Throws Error.
+// Saves it under a name made of the date and the time, and returns that. Throws Error.
 Path saveSnapshot(const Result& result, const Path& folder);
 
 QImage imageWithPreset(const cv::Mat& picture, const Result& result, const Views& views);

@@ -82,7 +82,8 @@ void SoundCopier::write(Track& track, AVPacket& packet)
     }
     track.lastDts = packet.dts;
 
-    // A damaged packet of sound is no reason to lose the picture. A failing disk fails that too, next.
+    // A damaged packet of sound is no reason to lose the picture. If the disk is failing, the next picture
+    // reports that.
     try {
         file_.write(packet);
     } catch (const Error& error) {

@@ -22,7 +22,7 @@ public:
 private:
     struct Track {
         AVRational timeBase;
-        AVStream* stream = nullptr; // Null if it is left out.
+        AVStream* stream = nullptr; // This is null if the track is left out.
         std::deque<av::Packet> waiting{};
         std::int64_t lastDts = AV_NOPTS_VALUE;
     };
@@ -33,8 +33,9 @@ private:
     bool isMp4_;
     LossReporter lose_;
     std::deque<Track> tracks_;
-    double cutSeconds_ = 0; // How much of the source has been left out so far.
-    double resumedAt_ = -std::numeric_limits<double>::infinity(); // The source's time after the last cut.
+    double cutSeconds_ = 0; // This much of the source has been left out so far.
+    // This is the source's time after the last cut.
+    double resumedAt_ = -std::numeric_limits<double>::infinity();
 };
 
 } // namespace kernelcam

@@ -34,8 +34,8 @@ Views hiddenViewsOf(const Result& result)
     return hidden;
 }
 
-// A track has one size and codec. A frame that has others travels whole beside its events, and
-// ordinary players are given a stand-in.
+// A video track has one size and one codec. A frame that differs in either is stored whole beside its events,
+// and ordinary players are given a stand-in.
 class TakeWriter final : public Writer {
 public:
     explicit TakeWriter(const WriterStart& start)
@@ -58,7 +58,7 @@ public:
                             : encodeStandIn(frame.image.isCompressed() ? decodeJpeg(frame.image, pool_)
                                                                        : frame.image);
         }
-        // The recorder repeats a standing picture, and that must not teach a filter twice.
+        // The recorder repeats a picture that stands still, and a filter must not learn from it twice.
         RecordedCall call{result->chain, result->visible, Continuity::Repeat, hiddenViewsOf(*result)};
         if (std::exchange(last_, result) != result) {
             call.continuity = result->continuity;
@@ -125,7 +125,7 @@ private:
     }
 
     Layout layout_;
-    std::unique_ptr<LosslessEncoder> track_; // Null for a track of JPEGs.
+    std::unique_ptr<LosslessEncoder> track_; // This is null for a track of JPEGs.
     std::unique_ptr<LosslessEncoder> other_;
     Muxer muxer_;
     ImagePool pool_;

@@ -24,7 +24,7 @@ const char* x264Preset(bool live)
 
 void describeLossy(AVCodecContext& context, const VideoEncoder::Request& request, av::Options& options)
 {
-    // What every player takes: 4:2:0, even sides, and tags that match the conversion.
+    // Every player takes 4:2:0 with even sides, and tags that match the conversion.
     context.width = roundUp(request.size.width, 2);
     context.height = roundUp(request.size.height, 2);
     context.pix_fmt = AV_PIX_FMT_YUV420P;
@@ -120,7 +120,7 @@ void VideoEncoder::fill(const cv::Mat& picture)
         return cv::Mat(frame_->height, frame_->width, CV_8UC(channels), frame_->data[index],
                        frame_->linesize[index]);
     };
-    if (frame_->format != AV_PIX_FMT_YUV420P) { // Lossless: bytes are only moved.
+    if (frame_->format != AV_PIX_FMT_YUV420P) { // For lossless video, the bytes are only moved.
         std::vector<cv::Mat> planes{plane(0, frame_->format == AV_PIX_FMT_BGR0 ? 4 : 1)};
         const int step = picture.channels() == 1 ? 0 : 1;
         std::vector fromTo{0, 0, step, 1, 2 * step, 2};

@@ -9,7 +9,7 @@
 
 namespace kernelcam {
 
-// Pictures in, packets out, with no reordering and as little delay as the codec allows.
+// Turns pictures into packets, with no reordering and as little delay as the codec allows.
 class VideoEncoder {
 public:
     struct Request {
@@ -27,9 +27,9 @@ public:
     const AVCodecContext& context() const { return *context_; }
     std::string name() const;
 
-    // From grey, BGR or BGRA.
+    // This takes grey, BGR or BGRA.
     void encode(const cv::Mat& picture, double time, const Deliver& deliver);
-    // From the I420 of a rendering for video.
+    // This takes the I420 of a rendering for video.
     void encode(const ImageView& rendered, double time, const Deliver& deliver);
     void flush(const Deliver& deliver);
 

@@ -71,7 +71,7 @@ private:
     LossReporter lose_;
     std::string name_;
     Size size_;
-    Views greyViews_; // Empty if the file is in colour.
+    Views greyViews_; // This is empty if the file is in colour.
     Composer composer_;
     VideoEncoder encoder_;
     Muxer muxer_;

@@ -28,7 +28,7 @@ private:
     LoopbackOutput device_;
     Size size_;
     std::function<void(const std::string&)> onFailure_;
-    mutable std::mutex mutex_; // Guards the two below.
+    mutable std::mutex mutex_; // This guards the two members below.
     std::string view_;
     SharedResult newest_;
     std::jthread worker_;

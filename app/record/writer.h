@@ -30,9 +30,9 @@ public:
     virtual std::string encoderName() const = 0;
 };
 
-// What a writer learns from the first frame.
+// Holds what a writer learns from the first frame.
 struct WriterStart {
-    const RecordingOptions& options; // With this writer's own path and views.
+    const RecordingOptions& options; // These have this writer's own path and views.
     const Result& first;
     LossReporter lose;
     OutputName name{};

@@ -4,8 +4,9 @@
 
 namespace kernelcam {
 
-// The files of one recording, each with its name and its writer: one for all the views, or one for each. A
-// recording that is cut into clips, or that has files for each still, closes them and opens the next ones.
+// Holds the files of one recording, each with its name and its writer. There is one file for all the views,
+// or one for each. A recording that is cut into clips, or that has files for each still, closes them and
+// opens the next ones.
 // Threads: the recorder's alone.
 class WriterSet {
 public:
@@ -22,7 +23,7 @@ public:
     const std::vector<std::unique_ptr<Writer>>& writers() const { return writers_; }
     const Path& latestFile() const { return latestFile_; }
 
-    // These are of all the files so far. Only the first hundred are listed.
+    // These cover all the files so far, but only the first hundred are listed.
     const std::vector<Path>& files() const { return files_; }
     std::uint64_t bytesWritten() const;
 

@@ -7,7 +7,7 @@
 namespace kernelcam {
 namespace {
 
-// YUV4MPEG on standard output: a line of facts, and then each frame's planes as they are.
+// Writes YUV4MPEG to standard output. That is a header line, and then each frame's planes as they are.
 class Y4mWriter final : public Writer {
 public:
     explicit Y4mWriter(const WriterStart& start)

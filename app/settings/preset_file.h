@@ -5,7 +5,8 @@
 
 namespace kernelcam {
 
-// Under a name that stays text: it cannot lead out of the folder. Throws Error.
+// Saves a preset under a name that is treated only as text, so it cannot lead out of the folder. Throws
+// Error.
 Path saveUserPreset(std::string_view name, const Chain& chain, const Views& views, IfExists ifExists);
 
 // Both throw Error. A preset is never renamed over another.

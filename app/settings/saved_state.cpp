@@ -76,7 +76,8 @@ SavedState fromJson(const Json& saved)
         recording.value("videos_folder", ""),
         recording.value("pictures_folder", ""),
         recording.value("when", ""),
-        recording.value("as_shown", false), // Whoever has recorded plain views so far goes on doing so.
+        // A user whose state predates this key has recorded plain views so far, and goes on doing so.
+        recording.value("as_shown", false),
         recording.value("stage_height", 0) == largeStageSize.height ? largeStageSize : usualStageSize};
     const Json code = saved.value("code", Json::object());
     const SavedCode usual;

@@ -10,10 +10,11 @@ enum class RecordFormat : std::uint8_t { Mp4, Matroska, Lossless, Take };
 
 struct RecordingPreferences {
     RecordFormat format = RecordFormat::Mp4;
-    Quality quality = Quality::Standard; // Of the two lossy formats.
-    std::string content{};               // Empty for the visible views tiled, "each", or a view's name.
+    Quality quality = Quality::Standard; // This applies to the two lossy formats.
+    // This is empty for the visible views tiled, "each" for a file of each, or a view's name.
+    std::string content{};
     BurnIn burnIn{};
-    Path videosFolder{}; // Empty for the user's own, as is the next.
+    Path videosFolder{}; // If this or the next is empty, the user's usual folder is taken.
     Path picturesFolder{};
     std::string when{};  // If it names a table, a clip is kept only while that has rows.
     bool asShown = true; // The stage is recorded, in place of `content`.
@@ -22,10 +23,11 @@ struct RecordingPreferences {
     bool operator==(const RecordingPreferences&) const = default;
 };
 
-// Which views are on screen.
+// Says which views are on screen.
 struct Tiling {
     std::string workspace{};
-    std::map<std::string, Views> tiles{}; // For each workspace in which they have been chosen.
+    // There is an entry for each workspace in which views have been chosen.
+    std::map<std::string, Views> tiles{};
 
     bool operator==(const Tiling&) const = default;
 };
@@ -35,8 +37,8 @@ inline constexpr double largestTextScale = 2;
 
 struct SavedLayout {
     Tiling tiling{};
-    std::vector<std::string> visitedWorkspaces{}; // Of those that start with a preset.
-    std::string geometry{};                       // The toolkit's own, in base 64.
+    std::vector<std::string> visitedWorkspaces{}; // Only workspaces that start with a preset are listed.
+    std::string geometry{};                       // This is Qt's own format, in base 64.
     bool showsPanel = true;
     OverlayDetail overlay = OverlayDetail::Brief;
     double textScale = 1;
@@ -49,22 +51,22 @@ inline constexpr int smallestCodeFont = 9;
 inline constexpr int largestCodeFont = 48;
 
 struct SavedCode {
-    // Text that has been typed and does not compile yet. Its key is its step's name and a digest of that
-    // step's code.
+    // A draft is text that has been typed and does not compile yet. Its key is its step's name and a digest
+    // of that step's code.
     std::vector<std::pair<std::string, std::string>> drafts{};
-    std::vector<std::string>
-        trusted{}; // Digests of code that the user has written or agreed to, oldest first.
-    std::vector<std::string>
-        files{}; // Those that the user has opened or saved. No others are watched or written.
+    // These are digests of code that the user has written or agreed to, oldest first.
+    std::vector<std::string> trusted{};
+    // The user has opened or saved these files. No others are watched or written.
+    std::vector<std::string> files{};
     int fontSize = 16;
     bool showsEditor = true;
 
     bool operator==(const SavedCode&) const = default;
 };
 
-// What the window remembers between runs.
+// Holds what the window remembers between runs.
 struct SavedState {
-    std::string lastSource{}; // A camera by its id. Never anything with a password in it.
+    std::string lastSource{}; // A camera is named by its id. This never holds a password.
     std::vector<std::string> recentFiles{};
     CameraMemories cameras{};
     RecordingPreferences recording{};
@@ -79,7 +81,8 @@ struct SavedState {
     void remember(const SourceInfo& source);
 };
 
-// A name that will open the source again from anywhere; none for a pipe, or if a secret may be in it.
+// Returns a name that will open the source again from anywhere. There is none for a pipe, or if the name may
+// hold a secret.
 std::optional<std::string> rememberedName(const SourceInfo& source);
 
 Path savedStatePath();
@@ -87,7 +90,7 @@ Path savedStatePath();
 // Never fails: a damaged file is set aside, and `notice` then says so.
 SavedState loadState(const Path& path, std::string& notice);
 
-// Atomically. Throws Error.
+// The file is replaced atomically. Throws Error.
 void saveState(const Path& path, const SavedState& state);
 
 } // namespace kernelcam

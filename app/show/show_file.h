@@ -11,7 +11,7 @@ inline constexpr std::size_t maxSlides = 500;
 // Throws UsageError, which names `origin` and the line. The files that it names are looked for in `folder`.
 Slides parseShow(std::string_view text, std::string_view origin, const Path& folder);
 
-// A file if there is one, and otherwise a built-in show. Throws UsageError.
+// Loads the file at that path, or else the built-in show of that name. Throws UsageError.
 Slides loadShow(const std::string& nameOrPath);
 
 // Tells a show from a preset, which is TOML too.

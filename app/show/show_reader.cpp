@@ -34,7 +34,7 @@ public:
         }
     }
 
-    // `chain` is the one that the earlier slides leave, and is brought up to date.
+    // `chain` comes in as the earlier slides leave it, and is brought up to date.
     Slide read(Chain& chain) const
     {
         Slide slide;

@@ -83,7 +83,7 @@ Path copyInto(const Path& folder, const Path& original)
         copy = folder /
                fmt::format("{} ({}){}", original.stem().string(), number, original.extension().string());
     }
-    fs::copy(original, copy); // Of a folder, this copies the files that are directly in it.
+    fs::copy(original, copy); // For a folder, this copies the files that are directly in it.
     fs::last_write_time(copy, fs::last_write_time(original));
     return copy;
 }

@@ -10,7 +10,7 @@ namespace kernelcam {
 // scene.
 inline constexpr std::string_view anyCamera = "camera";
 
-// Where a source stands. A time or a frame is for a file.
+// Says where playback stands. A time or a frame applies only to a file.
 struct PlayPosition {
     bool isFrozen = false;
     std::optional<double> time{};
@@ -28,7 +28,7 @@ struct SlidePin {
     std::optional<Preset> preset{}; // It is empty if nothing is pinned.
 };
 
-// A moment of a talk. Whatever it leaves out stays as it was.
+// A slide is a moment of a talk. Whatever it leaves out stays as it was.
 struct Slide {
     std::optional<std::string> source{}; // A file has its whole path.
     std::optional<PlayPosition> position{};
@@ -44,9 +44,9 @@ struct Slide {
     std::optional<std::string> caption{};
     double seconds = 0; // If it is 0, the slide waits for a key.
 
-    // This slide, with whatever it leaves out taken from an earlier one.
+    // Returns this slide, with whatever it leaves out taken from an earlier one.
     Slide after(const Slide& earlier) const;
-    // Only those parts that `other` has too.
+    // Returns only those parts of this slide that `other` has too.
     Slide limitedTo(const Slide& other) const;
 };
 

@@ -10,16 +10,16 @@
 namespace kernelcam {
 
 struct MicrophoneInfo {
-    std::string name; // The sound server's own.
+    std::string name; // This is the sound server's own name for it.
     std::string title;
     bool isDefault = false;
-    bool isMonitor = false; // It hears what the computer plays.
+    bool isMonitor = false; // A monitor hears what the computer plays.
 };
 
 // Throws Error if there is no sound server.
 std::vector<MicrophoneInfo> listMicrophones();
 
-// Called on the microphone's thread, and never after the Microphone is destroyed.
+// These are called on the microphone's thread, and never after the Microphone is destroyed.
 struct MicrophoneListener {
     std::function<void(std::span<const float> samples, TimePoint start)> hear;
     std::function<void(const MicrophoneInfo&)> opened;

@@ -100,8 +100,9 @@ MicrophoneInfo chooseMicrophone(const std::vector<MicrophoneInfo>& all, const st
     return *found;
 }
 
-// How long ago the next sample to be read was heard: what has arrived since, and the device's own delay. The
-// library's estimate is not used, because it is wrong by up to seconds while a device wakes up.
+// Returns how long ago the next sample to be read was heard. That is the length of what has arrived since,
+// plus the device's own delay. The library's estimate is not used, because it is wrong by up to seconds while
+// a device wakes up.
 double latencyOf(pa_stream& stream)
 {
     constexpr double longestDelay = 0.3;
@@ -142,7 +143,7 @@ void Microphone::listen(const std::stop_token& stop)
 {
     SoundServer server(stop);
     const MicrophoneInfo info = chooseMicrophone(server.microphones(), wanted_);
-    // Once one has been heard, no other may take its place unasked.
+    // Once a microphone has been heard, no other may take its place unless the user asks.
     wanted_ = info.isMonitor && wanted_.empty() ? "" : info.name;
 
     constexpr pa_sample_spec format{PA_SAMPLE_FLOAT32NE, voiceRate, 1};

@@ -9,7 +9,7 @@ struct SwrContext;
 
 namespace kernelcam {
 
-inline constexpr int voiceRate = 48000; // Samples a second, in one channel.
+inline constexpr int voiceRate = 48000; // This is in samples a second. There is one channel.
 
 // Keeps a microphone's samples in step with a recording's clock. A sound card's own clock drifts, by as much
 // as a second in an hour, so the sound is stretched a little. A gap is filled with silence, and an overlap is
@@ -25,7 +25,7 @@ public:
 private:
     int rate_;
     std::shared_ptr<SwrContext> resampler_;
-    std::int64_t position_ = 0; // The samples given so far.
+    std::int64_t position_ = 0; // This many samples have been given so far.
 };
 
 // The times at which sound arrives are uneven. This gives each piece the time that its neighbours agree on.
@@ -38,7 +38,8 @@ public:
 private:
     int rate_;
     std::uint64_t count_ = 0;
-    std::deque<double> origins_; // When the first sample came, going by each of the last pieces.
+    // Each entry is the time of the very first sample, as worked out from one of the recent pieces.
+    std::deque<double> origins_;
 };
 
 } // namespace kernelcam

@@ -15,7 +15,8 @@ public:
 
     void add(std::span<const float> samples, double time) { aligner_.add(samples, time, samples_); }
 
-    // The packets that are ready and begin before this time. If the microphone is missing, they are silent.
+    // Returns the packets that are ready and begin before this time. If the microphone is missing, they are
+    // silent.
     std::shared_ptr<const SoundPackets> takeUpTo(double time);
     std::shared_ptr<const SoundPackets> finish(double time);
 

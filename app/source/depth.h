@@ -10,7 +10,8 @@ namespace kernelcam {
 // Makes the image again if the chain asks for another range.
 void applyRange(Frame& frame, const Chain& chain, const ImagePool& pool);
 
-// A pointer to input.range if the whole range shows little of the frame, and otherwise empty.
+// If little of the frame shows in the type's whole range, this returns advice to set input.range. Otherwise
+// it is empty.
 std::string adviceOnDepth(const Frame& frame, const Chain& chain);
 
 } // namespace kernelcam

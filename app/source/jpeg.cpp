@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <fmt/format.h>
 
-// It needs <cstdio> first.
+// This header needs <cstdio> first.
 #include <jpeglib.h>
 
 #include <jerror.h>

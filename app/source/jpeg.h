@@ -15,7 +15,7 @@ struct JpegExtent {
     };
 
     Kind kind;
-    std::size_t bytes = 0; // Of a whole one.
+    std::size_t bytes = 0; // This is the length of a whole JPEG.
 };
 
 // Finds the end of the JPEG with which `bytes` begin. A camera's JPEGs may come back to back, with no
@@ -29,12 +29,12 @@ public:
     ~JpegDecoder();
 
     Size size() const;
-    int channels() const; // 1 for grey, 3 for colour, and 4 for inks.
+    int channels() const; // Returns 1 for grey, 3 for colour, and 4 for CMYK.
 
     // Gives grey, BGR or inverted CMYK, by the number of channels that is asked for.
     void decodeTo(const Plane& pixels, int channels);
 
-    // The first sign that a part of the picture is wrong. It is empty if there was none.
+    // Describes the first sign that a part of the picture is wrong. It is empty if there was none.
     const std::string& damage() const;
 
 private:
@@ -42,14 +42,14 @@ private:
     std::unique_ptr<State> state_;
 };
 
-// A compressed image, of which only the header has been read. Throws CorruptFrame.
+// Returns a compressed image, of which only the header has been read. Throws CorruptFrame.
 Image imageOfJpeg(JpegBytes jpeg);
 Frame frameOfJpeg(std::vector<std::uint8_t> jpeg);
 
 // Gives a compressed image its pixels. Throws CorruptFrame if any of it is missing.
 Image decodeJpeg(const Image& compressed, const ImagePool& pool);
 
-// As a webcam would: 4:2:2, at quality 80.
+// Encodes as a webcam would, in 4:2:2 at quality 80.
 Image encodeAsWebcam(const ImageView& bgr);
 
 } // namespace kernelcam

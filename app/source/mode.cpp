@@ -14,7 +14,7 @@ namespace {
 
 constexpr double slowestFps = 0.01;
 constexpr double fastestFps = 1000;
-constexpr double rateTolerance = 0.02; // So that 29.97 passes for 30.
+constexpr double rateTolerance = 0.02; // This lets 29.97 count as 30.
 
 // Removes and returns whatever follows the mark.
 std::optional<std::string> takeAfter(std::string& text, char mark)
@@ -27,12 +27,14 @@ std::optional<std::string> takeAfter(std::string& text, char mark)
     return rest;
 }
 
-// Lower is better: what the engine reads as it is, then JPEG, then what needs converting.
+// A lower cost is better. Formats that the engine reads as they are come first, then JPEG, and then those
+// that need converting.
 int formatCost(std::string_view format)
 {
     constexpr std::array<std::string_view, 3> preferred{"YUYV", "NV12", "MJPG"};
+    // These formats have no colour.
     if (format == "GREY" || format.starts_with("Y1"))
-        return 4; // No colour.
+        return 4;
     return static_cast<int>(std::ranges::find(preferred, format) - preferred.begin());
 }
 

@@ -8,7 +8,7 @@
 
 namespace kernelcam {
 
-// A size, rate and format. In a request, a zero or an empty string leaves that part open.
+// A mode is a size, a rate and a format. In a request, a zero or an empty string leaves that part open.
 struct Mode {
     Size size{};
     double fps = 0;
@@ -21,14 +21,14 @@ struct Mode {
 Mode parseMode(std::string_view text);
 std::string formatMode(const Mode& mode);
 
-// A measured rate, made whole if it is within that share of a whole number.
+// Rounds a measured rate to a whole number, if it is within the fraction `tolerance` of one.
 double roundedRate(double fps, double tolerance);
 
-// Such as "1280×720 · 30 fps · MJPG".
+// Returns text such as "1280×720 · 30 fps · MJPG".
 std::string describeMode(const Mode& mode);
 
-// The best of the modes that meet the request: by default the largest up to 1080p that reaches
-// 30 fps, and MJPG only where nothing else does.
+// Returns the best of the modes that meet the request. By default that is the largest up to 1080p that
+// reaches 30 fps, and is MJPG only where nothing else does.
 std::optional<Mode> chooseMode(const std::vector<Mode>& modes, const Mode& request);
 
 } // namespace kernelcam

@@ -10,7 +10,8 @@ namespace kernelcam {
 // changed.
 class PictureFiles {
 public:
-    // Adds those that the chain names, unless they are there already. One that cannot be read says why.
+    // Adds the pictures that the chain names, unless they are there already. A picture that cannot be read is
+    // added with the reason.
     void addTo(Pictures& pictures, const Chain& chain);
 
 private:

@@ -26,32 +26,34 @@ enum class SourceKind : std::uint8_t { Camera, Video, Still, Stills, Stream, Gst
 
 struct SourceInfo {
     SourceKind kind = SourceKind::Scene;
-    std::string name{};  // As it would be typed, without any password.
-    std::string title{}; // Short, for the window.
-    Mode mode{};         // What was granted.
+    std::string name{};  // This is as a user would type it, without any password.
+    std::string title{}; // This is a short name, for the window.
+    Mode mode{};         // This is the mode that was granted.
     bool endless = false;
     bool pacesItself = false; // Frames come when they are due, so they are never held back.
-    bool hasOwnTimes = true;  // A live source that has none gets each frame stamped as it arrives.
+    bool hasOwnTimes = true; // If a live source has no times of its own, each frame is stamped as it arrives.
     bool isTake = false;
-    bool isPipe = false;                            // It can be read only once, from its start.
-    double duration = 0;                            // In seconds; 0 if unknown.
-    std::shared_ptr<const Soundtrack> soundtrack{}; // Only if it was asked to keep its sound.
+    bool isPipe = false; // It can be read only once, from its start.
+    double duration = 0; // This is in seconds, or 0 if it is unknown.
+    // This is set only if the source was asked to keep its sound.
+    std::shared_ptr<const Soundtrack> soundtrack{};
 
     std::string cameraId{};
-    std::vector<std::string> cameraIds{}; // That id, and then any others that it may be remembered under.
+    // These are the camera's id, and then any others that it may be remembered under.
+    std::vector<std::string> cameraIds{};
     std::vector<Mode> modes{};
     std::vector<CameraControl> controls{};
 
     bool operator==(const SourceInfo&) const = default;
 };
 
-// A built-in scene's right answer for one view.
+// Holds a built-in scene's right answer for one view.
 struct Truth {
     const View* view;
     std::function<std::optional<Reading>(const ImageView& answer, double previousTime)> judge;
 };
 
-// How playback came to a frame. ContinuityTracker decides from this what the frame is to the filters.
+// Says how playback came to a frame. ContinuityTracker decides the frame's Continuity from this.
 enum class Arrival : std::uint8_t {
     Start,     // It is the first of a source, or of another round of a loop.
     Onward,    // It is the next one.
@@ -61,27 +63,30 @@ enum class Arrival : std::uint8_t {
 
 struct Frame {
     Image image{}; // A camera's JPEG is still compressed. The pipeline decodes it, unless it drops the frame.
-    double time = 0;     // In seconds, on the source's own clock.
-    double duration = 0; // Until the next one is due.
+    double time = 0;     // This is in seconds, on the source's own clock.
+    double duration = 0; // This is the time until the next frame is due.
     double decodeMs = 0;
-    std::shared_ptr<const RecordedCall> recorded{}; // Only from a take.
+    std::shared_ptr<const RecordedCall> recorded{}; // Only a take's frames have this.
     std::shared_ptr<const Truth> truth{};
-    std::shared_ptr<const cv::Mat> deep{}; // Its own values, if they have more than 8 bits: see depth.h.
-    std::shared_ptr<const SoundPackets>
-        sound{}; // All that has not come with an earlier frame, up to this one's end.
+    // These are the frame's own values, if they have more than 8 bits: see depth.h.
+    std::shared_ptr<const cv::Mat> deep{};
+    // This is all the sound up to this frame's end that has not come with an earlier frame.
+    std::shared_ptr<const SoundPackets> sound{};
 
-    std::uint64_t number = 0; // From a file's first frame. The capture thread numbers those of a live source.
-    std::shared_ptr<const std::filesystem::path> file{}; // Only for a still.
+    // This counts from a file's first frame. The capture thread numbers the frames of a live source.
+    std::uint64_t number = 0;
+    std::shared_ptr<const std::filesystem::path> file{}; // Only a still has this.
 
-    // Filled in by the capture thread.
+    // The capture thread fills these in.
     std::shared_ptr<const SourceInfo> source{};
     TimePoint arrivedAt{};
     Arrival arrival = Arrival::Onward;
-    bool whilePaused = false;                // No other frame is about to follow it.
-    std::shared_ptr<const Frame> previous{}; // The one before a frame that was jumped to, if that is known.
+    bool whilePaused = false; // No other frame is about to follow it.
+    // If playback jumped to this frame, this is the one before it, if that is known.
+    std::shared_ptr<const Frame> previous{};
 
-    // For a compressed frame. It is told the damage that decoding has found, which is empty if there was
-    // none.
+    // For a compressed frame, this is called with the damage that decoding has found. The text is empty if
+    // there was none.
     std::function<void(const std::string&)> onDecoded{};
 };
 
@@ -103,7 +108,7 @@ public:
     using Error::Error;
 };
 
-// What its frames are wanted for.
+// Says what a source's frames are wanted for.
 struct SourceUse {
     bool isWatched = false; // They go to a screen as they come, so only the newest matters.
     bool hasLimit = false;  // The run ends after some time or some number of them.
@@ -111,10 +116,11 @@ struct SourceUse {
     bool needsExactNumbers = false; // After a seek, the frames before it are counted rather than estimated.
 };
 
-// What a source is lent for its lifetime.
+// A source may use these things for as long as it lives.
 struct SourceContext {
     ImagePool pool{};
-    std::stop_token stop{}; // Once it is set, calls should return or throw soon, and are ignored.
+    // Once a stop is requested, calls should return or throw soon. Their results are ignored.
+    std::stop_token stop{};
     std::function<void(const std::string&)> notify = [](const std::string&) {};
     SharedClock clock = realClock();
     LossReporter lose = [](Loss, std::uint64_t, const std::string&) {};
@@ -133,10 +139,10 @@ public:
 
     const SourceInfo& info() const { return info_; }
 
-    // Waits for the next frame; empty at the end.
+    // Waits for the next frame, and returns nothing at the end.
     virtual std::optional<Frame> read() = 0;
 
-    // For sources with an end: the next read gives the last frame at or before this time.
+    // This is for sources that have an end. The next read gives the last frame at or before this time.
     virtual void seek(double /*seconds*/) {}
 
     virtual void setControls(const ControlValues& /*values*/) {}
@@ -145,10 +151,10 @@ protected:
     SourceInfo info_;
 };
 
-// Called again after SourceUnavailable, and then finds the same source as the first time.
+// An opener is called again after SourceUnavailable, and then finds the same source as the first time.
 using SourceOpener = std::function<std::unique_ptr<Source>(const SourceContext&)>;
 
-// Less than the time between any two frames, and more than its rounding error.
+// This is less than the time between any two frames, and more than the rounding error of such a time.
 inline constexpr double instant = 1e-5;
 
 } // namespace kernelcam

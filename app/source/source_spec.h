@@ -4,13 +4,13 @@
 
 namespace kernelcam {
 
-// A source that has been told apart from the other kinds, and not yet opened.
+// Describes a source whose kind is known, but which has not been opened yet.
 struct SourceSpec {
     SourceKind kind = SourceKind::Scene;
     std::string location{}; // It may hold a password: show displayName() instead.
     Mode mode{};
     CameraMemories remembered{};
-    double start = 0;       // In seconds. It is where a file begins to play.
+    double start = 0;       // A file begins to play at this time, in seconds.
     std::string cameraId{}; // If it is given, no other camera that turns up at the location will do.
 
     std::string displayName() const;

@@ -5,8 +5,8 @@
 
 namespace kernelcam {
 
-// Which views are on screen: the workspace, the choice for each of its tiles, and any that is alone.
-// While a take plays, all of that is the take's, and the user's own comes back afterwards.
+// Says which views are on screen: the workspace, the choice for each of its tiles, and any view that is shown
+// alone. While a take plays, the take decides all of that, and the user's own choice comes back afterwards.
 // Threads: the GUI's.
 class Arrangement final : public QObject {
     Q_OBJECT
@@ -22,7 +22,7 @@ public:
     bool isAlone() const { return alone_.has_value(); }
 
     void choose(const Workspace& workspace);
-    void reset(const Workspace& workspace); // Chooses it, with its usual tiles.
+    void reset(const Workspace& workspace); // Chooses a workspace, with its usual tiles.
     // Shows these in the workspace that has most of them.
     void show(const Views& views, const Chain& chain);
     // A view that is in another tile already changes places with this one's.
@@ -32,7 +32,7 @@ public:
     void showAlone(std::size_t tile);
     void showAll();
 
-    // These keep up with the chain.
+    // These keep the arrangement in step with changes to the chain.
     void restore(Tiling tiling);
     void renameStep(const std::string& name, const std::string& newName);
     void keepOnlyViewsOf(const Chain& chain);

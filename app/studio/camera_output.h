@@ -18,10 +18,10 @@ public:
     {
     }
 
-    // An empty node is the first free one. Throws Error.
+    // If `node` is empty, the first free device is used. Throws Error.
     void start(const std::string& node);
     void stop();
-    void show(const std::string& view); // An empty name is the stage.
+    void show(const std::string& view); // An empty name means the stage.
 
     bool isOn() const { return camera_ != nullptr; }
     const std::string& view() const { return view_; }

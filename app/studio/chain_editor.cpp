@@ -177,7 +177,7 @@ void ChainEditor::travel(std::deque<Version>& from, std::deque<Version>& to)
     Q_EMIT changed();
 }
 
-// The arrangement stays quiet until its views are all in the new chain again.
+// The arrangement sends no signal until all its views exist in the new chain.
 void ChainEditor::adopt(const Version& version, const std::function<void()>& rearrange)
 {
     const auto onScreen = [this] {

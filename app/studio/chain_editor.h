@@ -8,9 +8,10 @@
 
 namespace kernelcam {
 
-// The chain on screen, and every change to it, so that each can be undone. An edit that is refused changes
-// nothing, and a notice says why. While a take plays the chain is the take's, with a history of its own, and
-// the user's chain is left alone. Threads: the GUI's.
+// Holds the chain on screen, and makes every change to it, so that each can be undone. An edit that is
+// refused changes nothing, and a notice says why. While a take plays, the chain is the take's and has its own
+// undo history, and the user's chain is left alone.
+// Threads: the GUI's.
 class ChainEditor final : public QObject {
     Q_OBJECT
 
@@ -23,29 +24,29 @@ public:
 
     bool isOnTake() const { return recorded_.has_value(); }
 
-    // For the command line, whose changes are not there to be undone.
+    // This is for the command line's changes, which cannot be undone.
     void startWith(const Chain& chain) { adopt({chain, {}}, {}); }
 
     // A quick run of changes to one number, as from a held key or a wheel, is undone as one.
     void set(const std::string& key, const std::string& value) { set({{key, value}}); }
     void set(const std::vector<Edit::Setting>& settings);
-    // All the edits from true until false are undone as one.
+    // All the edits between a call with true and a call with false are undone as one.
     void setDragging(bool dragging);
     // Turns a switch over, or moves a choice on to its next value.
     void cycle(const std::string& key);
 
-    // The step reads the last added one that is behind the views, or else the source, and it gets a tile.
-    // Returns its name, which is empty if it was refused.
+    // Adds a step, and gives it a tile. The step reads the last added step that the views depend on, or else
+    // the source. Returns its name, which is empty if it was refused.
     std::string addStep(const Filter& filter);
     void renameStep(const std::string& name, const std::string& newName);
     void removeStep(const std::string& name);
 
     // See chainOfPreset().
     void usePreset(const Preset& preset);
-    // Opens it. If it has a preset, that tunes its steps on the first visit, unless the user has tuned them.
-    // A workspace that is made of added steps gets them whenever it has none.
+    // Opens a workspace. If it has a preset, that tunes its steps on the first visit, unless the user has
+    // tuned them. A workspace that is made of added steps gets them whenever it has none.
     void visit(const Workspace& workspace);
-    // Opens it with its usual tiles, and adds any steps that those need.
+    // Opens a workspace with its usual tiles, and adds any steps that those need.
     void restore(const Workspace& workspace);
 
     bool canUndo() const { return !history().past.empty(); }
@@ -64,7 +65,7 @@ private:
     struct Version {
         Chain own;
         Retuning takeChanges;
-        std::optional<Tiling> tiling{}; // Only if the edit changed that too.
+        std::optional<Tiling> tiling{}; // This is set only if the edit changed the tiling too.
     };
     struct History {
         std::deque<Version> past;
@@ -84,7 +85,7 @@ private:
     Notices& notices_;
     SharedClock clock_;
     Chain chain_;
-    std::optional<Chain> recorded_; // The chain of the take's frame, while a take plays.
+    std::optional<Chain> recorded_; // While a take plays, this is the chain of its current frame.
     Retuning takeChanges_;
     History ownHistory_;
     History takeHistory_;

@@ -17,7 +17,8 @@ public:
     CodeSession(ChainEditor& editor, Arrangement& arrangement, StateStore& store,
                 CodePermissions& permissions, Notices& notices);
 
-    // The code steps behind the tiles, and the one that is being edited. That is null if there is none.
+    // These give the code steps behind the tiles, and the one that is being edited, which is null if there is
+    // none.
     const std::vector<std::string>& steps() const { return steps_; }
     const Step* step() const { return editor_.chain().findStep(chosen_); }
     void choose(const std::string& step);
@@ -27,7 +28,7 @@ public:
     std::string text() const;
     std::string file() const;
     bool hasOwnFile() const { return permissions_.isUsersFile(file()); }
-    const CompiledKernel& outcome() const { return outcome_; } // Of the last text that was compiled.
+    const CompiledKernel& outcome() const { return outcome_; } // This is for the last text that was compiled.
 
     void type(const std::string& text);
     void consent();

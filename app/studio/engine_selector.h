@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// Which engine the user has asked for, and which one runs.
+// Knows which engine the user has asked for, and which one runs.
 // Threads: the GUI's.
 class EngineSelector final : public QObject {
     Q_OBJECT
@@ -17,9 +17,9 @@ public:
     }
 
     EngineChoice chosen() const { return chosen_; }
-    const EngineStatus* running() const { return running_.get(); } // Null before the first frame.
+    const EngineStatus* running() const { return running_.get(); } // This is null before the first frame.
 
-    // If that is the GPU and it cannot be had, a notice says why.
+    // If the choice is the GPU, and that cannot be used, a notice says why.
     void choose(EngineChoice choice);
 
     void follow(std::shared_ptr<const EngineStatus> running);

@@ -6,8 +6,9 @@
 
 namespace kernelcam {
 
-// What the tools for looking closely ask of each frame: the histogram, the comparison and the
-// shape that is being drawn. Threads: the GUI's.
+// Holds what the inspection tools ask of each frame: the histogram, the comparison, and the shape that is
+// being drawn.
+// Threads: the GUI's.
 class Inspection final : public QObject {
     Q_OBJECT
 
@@ -16,9 +17,9 @@ public:
 
         std::string histogramOf{};
         std::optional<Chain> pinned{};
-        double wipe = 0.5; // As a share of the width.
-        // The key of a shape that the mouse is about to draw, or the name of a step that it is to pick
-        // colours for.
+        double wipe = 0.5; // This is a fraction of the width.
+        // This is the key of a shape that the mouse is about to draw, or the name of a step that it is to
+        // pick colours for.
         std::string sketched{};
 
         bool operator==(const State&) const = default;

@@ -6,11 +6,11 @@
 
 namespace kernelcam {
 
-// Something to tell the user once.
+// A notice is something to tell the user once.
 struct Notice {
     std::string text;
     bool isTrouble = false;
-    Path link{}; // A file that it offers to open.
+    Path link{}; // The notice offers to open this file.
 };
 
 // Carries notices to whatever shows them.

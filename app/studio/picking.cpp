@@ -32,7 +32,7 @@ std::vector<Colour> coloursIn(const Image& image, const Pick& pick)
     return colours;
 }
 
-// The area of the largest row whose box holds the middle of the pick, or 0 if there is none.
+// Returns the area of the largest row whose box holds the middle of the pick, or 0 if there is none.
 double areaAt(const Pick& pick, const Table& table, Size size)
 {
     double area = 0;
@@ -59,7 +59,7 @@ std::vector<Edit::Setting> settingsFor(const Pick& pick, const Chain& chain, con
          picker->filter->pickColours(picker->settings, coloursIn(*input, pick), pick.adds))
         settings.push_back({picker->keyOf(*param), formatValue(value)});
 
-    // The thing is measured by running the frame once more, with the new colours and no limit on the area.
+    // The object is measured by running the frame once more, with the new colours and no limit on the area.
     const Chain picked = withEdit(chain, {.settings = settings});
     for (const std::string& table : tablesBehind(chain, chain.existing(shown.visible))) {
         const Step& step = *chain.view(table).step;

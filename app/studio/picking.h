@@ -6,16 +6,17 @@
 
 namespace kernelcam {
 
-// The part of the picture that the user has pointed at, for a step that has Filter::pickColours.
+// A pick is the part of the picture that the user has pointed at, for a step that has Filter::pickColours.
 struct Pick {
     std::string step;
     Rectangle box;
     int margin; // So many pixels around the box count too, since a single pixel may be noise.
-    bool adds;  // What is selected already stays so.
+    bool adds;  // If this is set, the colours that are already selected stay selected.
 };
 
-// The settings that make the chain find things like that one: its colours, and a least area that leaves out
-// the scraps of those colours on other things. They are empty if the result lacks the step's input.
+// Returns the settings that make the chain find objects like the picked one. They are its colours, and a
+// least area that leaves out scraps of those colours on other objects. There are none if the result lacks the
+// step's input.
 std::vector<Edit::Setting> settingsFor(const Pick& pick, const Chain& chain, const Result& shown);
 
 // Saves a box of what the step reads in that result, and gives the file's path. Throws Error.

@@ -8,19 +8,20 @@
 
 namespace kernelcam {
 
-// The choice of source, how it is playing, and the cameras that could be chosen.
+// Holds the choice of source, how it is playing, and the cameras that could be chosen.
 // Threads: the GUI's.
 class Player final : public QObject {
     Q_OBJECT
 
 public:
-    // Chooses the first source, and throws Error if the command line's will not do.
+    // Chooses the first source. Throws Error if the command line's source cannot be used.
     Player(const CommandLine& line, Pipeline& pipeline, StateStore& store, Notices& notices);
 
     void start();
     // If there is no such source, a notice says so and the current one plays on.
     void open(const std::string& name);
-    // The same for a slide, whose source is not remembered. One that is playing already is left alone.
+    // Does the same for a slide, whose source is not remembered. A source that is playing already is left
+    // alone.
     void openForSlide(const std::string& name);
     void cancelOpening();
 
@@ -56,7 +57,7 @@ private:
     Pipeline& pipeline_;
     StateStore& store_;
     Notices& notices_;
-    bool isFallback_ = false; // The scene is playing only for want of a camera.
+    bool isFallback_ = false; // The scene is playing only because there is no camera.
     bool isOfSlide_ = false;
     bool isModeOnTrial_ =
         false; // The user has chosen the camera's mode, which is saved once it gives a frame.

@@ -10,7 +10,7 @@
 
 namespace kernelcam {
 
-// The window's recordings and snapshots, from the button to the notice that they are saved.
+// Looks after the window's recordings and snapshots, from the button to the notice that they are saved.
 // Threads: the GUI's. Only finishAll() waits for the disk.
 class Recordings final : public QObject {
     Q_OBJECT
@@ -42,7 +42,7 @@ public:
 
     void finishAll();
 
-    // Of all that are running, taken together; empty if none is.
+    // Returns the combined status of all running recordings, or nothing if none is running.
     std::optional<RecordingStatus> status() const;
     bool anyFailed() const { return anyFailed_; }
 

@@ -6,8 +6,9 @@
 
 namespace kernelcam {
 
-// The slides, and every change to them. Slides that have not been saved are kept in a draft, which comes back
-// at the next start. Threads: the GUI's.
+// Holds the slides, and makes every change to them. Slides that have not been saved are kept in a draft,
+// which comes back at the next start.
+// Threads: the GUI's.
 class SlideDeck final : public QObject {
     Q_OBJECT
 
@@ -26,7 +27,7 @@ public:
     void replace(Slides slides, Path file);
     void saveAs(const Path& file); // It returns at once, as there may be large files to copy.
 
-    // The slide, with all that it has from the earlier ones.
+    // Returns a slide together with all that it inherits from the earlier ones.
     Slide whole(int index) const;
 
     void insert(int index, Slide slide);
@@ -45,7 +46,7 @@ private:
     Notices& notices_;
     Slides slides_;
     Path file_;
-    bool ownsDraft_ = false; // Otherwise any draft is of other slides, and must not be lost.
+    bool ownsDraft_ = false; // If this is false, any draft holds other slides, and must not be lost.
     std::uint64_t editCount_ = 0;
     std::future<void> saving_;
 };

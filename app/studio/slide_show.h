@@ -9,7 +9,7 @@ namespace kernelcam {
 
 class Studio;
 
-// Gives the show: which slide is on, when the next is due, and when a kiosk starts again.
+// Runs the show. It knows which slide is on, when the next is due, and when a kiosk starts again.
 // Threads: the GUI's.
 class SlideShow final : public QObject {
     Q_OBJECT
@@ -23,7 +23,7 @@ public:
     int current() const { return current_; } // It is -1 before the first slide.
     bool isRunning() const { return isRunning_; }
 
-    void start(); // With the command line's show, if there is one.
+    void start(); // Starts the command line's show, if there is one.
     void open(const std::string& nameOrPath);
     void close();
 
@@ -33,7 +33,7 @@ public:
     void previous() { turn(-1); }
     void toggleBlank(Blank colour);
 
-    // Takes the caption away. After a show that was only given, the user's own chain and tiles come back.
+    // Takes the caption away. If the show was not edited, the user's own chain and tiles come back.
     void stop();
 
     // These keep what is on screen, as a slide after the current one or in its place.
@@ -56,7 +56,7 @@ private:
     void finishIfReady();
     void setDeadline(std::optional<SteadyClock::duration> fromNow);
 
-    // What the user had before the show began.
+    // Holds what the user had before the show began.
     struct Own {
         Slide moment;
         Tiling tiling;

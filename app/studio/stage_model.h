@@ -19,10 +19,10 @@ public:
     const StageState& state() const { return *state_; }
     void change(const std::function<void(StageState&)>& edit);
 
-    // The result, with the stage as it is now, for a snapshot.
+    // Returns the result with the stage as it is now, for a snapshot.
     SharedResult staged(const Result& result) const;
 
-    // What is to be attached to the pipeline, so that `sink` gets the stage at this size.
+    // Returns the sink to attach to the pipeline, so that `sink` gets the stage at this size.
     std::shared_ptr<ResultSink> feed(std::shared_ptr<ResultSink> sink, Size size);
 
 Q_SIGNALS:

@@ -189,7 +189,7 @@ void Studio::followPipeline()
         editor_.followTake(*status.take);
     else if (!status.take && status.engine)
         editor_.leaveTake();
-    // A kernel's troubles come and go as it is typed, and its tile and its editor say them.
+    // A kernel's errors come and go as it is typed. Its tile and its editor show them, so they get no notice.
     if (!status.refusal.empty() && status.refusal != before.refusal && code_.steps().empty())
         notices_.tell({status.refusal, true});
     if (!status.limit.empty() && status.limit != before.limit)
@@ -202,7 +202,7 @@ void Studio::followPipeline()
         Q_EMIT over();
 }
 
-// The parts of the stage that follow from the other models.
+// Updates the parts of the stage that follow from the other models.
 void Studio::refreshStage()
 {
     const SourceStatus source = player_.status();

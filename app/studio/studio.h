@@ -12,14 +12,14 @@
 
 namespace kernelcam {
 
-// All that the window does, without the window. Widgets give commands to its models and hear their signals.
-// It asks the pipeline for what the models hold, and tells the models what the pipeline finds.
+// The studio is all that the window does, without the window. Widgets give commands to its models and hear
+// their signals. It asks the pipeline for what the models hold, and tells the models what the pipeline finds.
 // Threads: the GUI's.
 class Studio final : public QObject {
     Q_OBJECT
 
 public:
-    // Throws Error if the command line's source, chain or outputs will not do.
+    // Throws Error if the command line's source, chain or outputs cannot be used.
     explicit Studio(CommandLine line, SharedClock clock = realClock());
 
     // Opens the first source, and starts any recording that was asked for.
@@ -60,14 +60,14 @@ public:
 
     // A run with --frames or --duration ends when its source fails, and one with --frames when it ends.
     bool isOver() const;
-    // For the program's last report, and for tests. No widget uses it.
+    // This is for the program's last report, and for tests. No widget uses it.
     Pipeline& pipeline() { return pipeline_; }
 
     // Brings every model up to date with the pipeline, which otherwise happens soon after each change there.
     void update();
 
 Q_SIGNALS:
-    void statisticsChanged(); // At most ten times a second.
+    void statisticsChanged(); // This is sent at most ten times a second.
     void depthChanged();
     void over();
 

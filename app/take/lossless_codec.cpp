@@ -24,8 +24,8 @@ AVPixelFormat storedFormat(const Layout& layout, bool ffvhuff)
     }
 }
 
-// The same samples in the engine's arrangement and in the codec's. Their channels, numbered
-// through each list, correspond as `order` says.
+// Describes the same samples in the engine's arrangement and in the codec's. Their channels, numbered through
+// each list, correspond as `order` says.
 struct Shuffle {
     std::vector<cv::Mat> engine;
     std::vector<cv::Mat> stored;
@@ -98,8 +98,9 @@ LosslessEncoder::LosslessEncoder(const Layout& layout) : layout_(layout)
     context_->pix_fmt = storedFormat(layout, ffvhuff);
     context_->time_base = {1, 1000};
     context_->gop_size = 1;
+    // FFV1's later versions cut a picture into slices, and this picture is too small for that.
     if (std::min(layout.width, layout.height) < 16)
-        context_->level = 1; // FFV1's later versions cut a picture into slices, and this has no room.
+        context_->level = 1;
     context_->field_order = AV_FIELD_PROGRESSIVE;
     if (layout.format != PixelFormat::Bgr && layout.format != PixelFormat::Grey) {
         const av::Picture described = av::borrow({layout});

@@ -3,7 +3,7 @@
 #include "core/image.h"
 #include "take/take_entry.h"
 
-// Frames in their own format, YUV included, to bytes and back.
+// These turn frames into bytes and back, in the frames' own format, including YUV.
 namespace kernelcam {
 
 class LosslessEncoder {

@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// How the engine was called when a take was made.
+// Records how the engine was called when a take was made.
 struct RecordedCall {
     Chain chain;
     Views views;

@@ -29,7 +29,7 @@ std::string checksumOf(std::span<const std::uint8_t> rest, const AVPacket& packe
     return fmt::format("{}{:08x}{}", beforeChecksum, ~crc, afterChecksum);
 }
 
-// Each in the order of its enumeration.
+// Each list is in the order of its enumeration.
 constexpr std::array<std::string_view, 4> continuities{"next", "repeat", "fresh", "lead-in"};
 constexpr std::array<std::string_view, 5> formats{"GREY", "BGR", "YUYV", "NV12", "I420"};
 constexpr std::array<std::string_view, 2> matrices{"bt601", "bt709"};

@@ -3,7 +3,7 @@
 #include "common/ffmpeg.h"
 #include "take/recorded_call.h"
 
-// What a take attaches to each video packet. docs/file-formats.md describes the format.
+// A take attaches an entry to each video packet. docs/file-formats.md describes the format.
 namespace kernelcam {
 
 inline constexpr const char* takeVersionTag = "KERNELCAM_TAKE";
@@ -12,25 +12,26 @@ inline constexpr std::array<std::string_view, 2> readableTakeVersions{"1", takeV
 
 using Bytes = std::vector<std::uint8_t>;
 
-// A frame without loss, and all that is needed to decode it.
+// Holds a frame without loss, and all that is needed to decode it.
 struct CodedFrame {
     Layout layout;
-    std::string codec{}; // "jpeg", "ffvhuff" or "ffv1".
+    std::string codec{}; // This is "jpeg", "ffvhuff" or "ffv1".
     Bytes header{};
     Bytes data{};
 };
 
-// An image that a step uses. Only the first frame that needs it holds its bytes.
+// Describes an image that a step uses. Only the first frame that needs it holds its bytes.
 struct StoredPicture {
     std::string name;
-    std::int64_t storedAt; // That frame's time in milliseconds.
+    std::int64_t storedAt; // This is that frame's time in milliseconds.
     Bytes png{};
 };
 
 struct TakeEntry {
-    std::optional<std::uint64_t> number; // From 0. A take of version 1 has none, and no checksums.
+    // This counts from 0. A take of version 1 has no numbers, and no checksums.
+    std::optional<std::uint64_t> number;
     RecordedCall call;
-    CodedFrame frame; // With no data when that is the packet's own.
+    CodedFrame frame; // This has no data if the frame is in the packet itself.
     std::vector<StoredPicture> pictures;
 };
 

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "every_filter.h" // CMake writes it: filters/NAME/NAME.h, for each NAME.
+#include "every_filter.h" // CMake writes this, to include filters/NAME/NAME.h for each NAME.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

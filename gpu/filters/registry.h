@@ -9,10 +9,10 @@ const std::vector<Filter>& allFilters();
 // The name may be in any letter case. An unknown one throws UsageError, which lists the filters.
 const Filter& findFilter(std::string_view name);
 
-// In the order in which they are tried on a plan.
+// The rewrites are in the order in which they are tried on a plan.
 std::span<const PlanRewrite> allRewrites();
 
-// The passes that the engine adds to a plan by itself.
+// The engine adds these passes to a plan by itself.
 const PassInfo& conversionTo(PixelFormat format);
 const PassInfo& histogramPass();
 

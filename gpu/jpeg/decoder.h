@@ -15,8 +15,8 @@ public:
     BaselineDecoder& operator=(const BaselineDecoder&) = delete;
     virtual ~BaselineDecoder() = default;
 
-    // The BGR is in the decoder's own memory, until the next call. There is none for another kind of JPEG, or
-    // for one with any sign of damage.
+    // Returns BGR in the decoder's own memory, which is valid until the next call. It returns nothing for
+    // another kind of JPEG, or for one with any sign of damage.
     virtual std::optional<ImageView> decode(std::span<const std::uint8_t> jpeg, CUstream_st* stream) = 0;
 };
 

@@ -5,11 +5,11 @@ namespace kernelcam {
 
 namespace {
 
-// A thread's symbols wait for each other, so small blocks that spread over all the processors are the
-// quickest.
+// Each of a thread's symbols waits for the one before, so small blocks that spread over all the processors
+// are the quickest.
 constexpr int chunksInBlock = 128;
 
-// A block goes round until its own chunks agree. It never waits for another block, so its first chunk may be
+// A block repeats until its own chunks agree. It never waits for another block, so its first chunk may be
 // left for the next launch to put right.
 __global__ void __launch_bounds__(chunksInBlock)
     settleKernel(const KERNELCAM_GRID_CONSTANT EntropyDecoder entropy)

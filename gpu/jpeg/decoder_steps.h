@@ -11,7 +11,7 @@ namespace kernelcam {
 struct WordFetch {
     const std::uint32_t* from;
     std::uint32_t* to;
-    int asTheyAre; // The first words are tables.
+    int asTheyAre; // This many words at the start are tables, and are copied unchanged.
     int count;
 
     static constexpr int rowLength = 1024;
@@ -65,7 +65,8 @@ public:
     }
 
 private:
-    // Frames differ in length, and allocating for each would take longer than decoding it.
+    // This buffer only grows. Frames differ in length, and allocating for each would take longer than
+    // decoding it.
     template <typename Buffer> struct Growing {
         Buffer buffer;
         std::size_t bytes = 0;

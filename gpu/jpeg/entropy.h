@@ -1,9 +1,8 @@
-// Decodes a JPEG's Huffman codes in parallel, as Weißenberger and Schmidt (2021) describe.
-//
-// A thread for each chunk guesses that a block begins at the chunk's first bit. Such codes soon fall back
-// into step, so its state at the end is often right all the same. It then starts again from the state in
-// which the chunk before it ended, until no state changes. Prefix sums then tell each chunk its first block
-// and its DC values.
+// This decodes a JPEG's Huffman codes in parallel, as Weißenberger and Schmidt (2021) describe.
+// A thread for each chunk guesses that a block begins at the chunk's first bit. Huffman codes soon fall back
+// into step, so the thread's state at the end of the chunk is often right even after a wrong guess. The
+// thread then starts again from the state in which the chunk before it ended, until no state changes. Prefix
+// sums then tell each chunk its first block and its DC values.
 #pragma once
 
 #include "core/atomics.h"
@@ -11,11 +10,12 @@
 
 namespace kernelcam {
 
-// What a decoder knows between two symbols. It is packed into a word, so that threads can pass it on at once.
+// Holds what a decoder knows between two symbols. It is packed into a word, so that threads can pass it on
+// atomically.
 struct ScanState {
-    int bit;         // From the start of the chunk.
-    int block;       // Within the MCU.
-    int coefficient; // In zigzag order.
+    int bit;         // This counts from the start of the chunk.
+    int block;       // This counts within the MCU.
+    int coefficient; // This counts in zigzag order.
 
     KERNELCAM_HOST_DEVICE unsigned packed() const { return bit << 16 | block << 8 | coefficient; }
     KERNELCAM_HOST_DEVICE static ScanState of(unsigned word)
@@ -25,8 +25,8 @@ struct ScanState {
     }
 };
 
-// The blocks that end in some chunks, and the sums of the DC differences there. A wrong guess may make them
-// wrap round.
+// Counts the blocks that end in some chunks, and sums the DC differences there. A wrong guess may make these
+// numbers wrap round.
 struct alignas(16) Tally {
     unsigned blocks = 0;
     unsigned luma = 0;
@@ -41,7 +41,9 @@ struct alignas(16) Tally {
 };
 
 struct ChunkStates {
-    unsigned entry; // One more than the state that it was last decoded from, so 0 means that it never was.
+    // This is the state that the chunk was last decoded from, plus one. So 0 means that it has not been
+    // decoded.
+    unsigned entry;
     unsigned exit;
 };
 
@@ -49,7 +51,7 @@ struct Chunk {
     int index;
     int segment;
     int firstOfSegment;
-    int bitsLeft; // From its start to the end of its segment.
+    int bitsLeft; // This counts from the chunk's start to the end of its segment.
 };
 
 // Threads set these to 1.
@@ -69,7 +71,8 @@ struct EntropyDecoder {
     int chunkCount;
     const std::uint32_t* words; // The first bit is the highest. One more chunk after the last may be read.
     ChunkStates* states;
-    std::array<Tally*, 3> tallies; // Of each chunk, of each 32, and of each 1024.
+    // These are the tallies of each chunk, of each 32 chunks, and of each 1024.
+    std::array<Tally*, 3> tallies;
     std::int16_t* coefficients;
     JpegVerdict* verdict;
 
@@ -89,8 +92,8 @@ struct EntropyDecoder {
         return chunk.index == chunk.firstOfSegment ? 0 : sharedLoad(states[chunk.index - 1].exit);
     }
 
-    // Decodes the chunk unless that has been done from this state. Returns true if it now ends in another
-    // state.
+    // Decodes the chunk, unless it has already been decoded from this state. Returns true if it now ends in a
+    // different state.
     KERNELCAM_HOST_DEVICE bool settle(const Chunk& chunk, unsigned entry) const
     {
         ChunkStates& own = states[chunk.index];
@@ -153,7 +156,7 @@ private:
         return sum;
     }
 
-    // The code's length times 256, plus its symbol. The length is 17 if there is no such code.
+    // Returns the code's length times 256, plus its symbol. The length is 17 if there is no such code.
     KERNELCAM_HOST_DEVICE static int lookUp(const HuffmanTable& table, unsigned bits)
     {
         if (const int found = table.quick[bits >> (32 - HuffmanTable::quickBits)])

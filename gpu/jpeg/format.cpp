@@ -180,7 +180,7 @@ private:
 
     JpegGeometry& geometry_;
     JpegTables& tables_;
-    Bytes components_; // Three bytes for each: its name, its sampling and its quantiser.
+    Bytes components_; // Each component has three bytes: its name, its sampling and its quantiser.
     std::array<Bytes, 4> quantisers_;
 };
 

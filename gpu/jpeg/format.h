@@ -12,8 +12,8 @@ struct HuffmanTable {
     static constexpr int quickBits = 10;
     static constexpr int longestCode = 16;
 
-    std::array<std::uint16_t, 1 << quickBits>
-        quick; // The code's length times 256, plus its symbol; or else 0.
+    // Each entry is the code's length times 256 plus its symbol, or 0 for a longer code.
+    std::array<std::uint16_t, 1 << quickBits> quick;
     std::array<std::uint32_t, longestCode + 1>
         limits; // Sixteen bits below limits[n] begin with a code of up to n bits.
     std::array<std::int32_t, longestCode + 1>
@@ -24,18 +24,19 @@ struct HuffmanTable {
 inline constexpr int blockValues = 64;
 
 struct JpegTables {
-    std::array<HuffmanTable, 4> huffman; // At twice a table's number for DC, and one further for AC.
-    std::array<std::array<std::int32_t, blockValues>, 3> quantisers; // Of each component, in zigzag order.
+    std::array<HuffmanTable, 4> huffman; // Table n is at 2n for DC, and at 2n + 1 for AC.
+    // Each component has one, in zigzag order.
+    std::array<std::array<std::int32_t, blockValues>, 3> quantisers;
 };
 
-// How a picture is cut up. An MCU (minimum coded unit) has some 8x8 blocks of luma, and then one of each
-// chroma.
+// Says how a picture is cut up. An MCU (minimum coded unit) has some 8x8 blocks of luma, and then one block
+// of each chroma.
 struct JpegGeometry {
     Size size;
     int components;
-    Size sampling; // The luma blocks of an MCU.
+    Size sampling; // An MCU has this many luma blocks across and down.
     Size mcus;
-    int restartInterval; // In MCUs. Without restart markers it is all of them.
+    int restartInterval; // This counts MCUs. Without restart markers it is all of them.
     unsigned dcTables;   // Bit n is the number of the table for an MCU's block n.
     unsigned acTables;
 
@@ -52,16 +53,17 @@ struct JpegGeometry {
 struct JpegHeader {
     JpegGeometry geometry;
     JpegTables tables;
-    std::span<const std::uint8_t> scan; // All that follows the header.
+    std::span<const std::uint8_t> scan; // This is all that follows the header.
 };
 
-// Empty unless it is a regular baseline JPEG in one scan: grey, or YCbCr at 4:4:4, 4:2:2 or 4:2:0.
+// Returns nothing unless this is a regular baseline JPEG in one scan: grey, or YCbCr at 4:4:4, 4:2:2 or
+// 4:2:0.
 std::optional<JpegHeader> readBaselineHeader(std::span<const std::uint8_t> jpeg);
 
 // The coded data is decoded in chunks of this size, with a thread for each.
 inline constexpr int chunkBytes = 64;
 
-// The data of one restart interval. It starts at a chunk's first byte.
+// A segment is the data of one restart interval. It starts at a chunk's first byte.
 struct JpegSegment {
     int firstChunk;
     int bytes;

@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// The place of a coefficient along the path that goes back and forth over a block's diagonals.
+// Returns a coefficient's place along the path that goes back and forth over a block's diagonals.
 KERNELCAM_HOST_DEVICE constexpr int zigzagPlaceOf(int column, int row)
 {
     const bool isSecondHalf = column + row > 7;
@@ -16,8 +16,8 @@ KERNELCAM_HOST_DEVICE constexpr int zigzagPlaceOf(int column, int row)
     return isSecondHalf ? blockValues - 1 - place : place;
 }
 
-// Loeffler, Ligtenberg and Moschytz's inverse DCT (1989) of eight values that are `Stride` apart, in 13-bit
-// fixed point.
+// This is Loeffler, Ligtenberg and Moschytz's inverse DCT (1989) of eight values that are `Stride` apart, in
+// 13-bit fixed point.
 template <int Stride, int Shift> KERNELCAM_HOST_DEVICE void inverseDct(int* values)
 {
     const auto in = [values](int i) { return values[i * Stride]; };

@@ -39,7 +39,7 @@ struct ScaledPixel {
     }
 };
 
-// One plane of BT.709 in the limited range. Each sample is of the mean of a square of BGRA pixels.
+// Paints one plane of limited-range BT.709. Each sample is made from the mean of a square of BGRA pixels.
 template <int Side> struct VideoSample {
     Plane canvas;
     int blue; // These are in 65536ths.
@@ -137,7 +137,8 @@ private:
                 all.insert(all.end(), axis->entries.begin(), axis->entries.end());
         }
         if (Runner::isGpu && !all.empty()) {
-            constexpr std::size_t granule = 256 << 10; // So that zooming and resizing allocate nothing.
+            // Buffers grow in steps of this size, so that zooming and resizing seldom allocate.
+            constexpr std::size_t granule = 256 << 10;
             entries_.resize(roundUp(all.size() * sizeof all[0], granule));
             runner.copy(entries_.template as<void>(), all.data(), all.size() * sizeof all[0]);
         }

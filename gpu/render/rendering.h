@@ -8,7 +8,7 @@ namespace kernelcam {
 
 struct PassInfo;
 
-// A part of a picture, in its pixels.
+// A crop is a part of a picture, in that picture's pixels.
 struct Crop {
     double x = 0;
     double y = 0;
@@ -19,9 +19,9 @@ struct Crop {
     bool operator==(const Crop&) const = default;
 };
 
-// Views, scaled and tiled on black for a screen or an encoder. Each pixel is the mean of the area that it
-// covers, so thin edges survive shrinking. Where a part of a view is enlarged each pixel is the nearest, and
-// so has one of the view's values.
+// A rendering is some views, scaled and tiled on black for a screen or an encoder. Each pixel is the mean of
+// the area that it covers, so thin edges survive shrinking. Where a view is enlarged, each pixel is copied
+// from the nearest one, so it shows a value that the view really has.
 struct Rendering {
     struct Tile {
         std::string view;
@@ -37,7 +37,8 @@ struct Rendering {
 
     bool operator==(const Rendering&) const = default;
 
-    // Opaque BGRA; or for video I420 in BT.709, with the last row or column repeated to make the sides even.
+    // The result is opaque BGRA. For video it is I420 in BT.709, with the last row or column repeated to make
+    // the sides even.
     Layout layout() const
     {
         return isForVideo ? Layout{roundUp(size.width, 2), roundUp(size.height, 2), PixelFormat::I420,
@@ -46,13 +47,14 @@ struct Rendering {
     }
 };
 
-// The part that a tile really shows. One that is shrunk is moved to whole pixels.
+// Returns the part of the picture that a tile really shows. A part that is shrunk is first moved to whole
+// pixels.
 Crop partShown(const Rendering::Tile& tile, Size picture);
 
-// The last pass of a plan. Its inputs are the views of all the tiles, in order.
+// This is the last pass of a plan. Its inputs are the views of all the tiles, in order.
 const PassInfo& renderingPass();
 
-// The same work for views that are in host memory, with one for each tile.
+// Does the same work for views that are in host memory. It takes one view for each tile.
 Image renderOnCpu(const Rendering& rendering, std::span<const ImageView> views, const ImagePool& pool);
 
 } // namespace kernelcam

@@ -4,8 +4,8 @@
 
 namespace kernelcam {
 
-// How one axis is scaled. Each output has `count + 1` entries: its first input, and then the inputs' weights
-// in 256ths.
+// Says how one axis is scaled. Each output has `count + 1` entries: its first input, and then the inputs'
+// weights in 256ths.
 struct Taps {
     static constexpr int unit = 256;
 

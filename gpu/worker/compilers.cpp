@@ -20,7 +20,8 @@ class Nvrtc {
 public:
     Nvrtc()
     {
-        // The one that came with this build is tried first, as the driver is known to take what it makes.
+        // The NVRTC that came with this build is tried first, because the driver is known to accept its
+        // output.
         std::error_code ignored;
         const std::filesystem::path beside =
             std::filesystem::canonical("/proc/self/exe", ignored).parent_path();
@@ -54,7 +55,7 @@ public:
         return bytes;
     }
 
-    // The newest architecture that it knows and that the card can run.
+    // Returns the newest architecture that NVRTC knows and that the card can run.
     int nearestTo(int wanted) const
     {
         int count = 0;

@@ -8,8 +8,8 @@
 
 namespace kernelcam {
 
-// A processor that runs kernels, with memory of its own. Each call throws std::runtime_error with words for
-// the user.
+// A device is a processor that runs kernels, with memory of its own. Each call throws std::runtime_error with
+// words for the user.
 class Device {
 public:
     Device() = default;

@@ -1,5 +1,5 @@
-// What the engine and kernelcam-worker say to each other. They are built together, so structures go as they
-// are.
+// The engine and kernelcam-worker exchange these messages. The two are built together, so the structures are
+// sent as they are.
 #pragma once
 
 #include <array>
@@ -10,9 +10,9 @@ namespace kernelcam {
 
 // The worker starts with these descriptors open.
 inline constexpr int workerSocket = 3;
-inline constexpr int workerPages =
-    4; // Shared memory: a WorkerProgress, and from `picturesOffset` the pictures.
-inline constexpr int workerBinary = 5; // The compiled kernel.
+// This shared memory holds a WorkerProgress, and then the pictures from `picturesOffset` on.
+inline constexpr int workerPages = 4;
+inline constexpr int workerBinary = 5; // This file holds the compiled kernel.
 inline constexpr std::size_t picturesOffset = 4096;
 
 inline constexpr int mostThreadsInABlock = 1024;
@@ -22,9 +22,10 @@ inline constexpr std::size_t longestFunctionName = 200;
 // A compiler works in a folder of its own, on these files.
 inline constexpr const char* compiledSource = "unit.cpp";
 inline constexpr const char* compiledBinary = "unit.bin";
-inline constexpr const char* compiledSymbol = "unit.symbol"; // The kernel's name within a GPU's binary.
+// This file holds the kernel's name within a GPU's binary.
+inline constexpr const char* compiledSymbol = "unit.symbol";
 inline constexpr int compilerSeconds = 2;
-inline constexpr int compilerIsMissing = 3; // An exit status.
+inline constexpr int compilerIsMissing = 3; // This is an exit status.
 
 using WorkerProgress = std::uint32_t; // It rises with each block that the CPU finishes.
 using DeviceMemoryHandle = std::array<char, 64>;
@@ -40,7 +41,7 @@ struct WorkerSetup {
     DeviceMemoryHandle deviceMemory;
 };
 
-// What the output holds when the kernel starts.
+// Says what the output holds when the kernel starts.
 enum class OutputStart : std::uint8_t { LastResult, AsLastTime, Zeros };
 
 struct WorkerLaunch {
@@ -51,9 +52,9 @@ struct WorkerLaunch {
     int blockWidth;
     int blockHeight;
     int inputCount;
-    std::array<int, 3> channels; // Of the output, and then of each input.
+    std::array<int, 3> channels; // The output's count comes first, and then each input's.
     int sliderCount;
-    std::array<std::uint32_t, mostSliders> sliders; // The bits of each `float` or `int`.
+    std::array<std::uint32_t, mostSliders> sliders; // Each entry holds the bits of a `float` or an `int`.
     bool synchronises;
     OutputStart start;
 };

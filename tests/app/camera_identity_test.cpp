@@ -7,7 +7,7 @@ namespace {
 
 class CameraIdentity : public Camera {
 protected:
-    // A fake camera, with what the kernel would say about a USB one.
+    // Plugs in a fake camera, with what the kernel would say about a USB one.
     std::unique_ptr<FakeCamera> plug(int number, int port, const std::string& serial,
                                      const std::string& interface = "00") const
     {

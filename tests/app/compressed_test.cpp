@@ -18,7 +18,7 @@ EngineOptions pretendedGpu()
             .makeGpuLane = [](const GpuInfo&) { return std::make_unique<CpuLane>(); }};
 }
 
-// Ten JPEGs of noise, of which the fourth has lost its second half.
+// Gives ten JPEGs of noise, of which the fourth has lost its second half.
 class JpegSource final : public Source {
 public:
     JpegSource() { info_ = {.kind = SourceKind::Video, .name = "jpegs", .mode = {{96, 64}, 30}}; }

@@ -43,7 +43,7 @@ TEST_F(Files, ColoursAreRightForEveryMatrixRangeAndDepth)
 
 TEST_F(Files, HdrIsBroughtToOrdinaryColour)
 {
-    // Each curve's signal for 26 nits, the grey that ordinary video shows near level 108.
+    // Each value is that curve's signal for 26 nits, the grey that ordinary video shows near level 108.
     for (const auto& [curve, signal] : {std::pair{"smpte2084", "0x616161"}, {"arib-std-b67", "0x616161"}}) {
         ffmpeg(fmt::format("-f lavfi -i "
                            "color={0}:s=64x48:d=0.04,format=yuv420p10le,setparams=color_trc={1}:color_"

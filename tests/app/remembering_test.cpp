@@ -1,7 +1,7 @@
 #include "record/recorder.h"
 #include "support/rig.h"
 
-// Filters that remember, in the pipeline.
+// These test the filters that remember earlier frames, in the pipeline.
 namespace kernelcam::test {
 namespace {
 

@@ -13,7 +13,7 @@ using Connection = LoopbackServer::Connection;
 
 class Streams : public Sandbox {};
 
-// An IP camera that wants the login ann:s3cret, and hangs up after each 25 frames.
+// Plays an IP camera that wants the login ann:s3cret, and hangs up after each 25 frames.
 void serveMjpeg(const Connection& client, const std::string& jpeg)
 {
     if (client.readRequest().find("Basic YW5uOnMzY3JldA==") == std::string::npos) {

@@ -1,4 +1,4 @@
-// The edge chain in the fewest calls to NVIDIA's NPP, with pinned memory and DMA.
+// This runs the edge chain in the fewest calls to NVIDIA's NPP, with pinned memory and DMA.
 #include "yardstick.cuh"
 
 #include <npp.h>

@@ -1,11 +1,12 @@
-// The edge chain as a first course in CUDA has it: a kernel a stage, and a thread a pixel, on mapped memory.
+// This is the edge chain as a first course in CUDA has it: one kernel for each stage and one thread for each
+// pixel, on mapped memory.
 #include "yardstick.cuh"
 
 using namespace yardstick;
 
 __constant__ int weights[25];
 
-// This thread's pixel, or -1 if that is within `border` of the edge.
+// Returns this thread's pixel, or -1 if that is within `border` of the edge.
 __device__ int ownPixel(int width, int height, int border)
 {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;

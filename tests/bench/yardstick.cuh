@@ -10,7 +10,7 @@
 #include <random>
 #include <vector>
 
-// What the yardsticks share. They use nothing of Kernelcam's, so that nvcc alone builds them.
+// The yardsticks share this code. They use nothing of Kernelcam's, so that nvcc alone builds them.
 namespace yardstick {
 
 using Byte = std::uint8_t;
@@ -27,7 +27,7 @@ inline void require(bool condition, const char* what)
     std::exit(1);
 }
 
-// A random BGR frame and room for its three views, all pinned and mapped.
+// Holds a random BGR frame and room for its three views, all pinned and mapped.
 struct HostPlanes {
     HostPlanes(int width, int height) : width(width), height(height), pixels(width * height)
     {
@@ -74,7 +74,7 @@ __host__ __device__ inline Byte sobelAt(const Byte* blurred, int width)
     return static_cast<Byte>(fminf(255, rintf(sqrtf(static_cast<float>(gx * gx + gy * gy)))));
 }
 
-// Each stage against its formula. NPP has its own rounding and borders, so both are forgiven.
+// Checks each stage against its formula. NPP has its own rounding and borders, so both are forgiven.
 inline void checkViews(const HostPlanes& planes)
 {
     const auto near = [](int one, int other) { return std::abs(one - other) <= 1; };

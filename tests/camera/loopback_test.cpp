@@ -5,7 +5,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <unistd.h>
 
-// Against v4l2loopback, which is what OBS's virtual camera is.
+// These tests run against v4l2loopback, which is what OBS's virtual camera is.
 namespace kernelcam::test {
 namespace {
 

@@ -1,6 +1,6 @@
 #include "camera/real_drivers.h"
 
-// Against the kernel's own V4L2 test driver, inside tests/camera/with-cameras.
+// These tests run against the kernel's own V4L2 test driver, inside tests/camera/with-cameras.
 namespace kernelcam::test {
 namespace {
 

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <fstream>
 
-// Against uvcvideo, the driver of real webcams, and the emulated camera in usb_webcam.py.
+// These tests run against uvcvideo, the driver of real webcams, and the emulated camera in usb_webcam.py.
 namespace kernelcam::test {
 namespace {
 

@@ -4,7 +4,7 @@
 
 #include <opencv2/imgcodecs.hpp>
 
-// What `cmake --install` gives, used from outside the checkout.
+// These tests use what `cmake --install` gives, from outside the checkout.
 namespace kernelcam::test {
 namespace {
 

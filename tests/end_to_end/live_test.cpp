@@ -1,5 +1,5 @@
-// Network cameras, files over HTTP and GStreamer. Frames are stamped as they arrive, so real time is the
-// point.
+// These test network cameras, files over HTTP and GStreamer. Frames are stamped as they arrive, so the tests
+// run in real time.
 #include "end_to_end/program.h"
 #include "support/loopback_server.h"
 

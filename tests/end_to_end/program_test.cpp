@@ -242,7 +242,7 @@ TEST_F(Program, TheWindowRunsForItsFramesAndLeavesAScreenshotAndARecording)
 
 TEST_F(Program, AKilledRecordingIsShortOfUnderASecond)
 {
-    // Little work, because a recorder that has fallen behind on a busy computer would fail this too.
+    // The picture is small, because a recorder that has fallen behind on a busy computer would fail this too.
     ffmpeg("-f lavfi -i testsrc2=s=160x90 -frames:v 1 still.png");
     for (const std::string text :
          {"scene:demo --mode 160x90@15 --record a.mp4", "scene:demo --mode 160x90@15 --record b.mkv",

@@ -42,7 +42,7 @@ protected:
         return image;
     }
 
-    // From 0 to `top`, which is 255 when it has been stretched.
+    // The ramp runs from 0 to `top`, which is 255 when it has been stretched.
     static cv::Mat ramp(int type, double top)
     {
         cv::Mat_<double> values(4, 256);

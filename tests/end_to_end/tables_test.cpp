@@ -12,8 +12,8 @@ namespace {
 
 class Tables : public Program {
 protected:
-    // Four seconds at 10 fps, with sound. A white square moves right at 100 pixels a second, and is there
-    // only for frames 10 to 14 and 30 to 31.
+    // Makes four seconds at 10 fps, with sound. A white square moves right at 100 pixels a second, and is
+    // there only for frames 10 to 14 and 30 to 31.
     static void filmEvents(const std::string& name)
     {
         fs::create_directories("frames");

@@ -18,7 +18,7 @@ protected:
         writeText(file, bytes);
     }
 
-    // When each burst of sound begins, in seconds.
+    // Returns when each burst of sound begins, in seconds.
     static std::vector<double> beepsIn(const std::string& name)
     {
         const std::string samples =

@@ -79,7 +79,7 @@ FakeCamera::FakeCamera(std::filesystem::path node, Design design)
 {
     for (const ControlDesign& control : controlDesigns)
         controls_[control.id] = control.initial;
-    // Under another name until it answers, or a watcher could find it mute.
+    // The node has another name until it can answer, or a watcher could find it and get no reply.
     const std::filesystem::path unborn = node_.string() + ".new";
     if (ftruncate(memory_, off_t{bufferCount} * bufferBytes) != 0 || mkfifo(unborn.c_str(), 0600) != 0)
         throw std::system_error(errno, std::generic_category());
@@ -311,8 +311,8 @@ extern "C" void* mmap(void* address, size_t length, int protection, int flags, i
                       off_t offset) noexcept
 {
     kernelcam::test::withCameraAt(descriptor, [&](auto& camera) { descriptor = camera.memory(); });
-    // Not through dlsym(): a sanitizer maps files while it holds one of the loader's locks, and would
-    // deadlock with a thread that is loading a plugin.
+    // This does not go through dlsym(). A sanitizer maps files while it holds one of the loader's locks, and
+    // would deadlock with a thread that is loading a plugin.
     return std::bit_cast<void*>(syscall(SYS_mmap, address, length, protection, flags, descriptor, offset));
 }
 

@@ -13,7 +13,7 @@
 
 namespace kernelcam::test {
 
-// A V4L2 driver inside the test, beneath both OpenCV and our own calls. Its node is a FIFO, which
+// This is a V4L2 driver inside the test, beneath both OpenCV and our own calls. Its node is a FIFO, which
 // gives poll() and select() their meaning, and this library answers ioctl() and mmap() on it.
 class FakeCamera {
 public:
@@ -25,7 +25,7 @@ public:
         unsigned height;
         unsigned fps = 30;
         unsigned stride = 0;
-        int streamError = 0; // What starting a stream in this format fails with.
+        int streamError = 0; // Starting a stream in this format fails with this error.
     };
 
     struct Design {

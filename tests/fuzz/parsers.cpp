@@ -1,5 +1,5 @@
-// libFuzzer's entry, for the parser that FUZZ_PARSER names. Each may only throw Error, and what it
-// accepts must come back the same from its own writer.
+// This is libFuzzer's entry, for the parser that FUZZ_PARSER names. Each parser may throw only Error, and
+// what it accepts must come back the same from its own writer.
 #include "chain/dependencies.h"
 #include "chain/preset.h"
 #include "common/mat.h"
@@ -27,7 +27,7 @@ void insist(bool condition, const char* rule)
     std::abort();
 }
 
-// For reading back what was written, which must not be refused.
+// Reads back what was written, which must not be refused.
 template <typename Read> auto mustRead(Read read)
 {
     try {

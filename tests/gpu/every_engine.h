@@ -12,13 +12,14 @@ struct EngineCase {
     std::string name;
     Backend backend;
     MemoryMode memory;
-    std::int64_t simdTarget; // 0 for the best.
+    std::int64_t simdTarget; // 0 means the best target.
 };
 
-// Each SIMD target that this processor has, and each way of reaching the GPU.
+// Returns each SIMD target that this processor has, and each way of reaching the GPU.
 std::vector<EngineCase> everyEngine();
 
-// The same with only the widest and the narrowest target, for what is compiled for just two widths.
+// Returns the same with only the widest and the narrowest target, for code that is compiled for just two
+// widths.
 std::vector<EngineCase> everyVectorWidth();
 
 Image pooled(const cv::Mat& greyOrBgr);
@@ -34,7 +35,7 @@ protected:
 
     Output process(const Image& frame, const Chain& chain = {}, const Views& views = defaultViews());
 
-    // One call, for filters that remember.
+    // Makes exactly one call, for filters that remember earlier frames.
     Output feed(const cv::Mat& frame, const Chain& chain, const Views& views,
                 Continuity continuity = Continuity::Next);
     Engine& engine() { return *engine_; }

@@ -36,7 +36,7 @@ cv::Mat moved(const cv::Mat& picture, cv::Vec2f by)
     return result;
 }
 
-// The mean endpoint error, where the truth is known.
+// Returns the mean endpoint error, over the pixels whose truth is known.
 double errorOf(const Field& flow, const Field& truth)
 {
     double sum = 0;

@@ -36,7 +36,7 @@ Bytes encoded(const cv::Mat& bgr, const Coding& coding)
     return bytes;
 }
 
-// Empty if TurboJPEG has any complaint but one about padding.
+// The result is empty if TurboJPEG has any complaint but one about padding.
 cv::Mat turboPixels(const Bytes& jpeg, cv::Size size)
 {
     const std::unique_ptr<void, decltype(&tjDestroy)> codec(tjInitDecompress(), &tjDestroy);
@@ -61,7 +61,7 @@ Bytes withoutHuffmanTables(Bytes jpeg)
 
 class Jpegs : public EveryEngine {
 protected:
-    // Empty if the decoder refuses it.
+    // The result is empty if the decoder refuses the JPEG.
     cv::Mat decoded(const Bytes& jpeg, cv::Size size)
     {
         const Image frame{

@@ -56,7 +56,7 @@ protected:
         return pixelsOf(feed(frame, chain, {"mask"}, continuity).views[0].image);
     }
 
-    // The share of mask pixels that differ from the oracle's, over frames that end with an empty one.
+    // Returns the share of mask pixels that differ from the oracle's, over frames that end with an empty one.
     template <typename Frames>
     double disagreement(const Chain& chain, cv::BackgroundSubtractor& oracle, double rate, Frames frames)
     {
@@ -190,7 +190,7 @@ TEST_P(Motion, GmgKeepsItsTrainingAndCountsIt)
         EXPECT_EQ(cv::countNonZero(pixelsOf(output.views[0].image)), 0) << number;
         EXPECT_EQ(readoutsOf(output),
                   (number <= 10 ? fmt::format("learning, {} of 10; ", number) : "") + "0.0% moving; ");
-        EXPECT_TRUE(sameImage(pixelsOf(output.views[1].image), frame, 8)); // Half a bin.
+        EXPECT_TRUE(sameImage(pixelsOf(output.views[1].image), frame, 8)); // The tolerance is half a bin.
     }
     frame.colRange(0, 20) = 255;
     EXPECT_EQ(readoutsOf(engine().process(

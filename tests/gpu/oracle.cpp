@@ -5,7 +5,7 @@
 namespace kernelcam::test {
 namespace {
 
-// Y, U and V for every pixel.
+// Returns Y, U and V for every pixel.
 cv::Mat unpackYuv(const ImageView& image)
 {
     cv::Mat yuv(image.layout.height, image.layout.width, CV_8UC3);
@@ -35,7 +35,7 @@ cv::Mat convertAsOpenCv(const cv::Mat& yuv)
     return bgr;
 }
 
-// From the standards' Kr and Kb, with each weight rounded to 20 bits.
+// This works from the standards' Kr and Kb, with each weight rounded to 20 bits.
 cv::Mat convertByFormula(cv::Mat yuv, const Layout& layout)
 {
     const bool hd = layout.matrix == ColourMatrix::Bt709;

@@ -4,10 +4,11 @@
 
 #include <opencv2/core.hpp>
 
-// What the engines must give, worked out by OpenCV and by formulas that share no code with them.
+// These give what the engines must give. They are worked out by OpenCV, and by formulas that share no code
+// with the engines.
 namespace kernelcam::test {
 
-// Around the edges of vectors, tiles and bands.
+// These sizes lie around the edges of vectors, tiles and bands.
 inline constexpr std::array<Size, 12> awkwardSizes{{{1, 1},
                                                     {2, 3},
                                                     {1, 70},

@@ -22,7 +22,7 @@ std::string chosen(const char* name, const char* otherwise)
 
 class Soak : public Sandbox {
 protected:
-    // The screen must come to show the present settings and views, of the frame that it says.
+    // The screen must come to show the present settings and views, for the frame that it names.
     static void expectFreshPicture(DrivenWindow& driven)
     {
         Pipeline& pipeline = driven.studio().pipeline();
@@ -77,7 +77,7 @@ protected:
     int snapshots_ = 0;
 };
 
-// The least of each in some rounds, since a pool or a thread may be a moment from being released.
+// Returns the least value in some rounds, since a pool or a thread may be about to be released.
 double leastOf(std::span<const Usage> rounds, const std::string& name)
 {
     return std::ranges::min(rounds, {}, [&](const Usage& usage) { return usage.at(name); }).at(name);

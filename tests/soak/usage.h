@@ -5,7 +5,7 @@
 
 namespace kernelcam::test {
 
-// What this process holds, by name. Memory is in MiB.
+// Says what this process holds, by name. Memory is in MiB.
 using Usage = std::map<std::string, double>;
 
 Usage currentUsage(bool onGpu);

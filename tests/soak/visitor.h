@@ -7,7 +7,7 @@
 
 namespace kernelcam::test {
 
-// A stranger at the booth, who tries every control, and trips over the camera's cable.
+// Plays a stranger at the booth, who tries every control, and trips over the camera's cable.
 class Visitor {
 public:
     // Sources are `size`, at `fps`. The files `clip.mp4` and `take.mkv` are in the current folder.

@@ -4,7 +4,7 @@
 
 namespace kernelcam::test {
 
-// A kernel from grey to grey. `body` stands on line 7, and `i` is its pixel's index.
+// Returns a kernel from grey to grey. `body` stands on line 7, and `i` is its pixel's index.
 inline std::string greyKernel(const std::string& body, const std::string& head = "",
                               const std::string& arguments = "")
 {

@@ -14,9 +14,10 @@ public:
         int socket;
         std::stop_token stop;
 
-        std::string readRequest() const; // Up to its blank line; empty once the client has gone.
+        // Reads up to the request's blank line. The result is empty once the client has gone.
+        std::string readRequest() const;
         bool send(std::string_view bytes) const;
-        void fallSilent() const; // Until the client gives up.
+        void fallSilent() const; // Says nothing until the client gives up.
     };
 
     explicit LoopbackServer(std::function<void(const Connection&)> serve);

@@ -5,13 +5,13 @@
 #include <opencv2/core/mat.hpp>
 #include <sys/types.h>
 
-// Other programs, as oracles and as the thing under test. No shell ever sees their arguments.
+// These run other programs, as oracles and as the thing under test. No shell ever sees their arguments.
 namespace kernelcam::test {
 
 using Arguments = std::vector<std::string>;
 
 struct Outcome {
-    int status; // 128 plus the signal, if one ended it.
+    int status; // If a signal ended the program, this is 128 plus that signal.
     std::string out;
     std::string err;
 };
@@ -33,10 +33,10 @@ private:
     pid_t id_ = 0;
 };
 
-// Where the program is built, beside its tests.
+// Returns the folder where the program is built, beside its tests.
 Path buildFolder();
 
-// One that has OpenCV and NumPy. Throws if there is none.
+// Returns a Python that has OpenCV and NumPy. Throws if there is none.
 std::string python();
 
 // Splits at spaces.
@@ -45,7 +45,7 @@ Arguments words(std::string_view text);
 // Runs `ffmpeg WORDS`, and returns its standard output. Throws if it fails.
 std::string ffmpeg(std::string_view text);
 
-// What FFmpeg's own programs make of a video file.
+// Tells what FFmpeg's own programs make of a video file.
 struct Footage {
     explicit Footage(const Path& path);
 

@@ -9,7 +9,7 @@
 
 namespace kernelcam::test {
 
-// A pipeline, as a rule on the CPU, and all that comes out of it.
+// Holds a pipeline, usually on the CPU, and all that comes out of it.
 class Rig {
 public:
     enum Pace : std::uint8_t { Live, Batch };
@@ -29,8 +29,8 @@ public:
     std::vector<SharedResult> play(const std::string& name, const std::string& mode = "");
 
     std::vector<SharedResult> results() const;
-    SharedResult next();     // The first that has not been taken yet. Throws if none comes.
-    SharedResult upcoming(); // The first to come after this call.
+    SharedResult next();     // Returns the first result that has not been taken yet. Throws if none comes.
+    SharedResult upcoming(); // Returns the first result to come after this call.
     SourceStatus status() const { return pipeline_.sourceStatus(); }
     bool reaches(SourceState state) const;
 

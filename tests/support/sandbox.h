@@ -28,7 +28,7 @@ private:
 // Waits for a condition, for far longer than it should take even on a busy machine.
 bool eventually(const std::function<bool()>& condition);
 
-// Only for tests in which real time is the point. The others move a TestClock.
+// This is only for tests in which real time is the point. The others move a TestClock.
 void sleepFor(double seconds);
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 inline constexpr bool isSanitized = true;

@@ -45,7 +45,7 @@ private:
     std::optional<Child> tone_;
 };
 
-// How loud a file's sound is in each hundredth of a second, as a root mean square.
+// Returns how loud a file's sound is in each hundredth of a second, as a root mean square.
 inline std::vector<double> loudnessOf(const std::string& file)
 {
     std::string bytes = ffmpeg(

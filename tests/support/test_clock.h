@@ -8,7 +8,7 @@
 
 namespace kernelcam::test {
 
-// A clock that runs like the computer's until it is stopped, and that a test can move forwards at any time.
+// This clock runs like the computer's until it is stopped, and a test can move it forwards at any time.
 // Threads: any.
 class TestClock final : public Clock {
 public:

@@ -7,7 +7,7 @@
 
 namespace kernelcam::test {
 
-// Absolute, because tests move to folders of their own. Empty without KERNELCAM_TEST_DATA.
+// This is absolute, because tests move to folders of their own. It is empty without KERNELCAM_TEST_DATA.
 inline const std::filesystem::path testDataFolder = [] {
     const char* folder = std::getenv("KERNELCAM_TEST_DATA");
     return folder == nullptr || *folder == '\0' ? std::filesystem::path() : std::filesystem::absolute(folder);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-// What goes wrong in a day at a booth.
+// These test what goes wrong in a day at a booth.
 namespace kernelcam::test {
 namespace {
 

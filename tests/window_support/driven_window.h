@@ -14,7 +14,7 @@
 
 namespace kernelcam::test {
 
-// The real window, on a command line, with Qt Test's keyboard and mouse.
+// Opens the real window with a command line, and works it with Qt Test's keyboard and mouse.
 class DrivenWindow {
 public:
     explicit DrivenWindow(std::string_view commandLine, const std::string& backend = "cpu");
@@ -47,11 +47,11 @@ public:
     void settle();
     void freeze(); // Presses Space, and waits for the last frame to be shown.
 
-    // What is on screen once it meets the condition. Throws if it never does.
+    // Returns what is on screen once it meets the condition. Throws if it never does.
     SharedResult shown(const std::function<bool(const Result&)>& condition = [](const Result&) {
         return true;
     });
-    SharedResult shownAsEdited(); // Once it has the chain and the views that the studio has.
+    SharedResult shownAsEdited(); // Returns what is on screen once it has the studio's chain and views.
     SharedResult shownFrom(const std::string& source);
     cv::Mat tileOnScreen(std::size_t index);
 
@@ -60,13 +60,14 @@ public:
 
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void choose(const QString& list, const QString& item);
-    static void clickMenu(QAbstractButton& button, const QString& text); // The first item that begins so.
+    // Clicks the first item that begins with this text.
+    static void clickMenu(QAbstractButton& button, const QString& text);
     static void
     answer(const QString& text); // Types it into the open dialog, or clicks the button of that name.
     void drag(const QString& slider, double share);
     static void drag(QSlider& control, double share);
 
-    // A visible label's text; empty if it is hidden.
+    // Returns a label's text, or nothing if it is hidden.
     std::string says(const QString& label);
     bool comesToSay(const QString& label, const std::string& text);
 

@@ -13,7 +13,7 @@ namespace {
 
 struct Axes {
     QRectF plot;
-    int lowest; // Powers of ten of microseconds.
+    int lowest; // These are powers of ten, in microseconds.
     int highest;
 
     double xOf(Size size) const
@@ -37,7 +37,7 @@ QString timeText(double us)
                          : shortly(us / 1e6) + " s";
 }
 
-// As in the overlay, the GPU is green and the CPU amber. Floors are no engines, and so dashed.
+// As in the overlay, the GPU is green and the CPU amber. Floors are not engines, so they are dashed.
 QPen penOf(const std::string& engine)
 {
     if (engine.ends_with("floor"))

@@ -6,7 +6,8 @@
 
 namespace kernelcam {
 
-// A line for each engine: its time for a frame against the frame's size, both on logarithmic scales.
+// Draws a line for each engine, of its time for a frame against the frame's size. Both scales are
+// logarithmic.
 class BenchChart final : public QWidget {
 public:
     BenchChart();

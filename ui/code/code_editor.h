@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// A text editor with line numbers, indenting, and marks at the lines that have errors.
+// This is a text editor with line numbers, indenting, and marks at the lines that have errors.
 class CodeEditor final : public QPlainTextEdit {
 public:
     CodeEditor();

@@ -12,7 +12,8 @@ namespace kernelcam {
 class CodeEditor;
 class List;
 
-// The editor beside the pictures, with the ways to open and save a kernel, and what there is to say about it.
+// Holds the editor beside the pictures, the ways to open and save a kernel, and the kernel's errors and
+// figures.
 class CodePanel final : public QWidget {
 public:
     CodePanel(Studio& studio, QWidget& window);

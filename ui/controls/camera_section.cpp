@@ -41,7 +41,7 @@ void CameraSection::refresh(const SourceStatus& source)
         cameraId_ = source.info.cameraId;
         build(controls);
     } else if (controls == controls_) {
-        return; // An edit may be on its way to the camera, and must not be drawn back.
+        return; // An edit may be on its way to the camera, and the old value must not be shown meanwhile.
     }
     controls_ = controls;
     for (const CameraControl& control : controls) {

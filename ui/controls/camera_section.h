@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// The camera's own controls, as its driver lists them.
+// Shows the camera's own controls, as its driver lists them.
 class CameraSection final : public QWidget {
 public:
     explicit CameraSection(Player& player);

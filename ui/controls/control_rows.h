@@ -9,11 +9,11 @@
 class QGridLayout;
 class QToolButton;
 
-// One labelled control each, for filters' parameters and cameras' controls alike.
+// Each row is one labelled control, for a filter's parameter or a camera's control.
 namespace kernelcam {
 
 struct RowCaption {
-    QString name; // The object name of its main control.
+    QString name; // This is the object name of the row's main control.
     QString label;
     QString help{};
 };
@@ -22,11 +22,11 @@ struct NumberRange {
     double min;
     double max;
     double initial;
-    double step = 1; // Of the slider, if it is linear.
+    double step = 1; // This is the slider's step, if it is linear.
     int decimals = 0;
     NumberScale scale = NumberScale::Linear;
     QString unit{};
-    QString leastMeans{}; // Such as "auto".
+    QString leastMeans{}; // This word, such as "auto", is shown for the least value.
 };
 
 // Every value is a number: a switch's is 0 or 1, and a choice's is its key.
@@ -37,18 +37,19 @@ public:
     // Does not call OnEdit, and leaves alone a control that is being dragged or typed in.
     virtual void showValue(double value) = 0;
 
-    // Told when a slider is taken hold of, and when it is let go.
+    // This is called when a slider is taken hold of, and when it is let go.
     std::function<void(bool)> onDrag = [](bool) {};
 };
 
-// For a row of another kind. Its label is in the first column of the grid, and the caller places the control.
+// Lays out a row of another kind. Its label is in the first column of the grid, and the caller places the
+// control.
 QGridLayout* layOutRow(QWidget& row, QWidget& control, const RowCaption& caption);
 // It keeps its place while it is hidden.
 QToolButton* makeResetButton(QWidget& row, const RowCaption& caption, const std::function<void()>& reset);
 
 ControlRow* makeNumberRow(const RowCaption& caption, const NumberRange& range,
                           const ControlRow::OnEdit& onEdit);
-// For a list that its owner fills.
+// Makes a row for a list that its owner fills.
 QWidget* makeListRow(const RowCaption& caption, QWidget* list);
 
 ControlRow* makeSwitchRow(const RowCaption& caption, const ControlRow::OnEdit& onEdit);

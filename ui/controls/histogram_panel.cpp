@@ -57,7 +57,8 @@ protected:
     {
         QPainter painter(this);
         painter.fillRect(rect(), colours::stage);
-        // Black and white often dwarf the rest, so the scale is the tallest between them, under a root.
+        // Black and white often dwarf the rest, so the scale is set by the tallest bar between them. Heights
+        // are square roots.
         const double tallest = std::max<double>(*std::max_element(counts_.begin() + 1, counts_.end() - 1),
                                                 std::ranges::max(counts_) / 50.0 + 1);
         const double bar = 1.0 * width() / levelCount;
@@ -114,7 +115,7 @@ HistogramPanel::HistogramPanel(Studio& studio, QWidget& window)
     connect(&studio.editor(), &ChainEditor::changed, this, &HistogramPanel::refresh);
 }
 
-// Dragging a level that is being chosen automatically takes it back.
+// Dragging a level that is being chosen automatically makes it manual again.
 void HistogramPanel::dragLevel(int level)
 {
     if (levelKey_.empty())

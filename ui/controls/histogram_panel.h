@@ -11,7 +11,7 @@ namespace kernelcam {
 
 class HistogramPlot;
 
-// The histogram of one view, on which a parameter that is a level of that view can be dragged.
+// Shows the histogram of one view. A parameter that is a level of that view can be dragged on it.
 class HistogramPanel final : public QWidget {
 public:
     HistogramPanel(Studio& studio, QWidget& window);
@@ -39,8 +39,9 @@ private:
     QLabel* figures_;
     Views listed_;
     std::string chosen_;
-    std::string levelKey_;  // Of the last parameter behind the views that is a level, if there is one.
-    std::string levelView_; // The view that it is a level of.
+    // This is the key of the last parameter behind the views that is a level, if there is one.
+    std::string levelKey_;
+    std::string levelView_; // That parameter is a level of this view.
     bool openedItself_ = false;
 };
 

@@ -109,7 +109,8 @@ void MatrixEditor::paste()
 void MatrixEditor::editCell(int row, int column)
 {
     const std::string typed(trimmed(table_->item(row, column)->text().toStdString()));
-    if (typed.find_first_of("\t\n;[") != std::string::npos) { // All the weights, pasted into one cell.
+    // All the weights have been pasted into one cell.
+    if (typed.find_first_of("\t\n;[") != std::string::npos) {
         set(typed);
         return;
     }
@@ -118,7 +119,7 @@ void MatrixEditor::editCell(int row, int column)
     set(formatMatrix(edited));
 }
 
-// About the centre, with zeros where there was nothing.
+// The matrix is resized about its centre, and new cells are zero.
 void MatrixEditor::resizeMatrix()
 {
     Matrix resized{2 * rows_->currentIndex() + 1, 2 * columns_->currentIndex() + 1};

@@ -11,7 +11,7 @@ class QTableWidget;
 
 namespace kernelcam {
 
-// A matrix parameter as a grid of cells, with its gallery, its size, and pasting.
+// Edits a matrix parameter as a grid of cells, with its gallery, its size, and pasting.
 class MatrixEditor final : public QWidget {
 public:
     MatrixEditor(const Control& control, ChainEditor& editor);

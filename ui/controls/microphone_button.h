@@ -10,7 +10,7 @@ class MicrophoneButton final : public QToolButton {
 public:
     MicrophoneButton(Studio& studio, QWidget& window);
 
-    double level() const { return level_; } // From 0 at -60 dB to 1 at full scale.
+    double level() const { return level_; } // This runs from 0 at -60 dB to 1 at full scale.
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -7,7 +7,7 @@ class QPushButton;
 
 namespace kernelcam {
 
-// The control for one parameter of a chain, made from its declaration.
+// Holds the control for one parameter of a chain, which is made from that parameter's declaration.
 struct ParamRow {
     QWidget* widget;
     std::function<void()> refresh; // Shows the value in the editor's chain, which must still have that key.

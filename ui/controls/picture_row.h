@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// For a setting that is an image: it is cut out of the picture, or opened from a file.
+// Makes the row for a setting that is an image. The user cuts it out of the picture, or opens it from a file.
 ParamRow makePictureRow(const RowCaption& caption, const Control& control, Studio& studio);
 
 } // namespace kernelcam

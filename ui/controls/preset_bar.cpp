@@ -74,7 +74,7 @@ QMenu* PresetBar::makeOptions(QWidget& window)
     return menu;
 }
 
-// The user's own hide built-in ones of the same name, as they do on the command line.
+// The user's presets hide built-in ones of the same name, as they do on the command line.
 void PresetBar::list()
 {
     entries_.clear();

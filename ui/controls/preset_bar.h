@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// The presets, and the ways to keep the chain or take it elsewhere.
+// Offers the presets, and the ways to keep the chain or take it elsewhere.
 class PresetBar final : public QWidget {
 public:
     PresetBar(Studio& studio, QWidget& window);
@@ -17,7 +17,8 @@ private:
     struct Entry {
         std::string name;
         bool isUsers;
-        std::optional<Preset> preset{}; // Empty if it was not read, or cannot be. Choosing it says why.
+        // This is empty if the preset has not been read, or cannot be. Choosing it says why.
+        std::optional<Preset> preset{};
     };
 
     QMenu* makeOptions(QWidget& window);
@@ -33,7 +34,7 @@ private:
     Studio& studio_;
     List* presets_;
     std::vector<Entry> entries_;
-    std::string chosenName_; // The last that was used or saved.
+    std::string chosenName_; // This preset was the last to be used or saved.
 };
 
 } // namespace kernelcam

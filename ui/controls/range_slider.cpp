@@ -57,7 +57,7 @@ void RangeSlider::moveHandle(double value)
     value = std::clamp(std::round(value * scale) / scale, param_.min, param_.max);
     if (std::exchange(range_.*handle_, value) == value)
         return;
-    // A handle that passes the other takes over its part, so two that lie together can always be parted.
+    // A handle that passes the other swaps roles with it, so two that lie together can always be separated.
     if (!wraps() && range_.low > range_.high) {
         std::swap(range_.low, range_.high);
         handle_ = handle_ == &Interval::low ? &Interval::high : &Interval::low;

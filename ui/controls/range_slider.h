@@ -7,15 +7,15 @@
 
 namespace kernelcam {
 
-// A slider with two handles, for a parameter that is a range. A hue's shows the colours, and its handles may
-// pass each other, so that the range wraps round.
+// This slider has two handles, for a parameter that is a range. A hue's slider shows the colours, and its
+// handles may pass each other, so that the range wraps round.
 class RangeSlider final : public QWidget {
 public:
     RangeSlider(const Param& param, std::function<void(Interval)> onEdit, std::function<void(bool)> onDrag);
 
     // Does not call `onEdit`.
     void showRange(Interval range);
-    double placeOf(double value) const; // In the widget's own pixels.
+    double placeOf(double value) const; // The place is in the widget's own pixels.
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -33,7 +33,7 @@ private:
     std::function<void(Interval)> onEdit_;
     std::function<void(bool)> onDrag_;
     Interval range_;
-    double Interval::* handle_ = &Interval::low; // The one that was touched last, which the keys move.
+    double Interval::* handle_ = &Interval::low; // This handle was touched last, and the keys move it.
 };
 
 } // namespace kernelcam

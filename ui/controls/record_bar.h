@@ -10,7 +10,7 @@ class QToolButton;
 
 namespace kernelcam {
 
-// The record button, its pause, its options, and how the recording is going.
+// Holds the record button, its pause and its options, and shows how the recording is going.
 class RecordBar final : public QWidget {
 public:
     RecordBar(Studio& studio, QWidget& window);

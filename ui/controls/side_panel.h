@@ -9,8 +9,8 @@ class HistogramPanel;
 class PresetBar;
 class ViewGrid;
 
-// The column beside the pictures: the slides, the presets, the histogram, the steps, the engine and the
-// camera.
+// This is the column beside the pictures, with the slides, the presets, the histogram, the steps, the engine
+// and the camera.
 class SidePanel final : public QScrollArea {
 public:
     SidePanel(Studio& studio, ViewGrid& pictures, QWidget& window);

@@ -8,7 +8,8 @@ class QComboBox;
 
 namespace kernelcam {
 
-// Cameras, the scene, recent files and the ways to open others; and the source's modes.
+// Offers the cameras, the scenes, recent files and the ways to open others. It also offers the source's
+// modes.
 class SourcePicker final : public QWidget {
 public:
     SourcePicker(Studio& studio, QWidget& window);
@@ -16,7 +17,7 @@ public:
 private:
     struct Entry {
         QString text;
-        std::string name; // What is opened.
+        std::string name; // This is the name that is opened.
 
         bool operator==(const Entry&) const = default;
     };
@@ -32,7 +33,7 @@ private:
     QComboBox* sources_;
     QComboBox* modes_;
     std::vector<Entry> entries_;
-    std::vector<QAction*> commands_; // Listed after the entries.
+    std::vector<QAction*> commands_; // These are listed after the entries.
     int current_ = -1;
     std::vector<Mode> listedModes_;
 };

@@ -18,7 +18,7 @@ StatusBar::StatusBar(Studio& studio)
     row->addWidget(facts_);
     row->addWidget(slowness_, 1);
     row->addWidget(probe_);
-    setMinimumHeight(34); // A notice of one line covers it, and nothing else.
+    setMinimumHeight(34); // At this height, a notice of one line covers the bar and nothing else.
     connect(&studio.stage(), &StageModel::changed, this, [this, &studio] {
         const StageState& stage = studio.stage().state();
         const char* hint = !stage.showsArithmetic ? ""

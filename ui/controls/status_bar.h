@@ -8,7 +8,7 @@ class QLabel;
 
 namespace kernelcam {
 
-// The device and the latency, and where the probe is; and, when the rate stays below the mode's, why.
+// Shows the device, the latency, and where the probe is. When the rate stays below the mode's, it says why.
 class StatusBar final : public QWidget {
 public:
     explicit StatusBar(Studio& studio);

@@ -110,7 +110,7 @@ void StepList::refresh()
     }
 }
 
-// Into the weights that have the focus, or else into the last that are listed.
+// Pastes into the weights that have the focus, or else into the last that are listed.
 void StepList::paste()
 {
     MatrixEditor* target = nullptr;

@@ -6,7 +6,7 @@ class QPushButton;
 
 namespace kernelcam {
 
-// The steps behind the views on screen, in the order in which they run, and the way to add another.
+// Lists the steps behind the views on screen, in the order in which they run, with the way to add another.
 class StepList final : public QWidget {
 public:
     // `reveal` is asked to scroll a new step into sight.

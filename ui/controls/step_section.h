@@ -10,7 +10,7 @@ class QMenu;
 
 namespace kernelcam {
 
-// One step in the panel: its name, its time and its menu, and then its input and its other controls.
+// Shows one step in the panel: its name, its time and its menu, and then its input and its other controls.
 class StepSection final : public QFrame {
 public:
     StepSection(Studio& studio, const Step& step);
@@ -25,7 +25,7 @@ public:
 private:
     struct Row : ParamRow {
         const Param* param;
-        QLabel* heading; // That of its group, if it is in one.
+        QLabel* heading; // This is the heading of the row's group, if it is in one.
     };
 
     QLayout* makeHeader(const Step& step);

@@ -11,7 +11,8 @@ class QToolButton;
 
 namespace kernelcam {
 
-// Steps and a scrub bar: through a file, which can also loop, or back through a live source's history.
+// Has step buttons and a scrub bar. They move through a file, which can also loop, or back through a live
+// source's history.
 class TransportBar final : public QWidget {
 public:
     TransportBar(Studio& studio, QWidget& window, ViewGrid& pictures);

@@ -7,7 +7,7 @@ class QToolButton;
 
 namespace kernelcam {
 
-// A tab for each workspace, and the tools for looking closely.
+// Has a tab for each workspace, and the tools for looking closely.
 class WorkspaceBar final : public QWidget {
 public:
     WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* histogram, QAction* timing,

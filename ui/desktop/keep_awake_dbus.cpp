@@ -18,7 +18,7 @@ QDBusPendingCall callScreenSaver(const QString& method, const QVariantList& argu
         QDBusMessage::createMethodCall(service, "/org/freedesktop/ScreenSaver", service, method);
     call.setArguments(arguments);
 
-    // A connection of its own, which unlike Qt's shared one can be tried again if there was no bus.
+    // This is a connection of its own, which unlike Qt's shared one can be tried again if there was no bus.
     const QDBusConnection bus = QDBusConnection::connectToBus(QDBusConnection::SessionBus, service);
     if (!bus.isConnected())
         QDBusConnection::disconnectFromBus(service);

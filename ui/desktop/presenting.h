@@ -5,8 +5,8 @@
 
 namespace kernelcam {
 
-// Full screen, with the panels away, and the cursor too while it is still. With two monitors the audience
-// gets a stage of its own instead, and the window stays as it is for the presenter.
+// Goes to full screen, which hides the panels, and also the cursor while that is still. With two monitors the
+// audience gets a stage of its own instead, and the window stays as it is for the presenter.
 class Presenting final : public QObject {
 public:
     Presenting(Studio& studio, QWidget& window, std::function<void()> onChange);

@@ -36,7 +36,7 @@ enum class Icon : std::uint8_t {
     FullScreen
 };
 
-// Drawn rather than loaded, so that they need no icon theme and no SVG plugin.
+// Icons are drawn rather than loaded, so that they need no icon theme and no SVG plugin.
 QIcon makeIcon(Icon icon, QColor colour = colours::text);
 
 } // namespace kernelcam

@@ -2,7 +2,7 @@
 
 #include "painter/look.h"
 
-// Dark and quiet: the pictures are the interface.
+// The theme is dark and quiet, so that the pictures stand out.
 namespace kernelcam {
 
 void applyTheme();

@@ -136,7 +136,7 @@ List* makeList(const char* name, const QString& accessibleName, int letters)
     list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     list->setMinimumContentsLength(letters);
     list->setMaxVisibleItems(20);
-    list->setItemDelegate(new QStyledItemDelegate(list)); // The built-in one ignores the theme.
+    list->setItemDelegate(new QStyledItemDelegate(list)); // Qt's own delegate ignores the theme.
     list->setFocusPolicy(Qt::TabFocus);
     return list;
 }

@@ -8,10 +8,10 @@
 
 class QPushButton;
 
-// Small pieces that every part of the window makes the same way.
+// Every part of the window makes these small pieces in the same way.
 namespace kernelcam {
 
-// For menus and buttons, which would take '&' for a shortcut.
+// Escapes text for menus and buttons, which would take '&' for a shortcut.
 inline QString literalCaption(std::string_view text)
 {
     return qt(text).replace("&", "&&");
@@ -31,7 +31,8 @@ void follow(Model& model, void (Model::*signal)(), QObject& widget, const Show& 
     show();
 }
 
-// A drop-down list that scrolling the panel cannot choose from, as it passes under the pointer.
+// This drop-down list ignores the wheel, so that scrolling the panel cannot change it as it passes under the
+// pointer.
 class List final : public QComboBox {
 public:
     std::function<void()> beforePopup = [] {};
@@ -52,7 +53,7 @@ QAction* makeAction(QWidget& window, const char* name, const QString& text, cons
 QAction* makeToggle(QWidget& window, const char* name, const QString& text, const QKeySequence& keys,
                     const std::function<void(bool)>& trigger);
 
-// A key that is held acts only once, unless its action has been through this.
+// Makes an action repeat while its key is held. Other actions act only once.
 QAction* repeating(QAction* action);
 
 // It is filled afresh each time that it opens.

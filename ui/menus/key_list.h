@@ -4,8 +4,8 @@ class QWidget;
 
 namespace kernelcam {
 
-// A sheet of the window's keys and mouse gestures. The keys are read from its menus, so they cannot go out of
-// date.
+// Shows a sheet of the window's keys and mouse gestures. The keys are read from its menus, so they cannot go
+// out of date.
 void showKeyList(QWidget& window);
 
 } // namespace kernelcam

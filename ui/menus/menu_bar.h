@@ -4,8 +4,8 @@
 
 namespace kernelcam {
 
-// Every command of the window, with its key. The parts of the window make their own actions and menus, and
-// this finds them by their names.
+// Makes a menu bar with every command of the window, and its key. The parts of the window make their own
+// actions and menus, and this finds them by their names.
 QMenuBar* makeMenuBar(QWidget& window);
 
 // Adds the actions and menus with these names, which have spaces between them. A hyphen is a separator.

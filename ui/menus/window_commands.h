@@ -4,7 +4,7 @@
 
 namespace kernelcam {
 
-// The commands that belong to no one part of the window.
+// Adds the commands that belong to no single part of the window.
 void addWindowCommands(Studio& studio, QWidget& window, ViewGrid& pictures, Presenting& presenting);
 
 } // namespace kernelcam

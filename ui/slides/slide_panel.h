@@ -8,7 +8,7 @@ class QSpinBox;
 
 namespace kernelcam {
 
-// The list of slides, with the chosen one's caption and time. It is hidden while there are none.
+// Lists the slides, with the chosen one's caption and time. It is hidden while there are none.
 class SlidePanel final : public QWidget {
 public:
     SlidePanel(Studio& studio, ViewGrid& pictures, QWidget& window);

@@ -11,7 +11,7 @@ class QToolButton;
 
 namespace kernelcam {
 
-// A message in the window, which unlike a dialog stops nothing.
+// A banner is a message in the window, which unlike a dialog stops nothing.
 class Banner final : public QFrame {
 public:
     explicit Banner(const char* name);

@@ -225,7 +225,7 @@ void Inspector::setViewport(Viewport viewport)
     stage_.change([viewport](StageState& state) { state.viewport = viewport; });
 }
 
-// About the probe if it is in sight, which also brings that to the middle.
+// Zooms about the probe if it is in sight, which also brings it to the middle.
 void Inspector::zoomBy(double factor)
 {
     if (!grid_.shown().result)

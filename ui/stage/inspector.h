@@ -6,7 +6,7 @@ class QMouseEvent;
 
 namespace kernelcam {
 
-// What the mouse and the keys do to the pictures: zoom, pan, the pointer, the probe, and the wipe.
+// Handles what the mouse and the keys do to the pictures: zoom, pan, the pointer, the probe, and the wipe.
 class Inspector final : public QObject {
 public:
     Inspector(ViewGrid& grid, Studio& studio, QWidget& window);
@@ -20,7 +20,7 @@ public:
     // Follows a change of the picture's size or views.
     void refresh();
 
-    // Leaves one thing. False if there was nothing to leave.
+    // Undoes one kind of inspection, such as the probe or the zoom. Returns false if there was none.
     bool escape();
     // Another tool has taken the click that is under way.
     void abandonClick() { drag_ = Drag::None; }
@@ -56,7 +56,7 @@ private:
     QAction* compare_;
     QAction* fit_;
 
-    Size size_; // Of the picture that was last shown.
+    Size size_; // This is the size of the picture that was last shown.
     QTimer stillness_;
     Drag drag_ = Drag::None;
     TileFrame dragged_{};

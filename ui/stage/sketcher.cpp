@@ -61,7 +61,7 @@ Sketcher::Sketcher(ViewGrid& grid, Studio& studio, Inspector& inspector)
     });
 }
 
-// Nobody can hold a book steady and drag a box round it at once.
+// The picture is frozen, because nobody can hold a book steady and drag a box round it at once.
 void Sketcher::holdStillForReference()
 {
     const Control* shape = drawnShape();

@@ -5,7 +5,8 @@
 
 namespace kernelcam {
 
-// What the mouse does to the chain through the pictures: it picks colours, and draws regions and the crop.
+// Handles what the mouse does to the chain through the pictures. It picks colours, and draws regions and the
+// crop.
 class Sketcher final : public QObject {
 public:
     Sketcher(ViewGrid& grid, Studio& studio, Inspector& inspector);
@@ -17,7 +18,7 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    // A press of the mouse that this class has taken, until its release.
+    // A stroke is a press of the mouse that this class has taken, until its release.
     struct Stroke {
         TileFrame frame;
         QPointF start;
@@ -49,7 +50,7 @@ private:
     Inspector& inspector_;
     std::string target_; // See Inspection::State::sketched.
     std::optional<Stroke> stroke_;
-    Polygon corners_; // Those of a polygon that is not finished.
+    Polygon corners_; // These belong to a polygon that is not finished.
     Corner pointer_{};
     bool hasPaused_ = false;
     bool isDragging_ = false;

@@ -7,7 +7,7 @@ class QToolButton;
 
 namespace kernelcam {
 
-// A tile's menu, which opens from a right click, or from an unseen button over its title.
+// Gives each tile a menu, which opens from a right click, or from an invisible button over its title.
 class TileTitles {
 public:
     TileTitles(ViewGrid& grid, Studio& studio, QWidget& window);
@@ -16,7 +16,7 @@ public:
     void refresh();
 
 private:
-    // All that a title depends on.
+    // Holds all that a title depends on.
     struct Anchor {
         QString text;
         QPointF corner;

@@ -81,7 +81,8 @@ void ViewGrid::showNewest()
         return !readoutsOf(*shown_.result, tile.view).isEmpty();
     };
     const bool hadReadouts = std::exchange(hasReadouts_, std::ranges::any_of(shown_.tiles, hasReadouts));
-    // Not update(), so that the time includes handing the pixels to the window system.
+    // This repaints at once, and not through update(), so that the time includes handing the pixels to the
+    // window system.
     if (moved || hadReadouts || hasReadouts_ || painter_.state().probe)
         repaint();
     else

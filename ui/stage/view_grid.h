@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// The stage on a screen. The tiles arrive scaled, and StagePainter draws them.
+// Shows the stage on a screen. The tiles arrive scaled, and StagePainter draws them.
 class ViewGrid final : public QWidget {
 public:
     // The presenter has the editor beside the stage, and a mouse. The audience has both drawn on it.

@@ -11,7 +11,7 @@ class List;
 class TableModel;
 class TrendGraph;
 
-// The rows of a table behind the views, with a graph over time, and the ways to take them away.
+// Shows the rows of a table behind the views, with a graph over time, and the ways to copy, save or log them.
 class TablePanel final : public QWidget {
 public:
     TablePanel(Studio& studio, ViewGrid& grid);

@@ -5,7 +5,7 @@
 
 namespace kernelcam {
 
-// A small graph of one number over the last minute of the source's time.
+// Draws a small graph of one number over the last minute of the source's time.
 class TrendGraph final : public QWidget {
 public:
     TrendGraph();

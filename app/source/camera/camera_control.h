@@ -9,7 +9,7 @@
 
 namespace kernelcam {
 
-// One of a camera's own controls, as its driver describes it.
+// Describes one of a camera's own controls, as its driver does.
 struct CameraControl {
     enum class Type : std::uint8_t { Number, Switch, Menu };
 
@@ -21,7 +21,7 @@ struct CameraControl {
     int step = 1;
     int defaultValue = 0;
     int value = 0;
-    bool active = true; // False while an automatic switch has taken it over.
+    bool active = true; // This is false while an automatic switch has taken the control over.
     std::map<int, std::string> menu{};
     bool drivesMotor = false; // It sets a movement, not a position, so it is never saved, restored or reset.
 
@@ -30,7 +30,7 @@ struct CameraControl {
 
 using ControlValues = std::map<std::uint32_t, int>;
 
-// What the user last chose for a camera.
+// Holds what the user last chose for a camera.
 struct CameraMemory {
     Mode mode{};
     ControlValues controls{};
@@ -38,9 +38,9 @@ struct CameraMemory {
     bool operator==(const CameraMemory&) const = default;
 };
 
-using CameraMemories = std::map<std::string, CameraMemory>; // By the camera's id.
+using CameraMemories = std::map<std::string, CameraMemory>; // These are keyed by the camera's id.
 
-// What is remembered under the first of a camera's ids that has anything.
+// Returns what is remembered under the first of a camera's ids that has an entry.
 inline CameraMemory recallCamera(const CameraMemories& memories, const std::vector<std::string>& ids)
 {
     for (const std::string& id : ids) {

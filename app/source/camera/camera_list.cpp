@@ -46,12 +46,13 @@ std::string asWord(std::string text)
     return text;
 }
 
-// A camera, and the facts about it from which its id is settled once all the cameras are known.
+// Holds a camera, and the facts from which its id is chosen once all the cameras are known.
 struct Candidate {
     CameraInfo camera;
-    std::string link{};     // udev gives twins one link, so it points at either.
-    std::string product{};  // Its USB vendor, product and serial number, from which udev names that link.
-    std::string serialId{}; // Its id without the port. It is empty if there is no serial number.
+    std::string link{}; // udev gives two identical cameras one link, which may point at either.
+    // These are its USB vendor, product and serial number, from which udev names that link.
+    std::string product{};
+    std::string serialId{}; // This is its id without the port. It is empty if there is no serial number.
 };
 
 void identifyOnUsb(Candidate& candidate, std::string_view bus)
@@ -144,7 +145,7 @@ std::vector<CameraInfo> everyCamera(WithModes withModes = WithModes::No)
     return cameras;
 }
 
-// The camera with the lowest rank. One whose rank is `noMatch` is never chosen.
+// The camera with the lowest rank is chosen, but never one whose rank is `noMatch`.
 constexpr std::ptrdiff_t noMatch = 1000;
 template <typename Rank> std::optional<CameraInfo> findCamera(Rank rank)
 {

@@ -5,19 +5,20 @@
 
 namespace kernelcam {
 
-// All that outlives an unplugging: which camera is meant, and the mode and the controls that it is to have.
+// Holds all that survives an unplugging: which camera is meant, and the mode and the controls that it is to
+// have.
 // Threads: the capture thread alone.
 class CameraSession {
 public:
     explicit CameraSession(const SourceSpec& spec);
 
-    // Where the camera is now. Throws SourceUnavailable if it has gone.
+    // Returns where the camera is now. Throws SourceUnavailable if it has gone.
     const Path& locate();
-    // The camera's id, and then its aliases. It is empty if the node is no camera that we know.
+    // Returns the camera's id, and then its aliases. The list is empty if the node is no camera that we know.
     const std::vector<std::string>& ids() const { return ids_; }
 
-    // Call this as the camera is lost. Any other with its serial number that is there now is a twin, and
-    // from then on only the port tells the two apart.
+    // Call this when the camera is lost. If another camera with the same serial number is plugged in now, it
+    // is a twin, and from then on only the port tells the two apart.
     void lookForTwin();
 
     // Throws UsageError if the camera lacks the mode that was asked for, unless it has worked before.
@@ -32,9 +33,9 @@ private:
     std::string portId_;
     std::string name_;
     std::vector<std::string> ids_;
-    CameraMemories remembered_; // Until it is known which camera this is.
+    CameraMemories remembered_; // These are kept until it is known which camera this is.
     Mode asked_;
-    Mode preferred_; // The first one that worked, or before that the remembered one.
+    Mode preferred_; // This is the first mode that worked, or before that the remembered one.
     bool hasWorked_ = false;
     ControlValues controls_;
 };

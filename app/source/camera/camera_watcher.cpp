@@ -16,7 +16,8 @@ std::string fingerprintOfNodes()
     for (const Path& folder : {deviceFolder(), deviceFolder() / "v4l/by-id"}) {
         for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
             struct stat facts{};
-            // Parting a path is dear, and udev's links have this word in them too.
+            // Splitting a path is slow, so the whole path is searched first. udev's links have this word in
+            // them too.
             const bool mayBeOne = entry.path().native().find("video") != std::string::npos;
             if (mayBeOne && isCameraPath(entry.path()) && lstat(entry.path().c_str(), &facts) == 0) {
                 fingerprint +=

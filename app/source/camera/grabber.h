@@ -12,7 +12,7 @@ public:
     Grabber& operator=(const Grabber&) = delete;
     virtual ~Grabber() = default;
 
-    // The opening of the node that owns the buffers. It becomes readable when a frame is ready.
+    // Returns the open device that owns the buffers. It becomes readable when a frame is ready.
     virtual const V4l2Device& stream() const = 0;
 
     // Each takes the frame that is ready. `buffer` is what peekAtBuffers() has said about that frame.
@@ -20,11 +20,11 @@ public:
     virtual void discard() = 0;
 };
 
-// Whether cv::VideoCapture can be made to hand over whole frames in the device's present format.
+// Tells whether cv::VideoCapture can be made to hand over whole frames in the device's present format.
 bool videoCaptureReads(const V4l2Device& device);
 std::unique_ptr<Grabber> grabWithVideoCapture(const Path& path, const Mode& mode);
 
-// For everything else: docs/architecture.md lists the cases.
+// This is for all other cases, which docs/architecture.md lists.
 std::unique_ptr<Grabber> grabDirectly(const Path& path, const Mode& mode);
 
 } // namespace kernelcam

@@ -4,7 +4,7 @@
 
 namespace kernelcam {
 
-// The feeding end of a v4l2loopback device, which takes YUYV in BT.601. Throws Error.
+// Feeds a v4l2loopback device with YUYV in BT.601. Throws Error.
 class LoopbackOutput {
 public:
     // If `node` is empty, the first device that nobody feeds is taken.
@@ -17,10 +17,11 @@ private:
     V4l2Device device_;
 };
 
-// The first v4l2loopback device that nobody feeds. Throws Error, which says how to get one.
+// Returns the first v4l2loopback device that nobody feeds. If there is none, it throws Error, which says how
+// to get one.
 Path findIdleLoopback();
 
-// Whether any Kernelcam is feeding it.
+// Tells whether any Kernelcam is feeding the device.
 bool isOwnOutput(const V4l2Device& device);
 
 } // namespace kernelcam

@@ -4,15 +4,15 @@
 
 namespace kernelcam {
 
-// The description of a buffer of the kind that we and OpenCV stream with, ready to be filled in.
+// Describes a buffer of the kind that we and OpenCV stream with, ready for the driver to fill in.
 v4l2_buffer bufferNumbered(std::uint32_t index);
 
 // The pointer unmaps the buffer when its last copy goes.
 std::shared_ptr<std::uint8_t> mapBuffer(const V4l2Device& stream, const v4l2_buffer& buffer);
 
-// What a driver says about its buffers without handing one over.
+// Holds what a driver says about its buffers without handing one over.
 struct BufferQueue {
-    // The filled buffer that will be handed over next. v4l2loopback does not tell.
+    // This filled buffer will be handed over next. v4l2loopback does not say which that is.
     std::optional<v4l2_buffer> next{};
     // The driver has run out of empty buffers, or is about to, so it may have to pass over frames after
     // the one with this sequence number.

@@ -4,7 +4,7 @@
 
 namespace kernelcam {
 
-// The controls that are about the picture, in the driver's order.
+// Returns the controls that affect the picture, in the driver's order.
 std::vector<CameraControl> readControls(const V4l2Device& device);
 
 // A value that the camera refuses is passed over. Read the controls again to see what it took.

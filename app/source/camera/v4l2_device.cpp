@@ -115,7 +115,7 @@ std::vector<Size> V4l2Device::sizesOf(std::uint32_t fourcc) const
                 {static_cast<int>(entry.discrete.width), static_cast<int>(entry.discrete.height)});
             continue;
         }
-        // Of a range, offer the usual sizes and the largest.
+        // For a range of sizes, offer the usual ones and the largest.
         const v4l2_frmsize_stepwise range = entry.stepwise;
         const auto allowed = [](unsigned side, unsigned min, unsigned max, unsigned step) {
             return side >= min && side <= max && (side - min) % std::max(step, 1U) == 0;

@@ -15,7 +15,7 @@ namespace kernelcam {
 std::string unfedMessage(std::string_view camera);
 std::string rawSensorMessage(std::string_view camera);
 
-// Drivers fill their arrays of letters without promising a terminator.
+// Drivers do not promise a terminating zero in their arrays of text.
 inline std::string driverText(std::span<const std::uint8_t> array)
 {
     const auto* letters = reinterpret_cast<const char*>(array.data());
@@ -26,14 +26,14 @@ inline std::string driverText(std::span<const std::uint8_t> array)
 class V4l2Device {
 public:
     explicit V4l2Device(const Path& path);
-    V4l2Device(const Path& path, Descriptor file); // For a node that is open already.
+    V4l2Device(const Path& path, Descriptor file); // This is for a node that is open already.
 
     const std::string& name() const { return name_; }
     const std::string& bus() const { return bus_; }
-    const std::string& label() const { return label_; } // Its name and node, for messages.
+    const std::string& label() const { return label_; } // Returns the camera's name and node, for messages.
     int descriptor() const { return file_.get(); }
 
-    // False for the metadata node that most webcams have beside their real one.
+    // This is false for the metadata node that most webcams have beside their real one.
     bool givesPictures() const { return (capabilities_ & V4L2_CAP_VIDEO_CAPTURE) != 0; }
     // Such a node streams only after a graph of other devices has been set up, as libcamera does.
     bool isRawSensor() const { return (capabilities_ & V4L2_CAP_IO_MC) != 0; }
@@ -41,14 +41,14 @@ public:
     bool isLoopback() const { return isLoopback_; }
     bool isUnfed() const;
 
-    // Those whose format can be decoded, largest and fastest first.
+    // Returns the modes whose format can be decoded, largest and fastest first.
     std::vector<Mode> modes() const;
     void requestMode(const Mode& mode) const;
     void requestRate(double fps) const;
     v4l2_pix_format grantedFormat() const;
     Mode grantedMode() const;
 
-    // An ioctl: one reports whether it worked, and the other throws if not.
+    // Both make an ioctl. The first reports whether it worked, and the second throws if it did not.
     bool ask(unsigned long request, void* argument) const;
     void demand(unsigned long request, void* argument) const;
 

@@ -14,7 +14,7 @@ std::uint32_t fourccNamed(std::string name);
 bool isJpeg(std::uint32_t fourcc);
 bool canDecode(std::uint32_t fourcc);
 
-// An uncompressed format, with the driver's matrix and range, and no pixels yet.
+// Describes an uncompressed format, with the driver's matrix and range. The picture has no pixels yet.
 av::Picture describePicture(const v4l2_pix_format& format);
 
 // Points the picture at a buffer, by the driver's stride. Throws CorruptFrame if it is too short.

@@ -33,8 +33,8 @@ std::set<int> descriptorsOf(const Path& node)
     return numbers;
 }
 
-// OpenCV keeps its descriptor to itself, and uvcvideo describes the buffers to no other. So it is found
-// among the descriptors of the process, as the one that is new and that has buffers.
+// OpenCV does not give out its descriptor, and uvcvideo describes the buffers only to that one. So it is
+// found among the descriptors of the process, as the one that is new and that has buffers.
 std::optional<V4l2Device> openAndFindStream(cv::VideoCapture& capture, const Path& path)
 {
     const std::set<int> before = descriptorsOf(path);
@@ -153,7 +153,7 @@ private:
         // OpenCV silently allocates instead, unless size and type are what it expects.
         cv::Mat filled = target;
         retrieve(filled);
-        // It also fills up a short frame with the end of the last one.
+        // OpenCV also fills up a short frame with the end of the previous one.
         const std::size_t bytes = target.total() * target.elemSize();
         if (filled.total() * filled.elemSize() != bytes || (buffer && buffer->bytesused < bytes))
             throw CorruptFrame("An incomplete frame was skipped.");
@@ -164,7 +164,7 @@ private:
 
     cv::VideoCapture capture_;
     V4l2Device stream_;
-    std::optional<Layout> layout_; // Empty for JPEG.
+    std::optional<Layout> layout_; // This is empty for JPEG.
 };
 
 } // namespace
@@ -172,8 +172,9 @@ private:
 bool videoCaptureReads(const V4l2Device& device)
 {
     const v4l2_pix_format format = device.grantedFormat();
+    // v4l2loopback does not tell a JPEG's length beforehand, which takeJpeg() needs.
     if (isJpeg(format.pixelformat))
-        return !device.isLoopback(); // It does not tell a JPEG's length beforehand, which takeJpeg() needs.
+        return !device.isLoopback();
     const auto layout = rawLayoutOf(format);
     return layout && layout->format != PixelFormat::I420 && layout->width % 4 == 0 &&
            layout->height % 2 == 0 && static_cast<int>(format.bytesperline) <= layout->rowBytes(0);

@@ -133,7 +133,7 @@ private:
     SourceContext context_;
     bool isMultipart_;
     std::string bytes_;
-    int headersSeen_ = 0; // Since the last JPEG.
+    int headersSeen_ = 0; // This counts from the last JPEG.
     std::uint64_t picturesInAnswer_ = 0;
     bool isAwaitingPicture_ = false;
     std::shared_ptr<const std::vector<std::uint8_t>> last_;

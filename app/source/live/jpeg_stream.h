@@ -4,7 +4,8 @@
 
 namespace kernelcam {
 
-// A network camera's JPEGs over HTTP: in parts of any style, back to back, or one for each request.
+// These read a network camera's JPEGs over HTTP. They may come in parts of any style, back to back, or one
+// for each request.
 
 // A single picture counts only if something will end the run, since it is then fetched again and again.
 bool carriesJpegs(Connection& connection, const SourceUse& use);

@@ -162,7 +162,7 @@ private:
     SourceContext context_;
     TimePoint startedAt_;
 
-    std::mutex mutex_; // Guards the block below.
+    std::mutex mutex_; // This guards the block below.
     std::condition_variable_any changed_;
     std::deque<Frame> waiting_;
     std::deque<double> times_;
@@ -173,7 +173,7 @@ private:
     bool hasEnded_ = false;
     std::exception_ptr failure_;
 
-    std::jthread reader_; // Declared last, so it is joined first.
+    std::jthread reader_; // This is declared last, so that it is joined first.
 };
 
 } // namespace

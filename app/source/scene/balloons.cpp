@@ -9,7 +9,7 @@
 namespace kernelcam {
 namespace {
 
-// Lengths are shares of the picture's height, and speeds of its width, a frame.
+// Lengths are fractions of the picture's height. Speeds are fractions of its width for each frame.
 struct Balloon {
     double radius;
     double speed;
@@ -17,7 +17,8 @@ struct Balloon {
     std::array<cv::Scalar, 2> stripes;
 };
 
-// Draws without anti-aliasing, so that the mask is true to the pixel. With `ink`, in that alone.
+// Draws without anti-aliasing, so that the mask is true to the pixel. With `ink`, everything is drawn in that
+// colour.
 void drawBalloons(std::int64_t frameNumber, cv::Mat canvas, const std::optional<cv::Scalar>& ink)
 {
     const std::array<Balloon, 3> balloons{{{0.13, 0.0055, 40, {{{60, 200, 40}, {245, 250, 250}}}},

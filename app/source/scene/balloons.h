@@ -16,7 +16,7 @@ public:
                                  std::int64_t frameNumber) const override;
 
 private:
-    std::array<cv::Mat, 7> backdrops_; // Alike but for their noise.
+    std::array<cv::Mat, 7> backdrops_; // These differ only in their noise.
     ImagePool pool_;
 };
 

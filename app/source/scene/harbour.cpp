@@ -168,7 +168,7 @@ void drawBalloon(const Brush& brush, cv::Point2d centre, double radius, unsigned
     brush.box(centre + radius * cv::Point2d(-0.14, 1.6), 0.28 * radius, 0.2 * radius, night);
 }
 
-// Something that crosses the scene and comes round again.
+// Returns the position of something that crosses the scene and comes round again.
 double drift(double start, double distance)
 {
     return std::fmod(start + distance, sceneWidth + 3) - 1.5;
@@ -213,7 +213,7 @@ Harbour::Harbour(cv::Size size)
     drawHills(brush, 4.9, 0.4, 0x563A7C);
     drawTown(brush, random);
 
-    // A sensor's grain, for the blur to remove.
+    // This imitates a sensor's grain, for the blur to remove.
     cv::Mat grain(backdrop_.size(), CV_8SC3);
     random.fill(grain, cv::RNG::UNIFORM, -3, 4);
     cv::add(backdrop_, grain, backdrop_, cv::noArray(), CV_8U);

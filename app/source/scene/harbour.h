@@ -4,8 +4,8 @@
 
 namespace kernelcam {
 
-// The demo scene: a harbour at dusk, with soft gradients, hard outlines and fine detail, so that
-// each filter has something to show. What stands still is drawn once.
+// The demo scene is a harbour at dusk, with soft gradients, hard outlines and fine detail, so that each
+// filter has something to show. What stands still is drawn once.
 class Harbour final : public Scene {
 public:
     explicit Harbour(cv::Size size);
@@ -13,7 +13,7 @@ public:
     void draw(std::int64_t frameNumber, cv::Mat canvas) const override;
 
 private:
-    cv::Mat backdrop_; // All that is above the water.
+    cv::Mat backdrop_; // This holds all that is above the water.
 };
 
 } // namespace kernelcam

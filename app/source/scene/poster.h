@@ -10,17 +10,17 @@ class Poster final : public Scene {
 public:
     explicit Poster(cv::Size size);
 
-    // The poster by itself, which is the reference that is named after this scene.
+    // Returns the poster by itself. It is the built-in reference that is named after this scene.
     static cv::Mat face();
 
     void draw(std::int64_t frameNumber, cv::Mat canvas) const override;
 
-    // Where the middles of its corner pixels are, clockwise from its top left.
+    // Returns where the middles of the poster's corner pixels are, clockwise from its top left.
     std::array<cv::Point2f, 4> cornersAt(std::int64_t frameNumber) const;
 
 private:
     cv::Mat wall_;
-    cv::Mat face_; // Of about the size that it is seen at, so that it does not shimmer.
+    cv::Mat face_; // This has about the size that it is seen at, so that it does not shimmer.
 };
 
 } // namespace kernelcam

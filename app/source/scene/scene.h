@@ -7,7 +7,7 @@
 
 namespace kernelcam {
 
-// Pictures that depend on nothing but their size and their number.
+// A scene's pictures depend on nothing but their size and their number.
 // Threads: any.
 class Scene {
 public:
@@ -18,7 +18,7 @@ public:
 
     virtual void draw(std::int64_t frameNumber, cv::Mat canvas) const = 0;
 
-    // The view whose right answer it knows, if any, and the score of a filter's answer.
+    // These give the view whose right answer the scene knows, if any, and the score of a filter's answer.
     virtual const View* knownView() const { return nullptr; }
     virtual std::optional<Reading> judge(const ImageView& /*answer*/, std::int64_t /*previousNumber*/,
                                          std::int64_t /*frameNumber*/) const

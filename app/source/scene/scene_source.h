@@ -17,7 +17,7 @@ std::span<const SceneEntry> allScenes();
 inline constexpr std::string_view demoSceneName = "scene:demo";
 inline constexpr std::string_view matchSceneName = "scene:match";
 
-// The proper spelling of "scene:NAME". Throws UsageError if there is no such scene.
+// Returns the proper spelling of "scene:NAME". Throws UsageError if there is no such scene.
 std::string sceneNamed(std::string_view name);
 
 std::unique_ptr<Source> openScene(const std::string& name, const Mode& request, const SourceContext& context);

@@ -17,7 +17,8 @@ cv::Point groundStep()
     return {-2, 1};
 }
 
-// Blotches of every size, so that each level of a pyramid has something to follow. It repeats.
+// The texture has blotches of every size, so that each level of a pyramid has something to follow. It tiles
+// without a seam.
 cv::Mat texture(cv::Size size, const cv::Scalar& dark, const cv::Scalar& light, int seed)
 {
     cv::RNG random(seed);

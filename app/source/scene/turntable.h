@@ -21,7 +21,7 @@ private:
     cv::Point2d flowAt(cv::Point pixel, std::int64_t from, std::int64_t to) const;
 
     cv::Size size_;
-    cv::Mat ground_; // Repeats, and is one period larger than the picture.
+    cv::Mat ground_; // This repeats, and is one period larger than the picture.
     cv::Rect discBox_;
     cv::Mat disc_;
     cv::Mat discShape_;

@@ -29,10 +29,11 @@ constexpr std::array<ImageFormat, 5> imageFormats{{
     {[](std::string_view start) { return start.starts_with("II") || start.starts_with("MM"); },
      readWithLibtiff},
     {[](std::string_view start) { return start.starts_with("RIFF"); }, readWithLibwebp},
-    {[](std::string_view) { return true; }, readWithFfmpeg}, // BMP, PNM and animated PNG.
+    // FFmpeg reads the rest: BMP, PNM and animated PNG.
+    {[](std::string_view) { return true; }, readWithFfmpeg},
 }};
 
-// The values that become 0 and 255.
+// Returns the values that become 0 and 255.
 Interval fullRangeOf(const Page& page)
 {
     if (page.white > 0)

@@ -6,16 +6,18 @@
 
 namespace kernelcam {
 
-// One picture of a file, as its library gives it.
+// A page is one picture of a file, as its library gives it.
 struct Page {
-    cv::Mat pixels{};             // Grey or BGR, perhaps with alpha after that, and of any depth.
-    double white = 0;             // The value that `input.range=full` makes 255. If it is 0, the type's own.
+    cv::Mat pixels{}; // These are grey or BGR, perhaps followed by alpha, and of any depth.
+    // `input.range=full` turns this value into 255. If it is 0, the type's largest value is used.
+    double white = 0;
     bool isPremultiplied = false; // The colours have been multiplied by alpha already.
-    int orientation = 1;          // As EXIF and TIFF number them.
-    std::string damage{};         // What is wrong with it, if it is shown nevertheless, as in "is cut off".
+    int orientation = 1;          // This is numbered as in EXIF and TIFF.
+    // If the page is shown in spite of damage, this says what is wrong, as in "is cut off".
+    std::string damage{};
 };
 
-// An image, a stack of them or an animation. Every call throws Error, which names the file.
+// Reads an image, a stack of images or an animation. Every call throws Error, which names the file.
 class ImageFile {
 public:
     explicit ImageFile(const Path& path);
@@ -23,10 +25,10 @@ public:
     ImageFile& operator=(const ImageFile&) = delete;
     virtual ~ImageFile() = default;
 
-    // How long each page is shown, or 0 where the file does not say.
+    // Returns how long each page is shown, or 0 where the file does not say.
     const std::vector<double>& pageSeconds() const { return pageSeconds_; }
 
-    // Upright, with anything transparent laid on white.
+    // Returns a page upright, with anything transparent laid on white.
     Frame frame(std::size_t index, const SourceContext& context);
 
 protected:

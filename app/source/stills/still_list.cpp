@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view digits = "0123456789";
 
-// A name as runs of digits, and single other characters.
+// Splits a name into runs of digits, and single other characters.
 std::vector<std::string> piecesOf(const Path& path)
 {
     const std::string name = lowerCase(path.filename().string());
@@ -27,7 +27,8 @@ bool isNumber(const std::vector<std::string>& pieces, std::size_t index)
     return index < pieces.size() && digits.find(pieces[index][0]) != std::string_view::npos;
 }
 
-// It is the second of just two numbers that a point or a comma joins. Three would be a date or a version.
+// Tells whether this piece is the second of just two numbers that a point or a comma joins. Three would be a
+// date or a version.
 bool mayBeFraction(const std::vector<std::string>& pieces, std::size_t index)
 {
     const auto isJoined = [&](std::size_t second) {

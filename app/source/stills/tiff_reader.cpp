@@ -181,7 +181,7 @@ private:
     }
 
     std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
-    std::vector<std::uint64_t> pages_; // Their places in the file.
+    std::vector<std::uint64_t> pages_; // These are the pages' offsets in the file.
     bool isCutOff_ = false;
 };
 

@@ -18,7 +18,8 @@ Connection::Connection(const std::string& location, bool isStream, const SourceC
     if (!isStream) {
         std::error_code ignored;
         if (location == standardInputName) {
-            // A file that the shell has put there is opened again by name, so that it can be sought.
+            // If the shell has redirected a file to standard input, it is opened again by name, so that
+            // seeking works.
             isPipe_ = !std::filesystem::is_regular_file(standardInputPath, ignored);
             url_ = isPipe_ ? "pipe:0" : fmt::format("file:{}", standardInputPath);
             safeLocation_ = "stdin";

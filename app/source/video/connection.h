@@ -5,8 +5,8 @@
 
 namespace kernelcam {
 
-// The way to a file's or a stream's bytes, with its limits and its messages. Every wait ends at a stop
-// request, and a stream's also at a time limit. Throws Error, or SourceUnavailable for a stream.
+// A connection gets the bytes of a file or a stream, and has its limits and its messages. Every wait ends at
+// a stop request, and a stream's also at a time limit. Throws Error, or SourceUnavailable for a stream.
 class Connection {
 public:
     // It connects at once to an HTTP address, so that the answer can be looked at before a reader is chosen.
@@ -22,7 +22,7 @@ public:
     const std::string& safeLocation() const { return safeLocation_; }
     std::string quotedName() const;
 
-    AVIOContext* http() const { return http_.get(); } // Null for anything else.
+    AVIOContext* http() const { return http_.get(); } // Returns null for anything but HTTP.
     std::string contentType() const;
 
     void addOptionsTo(av::Options& options) const;

@@ -4,8 +4,8 @@
 
 namespace kernelcam {
 
-// Counts what damage has cost a video, and says so once. A gap between two frames may be meant, so it counts
-// as missing frames only once there has been some other sign of damage.
+// Counts what damage has cost a video, and reports it once. A gap between two frames may be intended, so it
+// counts as missing frames only once there has been some other sign of damage.
 class DamageWatch {
 public:
     DamageWatch(std::string quotedName, LossReporter lose)
@@ -13,7 +13,7 @@ public:
     {
     }
 
-    // The container has stepped over something, or has marked a packet.
+    // Call this when the container has skipped something, or has marked a packet as damaged.
     void suspect() { isSuspect_ = true; }
 
     // `isConcealed` is whether the decoder has had trouble since the last frame.

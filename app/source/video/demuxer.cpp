@@ -109,8 +109,8 @@ void Demuxer::measureRate()
 
 void Demuxer::findVideo()
 {
-    // Probing decodes frames. So what the container admits to is refused first, and a decoder may
-    // read the size of a larger frame, but not its pixels.
+    // Probing decodes frames. So any size past the limit that the container states is refused first, and a
+    // decoder may read the size of a larger frame, but not its pixels.
     checkSizes();
     std::vector<AVDictionary*> limits(input_->nb_streams);
     for (AVDictionary*& limit : limits)
@@ -157,7 +157,7 @@ SourceInfo Demuxer::describe() const
                         : rate.num > 0 && rate.den > 0 ? av_q2d(rate)
                                                        : 0},
         .endless = live_,
-        .pacesItself = live_ && format != "hls" && format != "dash", // Those come a segment at a time.
+        .pacesItself = live_ && format != "hls" && format != "dash", // Playlists come a segment at a time.
         .hasOwnTimes = format != "mpjpeg" && (input_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0,
         .isPipe = connection_->isPipe(),
         .duration = live_ ? 0 : duration,

@@ -7,7 +7,7 @@
 
 namespace kernelcam {
 
-// A file or a stream, opened, with its video track found. It throws as its Connection does.
+// Opens a file or a stream, and finds its video track. It throws as its Connection does.
 class Demuxer {
 public:
     explicit Demuxer(std::unique_ptr<Connection> connection);
@@ -25,7 +25,8 @@ public:
     SourceInfo describe() const;
     Posture posture(AVFrame& picture) const;
 
-    // The next packet of the video track; false at the end. A live stream has none, and throws.
+    // Reads the next packet of the video track, and returns false at the end. A live stream has no end, and
+    // throws instead.
     bool read(AVPacket& packet);
 
     // From now on the other tracks' packets go to `take`. The file is read a little ahead of the picture, so
@@ -33,16 +34,17 @@ public:
     void passOtherPacketsTo(std::function<void(av::Packet)> take) { takeOther_ = std::move(take); }
     bool isAtEnd() const { return hasEnded_ && ahead_.empty(); }
 
-    // Whether any of the next few packets passes the test. They are still there to be read.
+    // Tells whether any of the next few packets passes the test. They are still there to be read afterwards.
     bool anyAhead(std::size_t count, const std::function<bool(const AVPacket&)>& test);
 
-    // To a key frame, as a rule at or before the timestamp. False if the container cannot.
+    // Seeks to a key frame, usually at or before the timestamp. Returns false if the container cannot seek.
     bool seek(std::int64_t timestamp);
 
     bool rateIsMeasured() const { return measuredFps_ > 0; }
-    // It has stepped over something that it could not read.
+    // Tells whether the demuxer has skipped something that it could not read.
     bool hasSkippedData() const { return complaints_.count > 0; }
-    // At the end: whether there should have been more, and how many seconds more, if that is known.
+    // At the end, these tell whether there should have been more, and how many seconds more, if that is
+    // known.
     bool endedEarly() const;
     double secondsMissing() const;
 
@@ -60,9 +62,10 @@ private:
     AVStream* video_ = nullptr;
     bool live_ = false;
     double measuredFps_ = 0;
-    std::deque<av::Packet> ahead_; // Of any track, unless the others are passed on.
+    // These may be of any track, unless the other tracks' packets are passed on.
+    std::deque<av::Packet> ahead_;
     std::function<void(av::Packet)> takeOther_;
-    double latestEnd_ = 0; // In seconds, over all tracks.
+    double latestEnd_ = 0; // This is in seconds, over all tracks.
     bool hasEnded_ = false;
     bool lastWasDamaged_ = false;
 };

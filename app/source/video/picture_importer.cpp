@@ -25,7 +25,7 @@ Image turned(const ImageView& image, const Posture& posture, const ImagePool& po
     return result;
 }
 
-// Otherwise its chroma would no longer lie under the same pixels.
+// Tells whether each plane can be turned separately, with the chroma still lying under the same pixels.
 bool turnsPlaneByPlane(const ImageView& image)
 {
     const Layout& layout = image.layout;

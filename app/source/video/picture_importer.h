@@ -6,14 +6,14 @@
 
 namespace kernelcam {
 
-// How a stored picture is meant to be shown. The steps apply in this order.
+// Says how a stored picture is meant to be shown. The steps apply in this order.
 struct Posture {
     double pixelAspect = 1;
     bool transposed = false;
     bool flippedAcross = false;
     bool flippedDown = false;
 
-    // All but the aspect. `to` is allocated, unless it has the right size and type already.
+    // Applies all but the aspect ratio. `to` is allocated, unless it has the right size and type already.
     void turn(const cv::Mat& from, cv::Mat& to) const;
 };
 

@@ -55,7 +55,7 @@ std::optional<Image> pooledImageOf(const AVFrame& picture)
         return std::nullopt;
     HostBuffer* buffer = static_cast<const Image*>(picture.opaque)->buffer.get();
     const std::optional<ImageView> view = av::nativeView(picture);
-    if (!view || view->planes[0].data != buffer->data()) // Cropped at the top or the left.
+    if (!view || view->planes[0].data != buffer->data()) // The picture is cropped at the top or the left.
         return std::nullopt;
 
     // A decoder writes again only to a picture that nobody else refers to.

@@ -10,10 +10,10 @@ struct DecoderPool : av::Complaints {
     ImagePool pool;
 };
 
-// For a decoder that is not yet open. The pool must outlive it.
+// Call this before the decoder is opened. The pool must outlive the decoder.
 void decodeIntoPool(AVCodecContext& decoder, DecoderPool& pool);
 
-// The picture's own pixels, if they lie in the pool. The decoder may still refer to them.
+// Returns the picture's own pixels, if they lie in the pool. The decoder may still refer to them.
 std::optional<Image> pooledImageOf(const AVFrame& picture);
 
 } // namespace kernelcam

@@ -6,17 +6,18 @@
 
 namespace kernelcam {
 
-// A source's tracks, apart from the picture that is played.
+// Describes a source's tracks, apart from the picture that is played.
 struct Soundtrack {
     struct Track {
         std::shared_ptr<const AVCodecParameters> codec;
         AVRational timeBase;
         int disposition;
-        std::map<std::string, std::string> labels; // Its language and its title.
+        std::map<std::string, std::string> labels; // These are its language and its title.
     };
 
     std::vector<Track> tracks;
-    std::vector<std::string> otherTracks; // Those that are not handed on, such as "track 3 (subtitle)".
+    // These describe the tracks that are not handed on, such as "track 3 (subtitle)".
+    std::vector<std::string> otherTracks;
 };
 
 // Each packet's stream index is its place in Soundtrack::tracks, and its time is on the picture's timeline.
@@ -32,7 +33,8 @@ public:
     const std::shared_ptr<const Soundtrack>& soundtrack() const { return soundtrack_; }
 
     void add(av::Packet packet);
-    // All that begins before that time, and whose place is known. Null if there is none.
+    // Returns all the packets that begin before that time, and whose place is known. It returns null if there
+    // are none.
     std::shared_ptr<const SoundPackets> takeUpTo(double seconds, const Timeline& timeline);
     // Drops what is still waiting, and returns the number of its packets.
     std::size_t clear();
@@ -45,7 +47,7 @@ private:
     };
 
     std::shared_ptr<const Soundtrack> soundtrack_;
-    std::map<int, Queue> queues_; // By the demuxer's stream index.
+    std::map<int, Queue> queues_; // These are keyed by the demuxer's stream index.
 };
 
 } // namespace kernelcam

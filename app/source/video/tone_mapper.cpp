@@ -107,7 +107,7 @@ void ToneMapper::mapRow(const std::uint16_t* in, std::uint8_t* out, int width) c
         float gain = 1;
         if (transfer_ == AVCOL_TRC_ARIB_STD_B67)
             gain = lookUp(hlgGainOfLuminance_, 0.2627F * r + 0.6780F * g + 0.0593F * b);
-        // One gain for all three keeps the hue.
+        // The three channels share one gain, which keeps the hue.
         const float brightest = gain * std::max({light[0], light[1], light[2]});
         if (isHdr(transfer_) && brightest > 0.5F)
             gain *= rollOff(brightest) / brightest;

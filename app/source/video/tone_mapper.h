@@ -14,7 +14,7 @@ public:
     explicit ToneMapper(const AVFrame& picture);
     bool suits(const AVFrame& picture) const;
 
-    // From 16-bit BGR that still has the video's own transfer curve and primaries.
+    // The input is 16-bit BGR that still has the video's own transfer curve and primaries.
     void map(const AVFrame& deep, const ImageView& bgr) const;
 
 private:
@@ -22,7 +22,7 @@ private:
 
     AVColorTransferCharacteristic transfer_;
     AVColorPrimaries primaries_;
-    std::vector<float> lightOfSignal_; // 1 is diffuse white.
+    std::vector<float> lightOfSignal_; // A value of 1 is diffuse white.
     std::vector<float> hlgGainOfLuminance_;
     std::vector<std::uint8_t> levelOfLight_;
 };

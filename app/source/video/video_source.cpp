@@ -19,7 +19,7 @@ struct Decoded {
     av::Picture picture;
     double time;
     double duration;
-    double gap; // Since the end of the frame before.
+    double gap; // This is the time since the end of the frame before.
     bool isConcealed;
     std::uint64_t number;
 };
@@ -67,7 +67,8 @@ public:
                                                                : next.time + next.duration,
                                            timeline_);
         damage_.noteFrame(next.time, next.gap, period(), next.isConcealed);
-        frame.decodeMs = info_.endless ? 0 : millisecondsSince(start); // A live one's is mostly waiting.
+        // For a live stream, this time would be mostly waiting.
+        frame.decodeMs = info_.endless ? 0 : millisecondsSince(start);
         info_.mode.size = frame.image.layout.size();
         info_.mode.format = formatName(frame.image.layout.format);
         return frame;
@@ -123,7 +124,7 @@ private:
         av::check(avcodec_open2(decoder_.get(), codec, nullptr), action);
     }
 
-    // Adds a frame to pending_; false at the end.
+    // Adds a frame to pending_, and returns false at the end.
     bool decodeNext()
     {
         av::Picture picture(av_frame_alloc());
@@ -159,8 +160,8 @@ private:
                       : std::nullopt,
             duration);
 
-        // A decoder also complains when it starts in the middle of a sound video, as after a seek or on a
-        // live stream.
+        // A decoder also complains when it starts in the middle of an undamaged video, as after a seek or on
+        // a live stream.
         const bool hadTrouble = std::exchange(anyPacketFailed_, false);
         const bool hasComplained = decoderPool_.count.exchange(0) > 0;
         const bool beganMidway = hasSought_ || (info_.endless && !hasFrames_);
@@ -253,7 +254,7 @@ private:
     bool hasFrames_ = false;
     bool hasSought_ = false;
     bool lastPacketFailed_ = false;
-    bool anyPacketFailed_ = false; // Since the last frame.
+    bool anyPacketFailed_ = false; // This counts from the last frame.
 };
 
 } // namespace

@@ -4,7 +4,7 @@
 
 namespace kernelcam {
 
-// A video file, a take, or a stream's URL.
+// Opens a video file, a take, or a stream's URL.
 std::unique_ptr<Source> openVideo(const std::string& location, bool isStream, const SourceContext& context);
 
 } // namespace kernelcam

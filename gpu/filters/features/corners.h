@@ -8,8 +8,9 @@ inline constexpr int searchedLevels = 8;
 inline constexpr int cornerMargin = 19; // A descriptor reads this far from its point.
 inline constexpr std::uint8_t faintestCorner = 12;
 
-// FAST-9 (Rosten and Drummond, 2006). The score is by how much nine neighbouring pixels of a circle are all
-// brighter than its middle, or all darker, beyond faintestCorner. Its places are counted from the margin.
+// This is FAST-9 (Rosten and Drummond, 2006). The score says by how much nine neighbouring pixels on a circle
+// are all brighter than its centre, or all darker, beyond faintestCorner. Positions are counted from the
+// margin.
 struct FastScore {
     Plane grey;
 
@@ -60,7 +61,7 @@ struct FastScore {
 struct PyramidLevel {
     Plane grey;
     Plane scores;
-    Size scored; // The part that is inside the margin.
+    Size scored; // This is the size of the part inside the margin.
     Size cell;   // Its width is a multiple of 8.
     Size cells;
     int firstCell;
@@ -82,7 +83,7 @@ struct PyramidLevels {
 };
 
 struct Candidate {
-    Point pixel; // In its level.
+    Point pixel; // This is the position within its pyramid level.
     Vector exact;
     float response; // It is 0 if the cell has no corner.
 };
@@ -106,7 +107,7 @@ struct CornerOfCell {
 
     static constexpr int cellsInARow = 128;
 
-    // Its x is 0 if there is none.
+    // Returns the cell's best corner. Its x is 0 if there is none.
     KERNELCAM_HOST_DEVICE static Point highestPeak(const PyramidLevel& level, Point first)
     {
         Point peak;
@@ -132,7 +133,7 @@ struct CornerOfCell {
         return peak;
     }
 
-    // Of equal neighbours, the first counts.
+    // When neighbours have equal scores, the first one counts as the peak.
     KERNELCAM_HOST_DEVICE static bool isPeak(Plane scores, int x, int y, int score)
     {
         const std::uint8_t* above = scores.row(y - 1) + x;
@@ -142,9 +143,9 @@ struct CornerOfCell {
                score >= greater(greater(own[1], below[-1]), greater(below[0], below[1]));
     }
 
-    // Harris's score over 7x7 pixels, in OpenCV's units. The same sums give Förstner's point, at which the
-    // edges in that window meet. That is finer than a pixel, and stays on the same spot of a thing that is
-    // seen at another size.
+    // Computes Harris's score over 7x7 pixels, in OpenCV's units. The same sums give Förstner's point, where
+    // the edges in that window meet. That point is finer than a pixel, and stays on the same spot of an
+    // object that is seen at another size.
     KERNELCAM_HOST_DEVICE static Candidate measured(Plane grey, Point at)
     {
         int xx = 0;
@@ -156,7 +157,8 @@ struct CornerOfCell {
             const std::uint8_t* above = grey.row(at.y + dy - 1) + at.x;
             const std::uint8_t* own = above + grey.pitch;
             const std::uint8_t* below = own + grey.pitch;
-            for (int dx = -3; dx <= 4; ++dx) { // Eight fill a vector, and the last counts for nothing.
+            // Eight columns fill a vector, so the loop has an eighth that counts for nothing.
+            for (int dx = -3; dx <= 4; ++dx) {
                 const int counts = dx < 4 ? 1 : 0;
                 const int gx = counts * (above[dx + 1] - above[dx - 1] + 2 * (own[dx + 1] - own[dx - 1]) +
                                          below[dx + 1] - below[dx - 1]);
@@ -183,8 +185,8 @@ struct CornerOfCell {
     }
 };
 
-// A corner's key is its response, divided by more for each stronger one in its block of 4x4 cells. So the
-// points spread over the picture, rather than crowd where its contrast is highest.
+// A corner is ranked by its response, which is divided by more for each stronger corner in its block of 4x4
+// cells. So the points spread over the picture, and do not crowd where its contrast is highest.
 struct SpreadKey {
     PyramidLevels pyramid;
     const Candidate* candidates;

@@ -8,9 +8,9 @@
 namespace kernelcam {
 
 struct Feature {
-    Vector at;      // In the picture's own pixels.
-    Vector heading; // A unit vector, towards the brighter side.
-    float scale;    // The side of one pixel of its level.
+    Vector at;      // This is in the pixels of the full-size picture.
+    Vector heading; // This unit vector points to the brighter side.
+    float scale;    // One pixel of the point's level is this many pixels wide.
     float response;
 };
 
@@ -18,14 +18,14 @@ struct alignas(32) Descriptor256 {
     std::array<std::uint64_t, 4> words;
 };
 
-// The points of one picture, in an engine's memory.
+// Refers to the points of one picture, in an engine's memory.
 struct FeatureSet {
     const int* count;
     const Feature* features;
     const Descriptor256* descriptors;
 };
 
-// The chosen candidates, by their ranks.
+// Gives the chosen candidates by their ranks.
 struct ChosenCorners {
     PyramidLevels pyramid;
     const Candidate* candidates;
@@ -50,7 +50,9 @@ struct Orientation {
     KERNELCAM_HOST_DEVICE void operator()(int rank, int /*y*/) const
     {
         if (rank >= *chosen.ranked.count) {
-            features[rank] = {}; // The whole list is copied to the host, which alone learns how long it is.
+            // Unused entries are cleared, because the whole list is copied to the host before its length is
+            // known there.
+            features[rank] = {};
             return;
         }
         const Candidate& corner = chosen.candidate(rank);

@@ -4,8 +4,8 @@
 
 namespace kernelcam {
 
-// Lines are drawn into a plane of inks, which is then laid over a picture. Each launch has one ink, so the
-// order of its threads makes no difference.
+// Lines are drawn into a plane of ink numbers, which is then laid over a picture. Each launch draws with one
+// ink, so the order of its threads makes no difference.
 struct Pen {
     enum Ink : std::uint8_t { None, Green, Amber };
     static constexpr int parts = 16; // A line is shared between this many threads.
@@ -53,8 +53,8 @@ struct Pen {
     }
 };
 
-// A circle is drawn as a polygon of Pen::parts sides, whose corners are those of a square's rim moved onto
-// it.
+// A circle is drawn as a polygon with Pen::parts sides. Its corners are points on a square's outline, moved
+// onto the circle.
 struct PointMarks {
     FeatureSet points;
     Pen pen;
@@ -79,7 +79,7 @@ struct PointMarks {
     }
 };
 
-// A picture, fitted into the left or the right half of another.
+// An inset is a picture that is fitted into the left or the right half of another.
 struct Inset {
     ImageView bgr;
     float scale;

@@ -13,7 +13,7 @@ template <typename Item, typename Buffer> Item* resizedTo(Buffer& buffer, int co
     return buffer.template as<Item>();
 }
 
-// Finds and describes the points of one picture. What it gives is valid until its next call.
+// Finds and describes the points of one picture. The result is valid until the next call.
 template <PassRunner Runner> class FeatureExtractor {
 public:
     // Levels with a side that is longer than `longestSide` are not searched.
@@ -73,7 +73,7 @@ private:
     }
 
     // There are several cells for each wanted point. The coarser levels get more than their area's share, so
-    // that a thing is still found when it is much nearer than it was in the reference.
+    // that an object is still found when it is much nearer than it was in the reference.
     static void cutIntoCells(PyramidLevels& pyramid, int most)
     {
         constexpr int cellsForAPoint = 8;

@@ -1,5 +1,6 @@
-// ORB points (Rublee, Rabaud, Konolige and Bradski, 2011), and finding a flat thing by them. The arithmetic
-// is whole numbers, or floats in a fixed order, so both engines give the same points and the same matches.
+// These filters find ORB points (Rublee, Rabaud, Konolige and Bradski, 2011), and use them to find a flat
+// object. The arithmetic uses whole numbers, or floats in a fixed order, so both engines give the same points
+// and the same matches.
 #pragma once
 
 #include "core/pass.h"

@@ -8,7 +8,7 @@ namespace kernelcam {
 struct Homography {
     std::array<float, 9> m;
 
-    // A point's image, and how that moves as the point moves right and down.
+    // Holds where a point is mapped to, and how that place moves as the point moves right and down.
     struct Mapped {
         Vector at;
         Vector right;
@@ -48,7 +48,7 @@ struct Homography {
                  m[3] * m[7] - m[4] * m[6], m[1] * m[6] - m[0] * m[7], m[0] * m[4] - m[1] * m[3]}};
     }
 
-    // It maps (1, 0, 0), (0, 1, 0), (0, 0, 1) and (1, 1, 1) to these four points.
+    // Returns the homography that maps (1, 0, 0), (0, 1, 0), (0, 0, 1) and (1, 1, 1) to these four points.
     KERNELCAM_HOST_DEVICE static Homography fromBasisTo(const std::array<Vector, 4>& p)
     {
         const auto area = [&](int one, int other) {
@@ -60,7 +60,7 @@ struct Homography {
         return {{a * p[0].x, b * p[1].x, c * p[2].x, a * p[0].y, b * p[1].y, c * p[2].y, a, b, c}};
     }
 
-    // Whether a camera could see the front of the whole reference like this. Any NaN makes it false.
+    // Tells whether a camera could see the front of the whole reference like this. Any NaN makes it false.
     KERNELCAM_HOST_DEVICE bool isPossible(Vector halfSize) const
     {
         const auto [at, right, down] = map({0, 0});
@@ -69,8 +69,9 @@ struct Homography {
                right.x * right.x + right.y * right.y + down.x * down.x + down.y * down.y < 6 * area;
     }
 
-    // How well a match fits, from 1 down to 0 at `tolerance` pixels of its level. One whose two points are
-    // not turned and sized as the homography says is a coincidence, however near it is.
+    // Returns how well a match fits, from 1 down to 0 at a distance of `tolerance` pixels of its level. If
+    // the match's two points are not turned and sized as the homography says, it is a coincidence, however
+    // near it lands.
     KERNELCAM_HOST_DEVICE float fitOf(const Match& match, float tolerance) const
     {
         const auto [at, right, down] = map(match.from.at);

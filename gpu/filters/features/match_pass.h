@@ -67,7 +67,8 @@ public:
 private:
     bool hasReference() const { return picture_ && picture_->bgr; }
 
-    // Of a reference that is larger than the frame, the levels that are could never be matched.
+    // A reference may be larger than the frame. Its levels that are larger could never be matched, so they
+    // are skipped.
     void learnReference(const Job& job, int most)
     {
         const SharedPicture picture =

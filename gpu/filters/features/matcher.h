@@ -7,17 +7,18 @@ namespace kernelcam {
 
 struct MatchTerms {
     Size referenceSize;
-    int most; // The room for points in each of the two sets.
+    int most; // Each of the two sets has room for this many points.
     int ratioPercent;
     int fewestInliers;
 };
 
 struct Matched {
-    const Match* matches; // One for each place in the frame's set.
+    const Match* matches; // There is one match for each place in the frame's set.
     const Finding* finding;
 };
 
-// Finds the reference among a frame's points. What it gives is in the engine's memory, until its next call.
+// Finds the reference among a frame's points. The result is in the engine's memory, and is valid until the
+// next call.
 template <PassRunner Runner> class Matcher {
 public:
     Matched match(const Runner& runner, const FeatureSet& reference, const FeatureSet& frame,

@@ -18,12 +18,13 @@ KERNELCAM_HOST_DEVICE int hammingDistance(const Descriptor256& one, const Descri
     return distance;
 }
 
-// The reference's points that are most like one of the frame's. Each entry is `likeness << 16 | ~index`, so
-// that the best is the greatest and cleared memory holds none.
+// Holds the reference's points that are most like one point of the frame. Each entry is `likeness << 16 |
+// ~index`, so that the best is the greatest, and cleared memory holds no entry.
 struct Neighbours {
     int nearest;
-    int rival; // The best one at another spot. One corner is often found on several levels, and is no rival
-               // to itself.
+    // This is the best point at a different spot. One corner is often found on several levels, and must not
+    // count as its own rival.
+    int rival;
 
     KERNELCAM_HOST_DEVICE static int entryOf(int distance, int index)
     {
@@ -47,8 +48,8 @@ template <int Length> struct NeighbourSearch {
         if (run * Length >= end)
             return;
         const Descriptor256 own = frame.descriptors[point];
-        const Descriptor256* others =
-            reference.descriptors; // Storing a byte would otherwise make it be read again.
+        // Without this copy, the compiler would read the pointer again after each store of a byte.
+        const Descriptor256* others = reference.descriptors;
         std::uint8_t* row = distances + point * most;
         int best = 0;
         for (int i = run * Length; i < end; ++i) {
@@ -78,15 +79,15 @@ template <int Length> struct NeighbourSearch {
     }
 };
 
-// A point of the frame, and the reference's point that is most like it.
+// A match is a point of the frame, with the reference's point that is most like it.
 struct Match {
-    Feature from; // This one is in units of half the reference's longer side, from its middle.
+    Feature from; // This point is measured from the reference's middle, in units of half its longer side.
     Feature to;
     bool isPlausible;
     bool isInlier;
 };
 
-// Those that pass the ratio test get a key, which is the greater the more clearly they do.
+// Each match that passes the ratio test gets a key. The more clearly it passes, the greater the key.
 struct RatioTest {
     FeatureSet reference;
     FeatureSet frame;

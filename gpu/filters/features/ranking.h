@@ -7,7 +7,7 @@
 
 namespace kernelcam {
 
-// The best of some keys, in order. Of equal keys the first comes first, and a key of 0 is never chosen.
+// Holds the best of some keys, in order. Equal keys keep their order, and a key of 0 is never chosen.
 struct Ranked {
     const int* count;
     const int* indices;

@@ -4,18 +4,19 @@
 
 namespace kernelcam {
 
-// Where the reference is. It is cleared for each frame.
+// Says where the reference is. It is cleared for each frame.
 struct Finding {
     Homography homography;
-    int bestGuess; // Its score, and then its number.
+    int bestGuess; // This packs the guess's score above its number.
     int inliers;
-    std::array<unsigned, 2> covered; // A bit for each of 8x8 parts of the reference that has an inlier.
+    // The reference is cut into 8x8 parts, and each part that has an inlier sets a bit here.
+    std::array<unsigned, 2> covered;
     int isFound;
     std::array<Vector, 4> corners;
 };
 
-// RANSAC, with the same guesses on every engine. The early ones are drawn from the clearest matches, as in
-// PROSAC (Chum and Matas, 2005).
+// This is one guess of RANSAC, and is the same on every engine. The early guesses are drawn from the clearest
+// matches, as in PROSAC (Chum and Matas, 2005).
 struct Guess {
     static constexpr int count = 1024;
     static constexpr int mostMatches = 192;
@@ -44,8 +45,8 @@ struct Guess {
         sharedMax(finding->bestGuess, static_cast<int>(64 * score) * count + number);
     }
 
-    // All four must be turned and sized much alike, as true matches are, which spares most of the hopeless
-    // guesses.
+    // All four matches must be turned and sized much alike, as true matches are. That rules out most hopeless
+    // guesses cheaply.
     KERNELCAM_HOST_DEVICE bool draw(int number, int among, std::array<Vector, 4>& from,
                                     std::array<Vector, 4>& to) const
     {
@@ -77,20 +78,20 @@ struct Guess {
     }
 };
 
-// One Gauss-Newton step towards the homography that fits its inliers best, with Tukey's weights. The step is
-// a small homography of the reference itself, which keeps the equations well conditioned in floats.
+// Takes one Gauss-Newton step towards the homography that fits its inliers best, with Tukey's weights. The
+// step is a small homography of the reference itself, which keeps the equations well conditioned in floats.
 struct Refinement {
     static constexpr int unknowns = 8;
     static constexpr int sumCount = unknowns * (unknowns + 3) / 2;
     static constexpr int parts = 64;
-    using Sums = std::array<float, sumCount>; // Each row of the normal equations from its diagonal on, with
-                                              // its right side.
+    // Holds each row of the normal equations from its diagonal on, with its right-hand side.
+    using Sums = std::array<float, sumCount>;
 
     const Match* matches;
     int matchCount;
     const Homography* guess; // It is null after the first step.
     float tolerance;
-    Sums* sums; // Of each part, and then of them all.
+    Sums* sums; // There is one for each part of the matches, and then one for their total.
     Finding* finding;
 
     KERNELCAM_HOST_DEVICE Homography start() const

@@ -2,7 +2,8 @@
 
 #include "core/pass.h"
 
-// Dense optical flow by TV-L1: where each pixel of the previous frame has gone in this one.
+// This filter is dense optical flow by TV-L1. It finds where each pixel of the previous frame has gone in
+// this one.
 namespace kernelcam {
 
 Legend flowLegend(const Settings& settings);

@@ -42,7 +42,7 @@ public:
     }
 
 private:
-    static constexpr int fields = 6; // The flow's two, then the duals' four.
+    static constexpr int fields = 6; // The flow has two fields, and its dual variables have four.
     static constexpr int apron = 8;
     static constexpr int ringRows = iterationsASweep + 2;
 
@@ -114,7 +114,8 @@ private:
     float* ring_;
 };
 
-// Duals die away in flat regions, and arithmetic on denormal numbers is many times slower.
+// Treats denormal numbers as zero while it exists. The dual variables die away in flat regions, and
+// arithmetic on denormal numbers is many times slower.
 class FlushToZero {
 public:
 #ifdef __x86_64__

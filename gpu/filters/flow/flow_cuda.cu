@@ -2,9 +2,9 @@
 #include "cuda/graph.h"
 #include "filters/flow/flow_pass.h"
 
-// A block holds a tile in registers through several iterations. Each spoils one more pixel at the
-// tile's rim, so tiles overlap by as many. A thread has two columns of a few rows; neighbours across
-// come by shuffle, and those above and below a warp through shared memory.
+// A block holds a tile in registers through several iterations. Each iteration makes one more pixel at the
+// tile's rim wrong, so tiles overlap by one pixel for each iteration. A thread has two columns of a few rows.
+// It gets its left and right neighbours by shuffle, and those above and below its warp through shared memory.
 namespace kernelcam {
 namespace {
 
@@ -155,7 +155,8 @@ public:
     void forget() { graphs_ = {}; }
 
 private:
-    // It cannot fill the card, so fewer launches, with less work for each thread, finish sooner.
+    // A small level cannot fill the card, so it finishes sooner with fewer launches, and less work for each
+    // thread.
     static bool isSmall(const Level& level) { return level.count() < 60000; }
 
     std::array<Graph, 2> graphs_;

@@ -8,8 +8,8 @@
 
 namespace kernelcam {
 
-// Each engine's own way to run the inner iterations. replay() may do again what it recorded for that slot, in
-// place of calling `work`, until forget() is called.
+// A solver is one engine's own way to run the inner iterations. Until forget() is called, replay() may repeat
+// what it recorded for that slot, in place of calling `work`.
 template <typename Solver, typename Runner>
 concept FlowSolver =
     requires(Solver solver, const Runner& runner, const Relaxation& relaxation, Level level, void (*work)()) {
@@ -77,7 +77,7 @@ public:
                      HeightenFlow{wide, flow, enlarge.stepY, {1 / enlarge.stepX, 1 / enlarge.stepY}});
     }
 
-    // Its grey is kept too, so that other settings can be tried on the same pair.
+    // A frame's grey is kept too, so that other settings can be tried on the same pair of frames.
     struct Frame {
         typename Runner::Buffer grey;
         typename Runner::Buffer pyramid;
@@ -110,7 +110,8 @@ public:
         }
     }
 
-    // Coarse to fine. Returns where the flow ends up, which is the same for as long as the plan is.
+    // Solves from the coarsest level to the finest. Returns the planes that hold the flow, which stay the
+    // same for as long as the plan does.
     FlowPlanes solve(const Runner& runner, const float* before, const float* after)
     {
         const auto plane = [&](int index) { return planes_.template as<float>() + index * planeStep(); };
@@ -158,7 +159,7 @@ public:
 private:
     static constexpr int planeCount = 16;
 
-    // The odd extra keeps the planes from competing for the same cache sets.
+    // The odd extra length keeps the planes from competing for the same cache sets.
     std::size_t planeStep() const { return plan_.levels.front().count() + 11 * 32; }
 
     void adopt(const Runner& runner, FlowPlan plan)

@@ -5,9 +5,9 @@
 
 namespace kernelcam {
 
-// All that decides a frame's work, which is thus the same for every frame.
+// Holds everything that decides a frame's work, so that work is the same for every frame.
 struct FlowPlan {
-    std::vector<Level> levels; // The finest first.
+    std::vector<Level> levels; // The finest level comes first.
     int warps = 0;
     int iterations = 0;
     float reach = 0;
@@ -15,7 +15,8 @@ struct FlowPlan {
     static FlowPlan from(const Settings& settings, Size frame);
     bool operator==(const FlowPlan&) const = default;
 
-    // Where a level starts in a pyramid's floats; past the last, their number.
+    // Returns where a level starts among a pyramid's floats. For the level after the last, that is the number
+    // of floats.
     std::size_t startOf(std::size_t level) const
     {
         std::size_t start = 0;

@@ -2,7 +2,7 @@
 
 #include "filters/flow/tvl1.h"
 
-// What happens between TV-L1's iterations, as steps for a runner.
+// These steps for a runner do what happens between TV-L1's iterations.
 namespace kernelcam {
 
 // Calls `formula(index, x, y, near)`, where `near(plane, dx, dy)` gives neighbours with the border
@@ -30,7 +30,7 @@ template <typename Formula> struct Neighbourly {
     }
 };
 
-// The two pixels of a line on either side of the centre of another line's pixel.
+// Finds the two pixels of a line that lie on either side of the centre of a pixel of another line.
 struct Between {
     int before;
     int after;
@@ -50,7 +50,7 @@ struct Between {
     }
 };
 
-// Bilinear sampling of one level at the centres of another size's pixels.
+// Samples one level bilinearly, at the centres of the pixels of another size.
 struct Resampler {
     Level from;
     float stepX;
@@ -106,7 +106,8 @@ struct HeightenFlow {
     }
 };
 
-// The pixels of a longer line that one of a shorter line covers. The first and the last may be cut.
+// Finds the pixels of a longer line that one pixel of a shorter line covers. The first and the last may be
+// covered in part.
 struct Cover {
     int first;
     int last;
@@ -133,7 +134,7 @@ struct Cover {
     }
 };
 
-// The mean of the grey that one pixel of a level covers.
+// Gives the mean of the grey that one pixel of a level covers.
 struct Shrinker {
     Plane grey;
     Size size;
@@ -156,7 +157,8 @@ struct Shrinker {
     }
 };
 
-// Keys' cubic with A = -0.75, for the four pixels around a position `t` past the second.
+// Returns the weights of Keys' cubic with A = -0.75, for the four pixels around a position that is `t` past
+// the second.
 KERNELCAM_HOST_DEVICE std::array<float, 4> cubicWeights(float t)
 {
     constexpr float a = -0.75F;
@@ -232,7 +234,8 @@ struct Linearise {
     }
 };
 
-// Of five in a line. Across and then down, it removes outliers as well as a 5x5 median does.
+// Takes the median of five pixels in a line. Run across and then down, it removes outliers as well as a 5x5
+// median does.
 template <int Dx, int Dy> struct LineMedian {
     FlowPlanes from;
     FlowPlanes to;

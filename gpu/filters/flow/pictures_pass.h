@@ -4,10 +4,10 @@
 #include "filters/flow/flow.h"
 #include "filters/masks/bit_mask.h"
 
-// The flow made visible.
+// These passes draw the flow as pictures.
 namespace kernelcam {
 
-// One channel of the Middlebury wheel's 55 colours. It rises along one ramp and falls along another.
+// Gives one channel of the Middlebury wheel's 55 colours. It rises along one ramp and falls along another.
 struct WheelChannel {
     float risesFrom;
     float risesFor;
@@ -24,7 +24,7 @@ struct WheelChannel {
     }
 };
 
-// For a vector that is 1 long at full colour.
+// Returns a vector's colour. A vector of length 1 gets the full colour.
 KERNELCAM_HOST_DEVICE Colour wheelColour(float x, float y)
 {
     const float position = 54 * turnsOf(x, y);

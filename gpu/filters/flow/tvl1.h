@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-// One iteration of Zach, Pock and Bischof's TV-L1 (2007), for one pixel, on both engines.
+// This is one iteration of Zach, Pock and Bischof's TV-L1 (2007), for one pixel, on both engines.
 namespace kernelcam {
 
-// A level of the pyramid: the size and the row length of each of its planes of floats.
+// Describes a level of the pyramid: the size and the row length of each of its planes of floats.
 struct Level {
     Size size{};
     int stride = 0;
@@ -20,9 +20,9 @@ struct Level {
     std::size_t count() const { return static_cast<std::size_t>(stride) * size.height; }
 };
 
-using FlowPlanes = std::array<float*, 2>; // u, to the right, and v, down.
-using DualPlanes = std::array<float*, 4>; // For u across and down, then for v.
-using TermPlanes = std::array<float*, 3>; // The fields of DataTerm.
+using FlowPlanes = std::array<float*, 2>; // These are u, which points right, and v, which points down.
+using DualPlanes = std::array<float*, 4>; // These are u's duals across and down, and then v's.
+using TermPlanes = std::array<float*, 3>; // These are the fields of DataTerm.
 
 // Near the flow at which it was warped, a pixel's change of brightness is rest + gx u + gy v.
 struct DataTerm {
@@ -31,7 +31,7 @@ struct DataTerm {
     float rest;
 };
 
-// Several iterations over a level, from one set of planes into another.
+// Describes several iterations over a level, from one set of planes into another.
 struct Relaxation {
     Level level;
     TermPlanes terms;
@@ -40,14 +40,15 @@ struct Relaxation {
     DualPlanes dualIn;
     DualPlanes dualOut;
     bool dualsAreZero;
-    float reach; // lambda * theta: how far the data may pull the flow in one iteration.
+    float reach; // This is lambda * theta, which says how far the data may pull the flow in one iteration.
     int iterations;
 };
 
 inline constexpr float theta = 0.3F;
 inline constexpr float dualStep = 0.25F / theta;
 
-// The GPU's quick forms are a few units in the last place from the CPU's, which the method forgives.
+// The GPU's fast operations differ from the CPU's by a few units in the last place, which does the method no
+// harm.
 KERNELCAM_HOST_DEVICE float multiplyAdd(float one, float other, float addend)
 {
 #ifdef __CUDA_ARCH__

@@ -2,7 +2,7 @@
 
 #include "filters/edges/edges.h"
 
-// The parts of the gradient whose size is the Sobel view. They are further passes of the Sobel filter.
+// These further passes of the Sobel filter show the parts of the gradient whose size is the Sobel view.
 namespace kernelcam {
 
 inline constexpr View gradientXView{

@@ -17,7 +17,7 @@ template <bool Across> struct SignedShade {
     }
 };
 
-// At full saturation. Red is 0 turns, green a third, and blue two thirds.
+// The colour is fully saturated. Red is at 0 turns, green at a third, and blue at two thirds.
 KERNELCAM_HOST_DEVICE Colour colourOfHue(float turns, float value)
 {
     const float sixths = 6 * turns;

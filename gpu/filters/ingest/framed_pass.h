@@ -8,8 +8,8 @@
 
 namespace kernelcam {
 
-// The pixels along one axis that are averaged into one pixel of a smaller picture. Only the first and the
-// last may be covered in part. The weights and the order of the sums are those of OpenCV's INTER_AREA.
+// Lists the pixels along one axis that are averaged into one pixel of a smaller picture. Only the first and
+// the last may be covered in part. The weights and the order of the sums are those of OpenCV's INTER_AREA.
 struct Coverage {
     int first;
     int count;
@@ -48,7 +48,7 @@ struct ShrunkPixel {
     Plane colours;
     const Coverage* columns;
     const Coverage* rows;
-    float scale; // For whole ratios, where every weight is 1 and the sum is scaled once.
+    float scale; // This is for whole ratios, where every weight is 1 and the sum is scaled once.
     float bias;
 
     KERNELCAM_HOST_DEVICE Colour operator()(int x, int y) const

@@ -41,7 +41,7 @@ std::string ingestPython(const Settings& settings)
     return text + "grey = cv2.cvtColor(source, cv2.COLOR_BGR2GRAY)";
 }
 
-// Across the bus, the frame may be read only once. So it is left there only for a pass that is its one
+// The frame should cross the bus only once. So a pass may read it in host memory only if that pass is its one
 // reader.
 bool mayBeReadInPlace(const Plan& plan, const Plan::Node& ingest, int source)
 {

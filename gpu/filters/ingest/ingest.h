@@ -85,7 +85,7 @@ struct Orientation {
     bool changesNothing() const { return quarterTurns == 0 && !mirrored; }
     Size turn(Size frame) const { return quarterTurns % 2 == 0 ? frame : Size{frame.height, frame.width}; }
 
-    // Where in the frame a pixel of the turned picture comes from.
+    // Returns the place in the frame that a pixel of the turned picture comes from.
     KERNELCAM_HOST_DEVICE Point origin(int x, int y, Size turned) const
     {
         const int right = turned.width - 1;
@@ -100,7 +100,7 @@ struct Orientation {
     }
 };
 
-// Which part of the upright frame the views show, and at what size.
+// Says which part of the upright frame the views show, and at what size.
 struct Framing {
     Size upright;
     Point first;
@@ -110,18 +110,19 @@ struct Framing {
     static Framing from(const Settings& settings, Size frame);
 };
 
-// Whether the frame is only mirrored, and is a whole number of runs wide. A GPU then mirrors it as it reads
-// it.
+// Tells whether the frame is only mirrored, and is a whole number of runs wide. A GPU then mirrors it while
+// reading it.
 bool isMirroredInRuns(const Settings& settings, Size frame);
 
-// Whether the source view has the frame's own pixels, in their own places.
+// Tells whether the source view has the frame's own pixels, in their own places.
 bool showsFrameAsItIs(const Settings& settings);
 
 struct Plan;
 
 Filter ingestFilter();
 
-// A frame that is already BGR and upright is the source view, so this rewrite has no pass make that.
+// A frame that is already BGR and upright can serve as the source view, so this rewrite removes the work of
+// making that view.
 void useFrameAsSource(Plan& plan);
 
 std::unique_ptr<Pass> makeCpuIngest();

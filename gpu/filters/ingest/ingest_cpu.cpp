@@ -25,7 +25,7 @@ template <int Channels> void turn(Plane from, Plane to, Size turned, Orientation
     };
     const std::ptrdiff_t step = addressOf(1, 0) - addressOf(0, 0);
     forEachBand(turned, [&](int top, int bottom) {
-        // In strips, so that a quarter turn finds its columns still in cache.
+        // The picture is turned in strips, so that a quarter turn finds its columns still in the cache.
         constexpr int strip = 64;
         for (int left = 0; left < turned.width; left += strip) {
             const int count = std::min(strip, turned.width - left);

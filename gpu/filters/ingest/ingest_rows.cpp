@@ -26,7 +26,8 @@ using IntVector = hn::Vec<Ints>;
 
 using GreyWeights = std::array<std::uint16_t, 3>;
 
-// Hidden from the compiler, which would turn each multiplication into several shifts and additions.
+// The weights are hidden from the compiler, which would turn each multiplication into several shifts and
+// additions.
 GreyWeights opaqueGreyWeights()
 {
     static const volatile std::uint16_t none = 0;
@@ -34,7 +35,8 @@ GreyWeights opaqueGreyWeights()
     return {opaque(greyWeightB), opaque(greyWeightG), opaque(greyWeightR)};
 }
 
-// greyOf() in 16 bits: the weights' high and low bytes are summed apart, and neither overflows.
+// This is greyOf() in 16 bits. The weights' high and low bytes are summed separately, and neither sum
+// overflows.
 HWY_INLINE ShortVector greyOfShorts(ShortVector b, ShortVector g, ShortVector r, GreyWeights weights)
 {
     const Shorts d;
@@ -80,8 +82,8 @@ template <int Index> HWY_INLINE IntVector channelByte(IntVector sum)
     return hn::ShiftLeft<8 * Index>(hn::Min(hn::Max(level, hn::Zero(Ints())), hn::Set(Ints(), 255)));
 }
 
-// YuvMatrix::toBgr() for the pair of pixels at bytes First and First + 1 of each 32-bit lane, so
-// that nothing moves between lanes. `chroma` holds U under the first and V under the second.
+// This is YuvMatrix::toBgr() for the pair of pixels at bytes First and First + 1 of each 32-bit lane, so that
+// nothing moves between lanes. `chroma` holds U under the first pixel and V under the second.
 template <int First>
 HWY_INLINE void convertPair(ByteVector luma, ByteVector chroma, const YuvMatrix& matrix, ByteVector& b,
                             ByteVector& g, ByteVector& r)
@@ -118,8 +120,8 @@ HWY_INLINE void loadYuv(const Rows& rows, int x, ByteVector& luma, ByteVector& c
     }
 }
 
-// greyOf() without parting the channels: each 32-bit lane takes one pixel, as two pairs of 16 bits.
-// That is faster only with AVX-512. Returns how many pixels it did.
+// This is greyOf() without separating the channels. Each 32-bit lane takes one pixel, as two pairs of 16
+// bits. That is faster only with AVX-512. Returns how many pixels it converted.
 int greyOfBgrVectors(const std::uint8_t* bgr, int width, std::uint8_t* grey)
 {
     const Ints d;
@@ -152,7 +154,7 @@ int greyOfBgrVectors(const std::uint8_t* bgr, int width, std::uint8_t* grey)
     return x;
 }
 
-// Returns how many pixels it did.
+// Returns how many pixels it converted.
 template <PixelFormat Format>
 int ingestVectors(const Rows rows, int width, const YuvMatrix matrix, std::uint8_t* bgr, std::uint8_t* grey)
 {

@@ -7,7 +7,7 @@
 // One thread converts a run of 16 pixels, in registers.
 namespace kernelcam {
 
-// A run's bytes in each of the frame's planes.
+// Holds a run's bytes from each of the frame's planes.
 template <PixelFormat Format> struct RawRun {
     static constexpr int pixelBytes = Format == PixelFormat::Bgr ? 3 : (Format == PixelFormat::Yuyv ? 2 : 1);
 
@@ -68,7 +68,7 @@ __device__ __forceinline__ Packed<3> reversed(const Packed<3>& bgr)
     return pixels;
 }
 
-// greyOf(), with the weights doubled so that each answer is a whole byte of its sum.
+// This is greyOf() with the weights doubled, so that each answer is a whole byte of its sum.
 __device__ __forceinline__ uint4 greyOfRun(const Packed<3>& bgr)
 {
     constexpr unsigned b = 2 * greyWeightB;

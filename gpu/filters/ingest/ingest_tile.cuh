@@ -11,8 +11,8 @@ inline constexpr int tileHeight = 16;
 inline constexpr int threadsPerTileRow = tileWidth / vectorBytes;
 inline constexpr int tileThreads = threadsPerTileRow * tileHeight;
 
-// Enough tiles in flight to fill the bus. With more, all read at once and then all write, and the
-// bus works in one direction at a time.
+// This many blocks keep the bus full. With more, they all read at once and then all write, and the bus works
+// in only one direction at a time.
 inline constexpr int blocksOnTheBus = 48;
 
 struct TileGrid {
@@ -26,11 +26,11 @@ struct TileGrid {
     KERNELCAM_HOST_DEVICE int count() const { return columns * rows; }
 };
 
-// The 16 pixels of a tile that are this thread's.
+// Describes the 16 pixels of a tile that belong to this thread.
 struct TileRun {
-    int lane; // Its place in the tile's row.
-    int row;  // That row's place in the tile.
-    int left; // The tile's first column and row.
+    int lane; // This is the run's place in its row of the tile.
+    int row;  // This is that row's place in the tile.
+    int left; // These are the tile's first column and row.
     int top;
 
     __device__ TileRun(TileGrid grid, int tile)
@@ -45,7 +45,8 @@ struct TileRun {
     __device__ bool isInside(Size size) const { return x() < size.width && y() < size.height; }
 };
 
-// Shared memory in which a row's threads trade bus order for pixel order. They share a warp.
+// A row's threads load bytes in the order that suits the bus, and use this shared memory to sort them into
+// pixels. They are in one warp.
 using TileExchange = uint4[tileHeight][3 * threadsPerTileRow];
 
 struct IngestArguments {

@@ -56,7 +56,7 @@ inline constexpr Param levelsColours{
     .choices = colourMapNames,
 };
 
-// What each level becomes. Without false colours, its three channels are equal.
+// Says what each level becomes. Without false colours, an entry's three channels are equal.
 using LevelTable = std::array<Colour, levelCount>;
 LevelTable levelTableOf(const Settings& settings);
 

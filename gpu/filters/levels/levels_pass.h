@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    std::optional<Settings> settings_; // Those that the table was made from.
+    std::optional<Settings> settings_; // The table was made from these.
     typename Runner::Buffer table_;
 };
 

@@ -7,7 +7,7 @@
 #include <bit>
 #include <cstring>
 
-// Masks at one bit a pixel, so that each thread, on either engine, works on 32 pixels at once.
+// These masks have one bit a pixel, so that each thread, on either engine, works on 32 pixels at once.
 namespace kernelcam {
 
 using Word = std::uint32_t;
@@ -38,7 +38,7 @@ struct BitMask {
         return {buffer.template as<Word>(), size};
     }
 
-    // In a plane whose format is Bits. Its rows follow each other with no padding.
+    // Views a plane whose format is Bits. Its rows follow each other with no padding.
     static BitMask of(Plane plane, Size size) { return {plane.rowOf<Word>(0), size}; }
     Plane plane() const
     {
@@ -56,14 +56,14 @@ struct BitMask {
         return (at(x / wordBits, y) >> (x % wordBits) & 1) != 0;
     }
 
-    // Those of a word that are in the picture.
+    // Returns the bits of a word that lie inside the picture.
     KERNELCAM_HOST_DEVICE Word pixelsOf(int column) const
     {
         const int count = size.width - column * wordBits;
         return count >= wordBits ? ~Word{0} : (Word{1} << count) - 1;
     }
 
-    // The set pixels, or the clear ones. There are neither outside the picture.
+    // Returns a word's set pixels, or its clear ones. Pixels outside the picture count as neither.
     KERNELCAM_HOST_DEVICE Word select(int column, int y, bool set = true) const
     {
         if (column < 0 || column >= columns() || y < 0 || y >= size.height)
@@ -71,7 +71,9 @@ struct BitMask {
         return set ? at(column, y) : ~at(column, y) & pixelsOf(column);
     }
 
-    // Sets what the picture has of a rectangle, given by its first and last pixels. Threads: any.
+    // Sets the pixels of a rectangle that lie inside the picture. The rectangle is given by its first and
+    // last pixels.
+    // Threads: any.
     KERNELCAM_HOST_DEVICE void fill(Point first, Point last) const
     {
         const int left = greater(first.x, 0);
@@ -86,7 +88,7 @@ struct BitMask {
     }
 };
 
-// For lines that must still show when the picture is shrunk to a tile.
+// Returns a width for lines that must still show when the picture is shrunk to a tile.
 inline int penWidth(Size size)
 {
     return greater(1, (greater(size.width, size.height) + 200) / 480);

@@ -3,17 +3,18 @@
 #include "filters/masks/bit_mask.h"
 #include <algorithm>
 
-// Connected components, by a lock-free union-find whose nodes are the runs within each word. It
-// takes a fixed number of steps however long a chain is, so the host never has to look.
+// This finds connected components with a lock-free union-find, whose nodes are the runs of bits within each
+// word. It takes a fixed number of launches however long a component is, so the host never has to check on
+// it.
 namespace kernelcam {
 
 struct Blob {
-    Point first; // Of its bounding box.
+    Point first; // These are the corners of the blob's bounding box.
     Point last;
     int area;
 };
 
-// The sums of the coordinates of a blob's pixels.
+// Holds the sums of the coordinates of a blob's pixels.
 struct Moments {
     SharedSum x;
     SharedSum y;
@@ -21,12 +22,13 @@ struct Moments {
 
 enum class Measures : std::uint8_t { Nothing, Boxes, BoxesAndMoments };
 
-// Set pixels join their eight neighbours, and clear ones their four, so neither crosses the other.
+// Set pixels join their eight neighbours, and clear pixels their four, so a component of one kind never
+// crosses one of the other.
 struct Components {
     BitMask mask;
     bool ofSetPixels;
     int* parents;
-    int* marks;  // Meaningful for roots, as are the next two.
+    int* marks;  // This and the next two arrays have meaning only at roots.
     Blob* blobs; // Each is null unless it is measured.
     Moments* moments;
 
@@ -36,7 +38,8 @@ struct Components {
 
     KERNELCAM_HOST_DEVICE Word word(int column, int y) const { return mask.select(column, y, ofSetPixels); }
 
-    // Of the run that has `bit`. First runs come first, so the nodes in use lie close together.
+    // Returns the node of the run that contains `bit`. Every word's first run is numbered first, so the nodes
+    // in use lie close together.
     KERNELCAM_HOST_DEVICE int nodeOf(int column, int y, Word bits, Word bit) const
     {
         const int ordinal = bitCount(bits & ~(bits << 1) & (bit | (bit - 1))) - 1;
@@ -54,7 +57,7 @@ struct Components {
         }
     }
 
-    // Parents only ever become lower ancestors, so shortening a path needs no lock.
+    // A parent is only ever replaced by an ancestor with a lower number, so shortening a path needs no lock.
     KERNELCAM_HOST_DEVICE int rootOf(int node) const
     {
         for (int parent = sharedLoad(parents[node]); parent != node;) {
@@ -204,7 +207,7 @@ public:
                     [=] KERNELCAM_SHARED(int column, int y) { parts.joinLeftAndUp(column, y); });
         if (measures == Measures::Nothing)
             return parts;
-        // Atomics would cost a processor far more than its other cores could give.
+        // On a CPU, atomics would cost far more time than the other cores could save.
         if constexpr (Runner::isGpu) {
             runner.forEach(mask.grid(), MeasuredWord<true>{parts});
         } else {
@@ -246,7 +249,7 @@ void markSeeded(const Runner& runner, Components parts, Seeds seeds)
     });
 }
 
-// Turns over, in the mask itself, each component for which `flips(root)`.
+// Inverts, in the mask itself, each component for which `flips(root)` is true.
 template <PassRunner Runner, typename Flips>
 void flipComponents(const Runner& runner, Components parts, Flips flips)
 {

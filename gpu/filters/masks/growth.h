@@ -7,10 +7,11 @@ namespace kernelcam {
 
 inline constexpr int maxFootprintRadius = 15;
 
-// The neighbourhood of a dilation or an erosion.
+// A footprint is the neighbourhood of a dilation or an erosion.
 struct Footprint {
     int radius = 0;
-    std::array<std::uint8_t, maxFootprintRadius + 2> halfWidths{}; // By distance from the middle row.
+    // These are indexed by distance from the middle row.
+    std::array<std::uint8_t, maxFootprintRadius + 2> halfWidths{};
 
     static Footprint square(int side)
     {
@@ -31,8 +32,8 @@ struct Footprint {
     }
 };
 
-// Each of the next three says how pixels are packed into cells, how many cells one call makes, and how many
-// more it needs on each side. `spread` gives each pixel the greatest of itself and its two neighbours.
+// Each of the next three types says how pixels are packed into cells, how many cells one call makes, and how
+// many more it needs on each side. `spread` gives each pixel the greatest of itself and its two neighbours.
 
 template <int Run> struct BitCells {
     using Cell = Word;

@@ -5,13 +5,13 @@
 
 namespace kernelcam {
 
-// 64 pixels of a row, from 16 before a word to 16 after it.
+// Returns 64 pixels of a row, from 16 before a word to 16 after it.
 KERNELCAM_HOST_DEVICE std::uint64_t windowOf(Word left, Word middle, Word right)
 {
     return left >> 16 | std::uint64_t{middle} << 16 | std::uint64_t{right} << 48;
 }
 
-// The same, where the picture's edge pixels go on outside it.
+// Does the same, with the picture's edge pixels repeated outside it.
 KERNELCAM_HOST_DEVICE std::uint64_t replicatedWindow(BitMask mask, int column, int y)
 {
     y = clamped(y, 0, mask.size.height - 1);
@@ -26,10 +26,10 @@ KERNELCAM_HOST_DEVICE std::uint64_t replicatedWindow(BitMask mask, int column, i
     return windowOf(word(column - 1), word(column), word(column + 1));
 }
 
-// One word of the median over a square.
+// Returns one word of the median over a square.
 KERNELCAM_HOST_DEVICE Word majorityWord(BitMask mask, int column, int y, int side)
 {
-    // Each column's count, with a number for each of its binary digits.
+    // These hold a count for each column. Each number holds one binary digit of all 64 counts.
     std::uint64_t digits[4] = {};
     for (int dy = -side / 2; dy <= side / 2; ++dy) {
         std::uint64_t carry = replicatedWindow(mask, column, y + dy);
@@ -72,7 +72,7 @@ template <PassRunner Runner> class MaskEditor {
 public:
     BitMask mask() const { return mask_; }
 
-    // From the pixels that are 128 or more.
+    // Sets the mask from the pixels that are 128 or more.
     void load(const Runner& runner, Plane bytes, Size size)
     {
         mask_ = BitMask::in(buffers_[0], size);

@@ -4,8 +4,8 @@
 
 namespace kernelcam {
 
-// A mask as a BitMask. A pass that declares `makesPackedMask` is asked for this beside its own view, and one
-// that declares `takesPackedMask` may be given it as its first input.
+// This view is a mask in the form of a BitMask. A pass that declares `makesPackedMask` is asked for it beside
+// its own view, and a pass that declares `takesPackedMask` may be given it as its first input.
 inline constexpr View packedMaskView{
     .name = "bits",
     .title = "Bits",
@@ -15,7 +15,7 @@ inline constexpr View packedMaskView{
 
 struct Plan;
 
-// This rewrite has masks travel between such passes as bits. Their bytes are then made only if they are
+// This rewrite makes masks travel between such passes as bits. Their bytes are then made only if they are
 // wanted.
 void packMasks(Plan& plan);
 

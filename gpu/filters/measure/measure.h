@@ -1,4 +1,4 @@
-// The mean, the least and the greatest of a picture or of flow.
+// This filter gives the mean, the least and the greatest value of a picture or of flow.
 #pragma once
 
 #include "core/pass.h"
@@ -18,7 +18,7 @@ inline constexpr View measureTableView{
     .format = PixelFormat::Table,
 };
 
-// A picture has the first four.
+// A picture's table has only the first four columns.
 inline constexpr std::array<TableColumn, 6> measureColumns{
     {{"area"}, {"mean", 4}, {"min", 4}, {"max", 4}, {"u", 4}, {"v", 4}}};
 

@@ -126,7 +126,7 @@ public:
     }
 
 private:
-    // Threads would wait for each other at a single one.
+    // There are several tallies, because threads would wait for each other at a single one.
     static constexpr int tallyCount = 32;
     using Tallies = std::array<Tally<SharedSum>, tallyCount>;
 

@@ -12,7 +12,7 @@ namespace {
 Explanation explainMorphology(const Probe& probe)
 {
     const Footprint shape = footprintOf(probe.settings);
-    // The least or the greatest of `level` over the footprint around a neighbour, within the picture.
+    // Finds the least or the greatest `level` over the footprint around a neighbour, within the picture.
     const auto extreme = [&](Grow what, int aroundX, int aroundY, const auto& level) {
         int found = what == Grow::Light ? 0 : 255;
         for (int dy = aroundY - shape.radius; dy <= aroundY + shape.radius; ++dy) {

@@ -60,10 +60,12 @@ public:
 private:
     template <typename Picture> struct Difference {
         Picture kept;
-        std::optional<Picture> taken{}; // If there is none, `kept` is the result, and is in `last`.
+        // This is subtracted from `kept`. Without it, `kept` is the result, and is in `last`.
+        std::optional<Picture> taken{};
     };
 
-    // Every operation is one or two growths, and perhaps a subtraction, whether of masks or of grey pictures.
+    // Every operation is one or two dilations or erosions, and perhaps a subtraction. That holds for masks
+    // and for grey pictures alike.
     template <typename Picture, typename GrowOne>
     static Difference<Picture> compose(const Job& job, Picture input, Picture spare, Picture last,
                                        GrowOne grow)

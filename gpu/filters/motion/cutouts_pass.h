@@ -3,7 +3,7 @@
 #include "filters/masks/mask_editor.h"
 #include "filters/motion/motion.h"
 
-// The views that lay the mask over the source.
+// These passes lay the mask over the source.
 namespace kernelcam {
 
 template <PassRunner Runner> class ForegroundPass final : public Pass {

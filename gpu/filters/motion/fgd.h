@@ -4,11 +4,11 @@
 
 #include <cmath>
 
-// Li, Huang, Gu and Tian's Bayes decision (2003): a pixel that has changed is looked up in a table
-// of its colours, or in one of its changes of colour, such as a waving tree makes.
+// This is Li, Huang, Gu and Tian's Bayes decision (2003). A pixel that has changed is looked up in a table of
+// its colours, or in a table of its changes of colour, such as a waving tree makes.
 namespace kernelcam {
 
-// Three channels against the previous frame, then three against the background.
+// Compares three channels with the previous frame, and then three with the background.
 struct FgdChanges {
     static constexpr int count = 6;
     using Differences = std::array<int, count>;
@@ -28,7 +28,7 @@ struct FgdState {
     ChangeTable changes{pixels.count};
     std::uint32_t* reference = nullptr;
     std::uint32_t* previous = nullptr;
-    std::uint32_t* beforeRepeat = nullptr; // What a frame that is only repeated is compared with.
+    std::uint32_t* beforeRepeat = nullptr; // A frame that is only repeated is compared with this.
     Plane source{};
     FgdRules rules{};
 
@@ -92,7 +92,7 @@ struct FgdState {
     }
 };
 
-// Of the differences from `least` up, rounded down.
+// Returns the deviation of the differences from `least` up, rounded down.
 KERNELCAM_HOST_DEVICE int deviationFrom(const LevelCounts& histogram, int least)
 {
     std::int64_t count = 0;

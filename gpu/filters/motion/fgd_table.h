@@ -11,11 +11,11 @@ struct FgdRules {
     float leastEvidence;
 };
 
-// For each pixel, the vectors that it has had, in falling order of how often. `Key` packs a
-// vector's `Bytes` components.
+// Lists the vectors that each pixel has had, the most frequent first. `Key` packs a vector's `Bytes`
+// components.
 template <typename Key, int Bytes, int Consulted, int Kept> struct FgdTable {
     struct alignas(8) Head {
-        float prior; // Of background.
+        float prior; // This is the prior probability of background.
         std::uint8_t count;
         bool trained;
     };
@@ -134,6 +134,6 @@ template <typename Key, int Bytes, int Consulted, int Kept> struct FgdTable {
 };
 
 using ColourTable = FgdTable<std::uint32_t, 3, 15, 25>;
-using ChangeTable = FgdTable<std::uint64_t, 6, 25, 40>; // Of the previous colour with this one.
+using ChangeTable = FgdTable<std::uint64_t, 6, 25, 40>; // Its keys join the previous colour with this one.
 
 } // namespace kernelcam

@@ -2,7 +2,7 @@
 
 #include "filters/motion/mixture.h"
 
-// Godbehere, Matsukawa and Goldberg's histograms (2012): each pixel lists the colours that it has
+// These are Godbehere, Matsukawa and Goldberg's histograms (2012). Each pixel lists the colours that it has
 // had, most recent first, with a weight for each.
 namespace kernelcam {
 
@@ -37,7 +37,7 @@ struct ColourLists {
         multiply(pixel, total > 0 ? 1 / total : 0);
     }
 
-    // The middle of the heaviest entry's bin.
+    // Returns the colour in the middle of the heaviest entry's bin.
     KERNELCAM_HOST_DEVICE Colour operator()(int x, int y) const
     {
         const std::size_t pixel = pixels.of(x, y);
@@ -58,9 +58,9 @@ struct Gmg {
     static constexpr bool isMixture = false;
 
     ColourLists lists;
-    float leastWeight; // Of a background colour.
-    float added;       // 0 when it does not learn.
-    float whole;       // The weight of a list's first entry.
+    float leastWeight; // A colour needs this weight to be background.
+    float added;       // This is 0 when the model does not learn.
+    float whole;       // A list's first entry gets this weight.
 
     KERNELCAM_HOST_DEVICE float levelOf(int x, int y, const Channels<float>& colour) const
     {
@@ -125,7 +125,7 @@ public:
             return;
         }
 
-        if (fading_ < 1e-20) { // Before the stored weights outgrow a float.
+        if (fading_ < 1e-20) { // The weights are rescaled before they outgrow a float.
             const auto factor = static_cast<float>(std::exchange(fading_, 1));
             runner.forEach(frame.size, [=] KERNELCAM_SHARED(int x, int y) {
                 lists.multiply(lists.pixels.of(x, y), factor);
@@ -153,7 +153,7 @@ public:
     }
 
 private:
-    // Bayes' rule, solved for the weight at which the threshold is met.
+    // Solves Bayes' rule for the weight at which the threshold is met.
     static double leastBackgroundWeight(const Settings& settings)
     {
         const double prior = settings.number(gmgPrior);

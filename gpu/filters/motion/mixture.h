@@ -2,7 +2,7 @@
 
 #include "filters/motion/model.h"
 
-// What MOG and MOG2 share: a few Gaussians for each pixel, in order.
+// MOG and MOG2 share this state: a few Gaussians for each pixel, in order.
 namespace kernelcam {
 
 // A mode's fields start with its weight and its mean.
@@ -16,7 +16,8 @@ template <int Fields> struct Mixtures {
 
     KERNELCAM_HOST_DEVICE float* at(std::size_t pixel, int mode, int field) const
     {
-        // Every frame changes every weight, and little else, so the weights lie apart.
+        // Every frame changes every weight, and little else, so the weights are stored apart from the other
+        // fields.
         float* weights = values + mode * pixels.count * Fields;
         if (field == weightField)
             return weights + pixel;
@@ -25,7 +26,8 @@ template <int Fields> struct Mixtures {
                lane;
     }
 
-    // Prefetches the first modes' weights, and the rest of fewer, so that their loads do not wait in turn.
+    // Prefetches the weights of the first `Weights` modes, and the other fields of the first `Shapes`, so
+    // that their loads do not wait for each other.
     template <int Weights, int Shapes> KERNELCAM_HOST_DEVICE void prefetchModes(std::size_t pixel) const
     {
         prefetch(counts + pixel);
@@ -38,7 +40,7 @@ template <int Fields> struct Mixtures {
         }
     }
 
-    // The mean of the first modes, by weight, until they hold `share` of it.
+    // Returns the weighted mean of the first modes, taking as many as hold `share` of the weight.
     KERNELCAM_HOST_DEVICE Colour background(int x, int y, float share) const
     {
         const std::size_t pixel = pixels.of(x, y);
@@ -55,7 +57,7 @@ template <int Fields> struct Mixtures {
     }
 };
 
-// Each pixel's learning rate: lower where something was found in the last frame.
+// Gives each pixel's learning rate, which is lower where something was found in the last frame.
 struct LearningRates {
     float usual;
     float patient;

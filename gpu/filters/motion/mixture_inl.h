@@ -1,14 +1,13 @@
-// What the updates of MOG and MOG2 share.
-// Each engine includes this inside the namespace that has its `Floats`, which are a vector of pixels on the
-// CPU and one pixel on the GPU. So the formulas choose with select() instead of branching, and skip work only
-// where any() is false.
+// The updates of MOG and MOG2 share this code. Each engine includes it inside the namespace that has its
+// `Floats`, which is a vector of pixels on the CPU and one pixel on the GPU. So the formulas choose with
+// select() instead of branching, and skip work only where any() is false.
 
 KERNELCAM_HOST_DEVICE Floats dot(const Channels<Floats>& one, const Channels<Floats>& other)
 {
     return one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
 }
 
-// One pixel's modes, in registers for as long as every loop over them is unrolled.
+// Holds one pixel's modes. They stay in registers for as long as every loop over them is unrolled.
 template <int Fields> struct Modes {
     std::array<std::array<Floats, Fields>, mostGaussians> fields{};
 

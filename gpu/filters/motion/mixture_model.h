@@ -16,8 +16,8 @@ KERNELCAM_HOST_DEVICE int contrast(Colour one, Colour other)
     return abs(one.b - other.b) + abs(one.g - other.g) + abs(one.r - other.r);
 }
 
-// Above zero where the background's pattern shows through at two pixels, only brighter or darker as a whole.
-// Where the pattern is another, or there is only noise, it is below zero as a rule.
+// The result is above zero where the background's pattern shows through at two pixels, and is only brighter
+// or darker as a whole. Where the pattern is different, or there is only noise, it is usually below zero.
 template <typename Background>
 KERNELCAM_HOST_DEVICE int likenessOfPattern(Plane source, const Background& background, Point one,
                                             Point other)
@@ -33,7 +33,7 @@ KERNELCAM_HOST_DEVICE int likenessOfPattern(Plane source, const Background& back
     return clamped(abs(step) + abs(expected) - 2 * abs(step - expected), -mostVotes, mostVotes);
 }
 
-// Gives a very low mark to each blob that is only light, and zero to the others.
+// Gives a very low mark to each blob that is only a change of light, and zero to the others.
 template <PassRunner Runner, typename Background>
 void markLight(const Runner& runner, Components parts, Plane source, Background background)
 {
@@ -61,8 +61,8 @@ void markLight(const Runner& runner, Components parts, Plane source, Background 
     });
 }
 
-// Clears the blobs that are not things. A thing has an outline in the frame; the gap that it leaves
-// behind has one in the background; and a change of light covers most of the picture.
+// Clears the blobs that are not objects. An object has an outline in the frame. The gap that it leaves behind
+// has an outline in the background, and a change of light covers most of the picture.
 template <PassRunner Runner, typename Background>
 void keepOnlyThings(const Runner& runner, Components parts, Plane source, Background background,
                     const int* moving)
@@ -154,7 +154,7 @@ public:
     void review(const Runner& runner, const ModelFrame& frame, MaskEditor<Runner>& editor,
                 const int* moving) override
     {
-        // The first masks are mostly noise, which patience would keep.
+        // The first masks are mostly noise, and slow learning under them would keep that noise.
         constexpr int firstTrustedFrame = 30;
         if (!frame.teaches || !isPatient(frame.settings) || frame.learnt < firstTrustedFrame)
             return;
@@ -182,7 +182,7 @@ private:
     using Background = MixtureBackground<Method::fields>;
 
     Mixtures<Method::fields> state_;
-    BitMask held_; // The things of the last frame, where the model learns slowly.
+    BitMask held_; // These are the last frame's objects, under which the model learns slowly.
     bool holdsAny_ = false;
 };
 

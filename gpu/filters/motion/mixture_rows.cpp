@@ -36,7 +36,7 @@ template <typename Update> HWY_INLINE void classifyWith(const Update update, con
                 hn::StoreU(red, bytes, &channels[2][i]);
             }
             for (int i = 0; i < block && left + i < band.width; i += floatLanes) {
-                if (i % 16 == 0) // That is once for each cache line.
+                if (i % 16 == 0) // This prefetches once for each cache line.
                     update.state.template prefetchModes<3, 1>(
                         lesser(pixels.of(left + i, y) + 4 * block, pixels.count - 1));
                 const Floats levels = update.levelOf(

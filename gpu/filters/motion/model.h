@@ -7,15 +7,15 @@
 
 namespace kernelcam {
 
-// One frame, as a model meets it.
+// Holds what a model is told about one frame.
 struct ModelFrame {
     const Settings& settings;
     Plane source;
     Size size;
-    std::int64_t learnt; // How many frames came before. With none, the model clears itself.
+    std::int64_t learnt; // This many frames came before. If it is 0, the model clears itself.
     bool teaches;
 
-    // The rate to learn at, given the method's own.
+    // Returns the rate to learn at, given the rate that the method would choose by itself.
     float rate(double automatic) const
     {
         return teaches ? static_cast<float>(settings.unlessAutomatic(motionRate).value_or(automatic)) : 0;
@@ -68,9 +68,10 @@ concept PixelMethod = Method::isMixture || requires(const Method& method, const 
     { method.levelOf(0, 0, colour) } -> std::same_as<float>;
 };
 
-// A mixture's modes at one pixel.
+// Holds a mixture's modes at one pixel.
 struct ProbedModes {
-    static constexpr int fields = 5; // The weight, the mean's blue, green and red, and the variance.
+    // The fields are the weight, the mean's blue, green and red, and the variance.
+    static constexpr int fields = 5;
 
     int count;
     std::array<float, mostGaussians * fields> values;
@@ -79,7 +80,7 @@ struct ProbedModes {
 // A colour fits one of MOG's modes within this many variances.
 inline constexpr float mogMatchThreshold = 2.5F * 2.5F;
 
-// A method of background subtraction. Its state has a plane for each slot, so neighbouring threads
+// A model is a method of background subtraction. Its state has a plane for each slot, so neighbouring threads
 // read neighbouring words, and slots that are not in use are never touched.
 template <PassRunner Runner> class Model {
 public:
@@ -104,7 +105,7 @@ public:
     {
     }
 
-    // Given the finished mask, which it may spoil, and the number of pixels in that.
+    // This is given the finished mask, which it may overwrite, and the number of pixels in that mask.
     virtual void review(const Runner& /*runner*/, const ModelFrame& /*frame*/, MaskEditor<Runner>& /*editor*/,
                         const int* /*moving*/)
     {
@@ -122,7 +123,7 @@ inline bool isPatient(const Settings& settings)
     return settings.applies(motionPatience) && settings.number(motionPatience) > 1;
 }
 
-// How much of the spare memory a model may take. KERNELCAM_MODEL_MIB sets a lower limit.
+// Returns how much of the spare memory a model may take. KERNELCAM_MODEL_MIB sets a lower limit.
 std::size_t roomForModel(std::size_t spareBytes);
 
 std::string explainRefusal(const Settings& settings, Size size, std::size_t bytes,

@@ -4,16 +4,16 @@
 
 namespace kernelcam {
 
-// KaewTraKulPong and Bowden's mixture (2001), as OpenCV has it.
+// This is KaewTraKulPong and Bowden's mixture (2001), as OpenCV has it.
 struct Mog {
-    static constexpr int varianceField = 4; // One for each channel.
+    static constexpr int varianceField = 4; // There is a variance for each channel.
     static constexpr int keyField = 7;      // Modes are in falling order of weight over deviation.
     static constexpr int fields = 8;
     static constexpr int varianceFields = 3;
     static constexpr bool isMixture = true;
     static constexpr float firstWeight = 0.05F;
     static constexpr float firstVariance = 900;
-    static constexpr float firstKey = 0.000962250449F; // firstWeight / sqrt(3 * firstVariance)
+    static constexpr float firstKey = 0.000962250449F; // This is firstWeight / sqrt(3 * firstVariance).
     static constexpr float matchThreshold = mogMatchThreshold;
 
     Mixtures<fields> state;

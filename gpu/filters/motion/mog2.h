@@ -4,7 +4,7 @@
 
 namespace kernelcam {
 
-// Zivkovic's adaptive mixture (2004), with OpenCV's order of operations.
+// This is Zivkovic's adaptive mixture (2004), with OpenCV's order of operations.
 struct Mog2 {
     static constexpr int varianceField = 4;
     static constexpr int fields = 5;
@@ -21,7 +21,7 @@ struct Mog2 {
     float backgroundShare;
     float leastVariance;
     float mostModes;
-    float darkestShadow; // Above 1, there are none.
+    float darkestShadow; // A value above 1 turns shadows off.
 
     static Mog2 from(const Settings& settings, Mixtures<fields> state, LearningRates rates)
     {

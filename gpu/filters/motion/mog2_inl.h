@@ -12,7 +12,7 @@ struct Mog2Update : Mog2 {
             if (any(count > static_cast<float>(mode)))
                 modes.load<weightField, weightField>(state, pixel, mode);
         }
-        // Most pixels match their first mode, and so never need more of the others than the weight.
+        // Most pixels match their first mode, and so need only the weights of the other modes.
         const Floats countBefore = count;
         int known = 0;
         const auto learnShape = [&](int mode) {
@@ -20,7 +20,7 @@ struct Mog2Update : Mog2 {
             known = mode + 1;
         };
 
-        Floats changed = Floats(-1); // The last mode of which more than the weight has.
+        Floats changed = Floats(-1); // This is the last mode in which more than the weight has changed.
         const auto isBackground = update(modes, count, changed, colour, rate, learnShape);
         if (any(!isBackground || changed < 0)) {
             KERNELCAM_UNROLL

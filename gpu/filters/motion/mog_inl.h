@@ -39,8 +39,8 @@ struct MogUpdate : Mog {
         return select(place < 0 || total > backgroundShare, Floats(255), 0);
     }
 
-    // Updates the first mode that matches. Returns where the search ended: there, or where a new one would
-    // go.
+    // Updates the first mode that matches. Returns that mode's place, or else the place where a new mode
+    // would go.
     KERNELCAM_HOST_DEVICE Floats search(Modes<fields>& modes, std::size_t pixel,
                                         const Channels<Floats>& colour, Floats rate, Floats& match,
                                         Floats& sumBefore) const

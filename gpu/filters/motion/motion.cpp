@@ -13,7 +13,7 @@
 namespace kernelcam {
 namespace {
 
-// The grids of a mixture's modes, from what its pass reported about the probed pixel.
+// Makes the grids that show a mixture's modes, from what its pass reported about the probed pixel.
 void explainModes(const Probe& probe, Explanation& explanation)
 {
     const std::vector<float>& probed = probe.report->probed;

@@ -2,7 +2,7 @@
 
 #include "filters/motion/motion_params.h"
 
-// Background subtraction: what moves in front of a fixed camera.
+// Background subtraction finds what moves in front of a fixed camera.
 namespace kernelcam {
 
 inline constexpr int shadowLevel = 127;

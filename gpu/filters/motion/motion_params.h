@@ -2,7 +2,7 @@
 
 #include "core/pass.h"
 
-// The settings of background subtraction. Each method's defaults are OpenCV's.
+// These are the settings of background subtraction. Each method's defaults are OpenCV's.
 namespace kernelcam {
 
 inline constexpr Param motionInput = mainInput("motion.input", InputForm::Colour);

@@ -177,7 +177,7 @@ private:
     }
 
     Shape shape_;
-    std::unique_ptr<Model<Runner>> model_; // Null if it was refused.
+    std::unique_ptr<Model<Runner>> model_; // This is null if the model was refused.
     std::string refusal_;
     std::int64_t learnt_ = 0;
     typename Runner::Buffer memory_;

@@ -1,4 +1,5 @@
-// Turns a few colours that the user has pointed at into ranges that select the whole of that thing.
+// This file turns a few colours that the user has pointed at into ranges that select the whole of that
+// object.
 #include "filters/range/range.h"
 #include <algorithm>
 #include <cmath>
@@ -11,7 +12,8 @@ namespace {
 constexpr int leastSaturation = 40;
 constexpr int leastValue = 40;
 
-// The middle four fifths, which leave out highlights and any background that was caught.
+// Returns the range of the middle four fifths, which leaves out highlights and any background that was
+// caught.
 Interval bulkOf(std::vector<int> numbers)
 {
     std::ranges::sort(numbers);
@@ -45,7 +47,7 @@ Interval huesOf(const std::vector<Hsv>& colours)
     return {wrapped(opposite + low - margin), wrapped(opposite + high + margin)};
 }
 
-// The shortest arc that covers both.
+// Returns the shortest arc that covers both.
 Interval joinHues(Interval one, Interval other)
 {
     const auto width = [](Interval arc) { return wrapped(arc.high - arc.low); };
@@ -70,8 +72,7 @@ Assignments pickRange(const Settings& settings, std::span<const Colour> picked, 
         return colour.saturation < leastSaturation || colour.value < leastValue;
     });
 
-    // A box around a round thing has a good deal of background in it, so the colour need not be the most of
-    // it.
+    // A box around a round object has a good deal of background in it, so a third of the pixels is enough.
     const bool hasHue = 3 * coloured.size() >= all.size();
     const auto bulk = [&](int Hsv::* part) {
         const std::vector<Hsv>& colours = hasHue ? coloured : all;
@@ -82,7 +83,7 @@ Assignments pickRange(const Settings& settings, std::span<const Colour> picked, 
     const Interval saturation = bulk(&Hsv::saturation);
     const Interval value = bulk(&Hsv::value);
 
-    // Shade lowers a thing's value and gloss its saturation, while its hue stays much the same.
+    // Shade lowers an object's value and gloss lowers its saturation, while its hue stays much the same.
     std::array ranges{Interval{0, hueCount - 1},
                       Interval{0, value.high < leastValue ? 255 : saturation.high + 30},
                       Interval{value.low - 40, value.high + 40}};

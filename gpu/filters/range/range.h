@@ -58,7 +58,7 @@ struct ColourBounds {
 
     KERNELCAM_HOST_DEVICE bool hold(Hsv colour) const
     {
-        // A difference is negative if a bound is broken, and then so is this.
+        // A difference is negative if a bound is broken, and that makes the OR of them all negative.
         const int signs = (colour.saturation - low.saturation) | (high.saturation - colour.saturation) |
                           (colour.value - low.value) | (high.value - colour.value) |
                           (holdsHue(colour.hue) ? 0 : -1);

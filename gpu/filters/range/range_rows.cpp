@@ -16,7 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Rows have room for a multiple of this many pixels.
 constexpr int runLength = 64;
 
-// The parts of hsvOf() that bytes can hold. The hue is at `plus - minus + sector * chroma` sixths of
+// Holds the parts of hsvOf() that fit in bytes. The hue is at `plus - minus + sector * chroma` sixths of
 // `chroma`.
 struct Parts {
     alignas(64) std::array<std::uint8_t, runLength> value, chroma, plus, minus, sector;
@@ -29,11 +29,12 @@ template <typename Tag, typename Mask> std::uint64_t bitsOf(Tag d, Mask mask)
     return bits;
 }
 
-// Bounds that bytes can test, and that are wider than the true ones. They spare most pixels the division.
+// These bounds can be tested in bytes, and are wider than the true ones. They save the division for most
+// pixels.
 struct RoughBounds {
-    std::array<std::uint8_t, 6>
-        sixths{}; // 255 for each sixth of the circle of hues that has any within bounds.
-    int shift;    // The chroma is at least the value shifted right by this, less 1.
+    // This is 255 for each sixth of the hue circle that overlaps the bounds.
+    std::array<std::uint8_t, 6> sixths{};
+    int shift; // The chroma is at least the value shifted right by this, less 1.
 
     explicit RoughBounds(const ColourBounds& bounds)
         : shift(
@@ -83,8 +84,8 @@ HWY_INLINE std::uint64_t splitRun(const std::uint8_t* bgr, const ColourBounds& b
     return bits;
 }
 
-// The rest of hsvOf(), in units of 2^-12. Every product is a whole number that a float holds exactly. One
-// division serves for both reciprocals, since its error is too small to change how either is rounded.
+// Does the rest of hsvOf(), in units of 2^-12. Every product is a whole number that a float holds exactly.
+// One division serves for both reciprocals, since its error is too small to change how either is rounded.
 HWY_INLINE std::uint64_t testRun(const Parts& parts, const ColourBounds& bounds, std::uint64_t candidates)
 {
     const hn::CappedTag<float, 16> d;

@@ -16,7 +16,8 @@ bool ignoresPolygons(const Settings& settings)
     return settings.choice<int>(regionMode) == 1 || settings.text(regionPolygons).empty();
 }
 
-// The columns at which a row enters and leaves a polygon, in order. Each is the first pixel past that edge.
+// Returns the columns at which a row enters and leaves a polygon, in order. Each is the first pixel past that
+// edge.
 std::vector<int> crossingsOf(const Polygon& polygon, int y, Size size)
 {
     const double middle = y + 0.5;

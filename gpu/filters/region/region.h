@@ -34,7 +34,7 @@ inline constexpr Param regionMode{
     .choices = regionModes,
 };
 
-// The words of a BitMask of the pixels that are kept.
+// Returns the words of a BitMask that marks the pixels which are kept.
 std::vector<std::uint32_t> keptPixels(const Settings& settings, Size size);
 
 Filter regionFilter();

@@ -2,7 +2,7 @@
 
 #include "core/pass.h"
 
-// White where another view is above a level, which Otsu's method can choose.
+// This filter is white where another view is above a level. Otsu's method can choose that level.
 namespace kernelcam {
 
 std::string thresholdDetail(const Settings& settings);

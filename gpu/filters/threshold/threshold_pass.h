@@ -6,7 +6,7 @@
 
 namespace kernelcam {
 
-// The variance between the pixels up to `level` and the rest, times a constant.
+// Returns the variance between the pixels up to `level` and the rest, times a constant.
 KERNELCAM_HOST_DEVICE double otsuScore(const LevelCounts& counts, int level)
 {
     std::int64_t all = 0;

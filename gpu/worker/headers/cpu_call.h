@@ -1,4 +1,4 @@
-// What the worker passes to a kernel that was compiled for the CPU. Both of them include this.
+// The worker passes this to a kernel that was compiled for the CPU. Both of them include this file.
 #pragma once
 
 struct KernelcamCall {

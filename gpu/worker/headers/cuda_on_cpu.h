@@ -5,8 +5,8 @@
 #include "cpu_call.h"
 #include "kernel_types.h"
 
-// A block's threads all run on one of the processor's threads, so what is that thread's own is shared by the
-// block.
+// All of a block's threads run on one thread of the processor, so a thread-local variable is shared by
+// exactly that block.
 #define __shared__ static thread_local
 #define __global__
 #define __device__
@@ -81,7 +81,8 @@ extern "C" long lrintf(float);
 extern "C" long lroundf(float);
 extern "C" void sincosf(float, float*, float*);
 
-// The library's fminf and fmaxf would be calls. These too ignore an argument that is not a number.
+// The library's fminf and fmaxf would be slow calls. Like them, these ignore an argument that is not a
+// number.
 template <typename A, typename B> auto min(A a, B b) -> decltype(a + b) { return a < b || b != b ? a : b; }
 template <typename A, typename B> auto max(A a, B b) -> decltype(a + b) { return a > b || b != b ? a : b; }
 template <typename T> auto abs(T a) -> decltype(-a) { return a < 0 ? -a : a; }
