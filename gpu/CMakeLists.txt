@@ -1,5 +1,6 @@
 find_package(fmt REQUIRED)
 find_package(PNG REQUIRED)
+find_package(Threads REQUIRED) # A static oneTBB needs this, and does not look for it.
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -7,31 +7,28 @@
 #include "controls/side_panel.h"
 #include "controls/source_picker.h"
 #include "controls/status_bar.h"
+#include "controls/tool_bar.h"
 #include "controls/transport_bar.h"
 #include "controls/workspace_bar.h"
+#include "desktop/dropping.h"
 #include "desktop/presenting.h"
-
-#include "look/widgets.h"
-
 #include "desktop/presenting_mark.h"
+#include "look/widgets.h"
 #include "menus/menu_bar.h"
 #include "menus/window_commands.h"
-#include "show/show_file.h"
 #include "slides/clicker.h"
 #include "slides/kiosk.h"
-#include "stage/banner.h"
 #include "stage/inspector.h"
 #include "stage/sketcher.h"
+#include "stage/source_banner.h"
 #include "stage/tile_titles.h"
 #include "table/table_panel.h"
 
 #include <QAction>
-
+#include <QDialog>
 #include <QDropEvent>
 #include <QGridLayout>
 #include <QGuiApplication>
-
-#include <QDialog>
 #include <QMimeData>
 #include <QScreen>
 #include <QSplitter>
@@ -45,10 +42,10 @@ MainWindow::MainWindow(Studio& studio)
       titles_(std::make_unique<TileTitles>(*grid_, studio, *this)),
       inspector_(new Inspector(*grid_, studio, *this)), sketcher_(new Sketcher(*grid_, studio, *inspector_)),
       table_(new TablePanel(studio, *grid_)), code_(new CodePanel(studio, *this)),
-      stateBanner_(new Banner("sourceState")), noticeBanner_(new Banner("notice")),
-      picker_(new SourcePicker(studio, *this)), transport_(new TransportBar(studio, *this, *grid_)),
-      recordBar_(new RecordBar(studio, *this)), panel_(new SidePanel(studio, *grid_, *this)),
-      statusBar_(new StatusBar(studio)), presenting_(new Presenting(studio, *this, [this] { refresh(); })),
+      noticeBanner_(new Banner("notice")), picker_(new SourcePicker(studio, *this)),
+      transport_(new TransportBar(studio, *this, *grid_)), recordBar_(new RecordBar(studio, *this)),
+      panel_(new SidePanel(studio, *grid_, *this)), statusBar_(new StatusBar(studio)),
+      presenting_(new Presenting(studio, *this, [this] { refresh(); })),
       mark_(new PresentingMark(studio, *grid_))
 {
     addWindowCommands(studio, *this, *grid_, *presenting_);
@@ -63,16 +60,8 @@ MainWindow::MainWindow(Studio& studio)
     followStudio();
 }
 
-QAction* MainWindow::action(const char* name) const
-{
-    return findChild<QAction*>(name);
-}
-
 void MainWindow::followStudio()
 {
-    openingDelay_.setSingleShot(true);
-    openingDelay_.setInterval(400);
-    connect(&openingDelay_, &QTimer::timeout, this, &MainWindow::refresh);
     connect(&studio_.notices(), &Notices::told, noticeBanner_, &Banner::showNotice);
     connect(&studio_, &Studio::over, this, &MainWindow::closeIfOver, Qt::QueuedConnection);
     connect(&studio_.stage(), &StageModel::changed, this, [this, blank = Blank::No]() mutable {
@@ -114,39 +103,12 @@ void MainWindow::restoreGeometryOrChoose()
         setWindowState(windowState() | Qt::WindowFullScreen);
 }
 
-QWidget* MainWindow::makeToolBar()
-{
-    auto* bar = new QWidget;
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(10, 2, 10, 4);
-    row->setSpacing(4);
-    row->addWidget(picker_);
-    row->addWidget(makeButton(transport_->pauseAction(), makeIcon(Icon::Pause)));
-    row->addSpacing(12);
-    row->addWidget(makeButton(action("undo"), makeIcon(Icon::Undo)));
-    row->addWidget(makeButton(action("redo"), makeIcon(Icon::Redo)));
-    row->addWidget(recordBar_, 1);
-    row->addWidget(makeButton(action("snapshot"), makeIcon(Icon::Camera)));
-    row->addSpacing(12);
-    row->addWidget(makeButton(action("addSlide"), makeIcon(Icon::AddSlide)));
-    row->addWidget(makeButton(presenting_->toggleAction(), makeIcon(Icon::FullScreen)));
-    row->addWidget(makeButton(action("panels"), makeIcon(Icon::Panel)));
-    return bar;
-}
-
 void MainWindow::arrange()
 {
-    // The source's banner lies over pictures that have stopped.
-    auto* overPictures = new QVBoxLayout(grid_);
-    overPictures->setSizeConstraint(QLayout::SetNoConstraint);
-    overPictures->setContentsMargins(40, 8, 40, 8);
-    overPictures->addStretch();
-    overPictures->addWidget(stateBanner_);
-    overPictures->addStretch();
-
-    toolBar_ = makeToolBar();
-    workspaces_ =
-        new WorkspaceBar(studio_, *inspector_, panel_->histogram().toggleAction(), action("timing"), *this);
+    new SourceBanner(studio_, *grid_);
+    toolBar_ = makeToolBar(*this, picker_, recordBar_);
+    workspaces_ = new WorkspaceBar(studio_, *inspector_, panel_->histogram().toggleAction(),
+                                   findChild<QAction*>("timing"), *this);
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
@@ -219,7 +181,6 @@ void MainWindow::refresh()
     setWindowTitle(source.info.title.empty()
                        ? "Kernelcam"
                        : qt(source.info.title).replace("[*]", "[*][*]") + " – Kernelcam");
-    showSourceState(source);
     refreshVisibility(source);
     grid_->setRole(!presenting_->showsPanels(), !presenting_->hasAudience());
     mark_->refresh(!presenting_->showsPanels(), presenting_->hasAudience());
@@ -246,28 +207,6 @@ void MainWindow::refreshVisibility(const SourceStatus& source)
         grid_->setFocus();
 
     noticeBanner_->placeAtBottom();
-}
-
-void MainWindow::showSourceState(const SourceStatus& source)
-{
-    const bool isOpening = source.state == SourceState::Opening;
-    if (!std::exchange(wasOpening_, isOpening) && isOpening)
-        openingDelay_.start();
-    const auto goBack = [this] { studio_.player().cancelOpening(); };
-    bool troubled = true;
-    if (source.state == SourceState::Waiting) {
-        stateBanner_->showState(qt(source.problem) + " The picture will resume by itself.", true,
-                                "Stop waiting", goBack);
-    } else if (source.state == SourceState::Failed) {
-        stateBanner_->showState(qt(source.problem), true, "Go back", goBack);
-    } else if (isOpening && !openingDelay_.isActive()) {
-        stateBanner_->showState("Opening " + qt(studio_.player().source().displayName()) + "…", false,
-                                "Cancel", goBack);
-    } else {
-        stateBanner_->hide();
-        troubled = false;
-    }
-    studio_.stage().change([troubled](StageState& state) { state.isDimmed = troubled; });
 }
 
 bool MainWindow::event(QEvent* event)
@@ -311,17 +250,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    const QUrl url = event->mimeData()->urls().value(0);
-    const bool isToml = url.isLocalFile() && url.fileName().endsWith(".toml", Qt::CaseInsensitive);
-    if (isToml && looksLikeShow(url.toLocalFile().toStdString()))
-        studio_.show().open(url.toLocalFile().toStdString());
-    else if (isToml)
-        panel_->presets().use(url.toLocalFile().toStdString());
-    else if (url.isLocalFile() && url.fileName().endsWith(".cu", Qt::CaseInsensitive))
-        studio_.code().open(url.toLocalFile().toStdString());
-    else
-        studio_.player().open(
-            (url.isLocalFile() ? url.toLocalFile() : url.toString(QUrl::FullyEncoded)).toStdString());
+    openDropped(event->mimeData()->urls().value(0), studio_, panel_->presets());
 }
 
 } // namespace kernelcam

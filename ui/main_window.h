@@ -4,7 +4,6 @@
 #include "studio/studio.h"
 
 #include <QImage>
-#include <QTimer>
 #include <QWidget>
 
 namespace kernelcam {
@@ -41,21 +40,15 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    QWidget* makeToolBar();
     void arrange();
     void restoreGeometryOrChoose();
-    QAction* action(const char* name) const;
     void escape();
 
     void noteShown();
-
     void followStudio();
-
     void closeIfOver();
     void refresh();
-
     void refreshVisibility(const SourceStatus& source);
-    void showSourceState(const SourceStatus& source);
 
     Studio& studio_;
     const SavedLayout& layout_;
@@ -66,7 +59,6 @@ private:
 
     TablePanel* table_;
     CodePanel* code_;
-    Banner* stateBanner_;
     Banner* noticeBanner_;
     SourcePicker* picker_;
     TransportBar* transport_;
@@ -81,8 +73,6 @@ private:
     QWidget* toolBar_ = nullptr;
 
     KeepAwake awake_;
-    QTimer openingDelay_; // A source that opens quickly gets no banner.
-    bool wasOpening_ = false;
     bool hasShownAFrame_ = false;
     QImage lastLook_;
 };

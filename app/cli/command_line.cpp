@@ -28,7 +28,7 @@ constexpr std::array<Subcommand, 6> subcommands{{
     {Command::Devices, "devices", "Lists cameras with their modes, and GPUs."},
     {Command::Params, "params", "Lists every filter, parameter and view."},
     {Command::Bench, "bench", "Times the engines against OpenCV and the bus."},
-    {Command::Doctor, "doctor", "Says what works on this computer, and how to mend what does not."},
+    {Command::Doctor, "doctor", "Says what works on this computer, and how to fix what does not."},
 }};
 
 // Every value is taken as text and read here, so that each complaint has the same form.
@@ -145,21 +145,24 @@ void addPipelineFlags(Flags& flags, CommandLine& line, Loose& loose)
     flags.option("--views", "A,B", "The views (default source,grey,blurred,sobel)",
                  [&](const std::string& text) { line.views = text; });
     flags
-        .option("--add", "NAME=FILTER[:INPUT]", "Adds a step, which reads the one before it; repeatable",
+        .option("--add", "NAME=FILTER[:INPUT]",
+                "Adds a step, which reads the one before it; can be given several times",
                 [&](const std::string& text) { line.edit.steps.push_back(parseNewStep(text)); })
         ->trigger_on_parse();
     flags
-        .option("--code", "FILE.cu",
-                "Adds a step that runs this CUDA kernel, and is named after it; repeatable",
-                [&](const std::string& text) {
-                    loose.codeFiles.emplace_back(line.edit.steps.size(), text);
-                    line.edit.steps.push_back({"", "code"});
-                })
+        .option(
+            "--code", "FILE.cu",
+            "Adds a step that runs this CUDA kernel, and is named after its file; can be given several times",
+            [&](const std::string& text) {
+                loose.codeFiles.emplace_back(line.edit.steps.size(), text);
+                line.edit.steps.push_back({"", "code"});
+            })
         ->trigger_on_parse();
     flags.flag("--allow-code", line.allowsCode, "Runs code that a preset, snapshot, take or show holds");
     flags.option("--set", "KEY=VALUE", "Sets a parameter; repeatable. See `kernelcam params`",
                  [&](const std::string& text) { line.edit.settings.push_back(parseSetting(text)); });
-    flags.option("--preset", "NAME|FILE", "Settings: built in, your own, or from a TOML file or a saved PNG",
+    flags.option("--preset", "NAME|FILE",
+                 "Starts from a preset: a built-in one, one of your own, a TOML file or a saved PNG",
                  [&](const std::string& text) {
                      line.preset = presetFromFileOrName(text);
                      line.presetName = text;
@@ -182,19 +185,20 @@ void addOutputFlags(Flags& flags, CommandLine& line, Loose& loose)
     RecordingOptions& recording = loose.recording;
     const bool window = line.command == Command::Window;
     flags.option(window ? "--record" : "-o,--output", "PATH",
-                 window ? "Records to .mp4 or .mkv; {view} asks for a file a view"
+                 window ? "Records to .mp4 or .mkv; {view} gives each view its own file"
                         : "Writes .mp4, .mkv, .png, .jpg or .flo, or - for YUV4MPEG on standard output; %04d "
-                          "numbers images; {view} asks for a file a view, and {name} for a file a source",
+                          "numbers images; {view} gives each view its own file, and {name} each source",
                  [&](const std::string& text) { recording.path = text; });
     flags.option("--take", "PATH", "Records frames and settings to an .mkv that replays exactly",
                  [&](const std::string& text) { loose.take = text; });
     flags.option("--table", "PATH",
-                 "Writes the chain's last table as .csv or .jsonl; - is standard output; {step} asks for a "
-                 "file a table",
+                 "Writes the chain's last table as .csv or .jsonl; - is standard output; {step} gives each "
+                 "table its own file",
                  [&](const std::string& text) { loose.table = text; });
-    flags.option("--when", "STEP",
-                 "Records only while that step has rows; %03d in a video's name gives a clip an event",
-                 [&](const std::string& text) { line.when = text; });
+    flags.option(
+        "--when", "STEP",
+        "Records only while that step has rows; %03d in a video's name gives each event its own clip",
+        [&](const std::string& text) { line.when = text; });
     flags.number("--pad", 0.0, 3600.0, "With --when, also records this long before and after (default 0)",
                  recording.pad);
     flags.choice("--quality", {qualityNames.begin(), qualityNames.end()}, "Of video (default standard)",
@@ -236,15 +240,18 @@ void addFlags(Flags& flags, CommandLine& line, Loose& loose)
         flags.option("--screenshot", "FILE", "Saves a picture of the whole window on exit",
                      [&](const std::string& text) { line.screenshot = text; });
     } else if (line.command == Command::Bench) {
-        flags.option("--workload", "NAME", "Repeatable, and by default all: " + workloadNames(),
+        flags.option("--workload", "NAME",
+                     "Can be given several times. The default is all of " + workloadNames(),
                      [&](const std::string& text) { line.workloads.push_back(lowerCase(text)); });
         flags.option("--footage", "SOURCE", "Real frames, scaled to each size, instead of a built-in scene",
                      [&](const std::string& text) { line.source = text; });
-        flags.option("--size", "WxH", "Repeatable, and by default 640x480, 720p, 1080p and 4K",
+        flags.option("--size", "WxH",
+                     "Can be given several times. The default is 640x480, 720p, 1080p and 4K",
                      [&](const std::string& text) { line.sizes.push_back(parseSize(text)); });
         flags.number("--learn", 1, 100000, "How many frames a model sees before it is timed (default 60)",
                      line.learningFrames);
-        flags.flag("--gpu-only", line.gpuOnly, "Times neither the CPU nor OpenCV, which take most of a run");
+        flags.flag("--gpu-only", line.gpuOnly,
+                   "Skips the CPU engine and OpenCV, which take up most of a run");
         flags.number("--threads", 1, 1024, "CPU threads, for Kernelcam and OpenCV alike", line.threads);
         addGpuFlag(flags, line);
     }

@@ -150,7 +150,7 @@ ExitStatus processAll(const Batch& batch)
     if (interrupted())
         return exitInterrupted;
     if (failed > 0)
-        throw Error(fmt::format("{} of the {} sources failed, as is said above.", failed,
+        throw Error(fmt::format("{} of the {} sources failed. The reasons are above.", failed,
                                 batch.items.size() + batch.missing));
     return exitDone;
 }

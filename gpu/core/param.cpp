@@ -168,9 +168,10 @@ std::string describeValues(const Param& param)
     case ParamType::CodeFile: return "a .cu file, or gallery:NAME";
     case ParamType::Picture: return "an image file";
     case ParamType::Polygons:
-        return "corners X,Y in shares of the picture's sides, with ; between polygons, as in 0,0 0.5,0 0.5,1";
+        return "corners X,Y as fractions of the picture's sides, with ; between polygons, as in 0,0 0.5,0 "
+               "0.5,1";
     case ParamType::Rectangle:
-        return "LEFT,TOP,RIGHT,BOTTOM in shares of the picture's sides, as in 0.25,0,0.75,1";
+        return "LEFT,TOP,RIGHT,BOTTOM as fractions of the picture's sides, as in 0.25,0,0.75,1";
     case ParamType::Matrix:
         return fmt::format("rows such as 1 2 1; 2 4 2; 1 2 1, with odd sides up to {}", maxMatrixSide);
     case ParamType::Number: break;

@@ -134,18 +134,18 @@ struct Param {
 // Declares a filter's first input. `initial` is the view that a built-in step of that filter reads.
 constexpr Param mainInput(std::string_view key, InputForm form, std::string_view initial = "source")
 {
-    return {
-        .key = key,
-        .label = "Input",
-        .help =
-            form == InputForm::Numbers
-                ? "The view that is measured. Of a colour view its grey is taken, and of flow its vectors."
-            : form == InputForm::Grey   ? "The view that is filtered. Of a colour view, its grey is taken."
-            : form == InputForm::Colour ? "The view that is filtered, in colour."
-                                        : "The view that is filtered. Its colours are filtered apart.",
-        .type = ParamType::Input,
-        .initial = initial,
-        .form = form};
+    return {.key = key,
+            .label = "Input",
+            .help = form == InputForm::Numbers ? "The view that is measured. A colour view is measured in "
+                                                 "grey, and a flow view by its vectors."
+                    : form == InputForm::Grey
+                        ? "The view that is filtered. A colour view is turned to grey first."
+                    : form == InputForm::Colour
+                        ? "The view that is filtered, in colour."
+                        : "The view that is filtered. Each colour channel is filtered separately.",
+            .type = ParamType::Input,
+            .initial = initial,
+            .form = form};
 }
 
 struct Interval {

@@ -7,8 +7,11 @@
 #include "common/secrets.h"
 #include "core/matrix.h"
 #include "core/text.h"
+#include "filters/code/kernel_file.h"
 #include "filters/convolve/convolve.h"
+#include "filters/registry.h"
 #include "jpeg/decoder.h"
+#include "show/show_file.h"
 #include "source/jpeg.h"
 #include "source/source_spec.h"
 #include "take/take_entry.h"
@@ -89,6 +92,51 @@ void fuzzModes(std::string_view text)
     insist(chooseMode({mode}, again) == mode, "a remembered mode is found again");
 }
 
+// The first byte chooses one of the filters' parameters, which include every range and shape, and the rest is
+// its value.
+void fuzzValues(std::string_view text)
+{
+    static const std::vector<const Param*> params = [] {
+        std::vector<const Param*> all;
+        for (const Filter& filter : allFilters()) {
+            std::ranges::copy_if(filter.params, std::back_inserter(all), [](const Param* param) {
+                return param->type == ParamType::Range || param->type == ParamType::Polygons ||
+                       param->type == ParamType::Rectangle;
+            });
+        }
+        return all;
+    }();
+    if (text.empty())
+        return;
+    const Param& param = *params[static_cast<std::uint8_t>(text[0]) % params.size()];
+    const Value value = parseValue(param, param.key, text.substr(1));
+    insist(mustRead([&] { return parseValue(param, param.key, formatValue(value)); }) == value,
+           "a saved value is the same");
+}
+
+void fuzzShows(std::string_view text)
+{
+    const auto written = [](const Slides& slides) {
+        return formatShow(slides, [](const Path& file) { return file.string(); });
+    };
+    const std::string first = written(parseShow(text, "it", "/nowhere"));
+    insist(written(mustRead([&] { return parseShow(first, "its copy", "/nowhere"); })) == first,
+           "a saved show is the same");
+}
+
+// The code is only read here. Nothing is compiled or run.
+void fuzzKernels(std::string_view text)
+{
+    const std::shared_ptr<const KernelFile> file = mustRead([&] { return parseKernel(std::string(text)); });
+    if (!file->problems.empty())
+        return;
+    insist(!file->function.empty() && !file->inputs.empty() && file->inputs.size() <= 2,
+           "a kernel that is accepted can be launched");
+    for (const Param* slider : file->params())
+        mustRead(
+            [&] { return parseValue(*slider, slider->key, formatValue(std::get<double>(slider->initial))); });
+}
+
 void fuzzTakes(std::string_view text)
 {
     const av::Packet packet(av_packet_alloc());
@@ -134,10 +182,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size)
     static const auto fuzz = [] {
         const std::map<std::string, void (*)(std::string_view)> parsers{
             {"settings", fuzzSettings}, {"weights", fuzzWeights}, {"sources", fuzzSources},
-            {"modes", fuzzModes},       {"takes", fuzzTakes},     {"jpegs", fuzzJpegs}};
+            {"modes", fuzzModes},       {"takes", fuzzTakes},     {"jpegs", fuzzJpegs},
+            {"values", fuzzValues},     {"shows", fuzzShows},     {"kernels", fuzzKernels}};
         const char* name = std::getenv("FUZZ_PARSER");
         insist(name != nullptr && parsers.contains(name),
-               "FUZZ_PARSER is settings, weights, sources, modes, takes or jpegs");
+               "FUZZ_PARSER names one of the parsers in seeds.txt");
         return parsers.at(name);
     }();
     try {

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "soak/usage.h"
 #include "soak/visitor.h"
+#include "support/sound_server.h"
 
 #include <QtTest/qtestsystem.h>
 #include <fmt/format.h>
@@ -62,9 +63,10 @@ protected:
     {
         std::error_code none;
         for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator("Videos", none), {})) {
-            EXPECT_GT(framesIn(file), 0) << file;
+            const bool isTable = file.extension() == ".csv";
+            EXPECT_TRUE(isTable ? textOf(file).ends_with('\n') : framesIn(file) > 0) << file;
             fs::remove(file);
-            ++recordings_;
+            ++(isTable ? tables_ : recordings_);
         }
         for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator("Pictures", none), {})) {
             EXPECT_FALSE(cv::imread(file).empty()) << file;
@@ -75,6 +77,7 @@ protected:
 
     int recordings_ = 0;
     int snapshots_ = 0;
+    int tables_ = 0;
 };
 
 // Returns the least value in some rounds, since a pool or a thread may be about to be released.
@@ -91,6 +94,12 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
     const std::string footage =
         "process scene:motion --mode " + mode + " --frames 200 --views source -o clip.mp4 --take take.mkv";
     ASSERT_EQ(runProcess(parseCommandLine(words(footage)).value_or(CommandLine{})), exitDone);
+
+    std::optional<SoundServer> soundServer;
+    if (Child({"sh", "-c", "command -v pulseaudio"}).wait().status == 0)
+        soundServer.emplace();
+    else
+        fmt::print("There is no PulseAudio here, so the microphone will be missing.\n");
 
     DrivenWindow driven("scene:demo --history 32 --mode " + mode, "auto");
     driven.studio().store().change([](SavedState& state) { state.recording.videosFolder = "Videos"; });
@@ -130,14 +139,15 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
         ASSERT_FALSE(driven.studio().recordings().anyFailed());
     }
 
-    fmt::print("{} recordings and {} snapshots were read back\n", recordings_, snapshots_);
+    fmt::print("{} recordings, {} tables and {} snapshots were read back\n", recordings_, tables_,
+               snapshots_);
     EXPECT_GT(recordings_, 0);
     EXPECT_GT(snapshots_, 0);
 
     // The first third warms up. Undo's 500 steps and Qt's caches take longer than a short run to fill.
     const std::size_t third = rounds.size() / 3;
-    const Usage allowed{{"resident", 24}, {"heap", 4},    {"pinned", 4},
-                        {"device", 4},    {"threads", 0}, {"descriptors", 0}};
+    const Usage allowed{{"resident", 24}, {"heap", 4},        {"pinned", 4},  {"device", 4},
+                        {"threads", 0},   {"descriptors", 0}, {"children", 0}};
     for (const auto& [name, growth] : allowed) {
         if (isSanitized && (name == "resident" || name == "heap"))
             continue; // Freed memory is held back, and LeakSanitizer judges instead.

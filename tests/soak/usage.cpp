@@ -3,9 +3,27 @@
 #include "cuda/device.h"
 #include "support/sandbox.h"
 
+#include <fstream>
 #include <malloc.h>
+#include <unistd.h>
 
 namespace kernelcam::test {
+
+namespace {
+
+// This counts children that have ended too, if nobody has waited for them.
+int childProcesses()
+{
+    int count = 0;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+        std::ifstream file(entry.path() / "status");
+        for (std::string line; std::getline(file, line);)
+            count += line == "PPid:\t" + std::to_string(getpid()) ? 1 : 0;
+    }
+    return count;
+}
+
+} // namespace
 
 Usage currentUsage(bool onGpu)
 {
@@ -16,6 +34,7 @@ Usage currentUsage(bool onGpu)
             {"heap", mebibytes(heap.uordblks + heap.hblkhd)},
             {"pinned", mebibytes(gpu.pinnedBytes)},
             {"device", mebibytes(gpu.deviceBytes)},
+            {"children", childProcesses()},
             {"threads", entriesIn("/proc/self/task")},
             {"descriptors", entriesIn("/proc/self/fd")}};
 }

@@ -1,7 +1,11 @@
 #include "soak/visitor.h"
 
 #include "chain/preset.h"
+#include "common/mat.h"
+#include "cuda/device.h"
 #include "filters/registry.h"
+#include "source/jpeg.h"
+#include "support/kernels.h"
 
 #include <QAction>
 
@@ -16,7 +20,8 @@ Visitor::Visitor(DrivenWindow& driven, unsigned seed, Size size, unsigned fps)
         {"list", 3, [this] { chooseFromList(); }},
         {"workspace", 4,
          [this] {
-             pressOneOf({Key_1, Key_1, Key_1, Key_2, Key_3, Key_4, Key_5, Key_6, Key_7}, ControlModifier);
+             pressOneOf({Key_1, Key_1, Key_1, Key_2, Key_3, Key_4, Key_5, Key_6, Key_7, Key_8, Key_9},
+                        ControlModifier);
          }},
         {"views", 3, [this] { changeTiles(); }},
         {"steps", 4, [this] { changeSteps(); }},
@@ -40,8 +45,18 @@ Visitor::Visitor(DrivenWindow& driven, unsigned seed, Size size, unsigned fps)
         {"cable", 2, [this] { plugOrUnplug(); }},
         {"file", 1, [this] { hideOrReturnClip(); }},
         {"record", 2, [this] { record(); }},
+        {"kernel", 4, [this] { typeKernel(); }},
+        {"slides", 3, [this] { turnSlides(); }},
+        {"table", 2, [this] { logTable(); }},
+        {"microphone", 2, [this] { useMicrophone(); }},
         {"snapshot", 1, [this] { pressOneOf({Key_S}, ControlModifier); }},
     };
+    // A kernel that faults or hangs could upset a real card, so those are typed only where there is none.
+    try {
+        mayCrashKernels_ = listGpus().empty();
+    } catch (const CudaError&) {
+        mayCrashKernels_ = true;
+    }
     writeText("broken.mp4", "no video");
     plugOrUnplug();
 }
@@ -59,6 +74,8 @@ void Visitor::tidyUp()
 {
     Studio& studio = driven_.studio();
     studio.recordings().finishAll();
+    studio.show().stop();
+    studio.sound().turnOff();
     if (!camera_)
         plugOrUnplug();
     openSource("scene:demo");
@@ -160,8 +177,18 @@ void Visitor::plugOrUnplug()
         std::iota(frame.begin(), frame.end(), static_cast<std::uint8_t>(2 * sequence));
         return frame;
     };
-    camera_.emplace(std::filesystem::absolute("dev/video0"),
-                    FakeCamera::Design{{{V4L2_PIX_FMT_YUYV, width, height, fps_, 2 * width}}, stripes});
+    const Image picture = ImagePool().acquire({size_.width, size_.height, PixelFormat::Bgr});
+    cv::randu(asMat(picture), 100, 160);
+    // Every seventh JPEG has lost its end, and the driver marks every eleventh frame as damaged.
+    const auto jpegs = [whole = *encodeAsWebcam(picture).jpeg](unsigned sequence) {
+        return FakeCamera::Bytes(whole.begin(),
+                                 whole.end() - (sequence % 7 == 6 ? std::ssize(whole) / 4 : 0));
+    };
+    FakeCamera::Design design =
+        below(3) == 0 ? FakeCamera::Design{{{V4L2_PIX_FMT_YUYV, width, height, fps_, 2 * width}}, stripes}
+                      : FakeCamera::Design{{{V4L2_PIX_FMT_MJPEG, width, height, fps_}}, jpegs};
+    design.isMarkedDamaged = [](unsigned sequence) { return sequence % 11 == 10; };
+    camera_.emplace(std::filesystem::absolute("dev/video0"), design);
 }
 
 void Visitor::hideOrReturnClip()
@@ -179,6 +206,47 @@ void Visitor::record()
     preferences.burnIn = {below(2) == 0, below(2) == 0};
     driven_.studio().store().change([&](SavedState& state) { state.recording = preferences; });
     pressOneOf({Qt::Key_R, Qt::Key_R, Qt::Key_R, Qt::Key_P}, Qt::ControlModifier);
+}
+
+void Visitor::typeKernel()
+{
+    CodeSession& code = driven_.studio().code();
+    if (code.step() == nullptr || below(5) == 0) {
+        code.open(oneOf<std::string>({"gallery:invert", "gallery:trails", "gallery:threshold"}));
+        return;
+    }
+    std::vector<std::string> bodies{"out[i] = in[i] + " + std::to_string(below(200)) + ";",
+                                    "out[i] = 255 - in[i];", "out[i] = in[i] +;", "}"};
+    if (mayCrashKernels_)
+        bodies.insert(bodies.end(), {"out[i + 50000000] = 1;", "while (width > 0) {}"});
+    code.type(greyKernel(oneOf(bodies)));
+}
+
+void Visitor::turnSlides()
+{
+    SlideShow& show = driven_.studio().show();
+    if (show.current() < 0) {
+        show.add(*driven_.shown());
+        return;
+    }
+    oneOf<std::function<void()>>({[&] { show.add(*driven_.shown()); }, [&] { show.remove(); },
+                                  [&] { show.next(); }, [&] { show.previous(); }, [&] { show.goTo(0); },
+                                  [&] { show.setCaption("Slide " + std::to_string(below(100))); }})();
+}
+
+void Visitor::logTable()
+{
+    if (const Views tables = driven_.chain().tables(); !tables.empty())
+        driven_.studio().recordings().toggleLog(oneOf(tables));
+    else
+        driven_.studio().editor().addStep(findFilter("blobs"));
+}
+
+void Visitor::useMicrophone()
+{
+    SoundInput& sound = driven_.studio().sound();
+    oneOf<std::function<void()>>({[&] { sound.turnOn(""); }, [&] { sound.turnOn("Lapel"); },
+                                  [&] { sound.turnOff(); }, [&] { sound.setMuted(!sound.isMuted()); }})();
 }
 
 } // namespace kernelcam::test

@@ -47,12 +47,17 @@ private:
     void plugOrUnplug();
     void hideOrReturnClip();
     void record();
+    void typeKernel();
+    void turnSlides();
+    void logTable();
+    void useMicrophone();
 
     DrivenWindow& driven_;
     std::mt19937 random_;
     Size size_;
     unsigned fps_;
     std::optional<FakeCamera> camera_;
+    bool mayCrashKernels_ = false;
     std::vector<Action> actions_;
 };
 

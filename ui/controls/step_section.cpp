@@ -14,7 +14,9 @@ namespace kernelcam {
 StepSection::StepSection(Studio& studio, const Step& step)
     : studio_(studio), name_(step.name), filter_(*step.filter), params_(step.params()),
       time_(makeLabel({}, "stepTime")),
-      note_(makeLabel("This acts as the step learns, so it shows once the picture moves.", "stepNote")),
+      note_(makeLabel(
+          "This setting changes only what the step learns, so its effect shows once the picture moves.",
+          "stepNote")),
       shown_(step.settings)
 {
     setObjectName("step");
@@ -35,7 +37,7 @@ StepSection::StepSection(Studio& studio, const Step& step)
     }
     if (filter_.learns() && !step.following) {
         relearn_ = makePushButton("restartButton", "Learn again", [this] { studio_.relearn(name_); });
-        relearn_->setToolTip("Forgets what this step has learnt. N does that for every step.");
+        relearn_->setToolTip("Forgets what this step has learnt. Press N to do that for every step.");
         column.insertWidget(column.indexOf(rows_.front().widget) + 1, relearn_);
     }
     connect(&studio.player(), &Player::statusChanged, this, [this] {

@@ -17,8 +17,6 @@ class TransportBar final : public QWidget {
 public:
     TransportBar(Studio& studio, QWidget& window, ViewGrid& pictures);
 
-    QAction* pauseAction() const { return pause_; }
-
 private:
     void refresh();
     void togglePause();

@@ -12,8 +12,6 @@ public:
     Presenting(Studio& studio, QWidget& window, std::function<void()> onChange);
     ~Presenting() override { hideCursor(false); }
 
-    QAction* toggleAction() const { return toggle_; }
-
     bool isOn() const { return fillsScreen() || hasAudience(); }
     bool fillsScreen() const { return window_.isFullScreen(); }
     bool hasAudience() const { return audience_ != nullptr; }

@@ -33,8 +33,8 @@ void addEditing(Studio& studio, QWidget& window, ViewGrid& pictures)
                        if (key == engineFuse.key && shown && shown->chain == studio.editor().chain() &&
                            shown->chain.options().isOn(engineFuse) &&
                            std::ranges::none_of(shown->output.steps, &StepReport::isFused))
-                           studio.notices().tell({"Nothing on screen can be fused. Only a small blur of "
-                                                  "grey, with the Sobel after it, can be."});
+                           studio.notices().tell({"Nothing on screen can be fused. Fusing needs a small blur "
+                                                  "of a grey picture, followed by Sobel."});
                        else
                            studio.editor().cycle(key);
                    });

@@ -12,7 +12,7 @@ class QToolButton;
 namespace kernelcam {
 
 // A banner is a message in the window, which unlike a dialog stops nothing.
-class Banner final : public QFrame {
+class Banner : public QFrame {
 public:
     explicit Banner(const char* name);
 

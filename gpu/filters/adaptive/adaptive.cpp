@@ -79,7 +79,7 @@ Filter adaptiveFilter()
         .name = "adaptive",
         .title = "Adaptive threshold",
         .group = "Detect",
-        .help = "Parts dark from light where the lighting is uneven.",
+        .help = "Separates dark from light where the lighting is uneven.",
         .passes = {{
             .title = "Adaptive threshold",
             .reads = {&adaptiveInput},

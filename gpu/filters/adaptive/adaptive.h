@@ -9,7 +9,7 @@ namespace kernelcam {
 inline constexpr View adaptiveView{
     .name = "adaptive",
     .title = "Adaptive threshold",
-    .help = "White where a pixel is lighter than the mean around it, less the offset.",
+    .help = "White where a pixel is lighter than the mean of its neighbourhood minus the offset.",
 };
 
 inline constexpr Param adaptiveInput = mainInput("adaptive.input", InputForm::Grey);
@@ -40,7 +40,8 @@ inline constexpr Param adaptiveSize{
 inline constexpr Param adaptiveOffset{
     .key = "adaptive.offset",
     .label = "Offset",
-    .help = "How much darker than its neighbourhood a pixel must be to turn black. Raise it to lose specks.",
+    .help =
+        "How much darker than its neighbourhood a pixel must be to turn black. Raise it to remove specks.",
     .initial = 10.0,
     .min = -100,
     .max = 100,

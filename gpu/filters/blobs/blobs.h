@@ -39,7 +39,7 @@ inline constexpr std::array<TableColumn, 9> blobColumns{
 inline constexpr Param blobsInput{
     .key = "blobs.input",
     .label = "Input",
-    .help = "The mask in which blobs are found. Its pixels of 255 are the foreground, so a shadow is not.",
+    .help = "The mask in which blobs are found. Only pixels of 255 count, so the grey of a shadow does not.",
     .type = ParamType::Input,
     .initial = "source",
     .form = InputForm::Grey,
@@ -60,8 +60,8 @@ inline constexpr Param blobsArea{
 inline constexpr Param blobsAspect{
     .key = "blobs.aspect",
     .label = "Width / height",
-    .help = "The shape of a blob's box: 1 is a square, and a person who stands is near 0.4. Anything beyond "
-            "0.1 or 10 counts as that.",
+    .help = "The shape of a blob's box: 1 is a square, and a person who stands is near 0.4. A ratio below "
+            "0.1 counts as 0.1, and one above 10 as 10.",
     .type = ParamType::Range,
     .initial = "0.1..10",
     .min = 0.1,

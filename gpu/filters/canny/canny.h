@@ -22,8 +22,8 @@ inline constexpr double steepestGradient = 2040;
 inline constexpr Param cannyLow{
     .key = "canny.low",
     .label = "Low",
-    .help = "An edge goes on for as long as |gx| + |gy| stays above this. The smaller of the two is taken as "
-            "low.",
+    .help = "An edge goes on for as long as |gx| + |gy| stays above this. If this is set above the high "
+            "threshold, the two change places.",
     .initial = 50.0,
     .min = 0,
     .max = steepestGradient,

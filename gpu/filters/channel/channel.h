@@ -21,7 +21,7 @@ inline constexpr std::array<std::string_view, 6> channelNames{"red", "green",   
 inline constexpr Param channelChoice{
     .key = "channel.channel",
     .label = "Channel",
-    .help = "Which one is taken. Hue runs from 0 to 179, and the others to 255.",
+    .help = "The channel to take. Hue runs from 0 to 179, and the others to 255.",
     .type = ParamType::Choice,
     .initial = "red",
     .choices = channelNames,

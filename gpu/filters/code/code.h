@@ -56,7 +56,8 @@ inline constexpr Param codeInput{
 inline constexpr Param codeWith{
     .key = "code.with",
     .label = "With",
-    .help = "The second picture, for a kernel that takes two. Without one, it is given the first again.",
+    .help = "The second picture, for a kernel that takes two. If this is empty, the kernel gets its first "
+            "picture twice.",
     .type = ParamType::Input,
     .initial = "",
 };
@@ -81,7 +82,8 @@ inline constexpr Param codeText{
 inline constexpr Param codeCheck{
     .key = "code.check",
     .label = "Check against",
-    .help = "The view that the difference is taken from. Without one, that is the input.",
+    .help = "The view that the kernel's picture is compared with. If this is empty, it is compared with the "
+            "input.",
     .type = ParamType::Input,
     .initial = "",
 };

@@ -53,8 +53,10 @@ const Param* declare(const SliderLine& slider, bool isWhole, bool isBlockSide = 
         declared.param = {
             .key = declared.key,
             .label = declared.label,
-            .help = isBlockSide ? "A side of each block of threads. A block can have up to 1024."
-                                : "An argument of the kernel.",
+            .help =
+                isBlockSide
+                    ? "The length of one side of each block of threads. A block can have up to 1024 threads."
+                    : "An argument of the kernel.",
             .initial = slider.initial,
             .min = slider.min,
             .max = slider.max,

@@ -54,7 +54,7 @@ inline constexpr Param kernelNormalize{
 inline constexpr Param kernelOffset{
     .key = "kernel.offset",
     .label = "Offset",
-    .help = "Is added to every result. At 128, negative results show too.",
+    .help = "This is added to every result. Set it to 128 to see negative results too.",
     .initial = 0.0,
     .min = -255,
     .max = 255,

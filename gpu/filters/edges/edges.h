@@ -32,7 +32,8 @@ inline constexpr std::array<std::string_view, 4> blurKinds{"classic", "gaussian"
 inline constexpr Param blurKind{
     .key = "blur.kind",
     .label = "Kind",
-    .help = "Classic is the 5x5 kernel that sums to 159. Setting a size or sigma turns it to gaussian.",
+    .help =
+        "Classic is the 5x5 kernel that sums to 159. Setting a size or a sigma changes the kind to Gaussian.",
     .type = ParamType::Choice,
     .initial = "classic",
     .choices = blurKinds,
@@ -60,7 +61,7 @@ inline constexpr Param blurSigma{
 inline constexpr Param blurSize{
     .key = "blur.size",
     .label = "Size",
-    .help = "The side of the blur's window. 0 follows sigma: three of them each way.",
+    .help = "The side of the blur's window. At 0, the window reaches three times sigma each way.",
     .initial = 0.0,
     .min = 0,
     .max = maxBlurSize,
@@ -76,7 +77,8 @@ inline constexpr std::array<std::string_view, 3> sobelOperatorTitles{"Sobel 3×3
 inline constexpr Param sobelOperator{
     .key = "sobel.operator",
     .label = "Operator",
-    .help = "The derivative's kernel. Sobel5 answers 16 times, and Scharr 4 times, as strongly as sobel3.",
+    .help =
+        "The derivative's kernel. Sobel 5×5 responds 16 times as strongly as Sobel 3×3, and Scharr 4 times.",
     .type = ParamType::Choice,
     .initial = "sobel3",
     .choices = sobelOperators,

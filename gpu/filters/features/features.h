@@ -63,8 +63,8 @@ inline constexpr Param matchReference{
 inline constexpr Param matchRatio{
     .key = "match.ratio",
     .label = "Ratio test",
-    .help = "A point is matched only if its nearest descriptor is closer than this share of the next one's "
-            "distance.",
+    .help = "A point is matched only if the distance to its best match is below this fraction of the "
+            "distance to its second best.",
     .initial = 0.85,
     .min = 0.5,
     .max = 1,

@@ -41,9 +41,11 @@ public:
         const Finding finding = hasReference() ? *finding_.template as<Finding>() : Finding{};
         Table table{matchColumns};
         if (finding.isFound != 0) {
-            table.values = {1.0 * finding.inliers};
-            for (const Vector corner : finding.corners)
-                table.values.insert(table.values.end(), {corner.x, corner.y});
+            table.values.push_back(finding.inliers);
+            for (const Vector corner : finding.corners) {
+                table.values.push_back(corner.x);
+                table.values.push_back(corner.y);
+            }
         }
         report.table = std::make_shared<Table>(std::move(table));
 

@@ -89,7 +89,7 @@ inline constexpr Param flowLevels{
 inline constexpr Param flowStep{
     .key = "flow.step",
     .label = "Level step",
-    .help = "The size of each level, against the one below.",
+    .help = "The size of each level of the pyramid, as a fraction of the next larger one.",
     .initial = 0.5,
     .min = 0.5,
     .max = 0.9,
@@ -112,7 +112,7 @@ inline constexpr Param flowWarps{
 inline constexpr Param flowIterations{
     .key = "flow.iterations",
     .label = "Iterations",
-    .help = "How long each warp is refined.",
+    .help = "How many iterations refine the flow after each warp.",
     .initial = 20.0,
     .min = 1,
     .max = 100,
@@ -123,7 +123,7 @@ inline constexpr Param flowIterations{
 inline constexpr Param flowResolution{
     .key = "flow.resolution",
     .label = "Working resolution",
-    .help = "The flow is found at this share of the frame's sides, and then enlarged.",
+    .help = "The flow is found at this fraction of the frame's width and height, and then enlarged.",
     .initial = 100.0,
     .min = 5,
     .max = 100,
@@ -147,7 +147,7 @@ inline constexpr Param flowScale{
 inline constexpr Param flowArrowSpacing{
     .key = "flow.arrow_spacing",
     .label = "Arrow spacing",
-    .help = "The distance between arrows, as a share of the frame's longer side.",
+    .help = "The distance between arrows, as a fraction of the frame's longer side.",
     .initial = 2.5,
     .min = 1,
     .max = 10,

@@ -8,13 +8,15 @@ namespace kernelcam {
 inline constexpr View gradientXView{
     .name = "gradient-x",
     .title = "Gradient x",
-    .help = "gx: mid-grey where the input is level, and lighter where it brightens to the right.",
+    .help = "The gradient across (gx). It is mid-grey where the input is flat, and lighter where it "
+            "brightens to the right.",
 };
 
 inline constexpr View gradientYView{
     .name = "gradient-y",
     .title = "Gradient y",
-    .help = "gy: mid-grey where the input is level, and lighter where it brightens downwards.",
+    .help = "The gradient down (gy). It is mid-grey where the input is flat, and lighter where it brightens "
+            "downwards.",
 };
 
 Legend directionLegend(const Settings& settings);
@@ -22,7 +24,8 @@ Legend directionLegend(const Settings& settings);
 inline constexpr View directionView{
     .name = "direction",
     .title = "Direction",
-    .help = "The way that the input brightens, as a hue, as bright as the Sobel view.",
+    .help =
+        "The hue shows the direction in which the input brightens. The brightness is that of the Sobel view.",
     .format = PixelFormat::Bgr,
     .legend = directionLegend,
 };

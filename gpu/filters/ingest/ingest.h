@@ -50,8 +50,8 @@ inline constexpr Param inputCrop{
 inline constexpr Param inputScale{
     .key = "input.scale",
     .label = "Scale",
-    .help = "Shrinks the cropped picture before any step sees it, which makes every step quicker. Tables are "
-            "in the smaller pixels.",
+    .help = "Shrinks the cropped picture before any step sees it, which makes every step quicker. Positions "
+            "in tables are then in the pixels of the smaller picture.",
     .initial = 1.0,
     .min = 0.05,
     .max = 1,

@@ -50,7 +50,7 @@ inline constexpr std::array<std::string_view, 4> colourMapNames{"none", "heat", 
 inline constexpr Param levelsColours{
     .key = "levels.colours",
     .label = "False colours",
-    .help = "Shows each level as a colour. Of a colour input, its grey is then taken.",
+    .help = "Shows each level as a colour. A colour input is turned to grey first.",
     .type = ParamType::Choice,
     .initial = "none",
     .choices = colourMapNames,

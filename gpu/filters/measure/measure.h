@@ -27,7 +27,8 @@ inline constexpr Param measureInput = mainInput("measure.input", InputForm::Numb
 inline constexpr Param measureWithin{
     .key = "measure.within",
     .label = "Within",
-    .help = "A mask. Only the pixels that are not black in it are measured. Without one, they all are.",
+    .help = "A mask. Only the pixels that are not black in it are measured. If this is empty, every pixel is "
+            "measured.",
     .type = ParamType::Input,
     .initial = "",
     .form = InputForm::Grey,

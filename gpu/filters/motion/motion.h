@@ -1,6 +1,9 @@
 #pragma once
 
-#include "filters/motion/motion_params.h"
+#include "filters/motion/cleanup_params.h"
+#include "filters/motion/fgd_params.h"
+#include "filters/motion/gmg_params.h"
+#include "filters/motion/mixture_params.h"
 
 // Background subtraction finds what moves in front of a fixed camera.
 namespace kernelcam {
