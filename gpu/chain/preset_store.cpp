@@ -43,7 +43,7 @@ Preset presetIn(const Path& path)
     text.resize(file.read(text.data(), std::ssize(text)).gcount());
     const std::string name = inQuotes(path.string());
     return parsePreset(PngReader::recognises(text) ? textInSnapshot(text, name) : text, name,
-                       std::filesystem::absolute(path).parent_path());
+                       std::filesystem::absolute(path).parent_path().string());
 }
 
 } // namespace
