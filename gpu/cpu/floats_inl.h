@@ -12,8 +12,7 @@ inline constexpr int floatLanes = hn::MaxLanes(FloatTag());
 struct Floats {
     hn::Vec<FloatTag> lanes;
 
-    // NEON's vectors have a constructor that leaves them unset, even when they are initialised with braces.
-    HWY_INLINE Floats() : lanes(hn::Zero(FloatTag())) {}
+    Floats() = default;
     HWY_INLINE Floats(hn::Vec<FloatTag> vector) : lanes(vector) {}
     HWY_INLINE Floats(float value) : lanes(hn::Set(FloatTag(), value)) {}
 };

@@ -9,7 +9,18 @@ KERNELCAM_HOST_DEVICE Floats dot(const Channels<Floats>& one, const Channels<Flo
 
 // Holds one pixel's modes. They stay in registers for as long as every loop over them is unrolled.
 template <int Fields> struct Modes {
-    std::array<std::array<Floats, Fields>, mostGaussians> fields{};
+    std::array<std::array<Floats, Fields>, mostGaussians> fields;
+
+    // Braces would not do this, because NEON's vectors have a constructor that leaves them unset.
+    KERNELCAM_HOST_DEVICE Modes()
+    {
+        KERNELCAM_UNROLL
+        for (int mode = 0; mode < mostGaussians; ++mode) {
+            KERNELCAM_UNROLL
+            for (int field = 0; field < Fields; ++field)
+                fields[mode][field] = Floats(0.0F);
+        }
+    }
 
     KERNELCAM_HOST_DEVICE std::array<Floats, Fields>& operator[](int mode) { return fields[mode]; }
 
