@@ -36,9 +36,17 @@ protected:
                    (mayDiffer || ChainViews{shown.chain, shown.visible} == driven.studio().onScreen());
         });
 
+        // A step that is not ready, or that has refused its settings, has no picture to compare.
+        if (result->output.firstThatIs(StepState::Pending) != nullptr ||
+            result->output.firstRefusal() != nullptr)
+            return;
         Engine engine({.backend = Backend::Cpu});
         for (const auto& [view, image] : result->output.views) {
-            if (memoryBehind(result->chain, {view}) == Memory::None) {
+            // A user's kernel may build on its last result, which a new engine does not have.
+            const bool hasUsersKernel =
+                std::ranges::any_of(passesBehind(result->chain, {view}),
+                                    [](const StepPass& made) { return made.step->filter->code != nullptr; });
+            if (!hasUsersKernel && memoryBehind(result->chain, {view}) == Memory::None) {
                 ASSERT_TRUE(samePixels(
                     image, engine.process(result->frame.image, result->chain, {view}).views[0].image))
                     << view;
@@ -118,10 +126,11 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
             SCOPED_TRACE(fmt::format("round {}, step {}: {}", rounds.size(), step, visitor.act()));
             QTest::qWait(30); // The visitor works in real time, so that its actions meet frames at random.
             if (step % 4 == 0) {
-                expectRunningPicture(driven);
-                expectFreshPicture(driven);
+                EXPECT_NO_THROW(expectRunningPicture(driven));
+                EXPECT_NO_THROW(expectFreshPicture(driven));
             }
         }
+        ASSERT_FALSE(HasFailure());
         visitor.tidyUp();
         expectEveryFilePlays();
         const SharedResult tidy = driven.shown([](const Result& shown) {

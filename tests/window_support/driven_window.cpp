@@ -70,7 +70,8 @@ SharedResult DrivenWindow::shown(const std::function<bool(const Result&)>& condi
 {
     const SharedResult& result = grid().shown().result;
     if (!until([&] { return result && condition(*result); }))
-        throw std::runtime_error("The expected picture never came. " + says("sourceState"));
+        throw std::runtime_error("The expected picture never came. " + says("sourceState") + " " +
+                                 studio_.pipeline().status().failure);
     return result;
 }
 

@@ -23,12 +23,13 @@ QString keysOf(const QAction& action)
 // Commands of one kind whose keys differ only in their digit, such as the workspaces, share one row.
 void addFamily(QList<QAction*> family, const QString& title, KeyGroup& group)
 {
-    const auto strangers =
-        std::ranges::stable_partition(family, [first = family.front()](const QAction* member) {
-            return member->shortcut()[0].keyboardModifiers() == first->shortcut()[0].keyboardModifiers();
-        });
-    group.rows.emplace_back(
-        keysOf(*family.front()) + " … " + keysOf(**std::prev(strangers.begin())).section('+', -1), title);
+    const auto isStranger = [first = family.front()](const QAction* member) {
+        return member->shortcut()[0].keyboardModifiers() != first->shortcut()[0].keyboardModifiers();
+    };
+    QList<QAction*> strangers;
+    std::ranges::copy_if(family, std::back_inserter(strangers), isStranger);
+    family.removeIf(isStranger);
+    group.rows.emplace_back(keysOf(*family.front()) + " … " + keysOf(*family.back()).section('+', -1), title);
     for (const QAction* stranger : strangers)
         group.rows.emplace_back(keysOf(*stranger), title + ": " + stranger->text());
 }
