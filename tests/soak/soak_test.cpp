@@ -1,4 +1,5 @@
 #include "chain/dependencies.h"
+#include "chain/preset.h"
 #include "cli/commands.h"
 #include "soak/usage.h"
 #include "soak/visitor.h"
@@ -47,9 +48,12 @@ protected:
                 std::ranges::any_of(passesBehind(result->chain, {view}),
                                     [](const StepPass& made) { return made.step->filter->code != nullptr; });
             if (!hasUsersKernel && memoryBehind(result->chain, {view}) == Memory::None) {
-                ASSERT_TRUE(samePixels(
-                    image, engine.process(result->frame.image, result->chain, {view}).views[0].image))
-                    << view;
+                const Request again{.frame = result->frame.image,
+                                    .wanted = {result->chain, {view}},
+                                    .pictures = &result->pictures};
+                ASSERT_TRUE(samePixels(image, engine.process(again).views[0].image))
+                    << view << " of\n"
+                    << formatPreset(result->chain, {});
             }
         }
     }
@@ -153,10 +157,17 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
     EXPECT_GT(recordings_, 0);
     EXPECT_GT(snapshots_, 0);
 
-    // The first third warms up. Undo's 500 steps and Qt's caches take longer than a short run to fill.
+    // The first third warms up. Undo's 500 steps and Qt's caches take about 30 rounds to fill, so a run
+    // that is still filling them can only show a large leak of memory.
     const std::size_t third = rounds.size() / 3;
-    const Usage allowed{{"resident", 24}, {"heap", 4},        {"pinned", 4},  {"device", 4},
-                        {"threads", 0},   {"descriptors", 0}, {"children", 0}};
+    const bool isWarm = third >= 30;
+    const Usage allowed{{"resident", isWarm ? 24 : 320},
+                        {"heap", isWarm ? 4 : 16},
+                        {"pinned", 4},
+                        {"device", 4},
+                        {"threads", 0},
+                        {"descriptors", 0},
+                        {"children", 0}};
     for (const auto& [name, growth] : allowed) {
         if (isSanitized && (name == "resident" || name == "heap"))
             continue; // Freed memory is held back, and LeakSanitizer judges instead.
