@@ -116,6 +116,7 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
     DrivenWindow driven("scene:demo --history 32 --mode " + mode, "auto");
     driven.studio().store().change([](SavedState& state) { state.recording.videosFolder = "Videos"; });
     driven.studio().store().change([](SavedState& state) { state.recording.picturesFolder = "Pictures"; });
+    driven.shown(); // The checks need a picture, and the first action may be to open a broken file.
     Visitor visitor(driven, std::stoul(chosen("SOAK_SEED", "1")), parseMode(mode).size,
                     static_cast<unsigned>(parseMode(mode).fps));
     const auto processed = [&] {
