@@ -13,11 +13,12 @@ namespace kernelcam {
 namespace {
 
 [[noreturn]] void refuseUnknown(std::string_view kind, std::string_view typed,
-                                const std::vector<std::string_view>& known)
+                                const std::vector<std::string_view>& known, std::string_view advice = "")
 {
     const auto nearest = nearestWord(lowerCase(trimmed(typed)), known);
-    throw UsageError(fmt::format("There is no {} {}. {}`kernelcam params` lists them all.", kind,
-                                 inQuotes(typed), nearest ? fmt::format("Did you mean {}? ", *nearest) : ""));
+    throw UsageError(fmt::format("There is no {} {}. {}{}`kernelcam params` lists them all.", kind,
+                                 inQuotes(typed), nearest ? fmt::format("Did you mean {}? ", *nearest) : "",
+                                 advice));
 }
 
 } // namespace
@@ -146,7 +147,12 @@ const Control& Chain::control(std::string_view typedKey) const
     std::vector<std::string_view> known;
     for (const Control& control : controls())
         known.push_back(control.key);
-    refuseUnknown("parameter", typedKey, known);
+    const std::string_view owner = trimmed(typedKey.substr(0, typedKey.find('.')));
+    const bool lacksStep = owner != trimmed(typedKey) && findStep(lowerCase(owner)) == nullptr;
+    refuseUnknown("parameter", typedKey, known,
+                  lacksStep ? fmt::format("If {} is meant to be a new step, say which filter it uses. ",
+                                          inQuotes(owner))
+                            : "");
 }
 
 Views Chain::parseViews(std::string_view typed, Allow allow) const

@@ -231,6 +231,7 @@ TEST(Preset, ErrorsGiveFileAndLine)
              {"[a]\nfilter = 'blur'\ninput = 'b'\n[b]\nfilter = 'blur'\ninput = 'a'", "a reads b reads a"},
              {"[mask]\nfilter = 'blur'", "reserved"},
              {"views = ['sobol']", "Did you mean sobel?"},
+             {"[clean]\nradius = 2", "If 'clean' is meant to be a new step, say which filter it uses."},
              {"a = " + std::string(100000, '['), "p.toml, line 1"},
              {deepKey + "a = 1", "nested too deeply"},
              {std::string(maxPresetBytes + 1, ' '), "over 1 MiB"}}) {

@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QPainter>
 #include <QPalette>
+#include <QPixmapCache>
 #include <QProxyStyle>
 #include <QStyleOption>
 
@@ -66,6 +67,9 @@ void applyTheme()
     palette.setColor(QPalette::HighlightedText, stage);
     QApplication::setPalette(palette);
 
+    // Under a style sheet, Qt 6.4 keeps caching the controls' pictures under new keys, and it never frees a
+    // key. The controls are cheap to draw, so the cache is turned off.
+    QPixmapCache::setCacheLimit(0);
     qApp->setStyleSheet(
         QString(R"(
         QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 5px; }
