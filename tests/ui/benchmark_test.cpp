@@ -21,12 +21,12 @@ TEST_F(Benchmarking, TheWindowChartsEachSizeWhileThePictureWaitsAndStopsWhenClos
     const auto& chart = driven.find<QWidget>("benchChart");
     EXPECT_TRUE(driven.until([&] { return chart.accessibleDescription().contains("opencv at 640x480: "); }));
     EXPECT_THAT(driven.says("benchVerdict"), HasSubstr("Checking and timing"));
-    const QImage drawn = driven.find<QWidget>("benchChart").grab().toImage();
-    EXPECT_GT(
-        cv::countNonZero(cv::Mat(drawn.height(), drawn.width(), CV_32S, const_cast<uchar*>(drawn.bits())) ==
-                         static_cast<int>(colours::caution.rgb())),
-        10)
-        << "The CPU's mark is missing.";
+    // OpenCV's mark may cover the CPU's first one, if their times are close.
+    EXPECT_TRUE(driven.until([&] {
+        QImage drawn = driven.find<QWidget>("benchChart").grab().toImage();
+        return cv::countNonZero(cv::Mat(drawn.height(), drawn.width(), CV_32S, drawn.bits()) ==
+                                static_cast<int>(colours::caution.rgb())) > 10;
+    })) << "The CPU's mark is missing.";
 
     driven.find<QDialog>("benchDialog").close();
     EXPECT_FALSE(isFrozen());

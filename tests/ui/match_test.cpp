@@ -2,6 +2,7 @@
 #include "window_support/driven_window.h"
 #include <QPushButton>
 #include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
 
 namespace kernelcam::test {
 
@@ -34,11 +35,22 @@ TEST_F(Finding, ABoxThatIsDraggedOnTheFrozenPictureBecomesTheReference)
     driven.settle();
     QTest::mouseClick(&driven.find<QPushButton>("object.reference"), Qt::LeftButton);
     EXPECT_TRUE(driven.until([&] { return driven.studio().player().status().paused; }));
+    driven.settle();
+    const auto cornersIn = [](const Result& result) {
+        const auto corners = Poster({640, 480}).cornersAt(static_cast<std::int64_t>(result.frame.number));
+        return std::vector<cv::Point2f>(corners.begin(), corners.end());
+    };
+    const std::vector<cv::Point2f> whenFrozen = cornersIn(*driven.shown());
     driven.dragPicture(driven.pointOf(0, {200, 150}), driven.pointOf(0, {230, 330}));
     EXPECT_TRUE(driven.comesToSay("notice", "too small"));
     driven.dragPicture(driven.pointOf(0, {200, 150}), driven.pointOf(0, {440, 330}));
     EXPECT_NEAR(cv::imread(driven.chain().text("object.reference")).cols, 240, 4);
-    EXPECT_NEAR(driven.shown(hasFound)->output.tableOf("object")->values[1], 200, 30);
+
+    // The picture plays on, so the box's first corner has moved with the poster by the time that it is found.
+    const SharedResult found = driven.shown(hasFound);
+    std::vector<cv::Point2f> corner{{200, 150}};
+    cv::perspectiveTransform(corner, corner, cv::getPerspectiveTransform(whenFrozen, cornersIn(*found)));
+    EXPECT_NEAR(found->output.tableOf("object")->values[1], corner[0].x, 10);
     EXPECT_TRUE(driven.until([&] { return !driven.studio().player().status().paused; }));
 }
 
