@@ -58,7 +58,7 @@ fetched_nvcc() {
         tool=$(conda_tool) || return 1
         say "fetching the CUDA $1 compiler from conda-forge, into $prefix"
         rm -rf "$prefix"
-        "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        "$tool" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
             "cuda-nvcc-impl=$1" cuda-cudart-static cuda-nvrtc >&2 || return 1
         touch "$prefix/complete"
     fi

@@ -65,7 +65,7 @@ use_conda() {
     if ! cmp -s "$root/packaging/environment.yml" "$conda_prefix/made-from.yml"; then
         say "fetching compilers and libraries from conda-forge, into $conda_prefix"
         rm -rf "$conda_prefix"
-        "$(conda_tool)" env create --yes --quiet --prefix "$conda_prefix" --file "$root/packaging/environment.yml" >&2
+        "$(conda_tool)" env create --yes --prefix "$conda_prefix" --file "$root/packaging/environment.yml" >&2
         cp "$root/packaging/environment.yml" "$conda_prefix/made-from.yml"
     fi
 }
