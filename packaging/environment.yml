@@ -20,6 +20,7 @@ dependencies:
   - pulseaudio-client
   - libjpeg-turbo
   - libpng
+  - zlib
   - libtiff
   - libwebp-base
   - libexif
