@@ -15,7 +15,7 @@ dependencies:
   - pkg-config
   - qt6-main
   - libgl-devel
-  - libopencv
+  - libopencv 4.*  # OpenCV 5 has renamed modules that the benchmark uses.
   - ffmpeg
   - pulseaudio-client
   - libjpeg-turbo
