@@ -227,8 +227,9 @@ TEST_P(DetectFilters, CroppingAndScalingEqualOpenCvs)
                 0, cv::INTER_AREA);
             const std::vector<std::string> words{"input.mirror=true", "input.crop=0.13,0.25,0.88,1",
                                                  fmt::format("input.scale={}", scale)};
-            EXPECT_TRUE(sameImage(made(bgr, words, "source"), expected)) << scale;
-            EXPECT_TRUE(sameImage(made(bgr, words, "grey"), expectedGrey(expected))) << scale;
+            const int tolerance = openCvFusesArithmetic ? 1 : 0;
+            EXPECT_TRUE(sameImage(made(bgr, words, "source"), expected, tolerance)) << scale;
+            EXPECT_TRUE(sameImage(made(bgr, words, "grey"), expectedGrey(expected), tolerance)) << scale;
         }
     });
 }

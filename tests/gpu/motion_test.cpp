@@ -108,9 +108,10 @@ TEST_P(Motion, MogAndMog2EqualOpenCvAtAwkwardSizes)
             SCOPED_TRACE(fmt::format("{}x{} at rate {}", size.width, size.height, rate));
             const std::string set = "motion.learning_rate=" + (rate < 0 ? "auto" : fmt::format("{}", rate));
             const int frames = rate == 0 || rate == 1 ? 5 : 90;
+            // At the automatic rate, weights often add up to exactly the threshold, where rounding decides.
             EXPECT_LE(disagreement(chainOf({set}), *cv::createBackgroundSubtractorMOG2(), rate,
                                    busyFrames(size, frames)),
-                      1e-4);
+                      openCvFusesArithmetic && rate < 0 ? 0.02 : 1e-4);
             EXPECT_LE(disagreement(chainOf({set, "motion.method=mog"}),
                                    *cv::bgsegm::createBackgroundSubtractorMOG(), rate,
                                    busyFrames(size, frames)),

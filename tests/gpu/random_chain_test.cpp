@@ -58,8 +58,8 @@ std::vector<RandomStep> randomSteps(cv::RNG& random)
         const Filter& drawn = allFilters()[random.uniform(1, static_cast<int>(allFilters().size()))];
         const Filter& filter =
             drawn.name == "match" ? findFilter("features") : drawn; // There is no reference here.
-        // A step of code costs a process, so a chain gets at most one.
-        if (filter.code != nullptr && left > 1)
+        // A step of code costs a process, so a chain gets at most one, and none under an emulator.
+        if (filter.code != nullptr && (left > 1 || std::getenv("QEMU_LD_PREFIX") != nullptr))
             continue;
         const Step step{fmt::format("s{}", left), &filter};
         RandomStep made{

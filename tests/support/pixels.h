@@ -7,6 +7,14 @@
 
 namespace kernelcam::test {
 
+// OpenCV for ARM is compiled with fused multiply-adds, so it rounds differently from OpenCV for x86, which
+// is what Kernelcam follows everywhere.
+#ifdef __aarch64__
+inline constexpr bool openCvFusesArithmetic = true;
+#else
+inline constexpr bool openCvFusesArithmetic = false;
+#endif
+
 // A copy of a grey or BGR image, or of vectors.
 inline cv::Mat pixelsOf(const ImageView& image)
 {

@@ -41,7 +41,9 @@ TEST_F(Desktop, PresentingHidesThePanelsAndTheCursorAndLikeRecordingKeepsTheScre
 
     DrivenWindow driven("scene:demo --mode 64x36");
     driven.shown();
-    driven.press(Qt::Key_F11, Qt::ShiftModifier);
+    // The key goes round the monitors, and comes to the window's own one last.
+    for (qsizetype monitor = 0; monitor < QGuiApplication::screens().size(); ++monitor)
+        driven.press(Qt::Key_F11, Qt::ShiftModifier);
     EXPECT_TRUE(driven.until([&] { return saver.holds == 1; }));
     EXPECT_TRUE(driven.until([] { return QApplication::overrideCursor() != nullptr; }));
     driven.settle();

@@ -214,6 +214,8 @@ TEST_F(Inspecting, TheThresholdIsDraggedOnItsHistogram)
 
 TEST_F(Inspecting, PaintingOnlyThePicturesLeavesNothingStaleAroundThem)
 {
+    if (QGuiApplication::platformName() == "wayland")
+        GTEST_SKIP() << "Wayland does not let a program read the screen.";
     DrivenWindow driven("still.png --views grey,threshold");
     driven.press(Qt::Key_H);
     ViewGrid& grid = driven.grid();

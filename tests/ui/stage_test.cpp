@@ -47,6 +47,8 @@ protected:
 
 TEST_F(Staging, ARecordingAsShownHasTheScreensPixelsEvenWhileThePictureStandsStill)
 {
+    if (QGuiApplication::primaryScreen()->size() != QSize(800, 800))
+        GTEST_SKIP() << "This needs a screen of the recording's size, as the offscreen platform has.";
     DrivenWindow driven("still.png --as-shown --lossless --canvas 800x800 --record film.mkv --fullscreen");
     driven.shown();
     ASSERT_TRUE(driven.until([&] { return driven.grid().size() == QSize(800, 800); }));

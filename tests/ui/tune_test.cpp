@@ -356,7 +356,12 @@ TEST_F(Tuning, DamagedSavedSettingsAreSetAsideWithANotice)
 TEST_F(Tuning, EveryWorkspaceFitsASmallScreenAndEveryControlHasAName)
 {
     DrivenWindow driven("scene:demo --mode 64x36");
-    driven.window().resize(1280, 720);
+    // A compositor may still be confirming the window's first size, which would undo a single request.
+    ASSERT_TRUE(driven.until([&] {
+        driven.window().resize(1280, 720);
+        QTest::qWait(300);
+        return driven.window().size() == QSize(1280, 720);
+    }));
     driven.press(Qt::Key_P);
     for (int number = 0; const Workspace& workspace : allWorkspaces()) {
         ++number;
