@@ -106,6 +106,17 @@ TEST_F(Tables, FileNamesStayTextAndNumbersIgnoreTheLocale)
     EXPECT_TRUE(fs::exists("out/=1+1.png") && fs::exists("out/a,\"b\"{view}%d.png"));
 }
 
+TEST_F(Tables, EveryNameThatStartsLikeAFormulaStaysText)
+{
+    fs::create_directory("in");
+    const std::vector<std::string> names{"+1.png", "-1.png", "=1.png", "@1.png", " =1.png"};
+    for (const std::string& name : names)
+        drawSquares("in/" + name, 1);
+    ASSERT_EQ(run("process in --add b=blobs --table out.csv").status, 0);
+    for (const std::string& name : names)
+        EXPECT_THAT(textOf("out.csv"), HasSubstr("\n'" + name + ","));
+}
+
 TEST_F(Tables, InABatchABadFileIsNamedAndTheRestGoOn)
 {
     fs::create_directory("in");

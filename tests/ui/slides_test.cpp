@@ -111,6 +111,18 @@ TEST_F(Talks, AStrangersCodeWaitsForConsent)
     EXPECT_TRUE(driven.until([&] { return driven.find<QWidget>("runCode").isVisible(); }));
 }
 
+TEST_F(Talks, ATimedLastSlideLeadsBackToTheFirstAndAnUpdatedSlideKeepsItsTime)
+{
+    writeText("loop.toml", "[[slide]]\ncaption = 'One'\n[[slide]]\ncaption = 'Two'\nseconds = 1000");
+    DrivenWindow driven("clip.mp4 --show loop.toml");
+    SlideShow& show = driven.studio().show();
+    driven.press(Qt::Key_PageDown);
+    show.update(*driven.shown());
+    EXPECT_EQ(show.deck().slides().at(1).seconds, 1000);
+    driven.press(Qt::Key_PageDown);
+    EXPECT_EQ(stageOf(driven).caption, "One");
+}
+
 TEST_F(Talks, AKioskLoopsIsLockedAndStartsAgainOnceItIsLeftAlone)
 {
     writeText("booth.toml", "[[slide]]\ncaption = 'One'\nseconds = 1000\n[[slide]]\ncaption = 'Two'\npreset "
