@@ -7,6 +7,11 @@
 
 #include <linux/videodev2.h>
 
+// Kernel headers before Linux 5.8, such as conda-forge's, lack this flag, but the running kernel may set it.
+#ifndef V4L2_CAP_IO_MC
+#define V4L2_CAP_IO_MC 0x20000000
+#endif
+
 namespace kernelcam {
 
 // Throws SourceUnavailable, with the message and the remedy that fit a system error.
