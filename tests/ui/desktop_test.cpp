@@ -33,7 +33,13 @@ TEST_F(Desktop, PresentingHidesThePanelsAndTheCursorAndLikeRecordingKeepsTheScre
 {
     const std::string address = "unix:path=" + (folder() / "bus").string();
     const Child bus({"dbus-daemon", "--session", "--nofork", "--address=" + address});
-    ASSERT_TRUE(eventually([] { return std::filesystem::exists("bus"); }));
+    // The socket's file appears a moment before the bus listens on it.
+    ASSERT_TRUE(eventually([&] {
+        const bool listens =
+            QDBusConnection::connectToBus(QString::fromStdString(address), "trial").isConnected();
+        QDBusConnection::disconnectFromBus("trial");
+        return listens;
+    }));
     ScreenSaver saver;
     QDBusConnection desktop = QDBusConnection::connectToBus(QString::fromStdString(address), "desktop");
     ASSERT_TRUE(desktop.registerVirtualObject("/org/freedesktop/ScreenSaver", &saver) &&
