@@ -56,10 +56,12 @@ std::vector<RandomStep> randomSteps(cv::RNG& random)
     }
     for (int left = random.uniform(1, 8); left > 0; --left) {
         const Filter& drawn = allFilters()[random.uniform(1, static_cast<int>(allFilters().size()))];
-        const Filter& filter =
-            drawn.name == "match" ? findFilter("features") : drawn; // There is no reference here.
-        // A step of code costs a process, so a chain gets at most one, and none under an emulator.
-        if (filter.code != nullptr && (left > 1 || std::getenv("QEMU_LD_PREFIX") != nullptr))
+        // There is no reference here to match, and under an emulator there is no compiler for code.
+        const bool cannotRun =
+            drawn.name == "match" || (drawn.code != nullptr && std::getenv("QEMU_LD_PREFIX") != nullptr);
+        const Filter& filter = cannotRun ? findFilter("features") : drawn;
+        // A step of code costs a process, so a chain gets at most one.
+        if (filter.code != nullptr && left > 1)
             continue;
         const Step step{fmt::format("s{}", left), &filter};
         RandomStep made{
