@@ -233,7 +233,7 @@ TEST_F(Checkout, CudaIsCompiledForTheCardsThatAreThere)
 
 TEST_F(Checkout, CudaIsFetchedOnlyForACardThatNoNvccHereSuits)
 {
-    script("bin/micromamba", R"(mkdir -p "$5/bin"; ln -s /bin/true "$5/bin/nvcc")");
+    script("bin/micromamba", R"(mkdir -p "$4/bin"; ln -s /bin/true "$4/bin/nvcc")");
     // The release with a command after it is an nvcc that says its version, but cannot compile.
     for (const auto& [card, release, chosen] :
          {std::tuple{"580.65.06, 8.6", "13.0", "bin/nvcc"},
