@@ -254,10 +254,11 @@ TEST_P(DetectFilters, MeasuresEqualOpenCvs)
 
 TEST_P(DetectFilters, FlowIsMeasuredByItsVectors)
 {
-    const Chain chain = chainOf({"+moved=measure:flow"});
+    const Chain chain = chainOf({"+moved=measure:flow", "+pointed=measure:flow-arrows"});
     const cv::Mat wide = TestFrame({131, 67}, 5).expectedSource();
     feed(wide.colRange(2, 131), chain, chain.tables());
-    const Output output = feed(wide.colRange(0, 129), chain, {"flow-vectors", "moved.table"});
+    const Output output =
+        feed(wide.colRange(0, 129), chain, {"flow-vectors", "moved.table", "pointed.table"});
     std::vector<cv::Mat> parts;
     cv::split(pixelsOf(output.views[0].image), parts);
     cv::Mat length;
@@ -270,6 +271,7 @@ TEST_P(DetectFilters, FlowIsMeasuredByItsVectors)
         testing::Pointwise(testing::DoubleNear(1e-4), {129.0 * 67, cv::mean(length)[0], least, most,
                                                        cv::mean(parts[0])[0], cv::mean(parts[1])[0]}));
     EXPECT_GT(cv::mean(parts[0])[0], 1);
+    EXPECT_EQ(output.tableOf("pointed")->values, output.tableOf("moved")->values);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, DetectFilters, testing::ValuesIn(everyEngine()), EveryEngine::nameOf);

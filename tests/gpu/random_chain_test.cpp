@@ -92,6 +92,17 @@ std::vector<std::string> wordsOf(const RandomStep& step, const std::string& inpu
     return words;
 }
 
+// A measure of one of a flow's pictures is a measure of the vectors behind that picture.
+std::optional<RandomStep> makerOfVectorsRead(const RandomStep& reader, const std::vector<RandomStep>& steps)
+{
+    const std::string maker = reader.input.substr(0, reader.input.find('.'));
+    for (const RandomStep& step : steps) {
+        if (reader.filter->name == "measure" && step.name == maker && step.filter->name == "flow")
+            return step;
+    }
+    return std::nullopt;
+}
+
 class Chains : public EveryEngine {
 protected:
     using Pictures = std::map<std::string, cv::Mat>;
@@ -105,14 +116,19 @@ protected:
         for (const cv::Mat& frame : frames)
             made.push_back({{"source", frame}, {"grey", expectedGrey(frame)}});
         for (const RandomStep& step : steps) {
-            const Chain chain =
-                chainOf(wordsOf(step, made[0].at(step.input).channels() == 1 ? "grey" : "source"));
+            // Flow vectors cannot be given as a frame, so a step that reads them runs with their maker.
+            const RandomStep first = makerOfVectorsRead(step, steps).value_or(step);
+            std::vector<std::string> words =
+                wordsOf(first, made[0].at(first.input).channels() == 1 ? "grey" : "source");
+            if (first.name != step.name)
+                std::ranges::copy(wordsOf(step, step.input), std::back_inserter(words));
+            const Chain chain = chainOf(words);
             Views views = chain.pictures();
             std::erase_if(views, [&](const std::string& view) { return chain.view(view).step->isBuiltIn; });
             Engine alone({.backend = GetParam().backend, .memory = GetParam().memory});
             for (Pictures& pictures : made) {
                 for (const auto& [view, image] :
-                     alone.process(pooled(pictures.at(step.input)), chain, views).views)
+                     alone.process(pooled(pictures.at(first.input)), chain, views).views)
                     pictures[view] = pixelsOf(image);
             }
         }
