@@ -1,6 +1,7 @@
 #include "window_support/driven_window.h"
 #include <QComboBox>
 #include <QFrame>
+#include <QPointer>
 #include <QPushButton>
 #include <QTest>
 #include <QToolButton>
@@ -89,6 +90,17 @@ TEST_F(Chaining, SharpenBlurSobelAndThresholdAreBuiltWithTheMouseUndoneAndRedone
     for (std::size_t index = 1; index < versions.size(); ++index)
         EXPECT_TRUE(click("redo") == versions[index]) << index;
     EXPECT_TRUE(sameImage(viewOf(driven.shown(), "threshold-2"), expected));
+}
+
+TEST_F(Chaining, TheControlsOfARemovedStepDoNotOutliveTheWindow)
+{
+    QPointer<QWidget> control;
+    {
+        DrivenWindow driven("still.png --add a=median --views a");
+        control = &driven.find<QWidget>("a.input");
+        driven.studio().editor().removeStep("a");
+    }
+    EXPECT_TRUE(control.isNull());
 }
 
 TEST_F(Chaining, AStepIsRewiredRenamedBypassedAndRemovedAndEachIsUndone)

@@ -80,13 +80,15 @@ void StepList::refresh()
         std::erase(listed_, section->second);
         section->second->setParent(nullptr);
         section->second->deleteLater();
+        // It has no parent now, and yet its timers must not outlive this list.
+        connect(this, &QObject::destroyed, section->second, [orphan = section->second] { delete orphan; });
         section = sections_.erase(section);
     }
 
     auto& column = static_cast<QVBoxLayout&>(*layout());
     std::vector<StepSection*> wanted;
-    bool hasRevealed =
-        false; // A preset's own steps are what it is tuned by, and they may come after many others.
+    // A preset's own steps are what it is tuned by, and they may come after many others.
+    bool hasRevealed = false;
     for (const StepControls& controls : stepsBehind(chain, views)) {
         StepSection*& section = sections_[controls.step->name];
         if (section == nullptr) {
