@@ -46,6 +46,7 @@ CodeSession::CodeSession(ChainEditor& editor, Arrangement& arrangement, StateSto
 
 void CodeSession::followChain()
 {
+    carryDraftsOverRenames();
     const Chain& chain = editor_.chain();
     const std::vector<std::string> before = std::exchange(steps_, {});
     for (const StepControls& behind : stepsBehind(chain, chain.existing(arrangement_.tiles()))) {
@@ -60,6 +61,25 @@ void CodeSession::followChain()
     if (!pause_.isActive())
         compile();
     Q_EMIT changed();
+}
+
+// Undo can rename a step too, so a rename is recognised by its result: the same code under a new name.
+void CodeSession::carryDraftsOverRenames()
+{
+    const Chain before = std::exchange(followed_, editor_.chain());
+    for (const Step& old : before.steps()) {
+        if (old.filter->code == nullptr || followed_.findStep(old.name) != nullptr)
+            continue;
+        const auto renamed = std::ranges::find_if(followed_.steps(), [&](const Step& step) {
+            return step.filter == old.filter && before.findStep(step.name) == nullptr &&
+                   step.code() == old.code();
+        });
+        const std::optional<std::string> draft = draftOf(old);
+        if (!draft || renamed == followed_.steps().end() || draftOf(*renamed))
+            continue;
+        setDraft(old, std::nullopt);
+        setDraft(*renamed, draft);
+    }
 }
 
 void CodeSession::choose(const std::string& step)
@@ -80,16 +100,19 @@ CodeSession::State CodeSession::state() const
 
 std::string CodeSession::text() const
 {
-    if (step() == nullptr)
-        return {};
-    const auto& drafts = store_.state().code.drafts;
-    const auto draft = std::ranges::find(drafts, draftKeyOf(*step()), &Build::first);
-    return draft == drafts.end() ? step()->code() : draft->second;
+    return step() != nullptr ? draftOf(*step()).value_or(step()->code()) : "";
 }
 
 std::string CodeSession::file() const
 {
     return step() != nullptr ? step()->settings.text(codeFile) : "";
+}
+
+std::optional<std::string> CodeSession::draftOf(const Step& step) const
+{
+    const auto& drafts = store_.state().code.drafts;
+    const auto draft = std::ranges::find(drafts, draftKeyOf(step), &Build::first);
+    return draft == drafts.end() ? std::nullopt : std::optional(draft->second);
 }
 
 void CodeSession::setDraft(const Step& step, const std::optional<std::string>& text)

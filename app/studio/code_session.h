@@ -48,8 +48,10 @@ Q_SIGNALS:
 
 private:
     void followChain();
+    void carryDraftsOverRenames();
     void watchFiles();
     void reload(const QString& path);
+    std::optional<std::string> draftOf(const Step& step) const;
     void setDraft(const Step& step, const std::optional<std::string>& text);
     void compile();
     void collect();
@@ -59,6 +61,7 @@ private:
     StateStore& store_;
     CodePermissions& permissions_;
     Notices& notices_;
+    Chain followed_;
     std::vector<std::string> steps_;
     std::string chosen_;
     std::string architecture_;

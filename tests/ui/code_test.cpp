@@ -103,6 +103,19 @@ TEST_F(Coding, ADraftThatDoesNotCompileIsOnDiskWithoutQuitting)
     EXPECT_THAT(type(again, "").toPlainText().toStdString(), HasSubstr("1 + half a thought;"));
 }
 
+TEST_F(Coding, ADraftStaysWithAStepThatIsRenamed)
+{
+    DrivenWindow driven("in.png --code k.cu");
+    type(driven, " + half a thought");
+    ChainEditor& editor = driven.studio().editor();
+    editor.renameStep("k", "mine");
+    ASSERT_NE(editor.chain().findStep("mine"), nullptr);
+    EXPECT_THAT(driven.studio().code().text(), HasSubstr("half a thought"));
+    editor.undo();
+    ASSERT_NE(editor.chain().findStep("k"), nullptr);
+    EXPECT_THAT(driven.studio().code().text(), HasSubstr("half a thought"));
+}
+
 TEST_F(Coding, APresetsCodeIsShownAndNotRunUntilTheUserAgrees)
 {
     writeText("theirs.toml", "version = 2\n[k]\nfilter = 'code'\nfile = 'k.cu'\n");
