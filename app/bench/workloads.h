@@ -29,8 +29,8 @@ struct Workload {
     PixelFormat format = PixelFormat::Bgr;
     double differenceCap = 255; // One value adds no more than this to that mean.
     Floor floor = Floor::None;
-    bool onlyDecodes =
-        false; // Its frames are JPEGs, and the time is that of decoding them, by the wall clock.
+    // Its frames are JPEGs, and the time is that of decoding them, by the wall clock.
+    bool onlyDecodes = false;
 
     bool accepts(const cv::Mat& answer, const cv::Mat& expected) const;
 };

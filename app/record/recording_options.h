@@ -54,8 +54,8 @@ struct RecordingOptions {
     std::string when{};
     double pad = 0;
 
-    bool asShown =
-        false; // It holds the stage, at the size of `canvas`, and gets its results through a StageFeed.
+    // It holds the stage, at the size of `canvas`, and gets its results through a StageFeed.
+    bool asShown = false;
     bool hasVoice = false;                     // It has a track for a microphone: see Recorder::hear().
     std::shared_ptr<const Soundtrack> voice{}; // The recorder sets this for its writers.
 

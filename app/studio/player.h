@@ -59,8 +59,8 @@ private:
     Notices& notices_;
     bool isFallback_ = false; // The scene is playing only because there is no camera.
     bool isOfSlide_ = false;
-    bool isModeOnTrial_ =
-        false; // The user has chosen the camera's mode, which is saved once it gives a frame.
+    // The user has chosen the camera's mode, which is saved once it gives a frame.
+    bool isModeOnTrial_ = false;
     SourceSpec source_;
     std::optional<SourceSpec> lastPlayed_;
     SourceStatus noted_;
