@@ -106,6 +106,8 @@ void StagePainter::paintTile(QPainter& painter, const Presentation& shown, const
         return;
     }
     marks_.draw(painter, frame, *shown.result, tile.view, state_.probe);
+    if (shown.result->chain.view(tile.view).isMontage())
+        return; // What follows marks places in the frame.
     painter.save();
     painter.setClipRect(frame.place);
     painter.setRenderHint(QPainter::Antialiasing);

@@ -25,6 +25,7 @@ struct Port {
 
     std::string name() const { return step->nameOf(*view); }
     std::string title() const { return step->titleOf(*view); }
+    bool isMontage() const { return view->isMontage && !step->isBypassed(); }
 };
 
 // Names one parameter of one step, or of the whole chain if `step` is null.

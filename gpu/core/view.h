@@ -21,7 +21,8 @@ struct View {
     std::string_view title;
     std::string_view help;
     PixelFormat format = PixelFormat::Grey;
-    bool keepsChannels = false;    // It is grey if its step's input is, and otherwise in colour.
+    bool keepsChannels = false; // It is grey if its step's input is, and otherwise in colour.
+    bool isMontage = false; // It sets pictures side by side, so a place in it is not that place in the frame.
     const View* numbers = nullptr; // If this view is a picture of vectors, this is the view that holds them.
     Legend (*legend)(const Settings&) = nullptr;
 

@@ -43,6 +43,10 @@ TEST_F(Finding, ABoxThatIsDraggedOnTheFrozenPictureBecomesTheReference)
     const std::vector<cv::Point2f> whenFrozen = cornersIn(*driven.shown());
     driven.dragPicture(driven.pointOf(0, {200, 150}), driven.pointOf(0, {230, 330}));
     EXPECT_TRUE(driven.comesToSay("notice", "too small"));
+    ASSERT_EQ(driven.grid().shown().tiles.at(3).view, "object.pairs");
+    driven.dragPicture(driven.pointOf(3, {200, 150}), driven.pointOf(3, {440, 330}));
+    EXPECT_TRUE(driven.comesToSay("notice", "Use one of the other tiles"));
+    EXPECT_EQ(driven.chain().text("object.reference"), "");
     driven.dragPicture(driven.pointOf(0, {200, 150}), driven.pointOf(0, {440, 330}));
     EXPECT_NEAR(cv::imread(driven.chain().text("object.reference")).cols, 240, 4);
 

@@ -156,6 +156,12 @@ bool Sketcher::press(QPointF position)
     const Presentation::Tile* tile = grid_.tileAt(position);
     if (tile == nullptr)
         return false;
+    if (grid_.shown().result->chain.view(tile->view).isMontage()) {
+        if (!target_.empty())
+            studio_.notices().tell(
+                {"That tile shows two pictures side by side. Use one of the other tiles.", true});
+        return !target_.empty();
+    }
     Stroke stroke{grid_.frameOf(*tile), position};
     pointer_ = cornerAt(stroke.frame, position);
     isDragging_ = false;

@@ -27,7 +27,8 @@ inline constexpr View matchPointsView{
 inline constexpr View matchPairsView{.name = "pairs",
                                      .title = "Pairs",
                                      .help = "The reference beside the input, with a line for each inlier.",
-                                     .format = PixelFormat::Bgr};
+                                     .format = PixelFormat::Bgr,
+                                     .isMontage = true};
 inline constexpr View matchTableView{.name = "table",
                                      .title = "Table",
                                      .help = "One row for each frame in which the reference is found.",
