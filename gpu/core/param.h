@@ -109,10 +109,10 @@ struct Param {
     // It is the size at which the step works, as a percentage of the picture's sides. A slow engine may lower
     // it.
     bool scalesWork = false;
-    bool actsAsItLearns =
-        false; // It changes only what is learnt, so moving it leaves a frozen frame as it is.
-    bool needsDeepFrame =
-        false;         // It acts only on frames of more than 8 bits, so the window shows it only for those.
+    // It changes only what is learnt, so moving it leaves a frozen frame as it is.
+    bool actsAsItLearns = false;
+    // It acts only on frames of more than 8 bits, so the window shows it only for those.
+    bool needsDeepFrame = false;
     char shortcut = 0; // In the window, this key steps through the parameter's values.
 
     bool isOptionalInput() const
