@@ -1,5 +1,6 @@
 #include "controls/control_rows.h"
 
+#include "look/theme.h"
 #include "look/widgets.h"
 
 #include <QCheckBox>
@@ -60,6 +61,7 @@ public:
             std::max(fontMetrics().horizontalAdvance("10.00 px"), fontMetrics().horizontalAdvance(widest)) +
             16);
         box_->setKeyboardTracking(false);
+        avoidStyleSheetLeak(*box_);
         reset_ = makeResetButton(*this, caption, [this] { edit(range_.initial); });
 
         QGridLayout* grid = layOutRow(*this, *slider_, caption);

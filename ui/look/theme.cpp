@@ -8,6 +8,7 @@
 #include <QPixmapCache>
 #include <QProxyStyle>
 #include <QStyleOption>
+#include <QWidget>
 
 namespace kernelcam {
 
@@ -127,6 +128,17 @@ void applyTheme()
         QPushButton#link { color: %4; border: none; text-decoration: underline; padding: 2px 6px; }
     )")
             .arg(field.name(), line.name(), muted.name(), accent.name(), caution.name(), text.name()));
+}
+
+// Qt 6.4 caches the style of a spin box's text field and of a list's popup, but does not watch for their
+// deletion while they are parts of such a control. A dying control is only a plain widget, so one more
+// question to the style makes Qt watch them, and then forget them.
+void avoidStyleSheetLeak(QWidget& control)
+{
+    QObject::connect(&control, &QObject::destroyed, [](const QObject* dying) {
+        for (const QWidget* part : dying->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+            part->style()->pixelMetric(QStyle::PM_DefaultFrameWidth, nullptr, part);
+    });
 }
 
 } // namespace kernelcam

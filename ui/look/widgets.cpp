@@ -1,5 +1,7 @@
 #include "look/widgets.h"
 
+#include "look/theme.h"
+
 #include <QAbstractItemView>
 #include <QAction>
 #include <QFileDialog>
@@ -131,6 +133,7 @@ QToolButton* makeButton(QAction* action, const QIcon& icon)
 List* makeList(const char* name, const QString& accessibleName, int letters)
 {
     auto* list = new List;
+    avoidStyleSheetLeak(*list);
     list->setObjectName(name);
     list->setAccessibleName(accessibleName);
     list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
