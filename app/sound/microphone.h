@@ -30,7 +30,7 @@ struct MicrophoneListener {
 // for.
 class Microphone {
 public:
-    // `wanted` is a name, or a part of a title. If it is empty, the default one is taken.
+    // `wanted` is a name, or a part of a title. If it is empty, the default microphone is taken.
     Microphone(std::string wanted, SharedClock clock, MicrophoneListener listener);
 
 private:

@@ -84,14 +84,18 @@ private:
         pa_context_new(pa_mainloop_get_api(loop_.get()), "Kernelcam"), pa_context_unref};
 };
 
+// With no microphone, a sound server's default source is the speakers' monitor, which hears whatever plays,
+// such as a call. So a monitor is chosen only by its whole name, or by words that include "monitor".
 MicrophoneInfo chooseMicrophone(const std::vector<MicrophoneInfo>& all, const std::string& wanted)
 {
-    auto found = std::ranges::find(all, wanted, &MicrophoneInfo::name);
+    const std::string words = lowerCase(wanted);
+    auto found = std::ranges::find_if(all, [&](const MicrophoneInfo& info) {
+        return wanted.empty() ? info.isDefault && !info.isMonitor : info.name == wanted;
+    });
     if (found == all.end()) {
         found = std::ranges::find_if(all, [&](const MicrophoneInfo& info) {
-            return wanted.empty() ? info.isDefault
-                                  : lowerCase(info.title + '\n' + info.name).find(lowerCase(wanted)) !=
-                                        std::string::npos;
+            return (!info.isMonitor || words.find("monitor") != std::string::npos) &&
+                   lowerCase(info.title + '\n' + info.name).find(words) != std::string::npos;
         });
     }
     if (found == all.end())
@@ -144,7 +148,7 @@ void Microphone::listen(const std::stop_token& stop)
     SoundServer server(stop);
     const MicrophoneInfo info = chooseMicrophone(server.microphones(), wanted_);
     // Once a microphone has been heard, no other may take its place unless the user asks.
-    wanted_ = info.isMonitor && wanted_.empty() ? "" : info.name;
+    wanted_ = info.name;
 
     constexpr pa_sample_spec format{PA_SAMPLE_FLOAT32NE, voiceRate, 1};
     constexpr pa_buffer_attr buffers{UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX,
@@ -159,7 +163,10 @@ void Microphone::listen(const std::stop_token& stop)
     SoundClock steady;
     const TimePoint origin = clock_->now();
     for (bool isOpen = false; !stop.stop_requested(); server.turn()) {
-        if (PA_STREAM_IS_GOOD(pa_stream_get_state(stream.get())) == 0)
+        // If the device has just gone, PipeWire may connect the stream to its default source instead.
+        const char* connected = pa_stream_get_device_name(stream.get());
+        if (PA_STREAM_IS_GOOD(pa_stream_get_state(stream.get())) == 0 ||
+            (connected != nullptr && connected != info.name))
             throw Error(fmt::format("The microphone {} has gone. Plug it in again.", inQuotes(info.title)));
         const void* data = nullptr;
         for (std::size_t bytes = 0; pa_stream_peek(stream.get(), &data, &bytes) == 0 && bytes > 0;
