@@ -18,6 +18,20 @@ CorruptFrame damagedJpeg(std::string_view reason)
     return CorruptFrame{fmt::format("A damaged JPEG frame was skipped: {}.", reason)};
 }
 
+// These warnings are about a header, and every pixel is still decoded. Each of libjpeg's other warnings means
+// that data is missing or wrong.
+bool isHarmless(int warning)
+{
+    switch (warning) {
+    case JWRN_EXTRANEOUS_DATA: // Many webcams pad between segments.
+    case JWRN_JFIF_MAJOR:
+    case JWRN_NOT_SEQUENTIAL: // Some webcams write zeros in the fields that only a progressive scan uses.
+    case JWRN_ADOBE_XFORM:    // The colours are then taken as YCbCr, as they are without that segment.
+        return true;
+    default: return false;
+    }
+}
+
 } // namespace
 
 JpegExtent extentOfJpeg(std::string_view bytes)
@@ -51,9 +65,7 @@ struct JpegDecoder::State {
         codec.err = jpeg_std_error(&errors);
         codec.client_data = this;
         errors.emit_message = [](j_common_ptr common, int level) {
-            // Many webcams pad between segments, or misname their header, and lose nothing by it.
-            const int code = common->err->msg_code;
-            if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR)
+            if (level < 0 && !isHarmless(common->err->msg_code))
                 of(common).noteMessage();
         };
         errors.error_exit = [](j_common_ptr common) {

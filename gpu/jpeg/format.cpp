@@ -159,8 +159,8 @@ private:
     bool readScan(Bytes body)
     {
         const int count = geometry_.components;
-        if (count == 0 || std::ssize(body) != 4 + 2 * count || body[0] != count ||
-            !std::ranges::equal(body.last(3), std::array{0, 63, 0}))
+        // The last three bytes matter only to a progressive scan, and some webcams leave them as zeros.
+        if (count == 0 || std::ssize(body) != 4 + 2 * count || body[0] != count)
             return false;
         for (int block = 0; block < geometry_.blocksInMcu(); ++block) {
             const int component = geometry_.componentOf(block);

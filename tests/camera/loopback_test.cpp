@@ -33,7 +33,7 @@ std::jthread feed(const Path& node, std::uint32_t fourcc, std::vector<std::vecto
         });
 }
 
-class Loopback : public RealDrivers {
+class Loopback : public RealDrivers, public testing::WithParamInterface<const char*> {
 protected:
     ~Loopback() override
     {
@@ -43,7 +43,7 @@ protected:
 
     static Path plug(const std::string& options)
     {
-        return words(trimmed(must("plug-loopback " + options))).at(0);
+        return words(trimmed(must(GetParam() + (" " + options)))).at(0);
     }
 
     static void checkThatItIsAwaited(const Path& node)
@@ -65,17 +65,17 @@ protected:
     }
 };
 
-TEST_F(Loopback, OneThatIsNotFedIsAwaitedAndKeepsItsRate)
+TEST_P(Loopback, OneThatIsNotFedIsAwaitedAndKeepsItsRate)
 {
     checkThatItIsAwaited(plug("exclusive_caps=0"));
 }
 
-TEST_F(Loopback, SoIsOneThatClaimsToBeNoCameraUntilThen)
+TEST_P(Loopback, SoIsOneThatClaimsToBeNoCameraUntilThen)
 {
     checkThatItIsAwaited(plug("exclusive_caps=1"));
 }
 
-TEST_F(Loopback, JpegsOfEveryLengthComeThroughWhole)
+TEST_P(Loopback, JpegsOfEveryLengthComeThroughWhole)
 {
     std::vector<std::vector<std::uint8_t>> sent(4);
     for (std::size_t extra = 0; extra < sent.size(); ++extra) {
@@ -89,7 +89,7 @@ TEST_F(Loopback, JpegsOfEveryLengthComeThroughWhole)
     EXPECT_EQ(rig.pipeline().statistics().snapshot()[Stage::Source].dropped, 0U);
 }
 
-TEST_F(Loopback, TheStageOrOneViewIsSentSteadilyWhileFrozenAndIsNeverListed)
+TEST_P(Loopback, TheStageOrOneViewIsSentSteadilyWhileFrozenAndIsNeverListed)
 {
     const Path node = plug("exclusive_caps=1");
     cv::imwrite("still.png", cv::Mat(90, 160, CV_8UC3, cv::Scalar(40, 160, 220)));
@@ -109,6 +109,8 @@ TEST_F(Loopback, TheStageOrOneViewIsSentSteadilyWhileFrozenAndIsNeverListed)
     driven.studio().cameraOutput().show("grey");
     EXPECT_TRUE(comesToShow({4, 715}, cv::Scalar(164, 164, 164)));
 }
+
+INSTANTIATE_TEST_SUITE_P(, Loopback, testing::Values("plug-loopback", "plug-newer-loopback"));
 
 } // namespace
 } // namespace kernelcam::test

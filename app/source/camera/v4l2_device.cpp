@@ -222,11 +222,17 @@ Mode V4l2Device::grantedMode() const
             fourccName(format.pixelformat)};
 }
 
+// A device that is being fed offers just the format that it is fed in. An idle one offers none in older
+// versions of v4l2loopback, and all that it knows in newer ones.
 bool V4l2Device::isUnfed() const
 {
-    v4l2_fmtdesc format{};
-    format.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
-    return isLoopback_ && !(givesPictures() && ask(VIDIOC_ENUM_FMT, &format));
+    const auto offersFormat = [this](std::uint32_t index) {
+        v4l2_fmtdesc format{};
+        format.index = index;
+        format.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
+        return ask(VIDIOC_ENUM_FMT, &format);
+    };
+    return isLoopback_ && !(givesPictures() && offersFormat(0) && !offersFormat(1));
 }
 
 } // namespace kernelcam
