@@ -30,6 +30,12 @@ public:
 
     explicit CpuRunner(const Job& /*job*/) {}
 
+    // A function uses a ResultBuffer at the address that `reach` gives. Call `upload` after the host has
+    // written the buffer, and `download` after a function has, because a GPU may be working on a copy.
+    template <typename T> static T* reach(const ResultBuffer& buffer) { return buffer.as<T>(); }
+    void upload(const ResultBuffer& /*buffer*/) const {}
+    void download(const ResultBuffer& /*buffer*/) const {}
+
     // Calls `work(top, bottom, floatsInAVector)`.
     template <typename Work> void forEachWideBand(Size size, const Work& work) const
     {

@@ -1,4 +1,5 @@
 #include "core/error.h"
+#include "cuda/callers_gpu.h"
 #include "cuda/device.h"
 #include "cuda/limits.h"
 #include "engine/lane.h"
@@ -25,6 +26,11 @@ std::vector<GpuInfo> listGpus()
 }
 
 std::unique_ptr<Lane> makeCudaLane(const GpuInfo& /*gpu*/)
+{
+    refuse();
+}
+
+std::shared_ptr<CallersGpu> makeCallersGpu(int /*gpu*/)
 {
     refuse();
 }

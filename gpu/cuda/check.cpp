@@ -1,7 +1,7 @@
 #include "cuda/check.h"
 
 #include "core/error.h"
-#include "cuda/device.h"
+#include "cuda/advice.h"
 
 #include <fmt/format.h>
 
@@ -20,8 +20,7 @@ std::string explain(cudaError_t status, std::string_view step)
         const CudaVersions versions = cudaVersions();
         if (versions.driver.empty())
             return "No NVIDIA driver was found. If this computer has an NVIDIA card, install its driver.";
-        return fmt::format("The NVIDIA driver supports CUDA {}, and this build needs {}. Update the driver.",
-                           versions.driver, versions.toolkit);
+        return adviceForOldDriver(versions);
     }
     case cudaErrorSystemDriverMismatch:
     case cudaErrorCompatNotSupportedOnDevice:
@@ -36,11 +35,14 @@ std::string explain(cudaError_t status, std::string_view step)
     case cudaErrorNoDevice:
         return "The NVIDIA driver sees no card. Check nvidia-smi and CUDA_VISIBLE_DEVICES.";
     case cudaErrorNoKernelImageForDevice:
-    case cudaErrorInvalidDeviceFunction:
-    case cudaErrorUnsupportedPtxVersion:
-        return fmt::format(
-            "This build has no code for this card (it has {}). Build it again on this computer.",
-            cudaVersions().architectures);
+    case cudaErrorInvalidDeviceFunction: {
+        int gpu = 0;
+        int major = 0;
+        cudaGetDevice(&gpu);
+        cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, gpu);
+        return adviceForMissingCode(cudaVersions(), major);
+    }
+    case cudaErrorUnsupportedPtxVersion: return adviceForUntranslatedCode(cudaVersions());
     case cudaErrorMemoryAllocation:
         return fmt::format("The GPU ran out of memory while {}. Close other GPU programs or use smaller "
                            "frames, and choose the GPU again.",

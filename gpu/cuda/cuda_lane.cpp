@@ -7,6 +7,7 @@
 #include "cuda/device_guard.h"
 #include "cuda/device_pool.h"
 #include "cuda/mapping.h"
+#include "cuda/memory.h"
 #include "cuda/timed_stream.h"
 #include "engine/lane.h"
 
@@ -28,8 +29,8 @@ public:
         downloads_.clear();
         spareCount_ = 0;
         callersStream_ = request.frame.isOnDevice ? std::optional(request.callersStream) : std::nullopt;
-        if (callersStream_)
-            checkIsOurs(request.frame);
+        for (int plane = 0; callersStream_ && plane < request.frame.layout.planeCount(); ++plane)
+            checkIsOnGpu(request.frame.planes[plane].data, gpu_.index);
         return Lane::process(request, memory);
     }
 
@@ -40,20 +41,6 @@ public:
     }
 
 private:
-    // Checks that a frame is in this GPU's memory. A kernel that read any other address would ruin the CUDA
-    // context, which the caller shares.
-    void checkIsOurs(const Image& frame) const
-    {
-        for (int plane = 0; plane < frame.layout.planeCount(); ++plane) {
-            cudaPointerAttributes found{};
-            checkCuda(cudaPointerGetAttributes(&found, frame.planes[plane].data), "looking for the frame");
-            if (found.type != cudaMemoryTypeManaged &&
-                (found.type != cudaMemoryTypeDevice || found.device != gpu_.index))
-                throw UsageError("The frame is not in the memory of this engine's GPU, which is number " +
-                                 std::to_string(gpu_.index) + ".");
-        }
-    }
-
     Image acquire(const Layout& layout) override
     {
         return callersStream_ ? results_.acquire(layout) : Lane::acquire(layout);

@@ -151,6 +151,13 @@ public:
         checkCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying memory");
     }
 
+    template <typename T> static T* reach(const ResultBuffer& buffer)
+    {
+        return static_cast<T*>(buffer.forKernels());
+    }
+    void upload(const ResultBuffer& buffer) const { buffer.upload(stream_); }
+    void download(const ResultBuffer& buffer) const { buffer.download(stream_); }
+
     void wait() const { checkCuda(cudaStreamSynchronize(stream_), "filtering"); }
 
     template <typename T> T read(const T* memory) const

@@ -1,9 +1,8 @@
 #include "cuda/device_buffer.h"
 
 #include "cuda/check.h"
+#include "cuda/mapping.h"
 #include "cuda/memory.h"
-
-#include <cstring>
 
 namespace kernelcam {
 
@@ -57,12 +56,30 @@ void PinnedBuffer::resize(std::size_t bytes)
 {
     if (bytes == bytes_)
         return;
-    memory_.reset();
     bytes_ = 0;
-    void* memory = nullptr;
-    checkCuda(cudaMallocHost(&memory, bytes), "allocating a table");
-    memory_.reset(std::memset(memory, 0, bytes));
+    pages_ = std::make_unique<HostBuffer>(std::max<std::size_t>(bytes, 1));
+    forKernels_ = mapToDevice(*pages_);
+    copy_.resize(forKernels_ == nullptr ? bytes : 0);
+    if (forKernels_ == nullptr) {
+        forKernels_ = copy_.as<void>();
+        copy_.clear(nullptr);
+        checkCuda(cudaStreamSynchronize(nullptr), "clearing memory");
+    }
     bytes_ = bytes;
+}
+
+void PinnedBuffer::upload(cudaStream_t stream) const
+{
+    if (void* copy = copy_.as<void>())
+        checkCuda(cudaMemcpyAsync(copy, as<void>(), bytes_, cudaMemcpyHostToDevice, stream),
+                  "copying memory");
+}
+
+void PinnedBuffer::download(cudaStream_t stream) const
+{
+    if (const void* copy = copy_.as<void>())
+        checkCuda(cudaMemcpyAsync(as<void>(), copy, bytes_, cudaMemcpyDeviceToHost, stream),
+                  "copying memory");
 }
 
 } // namespace kernelcam

@@ -4,9 +4,8 @@
 
 namespace kernelcam {
 
-ImageView mapToDevice(const Image& image)
+std::uint8_t* mapToDevice(HostBuffer& buffer)
 {
-    HostBuffer& buffer = *image.buffer;
     bool isMapped = true;
     buffer.mapOnce([&] {
         std::shared_ptr<void> handle = pinPages(buffer.data(), buffer.size());
@@ -14,10 +13,16 @@ ImageView mapToDevice(const Image& image)
         return handle;
     });
     if (!isMapped)
-        return {};
+        return nullptr;
     void* address = nullptr;
     checkCuda(cudaHostGetDevicePointer(&address, buffer.data(), 0), "mapping a frame");
-    return movedTo(image, static_cast<std::uint8_t*>(address));
+    return static_cast<std::uint8_t*>(address);
+}
+
+ImageView mapToDevice(const Image& image)
+{
+    std::uint8_t* address = mapToDevice(*image.buffer);
+    return address != nullptr ? movedTo(image, address) : ImageView{};
 }
 
 } // namespace kernelcam

@@ -4,9 +4,11 @@
 
 namespace kernelcam {
 
-// Returns a pooled image at the address that the current GPU knows it by. Its pages are pinned and mapped on
-// first use, and stay so for as long as the pool keeps them. The result has no planes if the system will pin
-// no more.
+// Returns the address that the current GPU knows a buffer by. Its pages are pinned and mapped on first use,
+// and stay so for as long as it lives. The result is null if the system will pin no more.
+std::uint8_t* mapToDevice(HostBuffer& buffer);
+
+// Does the same for a pooled image. The result has no planes if the system will pin no more.
 ImageView mapToDevice(const Image& image);
 
 } // namespace kernelcam

@@ -66,6 +66,15 @@ std::size_t spareDeviceBytes()
     return spare - std::min(spare, withheldDeviceBytes.load());
 }
 
+void checkIsOnGpu(const void* address, int gpu)
+{
+    cudaPointerAttributes found{};
+    checkCuda(cudaPointerGetAttributes(&found, address), "looking for the frame");
+    if (found.type != cudaMemoryTypeManaged && (found.type != cudaMemoryTypeDevice || found.device != gpu))
+        throw UsageError("The frame is not in the memory of this engine's GPU, which is number " +
+                         std::to_string(gpu) + ".");
+}
+
 std::shared_ptr<void> pinPages(void* pages, std::size_t bytes)
 {
     if (pinned + bytes > pinningLimit)
@@ -74,7 +83,8 @@ std::shared_ptr<void> pinPages(void* pages, std::size_t bytes)
         madvise(pages, bytes, MADV_DONTFORK);
     const cudaError_t status =
         cudaHostRegister(pages, bytes, cudaHostRegisterMapped | cudaHostRegisterPortable);
-    if (status == cudaErrorMemoryAllocation || status == cudaErrorOperatingSystem) {
+    if (status == cudaErrorMemoryAllocation || status == cudaErrorOperatingSystem ||
+        status == cudaErrorNotSupported) {
         cudaGetLastError();
         return nullptr;
     }

@@ -11,6 +11,10 @@ void* allocateOnDevice(std::size_t bytes);
 
 std::size_t spareDeviceBytes();
 
+// Throws UsageError unless a frame's address is in that GPU's memory. A kernel that read any other address
+// would ruin the CUDA context, which the caller shares.
+void checkIsOnGpu(const void* address, int gpu);
+
 // Pins and maps whole pages until the handle is released. It is null if the system will pin no more.
 std::shared_ptr<void> pinPages(void* pages, std::size_t bytes);
 

@@ -46,21 +46,26 @@ public:
         const std::optional<JpegHeader> header = readBaselineHeader(jpeg);
         if (!header)
             return std::nullopt;
-        const Settings none;
-        const Runner runner({.settings = none, .size = {}, .continuity = Continuity::Next, .stream = stream});
+        const Settings none{};
+        // Within a template, nvcc 12.0 to 12.2 garble designated initialisers unless the type is named.
+        const Runner runner(
+            Job{.settings = none, .size = {}, .continuity = Continuity::Next, .stream = stream});
         const std::optional<EntropyDecoder> entropy = upload(runner, *header);
         if (!entropy)
             return std::nullopt;
 
         // In a flat picture every chunk looks the same, and the right state has to travel through them all.
         for (int rounds = 2;; rounds *= 2) {
-            *entropy->verdict = {};
+            JpegVerdict& verdict = *verdict_.template as<JpegVerdict>();
+            verdict = {};
+            runner.upload(verdict_);
             for (int round = 0; round < rounds; ++round)
                 Chunks::settle(runner, *entropy);
             const ImageView image = reconstruct(runner, *entropy);
+            runner.download(verdict_);
             runner.wait();
-            if (entropy->verdict->isUnsettled == 0)
-                return entropy->verdict->isIrregular == 0 ? std::optional(image) : std::nullopt;
+            if (verdict.isUnsettled == 0)
+                return verdict.isIrregular == 0 ? std::optional(image) : std::nullopt;
         }
     }
 
@@ -93,12 +98,13 @@ private:
             return std::nullopt;
         std::memcpy(mapped, &header.tables, sizeof header.tables);
         std::memcpy(mapped + segmentsAt, segments.data(), segments.size() * sizeof(JpegSegment));
+        runner.upload(mapped_.buffer);
 
         const int chunks = segments.back().firstChunk;
         const auto words = static_cast<int>(dataAt / 4) + (chunks + 1) * (chunkBytes / 4);
         auto* coded = coded_.template atLeast<std::uint32_t>(words);
         runner.forEach({WordFetch::rowLength, divideRoundingUp(words, WordFetch::rowLength)},
-                       WordFetch{reinterpret_cast<const std::uint32_t*>(mapped), coded,
+                       WordFetch{Runner::template reach<std::uint32_t>(mapped_.buffer), coded,
                                  static_cast<int>(dataAt / 4), words});
         auto* states = states_.template atLeast<ChunkStates>(chunks);
         runner.clear(states, chunks * sizeof(ChunkStates));
@@ -115,7 +121,7 @@ private:
                               states,
                               {tallies, tallies + chunks, tallies + chunks + groups},
                               coefficients_.template as<std::int16_t>(),
-                              verdict_.template as<JpegVerdict>()};
+                              Runner::template reach<JpegVerdict>(verdict_)};
     }
 
     ImageView reconstruct(const Runner& runner, const EntropyDecoder& entropy)

@@ -56,8 +56,10 @@ public:
         check(KERNELCAM_DRIVER(cuEventCreate)(&start_, CU_EVENT_DEFAULT));
         check(KERNELCAM_DRIVER(cuEventCreate)(&end_, CU_EVENT_DEFAULT));
         // The clock is in kilohertz, the bus is in bits, and memory is read on both edges of the clock.
-        reply_.peakBytesASecond = 2e3 * attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) *
-                                  attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8;
+        // A Jetson shares the computer's memory, and its driver gives figures that are not that memory's.
+        if (attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) == 0)
+            reply_.peakBytesASecond = 2e3 * attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) *
+                                      attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8;
     }
 
     std::uint8_t* open(const DeviceMemoryHandle& handle) override

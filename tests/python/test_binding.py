@@ -1,6 +1,7 @@
-"""Needs only NumPy. KERNELCAM_TEST_BACKEND=cuda insists on the GPU."""
+"""Needs only NumPy. KERNELCAM_REQUIRE=gpu insists on the GPU."""
 
 import copy
+import ctypes
 import gc
 import os
 import sys
@@ -14,8 +15,9 @@ from unittest import mock
 import numpy as np
 
 import kernelcam
+from kernelcam import _device
 
-BACKEND = os.environ.get("KERNELCAM_TEST_BACKEND", "auto")
+BACKEND = "auto" if set(os.environ.get("KERNELCAM_REQUIRE", "").split(",")) <= {"", "data", "tools"} else "cuda"
 
 
 def noise(*shape, seed=1):
@@ -188,7 +190,7 @@ class BindingTest(unittest.TestCase):
         self.engine.process(noise(64, 64, 3))
         timings = self.engine.timings
         self.assertEqual(timings.gpu_ms is not None, self.engine.backend == "cuda")
-        self.assertEqual(self.engine.fallback_reason is None, self.engine.backend == "cuda" or BACKEND == "cpu")
+        self.assertEqual(self.engine.fallback_reason is None, self.engine.backend == "cuda")
         self.assertEqual(list(timings.passes), ["Edge chain"])
 
     def test_a_kernel_runs_but_one_in_a_preset_needs_consent(self):
@@ -216,6 +218,39 @@ class BindingTest(unittest.TestCase):
                 self.engine.process(frame, ["flow"])
         self.assertTrue(ran)
         thread.join()
+
+
+class Dlpack(unittest.TestCase):
+    def test_a_host_tensor_that_is_not_an_array_is_taken(self):
+        class Tensor:
+            frame = noise(9, 11, 3)
+
+            def __dlpack__(self, **options):
+                return self.frame.__dlpack__(**options)
+
+            def __dlpack_device__(self):
+                return self.frame.__dlpack_device__()
+
+        made = kernelcam.Engine().process(Tensor(), ["source"])["source"]
+        np.testing.assert_array_equal(made, Tensor.frame)
+
+    def test_a_capsule_that_nobody_takes_is_released_even_while_an_exception_is_raised(self):
+        frame = noise(4, 4)
+        unshared = sys.getrefcount(frame)
+
+        def capsule():
+            """Takes NumPy's tensor as a consumer would, and wraps it as a view's is wrapped."""
+            theirs = frame.__dlpack__()
+            tensor = ctypes.c_void_p(_device._pointer_in(theirs, b"dltensor"))
+            ctypes.pythonapi.PyCapsule_SetName(ctypes.py_object(theirs), b"used_dltensor")
+            return _device.capsule_of(tensor)
+
+        kept = capsule()
+        self.assertEqual(sys.getrefcount(frame), unshared + 1)
+        del kept
+        with self.assertRaises(ZeroDivisionError):
+            print(capsule(), 1 / 0)
+        self.assertEqual(sys.getrefcount(frame), unshared)
 
 
 if __name__ == "__main__":

@@ -20,9 +20,12 @@ struct kernelcam_engine {
     explicit kernelcam_engine(EngineOptions options) : gpu(options.gpu), engine(std::move(options))
     {
         trust.allowAll();
+        if (engine.status().onGpu)
+            callersGpu = makeCallersGpu(gpu);
     }
 
     int gpu;
+    std::shared_ptr<CallersGpu> callersGpu; // This is null on the CPU, which refuses frames in device memory.
     Engine engine;
     Chain chain;
     Views presetViews;
@@ -53,6 +56,7 @@ struct kernelcam_result {
     std::vector<DescribedTable> tables;
     int gpu;
     CUstream_st* stream;
+    std::shared_ptr<CallersGpu> callersGpu;
 };
 
 namespace {
@@ -226,7 +230,23 @@ kernelcam_result* process(kernelcam_engine& engine, const Image& frame, const ch
     if (!frame.isOnDevice)
         separate(output.views, frame, engine.pool);
     auto tables = tablesIn(output);
-    return new kernelcam_result{std::move(output), engine.chain, std::move(tables), engine.gpu, stream};
+    return new kernelcam_result{std::move(output), engine.chain, std::move(tables),
+                                engine.gpu,        stream,       engine.callersGpu};
+}
+
+kernelcam_result* processOnDevice(kernelcam_engine& engine, const Image& frame, const char* views,
+                                  int continuity, CUstream_st* stream)
+{
+    std::unique_ptr<kernelcam_result> result;
+    try {
+        result.reset(process(engine, frame, views, continuity, stream));
+    } catch (const Error&) {
+        if (engine.callersGpu)
+            engine.callersGpu->noteInUse(frame, stream); // Some of the work may have been queued.
+        throw;
+    }
+    engine.callersGpu->noteInUse(frame, stream);
+    return result.release();
 }
 
 const Image& viewIn(const kernelcam_result& result, const char* name)
@@ -236,6 +256,21 @@ const Image& viewIn(const kernelcam_result& result, const char* name)
         throw UsageError(
             fmt::format("The result has no view {}. Ask for it when processing.", inQuotes(name)));
     return *made;
+}
+
+const Image& deviceViewIn(const kernelcam_result* result, const char* name)
+{
+    const Image& view = viewIn(*required(result, "result"), name);
+    if (!view.isOnDevice)
+        throw UsageError("This result is in host memory. Use kernelcam_view().");
+    return view;
+}
+
+DLManagedTensor* handOver(const Image& view, const kernelcam_result& result, void* stream)
+{
+    if (view.isOnDevice && stream != result.stream && reinterpret_cast<std::intptr_t>(stream) != -1)
+        orderCudaStreams(result.gpu, result.stream, static_cast<CUstream_st*>(stream));
+    return tensorOfImage(view, result.gpu);
 }
 
 } // namespace
@@ -413,21 +448,37 @@ kernelcam_status kernelcam_process_on_device(kernelcam_engine* engine, const ker
                           true};
         if (std::ranges::any_of(frame.planes, [](Plane plane) { return plane.pitch < 0; }))
             throw UsageError("A frame on the device cannot have a negative stride.");
-        *result = process(*engine, frame, views, continuity, static_cast<CUstream_st*>(stream));
+        *result = processOnDevice(*engine, frame, views, continuity, static_cast<CUstream_st*>(stream));
     });
 }
 
 kernelcam_status kernelcam_process_dlpack(kernelcam_engine* engine, const void* tensor, const char* views,
                                           int continuity, void* stream, kernelcam_result** result)
 {
-    kernelcam_image image{};
-    const kernelcam_status status = guarded([&] {
+    return guarded([&] {
         *required(result, "result") = nullptr;
-        image = describe(imageOfTensor(*static_cast<const DLTensor*>(required(tensor, "tensor"))));
+        const StridedImage given = imageOfTensor(*static_cast<const DLTensor*>(required(tensor, "tensor")));
+        const Layout layout =
+            layoutOf(given.layout.width, given.layout.height, static_cast<int>(given.layout.format));
+        auto* const queue = static_cast<CUstream_st*>(stream);
+        const bool hasWholeRows = given.byteStride == 1 && given.pixelStride == given.pixelBytes() &&
+                                  given.rowStride >= layout.rowBytes(0);
+        CallersGpu* gpu = required(engine, "engine")->callersGpu.get();
+        const Image frame =
+            hasWholeRows || gpu == nullptr
+                ? Image{{layout, {Plane{given.data, given.rowStride}}}, nullptr, nullptr, true}
+                : gpu->packedCopy(given, queue);
+        *result = processOnDevice(*engine, frame, views, continuity, queue);
     });
-    return status != KERNELCAM_OK
-               ? status
-               : kernelcam_process_on_device(engine, &image, views, continuity, stream, result);
+}
+
+kernelcam_status kernelcam_frames_in_use(kernelcam_engine* engine, int most, int* count)
+{
+    return guarded([&] {
+        *required(count, "count") = 0;
+        if (required(engine, "engine")->callersGpu)
+            *count = engine->callersGpu->framesInUse(std::max(most, 0));
+    });
 }
 
 kernelcam_status kernelcam_view_dlpack(const kernelcam_result* result, const char* name, void* stream,
@@ -435,12 +486,23 @@ kernelcam_status kernelcam_view_dlpack(const kernelcam_result* result, const cha
 {
     return guarded([&] {
         *required(tensor, "tensor") = nullptr;
-        const Image& view = viewIn(*required(result, "result"), name);
-        if (!view.isOnDevice)
-            throw UsageError("This result is in host memory. Use kernelcam_view().");
-        if (stream != result->stream && reinterpret_cast<std::intptr_t>(stream) != -1)
-            orderCudaStreams(result->gpu, result->stream, static_cast<CUstream_st*>(stream));
-        *tensor = tensorOfImage(view, result->gpu);
+        const Image& view = deviceViewIn(result, name);
+        *tensor = handOver(view, *result, stream);
+    });
+}
+
+kernelcam_status kernelcam_copy_view_dlpack(const kernelcam_result* result, const char* name, void* stream,
+                                            int to_host, void** tensor)
+{
+    return guarded([&] {
+        *required(tensor, "tensor") = nullptr;
+        const Image& view = deviceViewIn(result, name);
+        const StridedImage strided{view.layout, view.planes[0].data, view.planes[0].pitch,
+                                   view.layout.rowBytes(0) / view.layout.width, 1};
+        CallersGpu& gpu = *result->callersGpu;
+        *tensor = handOver(to_host != 0 ? gpu.hostCopy(view, result->stream)
+                                        : gpu.packedCopy(strided, result->stream),
+                           *result, stream);
     });
 }
 

@@ -18,7 +18,7 @@
 extern "C" {
 #endif
 
-#define KERNELCAM_API_VERSION 2
+#define KERNELCAM_API_VERSION 3
 
 typedef struct kernelcam_engine kernelcam_engine;
 typedef struct kernelcam_frame kernelcam_frame;
@@ -140,15 +140,26 @@ KERNELCAM_EXPORT kernelcam_status kernelcam_process_on_device(kernelcam_engine* 
                                                               int continuity, void* stream,
                                                               kernelcam_result** result);
 
-/* As kernelcam_process_on_device(), for a DLTensor of bytes that is height x width, or height x width x 3. */
+/* As kernelcam_process_on_device(), for a DLTensor of bytes that is height x width, or height x width x 3.
+ * It may have any strides. */
 KERNELCAM_EXPORT kernelcam_status kernelcam_process_dlpack(kernelcam_engine* engine, const void* tensor,
                                                            const char* views, int continuity, void* stream,
                                                            kernelcam_result** result);
+
+/* The GPU reads a frame in its own memory after the call has returned, so the frame must stay until that is
+ * done. This waits until at most `most` such frames are in use, and sets `*count` to how many are. They are
+ * the newest. */
+KERNELCAM_EXPORT kernelcam_status kernelcam_frames_in_use(kernelcam_engine* engine, int most, int* count);
 
 /* Gives a view of such a result as a DLManagedTensor, which keeps it alive until its deleter is called.
  * `stream` is made to wait for it, unless that is (void*)-1. */
 KERNELCAM_EXPORT kernelcam_status kernelcam_view_dlpack(const kernelcam_result* result, const char* name,
                                                         void* stream, void** tensor);
+
+/* The same for a copy of the view, whose rows are not padded. If `to_host` is not 0, the copy is in host
+ * memory, and the call waits for it. */
+KERNELCAM_EXPORT kernelcam_status kernelcam_copy_view_dlpack(const kernelcam_result* result, const char* name,
+                                                             void* stream, int to_host, void** tensor);
 
 /* A result's pixels and text stay as they are until it is released. */
 KERNELCAM_EXPORT void kernelcam_release_result(kernelcam_result* result);

@@ -7,7 +7,7 @@
 
 namespace kernelcam {
 
-ImageView imageOfTensor(const DLTensor& tensor)
+StridedImage imageOfTensor(const DLTensor& tensor)
 {
     if (tensor.device.device_type != kDLCUDA && tensor.device.device_type != kDLCUDAManaged)
         throw UsageError("The tensor is not on an NVIDIA GPU.");
@@ -20,20 +20,19 @@ ImageView imageOfTensor(const DLTensor& tensor)
             fmt::format("A frame's shape must be (height, width) or (height, width, 3), not ({}).",
                         fmt::join(shape, ", ")));
 
-    // An axis of one element may have any stride.
-    const auto isPacked = [&](std::size_t axis, std::int64_t stride) {
-        return tensor.strides == nullptr || axis >= shape.size() || shape[axis] == 1 ||
-               tensor.strides[axis] == stride;
+    // An axis of one element may have any stride, so it is given the one that a packed tensor has.
+    const auto stride = [&](std::size_t axis, std::int64_t packed) {
+        return tensor.strides == nullptr || axis >= shape.size() || shape[axis] == 1 ? packed
+                                                                                     : tensor.strides[axis];
     };
-    if (!isPacked(1, channels) || !isPacked(2, 1))
-        throw UsageError(
-            "The bytes of each of the tensor's rows must lie side by side. Make it contiguous first.");
     const auto side = [&](std::size_t axis) {
         return static_cast<int>(std::min<std::int64_t>(shape[axis], 1 << 30));
     };
     return {{side(1), side(0), channels == 3 ? PixelFormat::Bgr : PixelFormat::Grey},
-            {Plane{static_cast<std::uint8_t*>(tensor.data) + tensor.byte_offset,
-                   isPacked(0, shape[1] * channels) ? shape[1] * channels : tensor.strides[0]}}};
+            static_cast<std::uint8_t*>(tensor.data) + tensor.byte_offset,
+            stride(0, side(1) * channels),
+            stride(1, channels),
+            stride(2, 1)};
 }
 
 DLManagedTensor* tensorOfImage(const Image& image, int gpu)
@@ -47,11 +46,11 @@ DLManagedTensor* tensorOfImage(const Image& image, int gpu)
     const Layout& layout = image.layout;
     const std::uint8_t bytes = layout.format == PixelFormat::Vectors ? 4 : 1;
     const int channels = layout.rowBytes(0) / layout.width / bytes;
-    auto* shared = new Shared{image.deviceMemory,
+    auto* shared = new Shared{image.isOnDevice ? image.deviceMemory : image.buffer,
                               {layout.height, layout.width, channels},
                               {image.planes[0].pitch / bytes, channels, 1}};
     shared->tensor = {{image.planes[0].data,
-                       {kDLCUDA, gpu},
+                       image.isOnDevice ? DLDevice{kDLCUDA, gpu} : DLDevice{kDLCPU, 0},
                        channels == 1 ? 2 : 3,
                        {static_cast<std::uint8_t>(bytes == 1 ? kDLUInt : kDLFloat),
                         static_cast<std::uint8_t>(8 * bytes), 1},

@@ -73,7 +73,7 @@ public:
         }
         const Components parts = parts_;
         const unsigned stamp = ++stamp_;
-        auto* rows = rows_.template as<FoundBlob>();
+        auto* rows = Runner::template reach<FoundBlob>(rows_);
         auto* counters = counters_.template as<int>();
         if constexpr (!Runner::isGpu) // On the CPU, the call below skips the first word if that is empty.
             counters[(stamp + 1) % 2] = 0;
@@ -89,6 +89,7 @@ public:
                     rows[slot] = {parts.blobs[node], parts.moments[node], stamp};
             });
         });
+        runner.download(rows_);
     }
 
     // Too many blobs are rare, and only then does the host wait for a second round of work.
@@ -98,13 +99,14 @@ public:
         const int count = runner.read(counter);
         typename Runner::ResultBuffer all;
         all.resize(count * sizeof(FoundBlob));
-        auto* rows = all.template as<FoundBlob>();
+        auto* rows = Runner::template reach<FoundBlob>(all);
         const Components parts = parts_;
         runner.forEach({count, 1}, [=] KERNELCAM_SHARED(int slot, int) {
             rows[slot] = {parts.blobs[parts.marks[slot]], parts.moments[parts.marks[slot]], 0};
         });
+        runner.download(all);
         runner.read(counter); // Reading waits for the work before it.
-        return {rows, rows + count};
+        return {all.template as<FoundBlob>(), all.template as<FoundBlob>() + count};
     }
 
     void paintKept(const Runner& runner, BlobLimits limits, const Target& target)

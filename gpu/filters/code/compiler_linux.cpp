@@ -111,6 +111,9 @@ Diagnostics errorsIn(std::string_view log, int fallbackLine)
         // An error within one of our headers belongs to the last line of the user's that was named.
         if (entry.starts_with(sourceName) && entry.size() > sourceName.size())
             std::from_chars(entry.data() + sourceName.size() + 1, entry.data() + entry.size(), line);
+        // Notes and the lines that name a function quote the user's names, which may hold the word "error".
+        if (entry.find(": note: ") != std::string_view::npos || entry.find(": In ") != std::string_view::npos)
+            continue;
         const std::size_t mark = entry.find("error");
         const std::size_t undefined = entry.find("undefined reference");
         const std::size_t colon = entry.find(": ", mark);
@@ -122,6 +125,18 @@ Diagnostics errorsIn(std::string_view log, int fallbackLine)
             break;
     }
     return errors;
+}
+
+// Looks only at what the compiler says about itself. Other lines quote the user's code, which may hold any
+// words.
+bool saysItWasStopped(std::string_view log)
+{
+    return std::ranges::any_of(split(log, '\n'), [](std::string_view entry) {
+        const auto says = [&](std::string_view words) { return entry.find(words) != std::string_view::npos; };
+        return !entry.starts_with(' ') && !says(sourceName) &&
+               (says("signal terminated program") || says("failed due to signal") ||
+                says(": out of memory") || says("memory exhausted"));
+    });
 }
 
 CompiledKernel compileNow(const std::string& text, const std::string& architecture)
@@ -155,8 +170,7 @@ try {
         return {folder.read(compiledBinary), folder.read(compiledSymbol)};
     if (status == compilerIsMissing)
         return {.trouble = std::string(trimmed(log))};
-    const auto mentions = [&](std::string_view words) { return log.find(words) != std::string::npos; };
-    if (status < 0 || mentions("signal") || mentions("out of memory") || mentions("memory exhausted"))
+    if (status < 0 || saysItWasStopped(log))
         return {.errors = {
                     {file->line, fmt::format("The compiler was stopped, as it needed over {} s or too much "
                                              "memory. Look for a macro or a template that never ends.",

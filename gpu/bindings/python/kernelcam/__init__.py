@@ -12,6 +12,7 @@ import warnings
 import weakref
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any, Literal
 
@@ -56,7 +57,7 @@ class _Pixels:
     """Lets NumPy view the library's memory, and keeps its owner alive meanwhile."""
 
     def __init__(self, image: _c_api.Image, owner: ctypes.c_void_p) -> None:
-        channels, size = {_c_api.GREY: (1, 1), _c_api.BGR: (3, 1), _c_api.VECTORS: (2, 4)}[image.format]
+        channels, size = _c_api.SAMPLES[image.format]
         axes = 2 if channels == 1 else 3
         self._owner = owner
         self.__array_interface__ = {
@@ -110,6 +111,11 @@ def _image_of(pixels: NDArray[np.uint8]) -> _c_api.Image:
     return image
 
 
+def _destroy_engine(borrowed: list[object], handle: int) -> None:
+    _c_api.destroy(handle)  # This waits for the GPU.
+    borrowed.clear()
+
+
 class Engine:
     """Settings, and what the filters have learnt. Calls from several threads take turns."""
 
@@ -122,7 +128,8 @@ class Engine:
         self._lock = threading.Lock()
         self._handle = _Handle()
         _c_api.create(_encode(backend), _encode(memory), _c_int(gpu), self._handle)
-        self._destroy = self._handle.own(_c_api.destroy)
+        self._borrowed: list[object] = []  # The frames that the GPU may still be reading, with the oldest first.
+        self._destroy = self._handle.own(partial(_destroy_engine, self._borrowed))
         self._gpu = gpu
         self._last: _Result | Timings | None = None  # Few callers read the times, so they are fetched late.
         self.tables: dict[str, NDArray[Any]] = {}  # The last frame's, as structured arrays, by step.
@@ -245,8 +252,14 @@ class Engine:
             if time is not None:
                 _c_api.set_time(self._open(), time)
             if is_on_gpu:
-                _capsule, tensor, stream = _device.borrow(frame, self._gpu, stream)
-                _c_api.process_dlpack(self._open(), tensor, wanted, order, stream, result)
+                capsule, tensor, stream = _device.borrow(frame, self._gpu, stream)
+                self._borrowed.append(capsule)
+                try:
+                    _c_api.process_dlpack(self._open(), tensor, wanted, order, stream, result)
+                except Error:
+                    self._release_frames(most=0)
+                    raise
+                self._release_frames(most=16)
             else:
                 pixels = _with_whole_rows(frame)
                 _c_api.process(self._open(), _image_of(pixels), wanted, order, result)
@@ -254,6 +267,12 @@ class Engine:
             self.tables = {name: _table_of(result, name) for name in _names_in(result, _c_api.table_name)}
         names = names or _names_in(result, _c_api.view_name)
         return {name: DeviceView(result, name, self._gpu) if is_on_gpu else _view_of(result, name) for name in names}
+
+    def _release_frames(self, most: int) -> None:
+        """Lets go of the frames that the GPU has finished with, and waits for it if more than `most` would remain."""
+        in_use = ctypes.c_int()
+        _c_api.frames_in_use(self._open(), most, in_use)
+        del self._borrowed[:len(self._borrowed) - in_use.value]
 
     def _open(self) -> _Handle:
         if self._handle.value is None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 GREY, BGR, VECTORS = 0, 1, 5
+SAMPLES = {GREY: (1, 1), BGR: (3, 1), VECTORS: (2, 4)}  # A pixel's channels, and the bytes of each.
 CONTINUITIES = ("next", "repeat", "fresh")
 
 
@@ -94,6 +95,9 @@ set_time = _fallible("set_time", c_void_p, c_double)
 process = _fallible("process", c_void_p, POINTER(Image), c_char_p, c_int, _Out)
 process_dlpack = _fallible("process_dlpack", c_void_p, c_void_p, c_char_p, c_int, c_void_p, _Out)
 view_dlpack = _fallible("view_dlpack", c_void_p, c_char_p, c_void_p, _Out)
+copy_view_dlpack = _fallible("copy_view_dlpack", c_void_p, c_char_p, c_void_p, c_int, _Out)
+frames_in_use = _fallible("frames_in_use", c_void_p, c_int, POINTER(c_int))
+capsule_destructor = _declare("python_capsule_destructor", c_void_p, c_void_p, c_void_p)
 release_result = _declare("release_result", None, c_void_p)
 view_name = _declare("view_name", c_char_p, c_void_p, c_int)
 view = _fallible("view", c_void_p, c_char_p, POINTER(Image))
