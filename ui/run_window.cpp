@@ -1,13 +1,12 @@
 #include "run_window.h"
 
+#include "cli/reports.h"
 #include "cli/run.h"
 #include "common/desktop.h"
 #include "common/log.h"
 #include "common/signals.h"
 #include "look/theme.h"
 #include "main_window.h"
-#include "record/output_names.h"
-#include "record/snapshot.h"
 
 #include <QApplication>
 #include <QSocketNotifier>
@@ -63,12 +62,9 @@ int runWindow(const CommandLine& line)
 
     const QImage screenshot = line.screenshot.empty() ? QImage() : window.lastLook();
     studio.stop();
-    if (!screenshot.isNull()) {
-        const bool png = outputFormatOf(line.screenshot) == OutputFormat::Png;
-        writeFile(line.screenshot, encodeImage(screenshot, png ? "png" : "jpeg"), IfExists::Replace);
-    }
+    writeScreenshot(studio.commandLine(), screenshot);
     if (studio.pipeline().statistics().snapshot().engine)
-        writeStats(line, studio.pipeline());
+        writeStats(studio.commandLine(), studio.pipeline());
     if (studio.isOver())
         rethrowFailure(studio.pipeline());
     return !line.outputs.empty() && studio.recordings().anyFailed() ? exitFailed : exitDone;

@@ -90,6 +90,7 @@ Batch planBatch(const CommandLine& line)
     std::vector<std::string> warnings;
     for (BatchItem& item : batch.items) {
         item.request = planOutputs(item.line, resolveChainFlags(item.line, item.source, {}));
+        claimInputs(item.request.chain, *claims);
         checkOutputsOf(item.line, item.source, item.request.views, claims);
         addMissing(warnings, optionsWithoutEffect(item.line, item.source, item.request.views));
     }

@@ -109,7 +109,6 @@ struct Loose {
     // Each file comes with the position of its step.
     std::vector<std::pair<std::size_t, std::string>> codeFiles;
     bool lossless = false;
-    bool overwrite = false;
 };
 
 Size parseSize(const std::string& text)
@@ -163,10 +162,7 @@ void addPipelineFlags(Flags& flags, CommandLine& line, Loose& loose)
                  [&](const std::string& text) { line.edit.settings.push_back(parseSetting(text)); });
     flags.option("--preset", "NAME|FILE",
                  "Starts from a preset: a built-in one, one of your own, a TOML file or a saved PNG",
-                 [&](const std::string& text) {
-                     line.preset = presetFromFileOrName(text);
-                     line.presetName = text;
-                 });
+                 [&](const std::string& text) { line.preset = presetFromFileOrName(text); });
     flags.choice("--backend", {"auto", "cuda", "cpu"}, "auto falls back to the CPU; cuda fails instead",
                  line.engine.backend);
     flags.choice("--memory", {"zero-copy", "copy"}, "How frames reach the GPU", line.engine.memory);
@@ -208,7 +204,7 @@ void addOutputFlags(Flags& flags, CommandLine& line, Loose& loose)
                  [&](const std::string& text) { recording.canvasLimit = parseSize(text); });
     flags.flag("--burn-titles", recording.burnIn.titles, "Draws each view's title into the output");
     flags.flag("--burn-timing", recording.burnIn.timing, "Draws the engine's time into the output");
-    flags.flag("--overwrite", loose.overwrite, "Replaces outputs that exist");
+    flags.flag("--overwrite", line.overwrites, "Replaces outputs that exist");
 }
 
 void addFlags(Flags& flags, CommandLine& line, Loose& loose)
@@ -285,7 +281,7 @@ void combine(Loose loose, CommandLine& line)
     linkSteps(loose, line);
     RecordingOptions& recording = loose.recording;
     recording.live = line.command == Command::Window;
-    recording.ifExists = loose.overwrite ? IfExists::Replace : IfExists::Refuse;
+    recording.ifExists = line.overwrites ? IfExists::Replace : IfExists::Refuse;
     if (loose.lossless)
         recording.quality = Quality::Lossless;
     line.fullscreen = line.fullscreen || line.isKiosk;

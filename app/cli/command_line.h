@@ -26,12 +26,12 @@ struct CommandLine {
     std::optional<Preset> preset{};
     Edit edit{};                        // It comes after the preset, and so wins over it.
     std::optional<std::string> views{}; // These are kept as they were typed.
-    std::string presetName{};
     bool allowsCode = false;
     EngineOptions engine{};
     std::optional<std::uint64_t> frames{};
     std::optional<double> duration{};
     std::string stats{};
+    bool overwrites = false;
     std::vector<RecordingOptions> outputs{}; // These may be a video or images, a take, and a table.
     std::string when{};                      // This names a step, as it was typed.
 

@@ -2,6 +2,7 @@
 #include "cli/chain_flags.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
+#include "cli/reports.h"
 #include "cli/run.h"
 #include "common/log.h"
 #include "common/signals.h"

@@ -1,58 +1,17 @@
 #include "cli/run.h"
 
-#include "cli/json_output.h"
+#include "chain/sharing.h"
+#include "cli/reports.h"
 #include "core/text.h"
 #include "record/file_claims.h"
 #include "record/output_names.h"
+#include "settings/saved_state.h"
 #include "source/stills/still_list.h"
+
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {
-
-Json timesOf(const std::optional<Percentiles>& times)
-{
-    return times ? Json{{"p50", toThreeDecimals(times->p50)}, {"p99", toThreeDecimals(times->p99)}} : Json();
-}
-
-Json statsOf(const StatisticsSnapshot& run, const SourceStatus& source)
-{
-    const EngineStatus engine = run.engine ? *run.engine : EngineStatus{};
-    const Mode& mode = source.info.mode;
-    Json losses;
-    for (std::size_t i = 0; i < lossNames.size(); ++i)
-        losses[std::string(lossNames[i])] = run.losses.at(i);
-    return {
-        {"backend", engine.backendName()},
-        {"memory", engine.onGpu ? Json(engine.memoryName()) : Json()},
-        {"device", engine.device},
-        {"fallback_reason", engine.fallbackReason.empty() ? Json() : Json(engine.fallbackReason)},
-        {"source",
-         {{"name", source.info.name},
-          {"width", mode.size.width},
-          {"height", mode.size.height},
-          {"fps", toThreeDecimals(mode.fps)},
-          {"format", mode.format},
-          {"reconnects", source.reconnects}}},
-        {"frames",
-         {{"captured", run[Stage::Source].passed},
-          {"processed", run[Stage::Pipeline].passed},
-          {"shown", run[Stage::Display].passed},
-          {"recorded", run[Stage::Recorder].passed}}},
-        {"dropped",
-         {{"source", run[Stage::Source].dropped},
-          {"usb", run.usb.dropped},
-          {"pipeline", run[Stage::Pipeline].dropped},
-          {"display", run[Stage::Display].dropped},
-          {"recorder", run[Stage::Recorder].dropped}}},
-        {"losses", losses},
-        {"ms",
-         {{"gpu", timesOf(run.gpuMs)},
-          {"decode", timesOf(run.decodeMs)},
-          {"process", timesOf(run.processMs)},
-          {"paint", timesOf(run.paintMs)},
-          {"latency", timesOf(run.latencyMs)}}},
-    };
-}
 
 std::vector<Path> filesReadBy(const SourceSpec& source)
 {
@@ -60,10 +19,51 @@ std::vector<Path> filesReadBy(const SourceSpec& source)
         return listStills(source.location).files;
     if (source.kind == SourceKind::Still || source.kind == SourceKind::Video)
         return {source.location == standardInputName ? standardInputPath : source.location};
-    return {};
+    if (source.kind != SourceKind::Gstreamer)
+        return {};
+    // Any property of a pipeline's elements might name a file, and a wrong guess only protects one file too
+    // many.
+    std::vector<Path> files;
+    for (std::string_view value : split(source.location, '=')) {
+        value = trimmed(value);
+        const bool isQuoted = value.starts_with('"') || value.starts_with('\'');
+        value = isQuoted ? value.substr(1, value.find(value[0], 1) - 1)
+                         : value.substr(0, value.find_first_of(" !"));
+        files.emplace_back(value.starts_with("file://") ? value.substr(std::size("file://") - 1) : value);
+    }
+    return files;
+}
+
+void claimPreset(const Preset& preset, FileClaims& claims)
+{
+    claims.addInput(preset.file);
+    claimInputs(preset.chain, claims);
+}
+
+void claimNamedFiles(const CommandLine& line, FileClaims& claims)
+{
+    if (line.preset)
+        claimPreset(*line.preset, claims);
+    if (line.command == Command::Window)
+        claims.addInput(savedStatePath());
+    claims.addInput(line.showName);
+    for (const Slide& slide : line.slides) {
+        if (slide.source && Path(*slide.source).is_absolute())
+            claimInputs(resolveSource(*slide.source), claims);
+        if (slide.chain)
+            claimPreset(*slide.chain, claims);
+        if (slide.pinned && slide.pinned->preset)
+            claimPreset(*slide.pinned->preset, claims);
+    }
 }
 
 } // namespace
+
+void claimInputs(const Chain& chain, FileClaims& claims)
+{
+    for (const std::string& file : filesNamedBy(chain))
+        claims.addInput(file);
+}
 
 void claimInputs(const SourceSpec& source, FileClaims& claims)
 {
@@ -74,6 +74,8 @@ void claimInputs(const SourceSpec& source, FileClaims& claims)
 void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& views,
                     const std::shared_ptr<FileClaims>& claims)
 {
+    claimNamedFiles(line, *claims);
+
     // A pattern of images is known by its folder.
     const bool isPattern =
         source.kind == SourceKind::Stills && !std::filesystem::is_directory(source.location);
@@ -92,9 +94,6 @@ void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& vi
         wantsFilePerInput(line.stats) ? "--stats for " + inQuotes(input.string()) : "--stats";
     line.stats = pathForInput(line.stats, input);
 
-    // Reports replace their files without asking, so the preset must be protected from them too.
-    claims->addInput(line.presetName);
-    claims->addInput(line.showName);
     if (!line.screenshot.empty() && outputFormatOf(line.screenshot) != OutputFormat::Png &&
         outputFormatOf(line.screenshot) != OutputFormat::Jpeg)
         throw UsageError("A screenshot is a picture. End its name in .png or .jpg.");
@@ -107,6 +106,7 @@ void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& vi
         if (std::error_code ignored; !std::filesystem::exists(report, ignored))
             folders.insert(report.parent_path());
     }
+    checkReports(line);
     std::ranges::for_each(folders, prepareFolder);
 }
 
@@ -146,17 +146,6 @@ std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const Sou
                                            inQuotes(output.path.string()), inQuotes(series->with(0))));
     }
     return warnings;
-}
-
-void writeStats(const CommandLine& line, Pipeline& pipeline)
-{
-    if (line.stats.empty())
-        return;
-    const std::string text = jsonText(statsOf(pipeline.statistics().snapshot(), pipeline.sourceStatus()));
-    if (line.stats == "-")
-        fmt::print("{}", text);
-    else
-        writeFile(line.stats, text, IfExists::Replace);
 }
 
 void rethrowFailure(const Pipeline& pipeline)

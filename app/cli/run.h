@@ -7,8 +7,9 @@
 // The window and `process` both use these functions on their command lines.
 namespace kernelcam {
 
-// Marks the files that a source is read from, so that no output can replace them.
+// These mark the files that a source or a chain is read from, so that no output can replace them.
 void claimInputs(const SourceSpec& source, FileClaims& claims);
+void claimInputs(const Chain& chain, FileClaims& claims);
 
 // Refuses outputs that cannot or must not be written, before any work is done.
 // It gives the outputs their claims, and makes their folders.
@@ -18,9 +19,6 @@ void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& vi
 // Returns a warning for each option that has no effect on this source.
 std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const SourceSpec& source,
                                               const Views& views);
-
-// Writes --stats, if it was asked for.
-void writeStats(const CommandLine& line, Pipeline& pipeline);
 
 // Throws the error that ended the source or the engine, if one did.
 void rethrowFailure(const Pipeline& pipeline);

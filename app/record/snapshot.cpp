@@ -1,6 +1,7 @@
 #include "record/snapshot.h"
 
 #include "chain/preset_store.h"
+#include "chain/sharing.h"
 #include "display/stage_state.h"
 #include "record/composer.h"
 #include "record/output_names.h"
@@ -16,8 +17,12 @@ QImage imageWithPreset(const cv::Mat& picture, const Result& result, const Views
     QImage image = QImage(picture.data, picture.cols, picture.rows, static_cast<qsizetype>(picture.step[0]),
                           picture.channels() == 1 ? QImage::Format_Grayscale8 : QImage::Format_BGR888)
                        .copy();
+    const Chain shared =
+        chainToShare(result.chain, views, [](const Step&, const Param&, const std::string& path) {
+            return Path(path).filename().string();
+        });
     image.setText(QString::fromStdString(std::string(snapshotPresetKey)),
-                  QString::fromStdString(formatPreset(result.chain, views)).replace('\n', snapshotLineBreak));
+                  QString::fromStdString(formatPreset(shared, views)).replace('\n', snapshotLineBreak));
     return image;
 }
 

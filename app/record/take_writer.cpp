@@ -1,4 +1,5 @@
 #include "chain/dependencies.h"
+#include "chain/sharing.h"
 #include "common/mat.h"
 #include "display/tiles.h"
 #include "record/muxer.h"
@@ -34,6 +35,29 @@ Views hiddenViewsOf(const Result& result)
     return hidden;
 }
 
+// Returns the call as a take holds it. Its pictures are named after their keys, and not after their files.
+RecordedCall callToShare(const Result& result)
+{
+    RecordedCall call{{}, result.visible, Continuity::Repeat, hiddenViewsOf(result)};
+    Views used = call.views;
+    addMissing(used, call.hidden);
+    for (const std::string& table : result.chain.tables()) {
+        if (result.has(table))
+            used.push_back(table);
+    }
+    call.chain =
+        chainToShare(result.chain, used, [&](const Step& step, const Param& param, const std::string& path) {
+            std::string name = "given:" + step.keyOf(param);
+            call.pictures.byName[name] = result.pictures.find(path);
+            return name;
+        });
+    for (const auto& [name, picture] : result.pictures.byName) {
+        if (!namesPictureFile(name))
+            call.pictures.byName.emplace(name, picture);
+    }
+    return call;
+}
+
 // A video track has one size and one codec. A frame that differs in either is stored whole beside its events,
 // and ordinary players are given a stand-in.
 class TakeWriter final : public Writer {
@@ -59,7 +83,7 @@ public:
                                                                        : frame.image);
         }
         // The recorder repeats a picture that stands still, and a filter must not learn from it twice.
-        RecordedCall call{result->chain, result->visible, Continuity::Repeat, hiddenViewsOf(*result)};
+        RecordedCall call = callToShare(*result);
         if (std::exchange(last_, result) != result) {
             call.continuity = result->continuity;
             call.restartedSteps = result->restartedSteps;
@@ -67,7 +91,7 @@ public:
 
         av::Packet packet = av::packetOf(fits ? coded_.data : standIn_);
         packet->pts = std::llround(time * 1000);
-        attachEntry(*packet, count_++, call, coded_, fits, picturesOf(*result, packet->pts));
+        attachEntry(*packet, count_++, call, coded_, fits, picturesOf(call, packet->pts));
         muxer_.write(std::move(packet));
     }
 
@@ -76,11 +100,11 @@ public:
     std::string encoderName() const override { return "take (" + coded_.codec + ")"; }
 
 private:
-    std::vector<StoredPicture> picturesOf(const Result& result, std::int64_t now)
+    std::vector<StoredPicture> picturesOf(const RecordedCall& call, std::int64_t now)
     {
         std::vector<StoredPicture> listed;
-        for (const auto& [name, picture] : result.pictures.byName) {
-            if (!picture->bgr)
+        for (const auto& [name, picture] : call.pictures.byName) {
+            if (!picture || !picture->bgr)
                 continue;
             auto& [stored, storedAt] = pictures_[name];
             Bytes png;

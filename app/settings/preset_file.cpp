@@ -1,5 +1,7 @@
 #include "settings/preset_file.h"
 
+#include "chain/sharing.h"
+#include "core/paths.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
@@ -49,7 +51,10 @@ Path saveUserPreset(std::string_view name, const Chain& chain, const Views& view
         refuseTakenName(name);
     Path path = existing ? *existing : newPresetPath(name);
     prepareFolder(presetFolder());
-    writeFile(path, formatPreset(chain, views), ifExists);
+    const auto portable = [](const Step&, const Param&, const std::string& file) {
+        return portableName(file, presetFolder());
+    };
+    writeFile(path, formatPreset(withFilesRenamed(chain, portable), views), ifExists);
     return path;
 }
 

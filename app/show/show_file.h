@@ -17,11 +17,17 @@ Slides loadShow(const std::string& nameOrPath);
 // Tells a show from a preset, which is TOML too.
 bool looksLikeShow(const Path& file);
 
-// `nameOf` gives the name under which each file that a slide uses is written.
-std::string formatShow(const Slides& slides, const std::function<std::string(const Path&)>& nameOf);
+// A show holds its kernels' code, so it does not need their files.
+enum class ShowNeeds : std::uint8_t { Contents, NameOnly };
 
-// Files that are not beside the show, or below it, are copied into a folder that is, so the two can be moved
-// together. Throws Error.
-void saveShowWithFiles(const Slides& slides, const Path& file);
+// `nameOf` gives the name under which each file is written. By default, that is its whole path.
+using FileNamer = std::function<std::string(const Path&, ShowNeeds)>;
+std::string formatShow(
+    const Slides& slides,
+    const FileNamer& nameOf = [](const Path& file, ShowNeeds) { return file.string(); });
+
+// The pictures and videos that the slides use are copied into a folder beside the show, unless they are
+// beside it or below it already, so the two can be moved together. Throws Error.
+void saveShowWithFiles(Slides slides, const Path& file);
 
 } // namespace kernelcam

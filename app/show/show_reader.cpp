@@ -1,6 +1,7 @@
 #include "chain/preset_store.h"
 #include "chain/preset_toml.h"
 #include "common/numbered_name.h"
+#include "core/paths.h"
 #include "core/text.h"
 #include "show/show_file.h"
 #include "source/scene/scene_source.h"
@@ -134,7 +135,7 @@ private:
     // A show may be a stranger's, so it can start no pipeline and reach no network.
     std::string sourceNamed(const std::string& name) const
     {
-        const Path path = (folder_ / name).lexically_normal();
+        const Path path = locateFile(name, folder_);
         std::error_code ignored;
         if (lowerCase(name) == anyCamera)
             return std::string(anyCamera);

@@ -1,5 +1,4 @@
-#include "core/pictures.h"
-#include "core/text.h"
+#include "chain/sharing.h"
 #include "show/show_file.h"
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,20 +7,13 @@ namespace kernelcam {
 
 namespace {
 
-namespace fs = std::filesystem;
-using FileNamer = std::function<std::string(const Path&)>;
-
 std::string chainTable(const std::string& name, const Chain& chain, const FileNamer& nameOf)
 {
-    std::vector<Step> steps = chain.steps();
-    for (Step& step : steps) {
-        for (const Param* param : step.filter->params) {
-            if (param->type == ParamType::Picture && namesPictureFile(step.settings.text(*param)))
-                step.settings.set(*param, nameOf(step.settings.text(*param)));
-        }
-    }
-    return fmt::format("\n[slide.{}]\n{}", name,
-                       formatPreset(Chain(std::move(steps), chain.options()), {}, "slide." + name + "."));
+    const Chain named = withFilesRenamed(chain, [&](const Step&, const Param& param,
+                                                    const std::string& path) {
+        return nameOf(path, param.type == ParamType::CodeFile ? ShowNeeds::NameOnly : ShowNeeds::Contents);
+    });
+    return fmt::format("\n[slide.{}]\n{}", name, formatPreset(named, {}, "slide." + name + "."));
 }
 
 std::string formatSlide(const Slide& slide, const FileNamer& nameOf)
@@ -40,7 +32,9 @@ std::string formatSlide(const Slide& slide, const FileNamer& nameOf)
         add("seconds", slide.seconds);
     if (slide.source)
         add("source",
-            quotedText(Path(*slide.source).is_absolute() ? nameOf(*slide.source) : *slide.source, false));
+            quotedText(Path(*slide.source).is_absolute() ? nameOf(*slide.source, ShowNeeds::Contents)
+                                                         : *slide.source,
+                       false));
     if (slide.position) {
         add("frozen", slide.position->isFrozen);
         addIfThere("time", slide.position->time);
@@ -70,24 +64,6 @@ std::string formatSlide(const Slide& slide, const FileNamer& nameOf)
     return text + (slide.chain ? chainTable("chain", slide.chain->chain, nameOf) : "");
 }
 
-// Returns the place of the copy. No file that is in the folder already is replaced.
-Path copyInto(const Path& folder, const Path& original)
-{
-    prepareFolder(folder);
-    Path copy = folder / original.filename();
-    for (int number = 2; fs::exists(copy); ++number) {
-        if (fs::is_regular_file(copy) && fs::is_regular_file(original) &&
-            fs::file_size(copy) == fs::file_size(original) &&
-            fs::last_write_time(copy) == fs::last_write_time(original))
-            return copy;
-        copy = folder /
-               fmt::format("{} ({}){}", original.stem().string(), number, original.extension().string());
-    }
-    fs::copy(original, copy); // For a folder, this copies the files that are directly in it.
-    fs::last_write_time(copy, fs::last_write_time(original));
-    return copy;
-}
-
 } // namespace
 
 std::string formatShow(const Slides& slides, const FileNamer& nameOf)
@@ -96,29 +72,6 @@ std::string formatShow(const Slides& slides, const FileNamer& nameOf)
     for (const Slide& slide : slides)
         text += formatSlide(slide, nameOf);
     return text;
-}
-
-void saveShowWithFiles(const Slides& slides, const Path& file)
-try {
-    const Path folder = resolved(file).parent_path();
-    const Path filesFolder = folder / (file.stem().string() + " files");
-    std::map<Path, Path> copies;
-    const auto nameOf = [&](const Path& used) {
-        // A pattern of numbered images is no file itself, and goes with its folder.
-        const bool isPattern = !fs::exists(used) && used.filename().native().find('%') != std::string::npos;
-        Path place = resolved(isPattern || !used.has_filename() ? used.parent_path() : used);
-        if (*place.lexically_relative(folder).begin() == "..") {
-            if (!copies.contains(place))
-                copies[place] = copyInto(filesFolder, place);
-            place = copies[place];
-        }
-        const Path name = (isPattern ? place / used.filename() : place).lexically_relative(folder);
-        return (lowerCase(name.string()) == anyCamera ? "." / name : name).string();
-    };
-    writeFile(file, formatShow(slides, nameOf), IfExists::Replace);
-} catch (const fs::filesystem_error& error) {
-    throw Error(fmt::format("The show is not saved, as {} cannot be copied: {}.",
-                            inQuotes(error.path1().string()), error.code().message()));
 }
 
 } // namespace kernelcam

@@ -65,14 +65,12 @@ std::filesystem::path saveReference(const ImageView& picture, Rect part)
 {
     std::vector<std::uint8_t> png;
     cv::imencode(".png", asMat(picture)(cv::Rect(part.x, part.y, part.size.width, part.size.height)), png);
-    const Path folder = configFolder() / "references";
-    prepareFolder(folder);
-    for (int number = 1;; ++number) {
-        if (Path path = folder / fmt::format("reference-{}.png", number); !std::filesystem::exists(path)) {
-            writeFile(path, std::string(png.begin(), png.end()), IfExists::Refuse);
-            return path;
-        }
-    }
+    prepareFolder(referenceFolder());
+    // A snapshot holds only this name, so no other picture may have it, even on another computer.
+    const std::string bytes(png.begin(), png.end());
+    Path path = referenceFolder() / fmt::format("reference-{:016x}.png", std::hash<std::string>()(bytes));
+    writeFile(path, bytes, IfExists::Replace);
+    return path;
 }
 
 } // namespace kernelcam

@@ -50,6 +50,13 @@ bool CodePermissions::recall(const Chain& chain)
     return hasRecalled;
 }
 
+bool CodePermissions::isUsersFile(const std::string& path) const
+{
+    return std::ranges::any_of(store_.state().code.files, [&](const std::string& file) {
+        return Path(file).lexically_normal() == Path(path).lexically_normal();
+    });
+}
+
 void CodePermissions::noteUsersFile(const std::string& path)
 {
     if (!path.empty() && !path.starts_with(galleryPrefix))

@@ -21,7 +21,7 @@ public:
     bool recall(const Chain& chain);
 
     // A preset can name any file, so being named is not enough for a file to be watched or written.
-    bool isUsersFile(const std::string& path) const { return contains(store_.state().code.files, path); }
+    bool isUsersFile(const std::string& path) const;
     void noteUsersFile(const std::string& path);
 
 private:

@@ -122,8 +122,7 @@ void SlideDeck::noteEdit()
         if (slides_.empty())
             std::filesystem::remove(draftFile(), absent);
         else
-            writeFile(draftFile(), formatShow(slides_, [](const Path& path) { return path.string(); }),
-                      IfExists::Replace);
+            writeFile(draftFile(), formatShow(slides_), IfExists::Replace);
     });
     Q_EMIT changed();
 }

@@ -39,6 +39,7 @@ Studio::Studio(CommandLine line, SharedClock clock)
     resolveTableFlags(line_, editor_.chain());
     const auto claims = std::make_shared<FileClaims>();
     claimInputs(player_.source(), *claims);
+    claimInputs(editor_.chain(), *claims);
     checkOutputsOf(line_, player_.source(), arrangement_.visible(), claims);
     for (const std::string& warning : optionsWithoutEffect(line_, player_.source(), arrangement_.visible())) {
         logWarning(warning);

@@ -1,7 +1,9 @@
 #include "chain/edit.h"
 
 #include "chain/default_chain.h"
+#include "chain/preset_store.h"
 #include "core/error.h"
+#include "core/paths.h"
 #include "core/pictures.h"
 #include "core/text.h"
 #include "filters/registry.h"
@@ -74,10 +76,20 @@ std::vector<Step> withNewSteps(std::vector<Step> steps, const Edit& edit)
     return steps;
 }
 
+// A snapshot holds only the name of a reference. One that was cut out in the window is then not beside it.
+std::string locatePicture(const std::string& name, const std::string& folder)
+{
+    std::error_code ignored;
+    const std::string beside = locateFile(name, folder);
+    const std::string cutOut = locateFile(name, referenceFolder());
+    return !std::filesystem::exists(beside, ignored) && std::filesystem::exists(cutOut, ignored) ? cutOut
+                                                                                                 : beside;
+}
+
 Value valueFor(const Chain& chain, const Control& control, std::string_view text, const std::string& folder)
 {
     if (control.param->type == ParamType::Picture && namesPictureFile(text))
-        return std::filesystem::absolute(std::filesystem::path(folder) / text).lexically_normal().string();
+        return locatePicture(std::string(text), folder);
     if (control.param->type != ParamType::Input)
         return parseValue(*control.param, control.key, text);
     if (control.param->isOptionalInput() && trimmed(text).empty())

@@ -12,6 +12,7 @@ struct Preset {
     Chain chain{}; // This is the default chain with that edit applied.
     Views views{}; // This is empty if the preset names no views.
     int version = presetVersion;
+    std::string file{}; // This is empty unless the preset was read from a file of its own.
 };
 
 // Reads TOML of any version so far. Throws UsageError, which names `origin` and the line.

@@ -42,8 +42,10 @@ Preset presetIn(const Path& path)
     std::string text(maxPresetBytes + 1, '\0');
     text.resize(file.read(text.data(), std::ssize(text)).gcount());
     const std::string name = inQuotes(path.string());
-    return parsePreset(PngReader::recognises(text) ? textInSnapshot(text, name) : text, name,
-                       std::filesystem::absolute(path).parent_path().string());
+    Preset preset = parsePreset(PngReader::recognises(text) ? textInSnapshot(text, name) : text, name,
+                                std::filesystem::absolute(path).parent_path().string());
+    preset.file = path.string();
+    return preset;
 }
 
 } // namespace
@@ -56,6 +58,11 @@ Path configFolder()
 Path presetFolder()
 {
     return configFolder() / "presets";
+}
+
+Path referenceFolder()
+{
+    return configFolder() / "references";
 }
 
 std::vector<Path> userPresetFiles()

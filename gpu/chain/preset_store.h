@@ -11,9 +11,11 @@ namespace kernelcam {
 inline constexpr std::string_view snapshotPresetKey = "KernelcamPreset";
 inline constexpr char snapshotLineBreak = '|';
 
-// These folders hold the user's settings and presets. They may not exist yet.
+// These folders hold the user's settings, presets, and the references that were cut out in the window. They
+// may not exist yet.
 std::filesystem::path configFolder();
 std::filesystem::path presetFolder();
+std::filesystem::path referenceFolder();
 
 // The files are sorted by name.
 std::vector<std::filesystem::path> userPresetFiles();

@@ -15,6 +15,8 @@ void releasePages(std::uint8_t* pages, std::size_t bytes);
 // Returns how much more memory can be used without swapping, or reaching a container's limit.
 std::size_t spareHostBytes();
 
+std::filesystem::path homeFolder();
+
 // Returns the folder in which this user's programs keep their settings.
 std::filesystem::path userSettingsFolder();
 

@@ -25,14 +25,6 @@ std::optional<std::size_t> numberIn(const std::filesystem::path& path, std::stri
     return file >> number ? std::optional(number) : std::nullopt;
 }
 
-std::filesystem::path homeFolder()
-{
-    if (const char* home = std::getenv("HOME"); home != nullptr && home[0] != '\0')
-        return home;
-    const passwd* user = getpwuid(getuid());
-    return user != nullptr ? user->pw_dir : "/";
-}
-
 } // namespace
 
 std::uint8_t* allocatePages(std::size_t bytes)
@@ -76,6 +68,14 @@ std::size_t spareHostBytes()
         more = group.has_relative_path();
     }
     return spare;
+}
+
+std::filesystem::path homeFolder()
+{
+    if (const char* home = std::getenv("HOME"); home != nullptr && home[0] != '\0')
+        return home;
+    const passwd* user = getpwuid(getuid());
+    return user != nullptr ? user->pw_dir : "/";
 }
 
 std::filesystem::path userSettingsFolder()

@@ -28,6 +28,12 @@ std::size_t spareHostBytes()
     return status.ullAvailPhys;
 }
 
+std::filesystem::path homeFolder()
+{
+    const wchar_t* folder = _wgetenv(L"USERPROFILE");
+    return folder != nullptr ? folder : L".";
+}
+
 std::filesystem::path userSettingsFolder()
 {
     const wchar_t* folder = _wgetenv(L"APPDATA");

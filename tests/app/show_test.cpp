@@ -1,6 +1,10 @@
 #include "show/show_file.h"
 #include "support/rig.h"
 
+#include <opencv2/imgcodecs.hpp>
+
+#include <set>
+
 namespace kernelcam::test {
 
 namespace {
@@ -8,10 +12,7 @@ namespace {
 class Shows : public Sandbox {
 protected:
     Slides parse(const std::string& text) const { return parseShow(text, "'talk.toml'", folder()); }
-    static std::string written(const Slides& slides)
-    {
-        return formatShow(slides, [](const Path& path) { return path.string(); });
-    }
+    static std::string written(const Slides& slides) { return formatShow(slides); }
 };
 
 TEST_F(Shows, AreTheSameHoweverTheyAreTypedAndWhenTheyAreWrittenAgain)
@@ -70,6 +71,44 @@ TEST_F(Shows, OneThatIsSavedCanBeMovedWithItsFiles)
     for (std::size_t i = 0; i < slides.size(); ++i)
         EXPECT_EQ(textOf(loaded.at(i).source.value_or("")).size(), i + 1);
     EXPECT_EQ(entriesIn("moved/show files"), 2);
+}
+
+TEST_F(Shows, OfAFolderOnlyThePicturesThatTheSlidesUseAreCopied)
+{
+    std::filesystem::create_directory("Downloads");
+    for (const char* name : {"tax.pdf", ".env", ".hidden.png", "mine.cu"})
+        writeText(Path("Downloads") / name, "secret");
+    for (const char* name : {"a1.png", "a2.png", "b.png"})
+        cv::imwrite(Path("Downloads") / name, cv::Mat(8, 8, CV_8UC1, cv::Scalar(name[1])));
+
+    const auto saved = [&](const std::string& talk, const std::string& text) {
+        std::filesystem::create_directory(talk);
+        for (int round = 0; round < 2; ++round)
+            saveShowWithFiles(parseShow(text, "the show", folder()), talk + "/show.toml");
+        EXPECT_THAT(textOf(talk + "/show.toml"), Not(HasSubstr(folder().filename().string())));
+        std::set<std::string> files;
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(talk + "/show files")) {
+            if (entry.is_regular_file())
+                files.insert(entry.path().lexically_relative(talk + "/show files"));
+        }
+        return files;
+    };
+    using testing::ElementsAre;
+    const std::string start = "[[slide]]\nsource = 'Downloads'\n";
+    EXPECT_THAT(saved("frozen", start +
+                                    "time = 0.1\nchain = {k.filter = 'code', k.file = 'Downloads/mine.cu'}\n"
+                                    "[[slide]]\nframe = 2\n[[slide]]\ncaption = 'The same'"),
+                ElementsAre("a2.png", "b.png"));
+    const Slides frozen = loadShow("frozen/show.toml");
+    EXPECT_THAT(frozen.at(0).source.value_or(""), testing::EndsWith("/a2.png"));
+    EXPECT_THAT(frozen.at(2).source.value_or(""), testing::EndsWith("/b.png"));
+
+    // A slide that plays, or whose view learns from earlier frames, uses the whole series.
+    const auto everyPicture = ElementsAre("Downloads/a1.png", "Downloads/a2.png", "Downloads/b.png");
+    EXPECT_THAT(saved("playing", start), everyPicture);
+    EXPECT_THAT(saved("flowing", start + "frame = 1\nviews = ['flow']"), everyPicture);
+    EXPECT_THAT(saved("numbered", "[[slide]]\nsource = 'Downloads/a%d.png'"),
+                ElementsAre("Downloads/a1.png", "Downloads/a2.png"));
 }
 
 } // namespace

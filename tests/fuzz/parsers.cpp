@@ -116,9 +116,7 @@ void fuzzValues(std::string_view text)
 
 void fuzzShows(std::string_view text)
 {
-    const auto written = [](const Slides& slides) {
-        return formatShow(slides, [](const Path& file) { return file.string(); });
-    };
+    const auto written = [](const Slides& slides) { return formatShow(slides); };
     const std::string first = written(parseShow(text, "it", "/nowhere"));
     insist(written(mustRead([&] { return parseShow(first, "its copy", "/nowhere"); })) == first,
            "a saved show is the same");

@@ -2,6 +2,7 @@
 
 #include "core/code_trust.h"
 #include "core/error.h"
+#include "core/paths.h"
 #include "core/text.h"
 #include "filters/code/code.h"
 
@@ -36,16 +37,14 @@ std::span<const Example> galleryKernels()
 
 bool mayRunKernel(const std::string& text, const CodeTrust* trust)
 {
-    return text == starterKernel || std::ranges::count(galleryKernels(), text, &Example::text) > 0 ||
+    return text == starterKernel || text == omittedKernel ||
+           std::ranges::count(galleryKernels(), text, &Example::text) > 0 ||
            (trust != nullptr && trust->allows(text));
 }
 
 std::string locateKernel(const std::string& name, const std::string& folder)
 {
-    std::error_code ignored;
-    return name.starts_with(galleryPrefix)
-               ? name
-               : std::filesystem::absolute(std::filesystem::path(folder) / name, ignored).string();
+    return name.starts_with(galleryPrefix) ? name : locateFile(name, folder);
 }
 
 std::string loadKernel(const std::string& located)

@@ -9,6 +9,10 @@ class CodeTrust;
 
 inline constexpr std::string_view galleryPrefix = "gallery:";
 
+// A snapshot or a take holds this in place of code that it did not use.
+inline constexpr std::string_view omittedKernel =
+    "// This step's code was not saved, because no view used it.\n";
+
 // Returns the name and the text of each kernel in resources/kernels.
 std::span<const Example> galleryKernels();
 

@@ -2,6 +2,7 @@
 
 #include "core/lists.h"
 #include "core/text.h"
+#include "filters/code/gallery.h"
 #include "filters/code/tokens.h"
 #include "worker/protocol.h"
 
@@ -301,8 +302,13 @@ std::shared_ptr<const KernelFile> parseKernel(const std::string& text)
     if (recent.size() > 200)
         recent.clear();
     std::shared_ptr<const KernelFile>& file = recent[text];
-    if (!file)
-        file = std::make_shared<KernelFile>(KernelParser(text).parse());
+    if (!file) {
+        KernelFile parsed = KernelParser(text).parse();
+        if (text == omittedKernel)
+            parsed.problems = {
+                {1, "This step's code was not saved, because no view used it. Open its file again."}};
+        file = std::make_shared<KernelFile>(std::move(parsed));
+    }
     return file;
 }
 
