@@ -17,6 +17,11 @@ class Build:
     def config(self) -> Path:
         return self.home / ".config/kernelcam"
 
+    @property
+    def robot(self) -> str:
+        """The libraries to preload, for a camera and a robot. See tests/robot."""
+        return f"{self.tools}/libfake_camera.so {self.tools}/librobot.so"
+
     def call(self, command: Sequence[str | Path], **variables: str) -> str:
         """Returns the command's standard output, and raises an exception if the command fails."""
         (self.home / "dev").mkdir(exist_ok=True)
@@ -26,6 +31,7 @@ class Build:
             "KERNELCAM_DEVICE_DIR": str(self.home / "dev"),
             "QT_QPA_PLATFORM": "offscreen",
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.home}/bus",
+            "PULSE_SERVER": f"unix:{self.home}/pulse",
             "PYTHONPATH": str(self.folder / "python"),
             "PYTHONDONTWRITEBYTECODE": "1",
         }
@@ -38,10 +44,10 @@ class Build:
         return self.call([self.folder / "kernelcam", *arguments])
 
     def run_with_robot(self, *arguments: str | Path, actions: Sequence[str] = ()) -> str:
-        """Runs the program with a camera that sends the JPEG files in ~/camera. See tests/robot."""
+        """Runs the program with a camera that sends the JPEG files in ~/camera."""
         return self.call(
             [self.folder / "kernelcam", *arguments],
-            LD_PRELOAD=f"{self.tools}/libfake_camera.so {self.tools}/librobot.so",
+            LD_PRELOAD=self.robot,
             ROBOT_CAMERA=str(self.home / "camera"),
             ROBOT_ACTIONS="\n".join(actions),
         )

@@ -1,4 +1,4 @@
-"""What a build offers to programs, and what it makes of the files that a release stored."""
+"""What a build offers of the names that the manual shows, and what it makes of the files that a release stored."""
 
 import hashlib
 import json
@@ -12,10 +12,12 @@ from typing import Any
 import cv2
 import numpy as np
 from build_under_test import Build
+from manual import manual_facts
 from numpy.typing import NDArray
 
 Pictures = dict[str, NDArray[np.uint8]]
 COMMANDS = ("", "process", "bench", "devices", "params", "doctor")
+KEPT_IN_STATE = ("cameras", "recording", "loop", "code.trusted")
 
 
 def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
@@ -40,27 +42,26 @@ def options(build: Build) -> Iterator[str]:
 
 
 def declarations(build: Build) -> Iterator[str]:
+    """Only names are promised, and not defaults or limits."""
     declared = json.loads(build.run("params", "--json"))
     for param in declared["params"]:
-        limits = [f"{name} {param[name]}" for name in ("type", "default", "min", "max") if name in param]
-        yield f"parameter {param['key']}: {', '.join(limits)}"
+        yield f"parameter {param['key']}"
         yield from (f"parameter {param['key']}: choice {choice}" for choice in param.get("choices", []))
-    yield from (f"view {view['name']}: {view['format']}" for view in declared["views"])
+    for kind in ("view", "filter"):
+        yield from (f"{kind} {item['name']}" for item in declared[f"{kind}s"])
     yield from (f"preset {name}" for name in declared["presets"])
 
 
 def json_keys(build: Build, corpus: Path) -> Iterator[str]:
+    """The manual describes these two outputs, and no other JSON."""
     outputs = {
-        "params": build.run("params", "--json"),
-        "devices": build.run_with_robot("devices", "--json"),
-        "doctor": build.run("doctor", "--json"),
         "bench": build.run("bench", "--json", "--workload", "edges", "--size", "32x32", "--threads", "1"),
         "stats": build.run("process", corpus / "clip.mkv", "--backend", "cpu", "--stats", "-"),
     }
     for name, text in outputs.items():
-        # A null may be an object on another computer, and the list of GPUs may be empty there.
+        # A null may be an object on another computer.
         for path, _ in leaves(json.loads(text)):
-            while path and not path.startswith("gpus[]"):
+            while path:
                 yield f"json {name}: {path}"
                 path = path.rpartition(".")[0]
 
@@ -84,37 +85,64 @@ def stacked(pictures: list[NDArray[np.uint8]]) -> NDArray[np.uint8]:
     return np.vstack([np.pad(picture, ((0, 0), (0, width - picture.shape[1]), (0, 0))) for picture in pictures])
 
 
+def shown_by(build: Build, released: Path, *arguments: str | Path) -> NDArray[np.uint8]:
+    """Returns the views that the window comes to show. It is given more time until they are the `released` picture."""
+    for seconds in ("0.7", "3", "12"):
+        build.run(*arguments, "--backend=cpu", "--duration", seconds, "--lossless", "--record=shown.mkv", "--overwrite")
+        build.run("process", "shown.mkv", "--views", "source", "-o", "out.png")
+        picture = take_pictures(build, "out.png")[0]
+        if released.exists() and np.array_equal(picture, cv2.imread(str(released))):
+            break
+    return picture
+
+
 def stored_files(build: Build, corpus: Path, views: list[str], pictures: Pictures) -> Iterator[str]:
-    def process(source: str, *arguments: str | Path) -> list[NDArray[np.uint8]]:
-        build.run("process", corpus / source, "--backend", "cpu", *arguments)
+    def process(source: str | Path, *arguments: str | Path) -> list[NDArray[np.uint8]]:
+        build.run("process", corpus / source, "--backend", "cpu", "--allow-code", *arguments)
         return take_pictures(build, "out*.png")
 
     # Every frame of a take is checked by its digest. Only some are kept as pictures, so that the corpus stays small.
-    retuning = ["--set", "mog2.threshold=40", "--views", "mask"]
-    for name, take in [("take-raw", "raw"), ("take-jpeg", "jpeg"), ("take-retuned", "raw")]:
-        replayed = process(f"take-{take}.mkv", *(retuning if name == "take-retuned" else []), "-o", "out%04d.png")
-        pictures[name] = stacked(replayed[::len(replayed) // 8])
+    replays: dict[str, list[str | Path]] = {take.stem: [take] for take in corpus.glob("take-*.mkv")}
+    replays["take-retuned"] = ["take-raw.mkv", "--set", "mog2.threshold=40", "--views", "mask"]
+    for name, replay in replays.items():
+        replayed = process(*replay, "-o", "out%04d.png")
+        pictures[name] = stacked(replayed[::max(len(replayed) // 8, 1)])
         yield f"{name} has {len(replayed)} frames"
         for number, picture in enumerate(replayed):
             yield f"{name} frame {number:03}: {hashlib.sha256(picture.tobytes()).hexdigest()[:16]}"
     pictures["snapshot"] = process("clip.mkv", "--preset", corpus / "snapshot.png", "-o", "out%04d.png")[-1]
-    presets: dict[str, list[str]] = {"defaults": [], "preset": ["--preset", str(corpus / "preset.toml")]}
-    for name, preset in presets.items():
-        every_view = process("clip.mkv", *preset, "--views", ",".join(views), "-o", "out-{view}-%04d.png")
-        frames = len(every_view) // len(views)
-        pictures[name] = stacked(every_view[frames - 1::frames])
+    preset = corpus / "preset.toml"
+    views = views + re.findall(r"^\[([\w-]+)\]\nfilter = ", preset.read_text(), re.MULTILINE)
+    every_view = process("clip.mkv", "--preset", preset, "--views", ",".join(views), "-o", "out-{view}-%04d.png")
+    frames = len(every_view) // len(views)
+    pictures["preset"] = stacked(every_view[frames - 1::frames])
 
-    # The window must show what the state asks for, and must write all of that state again.
+    # The window must show what the state asks for, and must keep the user's settings. How it stores its layout is free.
     build.config.mkdir(parents=True, exist_ok=True)
     shutil.copy(corpus / "state.json", build.config)
-    build.run(corpus / "clip.mkv", "--backend", "cpu", "--frames", "1", "--lossless", "--record", "shown.mkv")
-    build.run("process", "shown.mkv", "--frames", "1", "--views", "source", "-o", "out.png")
-    pictures["state"] = take_pictures(build, "out.png")[0]
+    build.run("process", corpus / "clip.mkv", "--frames", "1", "--views", "source", "-o", "still.png")
+    pictures["state"] = shown_by(build, corpus / "pixels/state.png", "still.png")
     state = json.loads((build.config / "state.json").read_text())
-    for path, value in leaves(state):
-        if path not in ("version", "settings", "last_source", "recent_files[]", "layout.geometry"):
-            yield f"state {path}: {value}"
-    yield from (f"state {line}" for line in state["settings"].splitlines() if re.match(r"\w+\.\w+ = ", line))
+    yield from (f"state {path}: {value}" for path, value in leaves(state) if path.startswith(KEPT_IN_STATE))
+    table = ""
+    for line in state["settings"].splitlines():
+        table = f"{line[1:-1]}." if line.startswith("[") else table
+        if re.match(r"[\w.]+ = " if table else r"\w+\.\w+ = ", line):
+            yield f"state {table}{line}"
+
+
+def stored_show(build: Build, corpus: Path, pictures: Pictures) -> None:
+    """The window saves each slide whole, so each can be opened as a show of its own."""
+    if not (corpus / "show").exists():
+        return
+    folder = shutil.copytree(corpus / "show", build.home / "show")
+    build.run("--show", folder / "talk.toml", "--duration", "0.3")
+    head, *slides = (folder / "talk.toml").read_text().split("[[slide]]")
+    for number, slide in enumerate(slides):
+        (folder / "one.toml").write_text(f"{head}[[slide]]{slide}")
+        shutil.rmtree(build.config)
+        name = f"slide-{number}"
+        pictures[name] = shown_by(build, corpus / f"pixels/{name}.png", "--show", folder / "one.toml", "--allow-code")
 
 
 def clients(build: Build, corpus: Path, pictures: Pictures) -> Iterator[str]:
@@ -127,9 +155,9 @@ def clients(build: Build, corpus: Path, pictures: Pictures) -> Iterator[str]:
 
 def observe(build: Build, corpus: Path, released: list[str] | None = None) -> tuple[list[str], Pictures]:
     """Returns facts, one on each line, and pictures. Only the views among the `released` facts are drawn."""
-    build.run("process", corpus / "clip.mkv", "--frames", "1", "--views", "source", "-o", "camera/00.jpg")
     facts = [*options(build), *declarations(build), *json_keys(build, corpus), *symbols(build)]
-    views = [view[1] for fact in released or facts if (view := re.match(r"view (.*):", fact))]
+    views = [view[1] for fact in released or facts if (view := re.match(r"view (.*)", fact))]
     pictures: Pictures = {}
     facts += [*stored_files(build, corpus, sorted(views), pictures), *clients(build, corpus, pictures)]
-    return sorted(set(facts)), pictures
+    stored_show(build, corpus, pictures)
+    return sorted({*facts, *manual_facts(build, corpus)}), pictures

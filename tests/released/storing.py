@@ -21,6 +21,25 @@ SETTINGS = [
     "mog.history=20", "gmg.training_frames=5", "flow.quality=fast", "flow.scale=3", "flow.arrow_gain=6",
 ]
 
+# These steps have code with a slider, a second input, a drawn shape, and a table.
+STEPS = [
+    "--add", "clean=median:source", "--code", "tint.cu", "--add", "bright=threshold:tint", "--add", "area=region",
+    "--add", "found=blobs", "--set", "clean.radius=2", "--set", "tint.lift=25", "--set", "bright.level=110",
+    "--set", "area.polygons=0,0 0.9,0 0.9,1 0,0.8", "--set", "found.area=3..5000",
+]
+
+KERNEL = """// slider: lift 0 50 10
+// This comment has what a stored file must escape: | " \\ and é.
+__global__ void tint(const uchar3* in, uchar3* out, int width, int height, int lift)
+{
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < width && y < height) {
+        uchar3 pixel = in[y * width + x];
+        out[y * width + x] = make_uchar3(pixel.z, min(pixel.y + lift, 255), pixel.x);
+    }
+}
+"""
+
 
 def film(build: Build) -> None:
     """Fills ~/camera with a scene in which a square wanders about, and a patch of light appears and stays."""
@@ -44,9 +63,23 @@ def store(build: Build, source: Path, corpus: Path) -> None:
         build.run_with_robot(*picture_source, "--take", corpus / f"take-{name}.mkv", actions=TAKE_ACTIONS)
         shutil.rmtree(build.config)
 
+    (build.home / "tint.cu").write_text(KERNEL)
+    build.run("process", "scene:match", "--mode", "160x120", "--frames", "1", "--views", "source", "-o", "poster.png")
+    build.run("process", "scene:match", "--mode", "160x120", "--frames", "3", *STEPS, "--add", "book=match:source",
+              "--set", "book.reference=poster.png", "--views", "tint,found,book", "--take", corpus / "take-steps.mkv")
+
+    shutil.copy(corpus / "clip.mkv", build.home)
+    (corpus / "show").mkdir()
+    build.run_with_robot("clip.mkv", *STEPS, "--views", "tint,bright", actions=[
+        "key Space", "key Left", "key Ctrl+D", 'type slideCaption A kernel, and its "mask"',
+        "choose preset outlines", "key +", "key Ctrl+D", "type slideCaption Outlines", "trigger saveShow",
+        "wait", f"file {corpus}/show/talk.toml", "wait", "wait", "key Ctrl+Q",
+    ])
+    shutil.rmtree(build.config)
+
     settings = [word for setting in SETTINGS for word in ("--set", setting)]
-    build.run_with_robot("0", *settings, "--views", "source,threshold,canny,kernel,mask", actions=[
-        "wait", "wait", "slide camera.Brightness 0.8", "slide blur.sigma 0.6", "key Ctrl+S", "key Ctrl+Shift+S",
+    build.run_with_robot("0", *settings, *STEPS, "--views", "tint,threshold,canny,kernel,blurred,found", actions=[
+        *["wait"] * 10, "slide camera.Brightness 0.8", "slide blur.sigma 0.6", "key Ctrl+S", "key Ctrl+Shift+S",
         "answer mine", "key T", "key L", "key Ctrl+Q",
     ])
     shutil.copy(build.config / "presets/mine.toml", corpus / "preset.toml")

@@ -1,7 +1,9 @@
 #include "fake_camera/fake_camera.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QInputDialog>
 #include <QSlider>
 #include <QTimer>
@@ -15,12 +17,14 @@
 //
 //   ROBOT_CAMERA   a folder of 64x48 JPEG files, which the camera sends over and over
 //   ROBOT_ACTIONS  one action on each line: `key Ctrl+S`, `slide SLIDER 0.8`, `choose LIST TEXT`,
-//                  `answer TEXT` or `wait`
+//                  `answer TEXT`, `type BOX TEXT`, `trigger ACTION`, `file PATH` or `wait`
 namespace kernelcam::test {
 namespace {
 
 std::unique_ptr<FakeCamera> plugInCamera()
 {
+    unsetenv(
+        "LD_PRELOAD"); // The programs that it starts, such as a compiler, must not plug in the camera again.
     const char* pictures = std::getenv("ROBOT_CAMERA");
     const char* devices = std::getenv("KERNELCAM_DEVICE_DIR");
     if (pictures == nullptr || devices == nullptr)
@@ -72,6 +76,15 @@ void perform(const QString& action)
         auto& dialog = visibleWidget<QInputDialog>("");
         dialog.setTextValue(object);
         dialog.accept();
+    } else if (verb == "type") {
+        QTest::keyClicks(&visibleWidget<QWidget>(object), value);
+        QTest::keyClick(&visibleWidget<QWidget>(object), Qt::Key_Return);
+    } else if (verb == "trigger") {
+        visibleWidget<QWidget>("views").window()->findChild<QAction*>(object)->trigger();
+    } else if (verb == "file") {
+        auto& dialog = visibleWidget<QFileDialog>("QFileDialog");
+        Q_EMIT dialog.fileSelected(object);
+        dialog.reject();
     } else if (verb != "wait") {
         qFatal("The robot cannot '%s'.", qPrintable(verb));
     }

@@ -1,4 +1,5 @@
-/* Calls every function of the C interface. It prints what they return, and saves each view as NAME.pnm. */
+/* Uses the C interface as its header describes it. It prints what they return, and saves each view as
+ * NAME.pnm. */
 #include "kernelcam.h"
 
 #include <stdio.h>
@@ -53,9 +54,17 @@ int main(void)
     const char* value = NULL;
     check(kernelcam_load_preset(engine, "outlines"));
     check(kernelcam_set(engine, "kernel.input", "source"));
+    check(kernelcam_set(engine, "blur.sigma", "2.5"));
     check(kernelcam_get(engine, "blur.sigma", &value));
     printf("blur.sigma: %s\n", value);
     printf("a wrong value: %d\n", (int)kernelcam_set(engine, "blur.sigma", "99"));
+
+    check(kernelcam_add(engine, "spare", "blur", NULL));
+    check(kernelcam_remove(engine, "spare"));
+    check(kernelcam_add(engine, "bright", "threshold", "grey"));
+    check(kernelcam_set(engine, "bright.level", "200"));
+    check(kernelcam_add(engine, "square", "blobs", NULL));
+    check(kernelcam_allow_code(engine, 0));
 
     kernelcam_frame* frame = NULL;
     kernelcam_image image;
@@ -63,6 +72,7 @@ int main(void)
     check(kernelcam_lend_frame(engine, width, height, KERNELCAM_BGR, &frame, &image));
     for (int number = 0; number < 8; ++number) {
         draw(&image, number);
+        check(kernelcam_set_time(engine, number / 10.0));
         kernelcam_release_result(result);
         check(kernelcam_process(engine, &image, "sobel,canny,kernel,mask,mask-mog",
                                 number == 0 ? KERNELCAM_FRESH : KERNELCAM_NEXT, &result));
@@ -76,8 +86,12 @@ int main(void)
         save(result, kernelcam_view_name(result, index));
     }
     double ms = 0;
-    for (int index = 0; kernelcam_pass(result, index, &ms) != NULL; ++index)
-        printf("pass: %s %d\n", kernelcam_pass(result, index, NULL), ms >= 0);
+    const int hasPass = kernelcam_pass(result, 0, &ms) != NULL;
+    printf("a pass is timed: %d\n", hasPass && ms >= 0);
+    kernelcam_table table;
+    check(kernelcam_get_table(result, kernelcam_table_name(result, 0), &table));
+    printf("table %s: %d row, whose %s is %g\n", kernelcam_table_name(result, 0), table.row_count,
+           table.names[1], table.values[1]);
     printf("times: %d %g\n", kernelcam_wall_ms(result) > 0, kernelcam_gpu_ms(result));
     kernelcam_release_result(result);
     return 0;

@@ -1,4 +1,4 @@
-"""Uses all of the Python package. It prints what the calls return, and saves each view as NAME.pnm."""
+"""Uses the Python package as the manual describes it. It prints what the calls return, and saves each view as NAME.pnm."""
 
 import cv2
 import numpy as np
@@ -13,7 +13,7 @@ with kernelcam.Engine(backend="cpu", memory="zero-copy", gpu=0) as engine:
     print("engine:", engine.backend, bool(engine.device), engine.fallback_reason, bool(kernelcam.__version__))
     print("default views:", list(engine.process(picture)))
     assert engine.timings is not None
-    print("timings:", list(engine.timings.passes), engine.timings.wall_ms > 0, engine.timings.gpu_ms)
+    print("timings:", bool(engine.timings.passes), engine.timings.wall_ms > 0, engine.timings.gpu_ms)
 
     engine.load_preset("silhouette")
     print("the preset's views:", list(engine.process(picture[:, :, 0])))
@@ -33,6 +33,19 @@ with kernelcam.Engine(backend="cpu", memory="zero-copy", gpu=0) as engine:
         engine.set("blur.sigma", 99)
     except kernelcam.UsageError as error:
         print("a wrong value:", isinstance(error, kernelcam.Error))
+
+with kernelcam.Engine("cpu") as engine:
+    engine.add("mine", "code")
+    engine.set("mine.file", "gallery:neon")
+    engine.add("book", "match", input="source")
+    engine.set_picture("book.reference", picture)
+    engine.remove("book")
+    engine.add("found", "blobs", input="grey")
+    views["mine"] = engine.process(picture, views=["mine"])["mine"]
+    square = np.zeros((45, 80), np.uint8)
+    square[10:30, 20:50] = 255
+    engine.process(square, views=[], time=1.0)
+    print("table:", engine.tables["found"][["x", "y", "left", "top", "width", "height", "area"]].tolist())
 
 flow = views.pop("flow-vectors")
 print("flow:", flow.shape, flow.dtype, round(float(np.median(flow[:, :, 0]))))
