@@ -30,15 +30,19 @@ if(KERNELCAM_CUDA AND CMAKE_CUDA_COMPILER)
     execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
     string(REGEX MATCH "release ([0-9]+\\.[0-9]+)" nvcc_version "${nvcc_version}")
     set(nvcc_version "${CMAKE_MATCH_1}")
-    # An nvcc that is older than the C library cannot compile even an empty file, and CMake would stop at that.
-    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} -x cu -c /dev/null -o ${PROJECT_BINARY_DIR}/empty.o
-                    RESULT_VARIABLE nvcc_failed OUTPUT_QUIET ERROR_VARIABLE nvcc_errors)
+    # CMake would stop at an nvcc that cannot compile here, and a build for the CPU is of more use than none.
+    if(NOT KERNELCAM_WORKING_NVCC STREQUAL "${CMAKE_CUDA_COMPILER} ${nvcc_version}")
+        execute_process(COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 --extended-lambda
+                                -c ${CMAKE_CURRENT_LIST_DIR}/nvcc_probe.cu -o ${PROJECT_BINARY_DIR}/nvcc_probe.o
+                        RESULT_VARIABLE nvcc_failed OUTPUT_QUIET ERROR_VARIABLE nvcc_errors)
+    endif()
     if(nvcc_version VERSION_LESS 12.0)
         message(WARNING "${CMAKE_CUDA_COMPILER} is CUDA ${nvcc_version}, and Kernelcam needs 12.0 or newer.")
     elseif(nvcc_failed)
         message(WARNING "${CMAKE_CUDA_COMPILER} cannot compile on this system. A newer CUDA may.\n${nvcc_errors}")
     else()
         set(KERNELCAM_HAS_CUDA ON)
+        set(KERNELCAM_WORKING_NVCC "${CMAKE_CUDA_COMPILER} ${nvcc_version}" CACHE INTERNAL "It has passed the probe")
     endif()
 endif()
 
@@ -48,10 +52,11 @@ if(NOT KERNELCAM_HAS_CUDA)
 endif()
 
 if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for each generation that this nvcc knows. The oldest has PTX too, which serves any other card.
+    # Machine code for each generation that this nvcc knows. The oldest has PTX too, which serves any other card,
+    # but only under a driver that is as new as this nvcc.
     set(architectures 75 80-real 86-real 90-real)
     if(nvcc_version VERSION_LESS 13.0)
-        set(architectures 60 61-real 75-real 80-real 86-real 90-real)
+        set(architectures 60 61-real 70-real 75-real 80-real 86-real 90-real)
     endif()
     if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
         list(APPEND architectures 87-real) # This is the Jetson Orin.

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Finds a CUDA compiler, or fetches one from conda-forge. ./dev sets $build, and then reads this file.
-: "${build:?}"
+# Finds a CUDA compiler, or fetches one from conda-forge. ./dev sets $root and $build, and then reads this file.
+: "${root:?}" "${build:?}"
 
 system_nvcc() {
     local candidate
@@ -10,10 +10,27 @@ system_nvcc() {
     return 0
 }
 
-# Prints "DRIVER CAPABILITY", such as "535 61", for the oldest card; nothing without a driver.
-nvidia_card() {
+# Prints the compute capability of this board, such as 87, if it is a Jetson. There, nvidia-smi is missing or
+# answers "N/A".
+jetson_capability() {
+    case $(tr '\0' ' ' 2>/dev/null <"${KERNELCAM_DEVICE_TREE:-/proc/device-tree}/compatible") in
+    *nvidia,tegra194*) echo 72 ;;
+    *nvidia,tegra234*) echo 87 ;;
+    *nvidia,tegra264*) echo 110 ;;
+    esac
+}
+
+# Prints "DRIVER CAPABILITY", such as "535 61", for each card, with the oldest first. It prints nothing without a
+# driver, and 0 for a driver that does not say its version.
+nvidia_cards() {
+    local board
+    board=$(jetson_capability)
+    if [[ -n $board ]]; then
+        echo "0 $board"
+        return
+    fi
     nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null |
-        sed -n 's/^\([0-9]*\)\.[0-9.]*, \([0-9]*\)\.\([0-9]\)$/\1 \2\3/p' | sort -n -k2 | head -n 1 || true
+        awk -F ', ' '$2 ~ /^[0-9]+\.[0-9]$/ { sub(/\./, "", $2); print int($1), $2 }' | sort -n -k2 || true
 }
 
 # Takes CUDA's major version, the driver and the card's capability. CUDA 13 needs driver 580 and a Turing card or newer.
@@ -33,30 +50,32 @@ nvcc_suits() {
 architectures_for() {
     local known cards capability
     known=$("$1" --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$/\1/p' | sort -n | awk '$1 >= 60')
-    cards=$(nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null |
-        sed -n 's/^[0-9.]*, \([0-9]*\)\.\([0-9]\)$/\1\2/p' || true)
+    cards=$(nvidia_cards | cut -d ' ' -f 2)
     for capability in ${cards:-0}; do
         awk -v card="$capability" 'NR == 1 || $1 <= card { best = $1 } END { print best }' <<<"$known"
     done | sort -nu | paste -sd ';'
 }
 
-# An nvcc that is older than the C library or the C++ compiler cannot compile even an empty file. This is what
-# happens to CUDA 12 on Debian 13.
+# Tells whether an nvcc gets through the headers of this system. The probe takes seconds, so a success is remembered.
 nvcc_compiles() {
+    local tried
+    tried="$1 $("$1" --version 2>&1 | xargs) $(g++ --version 2>&1 | xargs)"
+    [[ $(cat "$build/working-nvcc" 2>/dev/null) != "$tried" ]] || return 0
     mkdir -p "$build"
-    "$1" -x cu -c /dev/null -o "$build/empty.o" >/dev/null 2>&1
+    "$1" -std=c++20 --extended-lambda -c "$root/cmake/nvcc_probe.cu" -o "$build/nvcc_probe.o" >/dev/null 2>&1 &&
+        echo "$tried" >"$build/working-nvcc"
 }
 
 conda_tool() {
     command -v micromamba || command -v mamba || command -v conda
 }
 
-# Takes CUDA's major version, and prints the path of its nvcc. It needs no root, and fetches each version once.
+# Takes a version of CUDA, such as 12 or 12.0, and prints the path of its nvcc. It needs no root, and fetches each version once.
 fetched_nvcc() {
     local prefix=$build/cuda-$1 tool
     if [[ ! -e $prefix/complete ]]; then
         tool=$(conda_tool) || return 1
-        say "fetching the CUDA $1 compiler from conda-forge, into $prefix"
+        agreed "the CUDA $1 compiler will be fetched from conda-forge, into $prefix." || return 1
         rm -rf "$prefix"
         "$tool" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
             "cuda-nvcc-impl=$1" cuda-cudart-static cuda-nvrtc >&2 || return 1
@@ -70,8 +89,9 @@ fetched_nvcc() {
 choose_nvcc() {
     local nvcc driver capability major fetched
     nvcc=$(system_nvcc)
-    read -r driver capability <<<"$(nvidia_card)"
-    if [[ -z $driver ]] || { [[ -n $nvcc ]] && nvcc_suits "$nvcc" "$driver" "$capability" && nvcc_compiles "$nvcc"; }; then
+    read -r driver capability <<<"$(nvidia_cards)"
+    # Without the driver's version, no better choice can be made. On a Jetson, only JetPack's own nvcc works.
+    if ((${driver:-0} == 0)) || { [[ -n $nvcc ]] && nvcc_suits "$nvcc" "$driver" "$capability" && nvcc_compiles "$nvcc"; }; then
         echo "$nvcc"
         return
     fi

@@ -3,7 +3,17 @@
 # and then reads this file.
 : "${root:?}" "${build:?}"
 
-# Runs apt-get as root.
+# Says what is about to happen, and fails if someone at a terminal does not agree.
+agreed() {
+    local answer=
+    say "$*"
+    [[ -t 0 ]] || return 0
+    read -r -p "dev: Go on? [Y/n] " answer || return 1
+    [[ -z $answer || $answer == [Yy]* ]]
+}
+
+# Runs apt-get as root. It may not remove a package. The variables keep packages from starting or restarting a
+# service, under systemd, under System V's init, and through needrestart.
 apt_get() {
     local as_root=()
     if ((EUID != 0)); then
@@ -13,7 +23,8 @@ apt_get() {
         fi
         as_root=(sudo)
     fi
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive SYSTEMD_OFFLINE=1 RUNLEVEL=1 NEEDRESTART_SUSPEND=1 \
+        apt-get -qq --no-remove "$@" >&2 </dev/null
 }
 
 # Prints the version of a package that is installed, or nothing.
@@ -41,29 +52,84 @@ outdated_package() {
     done < <(grep '^build ' "$root/packaging/debian-packages.txt")
 }
 
+# Prints the packages of the given groups of packaging/debian-packages.txt.
+packages_in() {
+    awk -v groups=" $* " 'index(groups, " " $1 " ") && !seen[$2]++ { print $2 }' "$root/packaging/debian-packages.txt"
+}
+
+# Prints what apt-get would do to install some packages, with a line that starts with Inst or Remv for each change.
+plan_to_install() {
+    LC_ALL=C apt-get --simulate --no-install-recommends install "$@"
+}
+
 # Takes groups of packaging/debian-packages.txt.
 install_packages() {
-    local group package missing=()
+    local package missing=() plan removed added updated
     [[ -z ${conda_prefix:-} ]] || return 0
     if ! command -v dpkg-query >/dev/null; then
         say "this is not Debian: install what packaging/debian-packages.txt lists, or see docs/installing.md for conda-forge"
         return
     fi
-    while read -r group package _; do
-        [[ " $* " != *" $group "* || -n $(installed_version "$package") ]] || missing+=("$package")
-    done <"$root/packaging/debian-packages.txt"
+    for package in $(packages_in "$@"); do
+        [[ -n $(installed_version "$package") ]] || missing+=("$package")
+    done
     ((${#missing[@]})) || return 0
 
-    say "installing ${missing[*]}"
+    say "these packages are missing: ${missing[*]}"
+    say "refreshing apt's lists, to see what they need"
     apt_get update
+    plan=$(plan_to_install "${missing[@]}")
+    removed=$(awk '$1 == "Remv" { print $2 }' <<<"$plan" | xargs)
+    if [[ -n $removed ]]; then
+        say "apt could install them only by removing $removed. Nothing was installed or removed."
+        say "To build without changing the system, see \"conda-forge\" in docs/installing.md."
+        exit 1
+    fi
+    # apt gives the present version of a package that it updates, in square brackets.
+    added=$(awk '$1 == "Inst" && $3 !~ /^\[/ { print $2 }' <<<"$plan" | sort | xargs)
+    updated=$(awk '$1 == "Inst" && $3 ~ /^\[/ { print $2 }' <<<"$plan" | sort | xargs)
+    if ! agreed "apt will install: $added.${updated:+ To match them, it will update: $updated.} It will remove nothing."; then
+        say "nothing was installed"
+        exit 1
+    fi
     apt_get install -y --no-install-recommends "${missing[@]}"
+}
+
+# Unpacks PulseAudio and PipeWire into build/sound-servers, for the tests. Installing either could take the place of
+# the desktop's own sound server.
+unpack_sound_servers() {
+    local folder=$build/sound-servers wanted package needed=()
+    command -v dpkg-query >/dev/null && [[ -z ${conda_prefix:-} ]] || return 0
+    mapfile -t wanted < <(packages_in sound)
+    [[ $(cat "$folder/complete" 2>/dev/null) != "${wanted[*]}" ]] || return 0
+
+    say "unpacking ${wanted[*]} into $folder. They are not installed, and only the tests use them."
+    ((EUID != 0)) || apt_get update
+    # A plan for an empty system names all that they need. The servers' own parts must all be of one version, so
+    # those are taken even if the system has them.
+    for package in $(plan_to_install -o Dir::State::status=/dev/null "${wanted[@]}" | awk '$1 == "Inst" { print $2 }'); do
+        [[ -n $(installed_version "$package") && ! $package =~ pulse|pipewire|libspa|wireplumber ]] || needed+=("$package")
+    done
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    if ! (cd "$folder" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "${needed[@]}" >&2); then
+        say "they cannot be downloaded. Run \"sudo apt-get update\", and try again."
+        exit 1
+    fi
+    for package in "$folder"/*.deb; do
+        dpkg-deb --extract "$package" "$folder"
+        rm "$package"
+    done
+    # Without these plug-ins, PipeWire cannot touch the computer's real sound cards, cameras or headsets.
+    rm -rf "$folder"/usr/lib/*/spa-0.2/{alsa,bluez5,libcamera,v4l2}
+    echo "${wanted[*]}" >"$folder/complete"
 }
 
 # From here on, with_libraries runs commands inside the environment of packaging/environment.yml.
 use_conda() {
     conda_prefix=$build/conda-env
     if ! cmp -s "$root/packaging/environment.yml" "$conda_prefix/made-from.yml"; then
-        say "fetching compilers and libraries from conda-forge, into $conda_prefix"
+        agreed "what packaging/environment.yml lists will be fetched from conda-forge, into $conda_prefix." || exit 1
         rm -rf "$conda_prefix"
         "$(conda_tool)" env create --yes --prefix "$conda_prefix" --file "$root/packaging/environment.yml" >&2
         cp "$root/packaging/environment.yml" "$conda_prefix/made-from.yml"

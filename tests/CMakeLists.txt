@@ -17,6 +17,7 @@ pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 
 # One precompiled header serves all the tests. It must be compiled as they are, and Qt wants -fPIC.
 add_compile_options(-fPIC)
+add_compile_definitions(KERNELCAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
 target_include_directories(test_headers SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
@@ -59,8 +60,7 @@ add_test_code(PROGRAM app_tests app fake_camera test_support GTest::gmock_main)
 add_test_code(PROGRAM ui_tests ui fake_camera window_support)
 add_test_code(PROGRAM end_to_end_tests end_to_end test_support nlohmann_json::nlohmann_json opencv_video
               PkgConfig::Stills ZLIB::ZLIB GTest::gmock_main)
-target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                           KERNELCAM_NVCC="$<$<BOOL:${KERNELCAM_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}>")
+target_compile_definitions(end_to_end_tests PRIVATE KERNELCAM_NVCC="$<$<BOOL:${KERNELCAM_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}>")
 add_dependencies(end_to_end_tests kernelcam kernelcam_c robot)
 add_dependencies(ui_tests kernelcam kernelcam_c)
 

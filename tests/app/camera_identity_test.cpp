@@ -54,7 +54,7 @@ TEST_F(CameraIdentity, ATwinWithTheSameSerialNumberNeverTakesOver)
     ours.reset();
     ASSERT_TRUE(eventually([&] { return rig.status().problem.find("same port") != std::string::npos; }));
     ours = plug(4, 1, "SN1");
-    EXPECT_EQ(rig.upcoming()->frame.source->name, node(4));
+    EXPECT_EQ(rig.ofNewFrame()->frame.source->name, node(4));
     EXPECT_FALSE(twin->isStreaming());
 }
 

@@ -144,6 +144,23 @@ TEST_F(Camera, NoWarningHidesALaterOneInAJpeg)
     EXPECT_THROW(decodeJpeg(frameOfJpeg(jpeg).image, ImagePool()), CorruptFrame);
 }
 
+TEST_F(Camera, AJpegWhoseHeaderIsOddButWhosePixelsAreWholePlays)
+{
+    const Bytes clean = jpegOf(0);
+    Bytes zeroScan = clean;
+    ASSERT_EQ(std::exchange(std::ranges::search(zeroScan, Bytes{0xFF, 0xDA, 0, 12}).begin()[12], 0), 63);
+    Bytes newerJfif = clean;
+    newerJfif.at(11) = 2;
+    Bytes unknownTransform{0xFF, 0xD8, 0xFF, 0xEE, 0, 14, 'A', 'd', 'o', 'b', 'e', 0, 100, 0, 0, 0, 0, 7};
+    unknownTransform.insert(unknownTransform.end(), clean.begin() + 20, clean.end());
+    for (Bytes jpeg : {zeroScan, newerJfif, unknownTransform}) {
+        EXPECT_TRUE(sameImage(pixelsOf(decodeJpeg(frameOfJpeg(jpeg).image, ImagePool())),
+                              cv::imdecode(clean, cv::IMREAD_COLOR)));
+        jpeg.erase(jpeg.end() - 900, jpeg.end() - 100);
+        EXPECT_THROW(decodeJpeg(frameOfJpeg(jpeg).image, ImagePool()), CorruptFrame);
+    }
+}
+
 TEST_F(Camera, RawSensorsAreLeftOutWithOnePointerToLibcamera)
 {
     FakeCamera::Design design = yuyvCamera();
@@ -190,7 +207,7 @@ TEST_F(Camera, ACameraThatReturnsWithoutItsModeGetsAnother)
     ASSERT_TRUE(rig.reaches(SourceState::Waiting));
     design.formats.front().fps = 5;
     camera.emplace(node(0), design);
-    EXPECT_EQ(formatMode(rig.upcoming()->frame.source->mode), "64x48@5:YUYV");
+    EXPECT_EQ(formatMode(rig.ofNewFrame()->frame.source->mode), "64x48@5:YUYV");
     EXPECT_THAT(rig.status().notice, HasSubstr("without the mode 64x48@30:YUYV"));
 }
 
@@ -246,7 +263,7 @@ TEST_F(Camera, AStallIsReportedAndSurvived)
     ASSERT_TRUE(rig.clock().hurryUntil([&] { return rig.status().state == SourceState::Waiting; }));
     EXPECT_THAT(rig.status().problem, HasSubstr("has stalled"));
     camera.setStalled(false);
-    rig.upcoming();
+    rig.ofNewFrame();
     EXPECT_EQ(rig.status().reconnects, 1);
 }
 
@@ -272,7 +289,7 @@ TEST_F(Camera, AReplugResumesTheSameCameraWithItsControlsInTheSameRecording)
     EXPECT_THAT(rig.status().problem, HasSubstr("Fake Cam is not connected"));
 
     camera = std::make_unique<FakeCamera>(node(6), yuyvCamera());
-    const SharedResult resumed = rig.upcoming();
+    const SharedResult resumed = rig.ofNewFrame();
     EXPECT_EQ(rig.status().info.name, node(6));
     EXPECT_EQ(camera->control(V4L2_CID_BRIGHTNESS), 200);
     EXPECT_EQ(camera->control(V4L2_CID_FOCUS_ABSOLUTE), 55);

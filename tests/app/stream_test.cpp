@@ -2,6 +2,7 @@
 #include "common/secrets.h"
 #include "support/loopback_server.h"
 #include "support/programs.h"
+#include "support/requirements.h"
 #include "support/rig.h"
 
 #include <fmt/format.h>
@@ -150,7 +151,7 @@ TEST_F(Streams, GstreamerPipelinesPlayOrSayWhyNot)
     const auto results =
         playing.play("gst:videotestsrc pattern=red num-buffers=5 ! video/x-raw,width=64,height=48");
     if (playing.status().problem.find("built without GStreamer") != std::string::npos)
-        GTEST_SKIP() << playing.status().problem;
+        SKIP_FOR_LACK_OF("tools", playing.status().problem);
     ASSERT_EQ(results.size(), 5U);
     EXPECT_TRUE(sameImage(viewOf(results[0]), cv::Mat(48, 64, CV_8UC3, cv::Scalar(0, 0, 255)), 2));
     Rig rig(Rig::Batch);

@@ -154,7 +154,7 @@ TEST_F(Webcam, OfTwinsThatShareALinkOnlyTheRightOneResumesWithItsControls)
     EXPECT_TRUE(eventually([&] { return rig.status().problem.find("same port") != std::string::npos; }));
 
     ours.emplace("--port 1 --log ours");
-    rig.upcoming();
+    rig.ofNewFrame();
     const std::string log = textOf("ours");
     EXPECT_THAT(log.substr(log.rfind("start")), HasSubstr("set exposure=321"));
     EXPECT_THAT(textOf("twin"), Not(HasSubstr("start")));
@@ -171,7 +171,7 @@ TEST_F(Webcam, ASerialNumberIdentifiesACameraOnAnyPort)
     camera.reset();
     ASSERT_TRUE(rig.reaches(SourceState::Waiting));
     camera.emplace("--port 3 --serial A7");
-    EXPECT_GT(numberOf(rig.upcoming()), 0);
+    EXPECT_GT(numberOf(rig.ofNewFrame()), 0);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "support/chains.h"
 #include "support/kernels.h"
 #include "support/pixels.h"
+#include "support/requirements.h"
 #include <opencv2/imgcodecs.hpp>
 
 namespace kernelcam::test {
@@ -81,7 +82,7 @@ TEST_F(CodeProgram, AnExportedProjectBuilds)
     exportKernelProject(chainOf({"+k=code", "k.file=lift.cu", "k.by=11"}).step("k"), "project");
     EXPECT_THAT(textOf("project/settings.h"), HasSubstr("/* by */ 11"));
     if (std::string_view(KERNELCAM_NVCC).empty())
-        GTEST_SKIP() << "This build has no nvcc.";
+        SKIP_FOR_LACK_OF("gpu", "This build has no nvcc.");
     for (const Arguments& command : {Arguments{"cmake", "-S", "project", "-B", "built", "-G", "Ninja",
                                                std::string("-DCMAKE_CUDA_COMPILER=") + KERNELCAM_NVCC},
                                      Arguments{"cmake", "--build", "built"}}) {

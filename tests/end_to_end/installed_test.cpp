@@ -51,7 +51,7 @@ TEST_F(Installed, TheLibraryExportsOnlyItsApiAndNeedsNothingHeavy)
 {
     const std::string symbols =
         succeed({"nm", "--dynamic", "--defined-only", "--just-symbols", find("libkernelcam.so")});
-    EXPECT_THAT(symbols, testing::MatchesRegex("((kernelcam_[a-z_]+@@)?KERNELCAM_[12]\n){20,}"));
+    EXPECT_THAT(symbols, testing::MatchesRegex("((kernelcam_[a-z_]+@@)?KERNELCAM_[0-9]\n){20,}"));
     EXPECT_THAT(succeed({"ldd", find("libkernelcam.so")}),
                 testing::AllOf(HasSubstr("libc.so"),
                                Not(testing::ContainsRegex("libQt|libopencv|libav|libcuda|not found"))));
@@ -157,99 +157,6 @@ TEST_F(Installed, TheShellCompletesCommandsFlagsKeysAndViews)
     EXPECT_EQ(completions("--add a = m"), "median motion morphology measure match\n");
     EXPECT_EQ(completions("--views grey,sob"), "grey,sobel\n");
     EXPECT_EQ(completions("--preset mo"), "motion\n");
-}
-
-class Checkout : public Sandbox {
-protected:
-    static void script(const Path& name, const std::string& body)
-    {
-        fs::create_directories(name.parent_path());
-        writeText(name, "#!/bin/sh\n" + body + "\n");
-        fs::permissions(name, fs::perms::owner_all);
-    }
-
-    // Calls a function of packaging/cuda.sh, with the scripts in bin/ standing in for the real programs.
-    Outcome askAboutCuda(const std::string& call) const
-    {
-        return Child({"bash", "-euo", "pipefail", "-c",
-                      R"(PATH=$PWD/bin:$PATH build=$PWD; say() { :; }; source "$0"; )" + call,
-                      checkout_ / "packaging/cuda.sh"})
-            .wait();
-    }
-
-    const Path checkout_ = KERNELCAM_SOURCE_DIR;
-};
-
-TEST_F(Checkout, ThePythonBindingPassesItsOwnTests)
-{
-    const Outcome outcome = Child({"env", "PYTHONPATH=" + (buildFolder() / "python").string(), python(), "-B",
-                                   "-m", "unittest", "discover", "-s", checkout_ / "tests/python"})
-                                .wait();
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_THAT(outcome.err, testing::ContainsRegex("Ran [1-9][0-9]+ tests"));
-}
-
-TEST_F(Checkout, ProgramsFindTheLibraryInTheBuildFolder)
-{
-    writeText("main.c", "#include <kernelcam.h>\nint main(void) { return kernelcam_api_version() != "
-                        "KERNELCAM_API_VERSION; }\n");
-    writeText("CMakeLists.txt",
-              "cmake_minimum_required(VERSION 3.25)\nproject(user C)\nfind_package(Kernelcam REQUIRED)\n"
-              "add_executable(main main.c)\ntarget_link_libraries(main Kernelcam::kernelcam)\n");
-    const char* steps = R"bash(
-        cmake -G Ninja -B made -DCMAKE_PREFIX_PATH="$0" && cmake --build made && made/main &&
-        cc main.c $(PKG_CONFIG_PATH=$0 pkg-config --cflags --libs kernelcam) && LD_LIBRARY_PATH=$0 ./a.out)bash";
-    const Outcome outcome = Child({"bash", "-c", steps, buildFolder()}).wait();
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-}
-
-TEST_F(Checkout, EveryReleasesProgramsAndFilesStillWork)
-{
-    const Outcome outcome =
-        Child({python(), "-B", checkout_ / "tests/released/corpus.py", "check", buildFolder()}).wait();
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_THAT(outcome.out, HasSubstr("Checked release 40137d0."));
-}
-
-TEST_F(Checkout, TheReferencePageIsWhatTheProgramDeclares)
-{
-    const Outcome written =
-        Child({python(), checkout_ / "tools/write_reference.py", buildFolder() / "kernelcam"}).wait();
-    EXPECT_EQ(written.out, textOf(checkout_ / "docs/reference.md")) << written.err << "Run ./dev docs.";
-}
-
-TEST_F(Checkout, CudaIsCompiledForTheCardsThatAreThere)
-{
-    script("bin/nvcc", "printf 'sm_%s\\n' 50 61 75 80 86 90 100");
-    for (const auto& [cards, architectures] :
-         {std::pair{"580.65.06, 8.6", "86\n"},
-          {"580.65.06, 8.9", "86\n"},
-          {"580.65.06, 12.0\n580.65.06, 7.5\n580.65.06, 7.5", "75;100\n"},
-          {"NVIDIA-SMI has failed", "61\n"}}) {
-        script("bin/nvidia-smi", std::string("echo '") + cards + "'");
-        EXPECT_EQ(askAboutCuda("architectures_for nvcc").out, architectures) << cards;
-    }
-}
-
-TEST_F(Checkout, CudaIsFetchedOnlyForACardThatNoNvccHereSuits)
-{
-    script("bin/micromamba", R"(mkdir -p "$4/bin"; ln -s /bin/true "$4/bin/nvcc")");
-    // The release with a command after it is an nvcc that says its version, but cannot compile.
-    for (const auto& [card, release, chosen] :
-         {std::tuple{"580.65.06, 8.6", "13.0", "bin/nvcc"},
-          {"535.183.01, 8.6", "12.4", "bin/nvcc"},
-          {"535.183.01, 8.6", "13.0", "cuda-12/bin/nvcc"},
-          {"580.65.06, 6.1", "13.0", "cuda-12/bin/nvcc"},
-          {"580.65.06, 12.0", "11.8", "cuda-13/bin/nvcc"},
-          {"580.65.06, 8.6", "12.9'; test $1 = --version #", "cuda-13/bin/nvcc"},
-          {"470.82.00, 8.6", "11.8", "bin/nvcc"},
-          {"NVIDIA-SMI has failed", "11.8", "bin/nvcc"}}) {
-        script("bin/nvidia-smi", std::string("echo '") + card + "'");
-        script("bin/nvcc", std::string("echo 'Cuda compilation tools, release ") + release + ", V1'");
-        const Outcome outcome = askAboutCuda("choose_nvcc");
-        EXPECT_EQ(outcome.out, (folder() / chosen).string() + "\n")
-            << card << " with " << release << outcome.err;
-    }
 }
 
 } // namespace

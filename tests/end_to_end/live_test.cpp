@@ -2,6 +2,7 @@
 // run in real time.
 #include "end_to_end/program.h"
 #include "support/loopback_server.h"
+#include "support/requirements.h"
 
 #include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>
@@ -168,7 +169,7 @@ TEST_F(Live, GstreamersBuffersKeepTheirTimesAndItsFailureIsAnError)
     };
     const Outcome mislabelled = play("capssetter caps=video/x-raw,framerate=30/1");
     if (mislabelled.err.find("built without GStreamer") != std::string::npos)
-        GTEST_SKIP() << mislabelled.err;
+        SKIP_FOR_LACK_OF("tools", mislabelled.err);
     EXPECT_NEAR(Footage("o.mkv").duration(), 1, 0.07) << mislabelled.err;
     const Outcome failed = play("identity error-after=8");
     EXPECT_EQ(failed.status, 1);

@@ -1,6 +1,8 @@
 #include "end_to_end/program.h"
+#include "sound/microphone.h"
 #include "support/sound_server.h"
 #include <csignal>
+#include <future>
 
 namespace kernelcam::test {
 
@@ -8,9 +10,45 @@ namespace {
 
 class Talking : public Program {};
 
-TEST_F(Talking, SoundSurvivesAKillAsThePictureDoes)
+class Listening : public Program, public testing::WithParamInterface<const char*> {
+protected:
+    // Returns the title of the source that is opened, or else the reason why none is.
+    static std::string opened(const std::string& wanted)
+    {
+        std::promise<std::string> first;
+        std::once_flag once;
+        const auto tell = [&](const std::string& text) {
+            std::call_once(once, [&] { first.set_value(text); });
+        };
+        std::future<std::string> answer = first.get_future();
+        const Microphone microphone(wanted, realClock(),
+                                    {.hear = [](std::span<const float>, TimePoint) {},
+                                     .opened = [&](const MicrophoneInfo& info) { tell(info.title); },
+                                     .lost = tell});
+        return answer.get();
+    }
+};
+INSTANTIATE_TEST_SUITE_P(, Listening, everySoundServer);
+
+TEST_P(Listening, WhatTheComputerPlaysIsHeardOnlyWhenThatIsAskedFor)
 {
-    const SoundServer server;
+    SKIP_WITHOUT_SOUND_SERVERS();
+    SoundServer server(GetParam());
+    EXPECT_EQ(opened(""), "Lapel");
+    server.unplug();
+    EXPECT_THAT(opened(""), HasSubstr("There is no microphone."));
+    EXPECT_THAT(opened("output"), HasSubstr("There is no microphone named"));
+    for (const char* name : {"Monitor", "auto_null.monitor"})
+        EXPECT_EQ(opened(name), "Monitor of Dummy Output");
+    server.plugIn();
+    SoundServer::control("set-default-source auto_null.monitor");
+    EXPECT_EQ(opened(""), "Lapel");
+}
+
+TEST_P(Listening, SoundSurvivesAKillAsThePictureDoes)
+{
+    SKIP_WITHOUT_SOUND_SERVERS();
+    const SoundServer server(GetParam());
     for (const std::string name : {"killed.mp4", "killed.mkv"}) {
         Child window(command("scene:demo --mode 64x36 --microphone lapel --record " + name));
         ASSERT_TRUE(grows(name, 60000));

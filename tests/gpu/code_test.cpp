@@ -171,6 +171,13 @@ TEST_P(Code, ErrorsNameTheirLines)
     }
 }
 
+TEST_P(Code, TheUsersOwnWordsAreNotTakenForTheCompilers)
+{
+    for (const std::string body : {"out[i] = signal;", "out[i] = nothing; // out of memory, memory exhausted",
+                                   R"(static_assert(false, "c++: Killed signal terminated program");)"})
+        EXPECT_THAT(refusalOf(chainWith(greyKernel(body))), testing::StartsWith("kernel.cu:7: ")) << body;
+}
+
 TEST_P(Code, AWorkerThatIsKilledOrStoppedCostsOnlyItsStep)
 {
     const Chain chain = chainWith(greyKernel("out[i] = in[i];"));
@@ -187,7 +194,7 @@ TEST_P(Code, AWorkerThatIsKilledOrStoppedCostsOnlyItsStep)
 
 TEST_P(Code, WildAndEndlessKernelsAndCompilersAreStopped)
 {
-    if (GetParam().backend != Backend::Cpu || GetParam().simdTarget != everyVectorWidth().front().simdTarget)
+    if (GetParam().backend != Backend::Cpu || GetParam().simdTarget != everyVectorWidth().back().simdTarget)
         GTEST_SKIP() << "A kernel that faults or hangs is tried on one CPU engine, and never on a GPU.";
     std::string macros = "#define A0 1+1+1+1+1+1+1+1\n";
     for (int level = 1; level < 30; ++level)

@@ -1,6 +1,6 @@
 #include "every_engine.h"
 
-#include "core/error.h"
+#include "support/requirements.h"
 
 #include <hwy/targets.h>
 
@@ -39,11 +39,7 @@ Output EveryEngine::feed(const cv::Mat& frame, const Chain& chain, const Views& 
 void EveryEngine::SetUp()
 {
     if (GetParam().backend == Backend::Cuda) {
-        try {
-            listGpus();
-        } catch (const CudaError& error) {
-            GTEST_SKIP() << error.what(); // Only absence skips: a GPU that fails its self-test fails.
-        }
+        SKIP_WITHOUT_GPU();
     }
     hwy::SetSupportedTargetsForTest(GetParam().simdTarget);
     engine_ =

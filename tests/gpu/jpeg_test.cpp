@@ -36,7 +36,7 @@ Bytes encoded(const cv::Mat& bgr, const Coding& coding)
     return bytes;
 }
 
-// The result is empty if TurboJPEG has any complaint but one about padding.
+// The result is empty if TurboJPEG has any complaint that is not just about a header.
 cv::Mat turboPixels(const Bytes& jpeg, cv::Size size)
 {
     const std::unique_ptr<void, decltype(&tjDestroy)> codec(tjInitDecompress(), &tjDestroy);
@@ -45,6 +45,7 @@ cv::Mat turboPixels(const Bytes& jpeg, cv::Size size)
                                        size.height, TJPF_BGR, 0) == 0;
     const std::string_view complaint = tjGetErrorStr2(codec.get());
     return isWhole || complaint.find("extraneous") != std::string_view::npos ||
+                   complaint.find("Invalid SOS") != std::string_view::npos ||
                    complaint.find("JFIF") != std::string_view::npos
                ? bgr
                : cv::Mat();
@@ -134,6 +135,16 @@ TEST_P(Jpegs, ADamagedOneIsRefusedOrElseGivesTurboJpegsBytes)
     }
     EXPECT_GT(refused, trials / 10);
     EXPECT_LT(refused, trials * 9 / 10);
+}
+
+TEST_P(Jpegs, ZerosInTheFieldsOfAProgressiveScanChangeNothing)
+{
+    const cv::Mat picture = pictureOf({75, 41}, 1);
+    Bytes jpeg = encoded(picture, {TJSAMP_422});
+    const cv::Mat expected = turboPixels(jpeg, picture.size());
+    const auto scan = std::ranges::search(jpeg, Bytes{0xFF, 0xDA, 0, 12}).begin();
+    ASSERT_EQ(std::exchange(scan[12], 0), 63);
+    EXPECT_TRUE(sameImage(decoded(jpeg, picture.size()), expected));
 }
 
 TEST_P(Jpegs, MissingDataAndOtherKindsAreReported)

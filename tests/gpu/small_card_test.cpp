@@ -1,4 +1,5 @@
 #include "chain/preset_store.h"
+#include "support/requirements.h"
 
 #include "chain/default_chain.h"
 #include "core/pictures.h"
@@ -6,6 +7,7 @@
 #include "every_engine.h"
 #include "support/pixels.h"
 #include <gmock/gmock.h>
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam::test {
@@ -19,13 +21,13 @@ protected:
     void SetUp() override
     {
         EveryEngine::SetUp();
-        if (!IsSkipped())
+        if (whyNoGpu().empty())
             simulateGpuLimits(limits);
     }
 
     void TearDown() override
     {
-        if (!IsSkipped())
+        if (whyNoGpu().empty())
             simulateGpuLimits({});
         EveryEngine::TearDown();
     }
@@ -81,6 +83,34 @@ TEST_P(SmallCard, CopiesTheFramesThatCannotBePinned)
                 << view << " of frame " << number;
     }
     EXPECT_NEAR(gpuMemoryUse().pinnedBytes, limits.pinnedBytes, 4 << 20);
+}
+
+TEST_P(SmallCard, FindsBlobsAndDecodesJpegsWhenNothingCanBePinned)
+{
+    simulateGpuLimits({.pinnedBytes = 0});
+    const Chain chain = chainOf({"+bright=threshold:grey", "+found=blobs:bright", "+points=features:source"});
+    Engine cpu({.backend = Backend::Cpu});
+    for (int number = 0; number < 3; ++number) {
+        cv::Mat picture = blotches({640, 480}, number);
+        if (number == 2) // Noise has more blobs than a table holds, and those come back by another way.
+            cv::RNG(1).fill(picture, cv::RNG::UNIFORM, 0, 190);
+        const Output output = feed(picture, chain, chain.tables());
+        const Output expected = cpu.process(pooled(picture), chain, chain.tables());
+        ASSERT_TRUE(output.engine->onGpu) << output.engine->fallbackReason;
+        for (const char* step : {"found", "points"}) {
+            EXPECT_GT(output.tableOf(step)->rowCount(), 0U);
+            EXPECT_EQ(output.tableOf(step)->values, expected.tableOf(step)->values) << step << number;
+        }
+
+        std::vector<std::uint8_t> jpeg;
+        cv::imencode(".jpg", picture, jpeg);
+        const Image frame{
+            {{640, 480, PixelFormat::Bgr}}, nullptr, std::make_shared<std::vector<std::uint8_t>>(jpeg)};
+        ASSERT_TRUE(engine().decode(frame));
+        EXPECT_TRUE(sameImage(pixelsOf(engine().process(frame, {}, {"source"}).views.at(0).image),
+                              cv::imdecode(jpeg, cv::IMREAD_COLOR)));
+    }
+    EXPECT_TRUE(engine().status().onGpu);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, SmallCard, testing::Values(everyEngine()[0], everyEngine()[1]),

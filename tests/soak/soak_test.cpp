@@ -25,7 +25,7 @@ std::string chosen(const char* name, const char* otherwise)
 class Soak : public Sandbox {
 protected:
     // The screen must come to show the present settings and views, for the frame that it names.
-    static void expectFreshPicture(DrivenWindow& driven)
+    void expectFreshPicture(DrivenWindow& driven)
     {
         Pipeline& pipeline = driven.studio().pipeline();
         const SharedResult before = driven.shown();
@@ -54,6 +54,7 @@ protected:
                 ASSERT_TRUE(samePixels(image, engine.process(again).views[0].image))
                     << view << " of\n"
                     << formatPreset(result->chain, {});
+                ++comparisons_;
             }
         }
     }
@@ -90,6 +91,7 @@ protected:
     int recordings_ = 0;
     int snapshots_ = 0;
     int tables_ = 0;
+    std::size_t comparisons_ = 0;
 };
 
 // Returns the least value in some rounds, since a pool or a thread may be about to be released.
@@ -108,10 +110,11 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
     ASSERT_EQ(runProcess(parseCommandLine(words(footage)).value_or(CommandLine{})), exitDone);
 
     std::optional<SoundServer> soundServer;
-    if (Child({"sh", "-c", "command -v pulseaudio"}).wait().status == 0)
-        soundServer.emplace();
+    ASSERT_TRUE(SoundServer::isUnpacked() || !isRequired("tools")) << "There are no sound servers.";
+    if (SoundServer::isUnpacked())
+        soundServer.emplace("pipewire");
     else
-        fmt::print("There is no PulseAudio here, so the microphone will be missing.\n");
+        fmt::print("There are no sound servers here, so the microphone will be missing.\n");
 
     DrivenWindow driven("scene:demo --history 32 --mode " + mode, "auto");
     driven.studio().store().change([](SavedState& state) { state.recording.videosFolder = "Videos"; });
@@ -142,6 +145,7 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
             return shown.frame.source->name == "scene:demo" && shown.frame.time > 0.5 &&
                    !shown.output.engine->gpuStarting;
         });
+        ASSERT_TRUE(tidy->output.engine->onGpu || !isRequired("gpu")) << tidy->output.engine->fallbackReason;
         rounds.push_back(currentUsage(tidy->output.engine->onGpu));
         fmt::print("{:.0f} s, {} frames on {}", millisecondsSince(start) / 1000, processed(),
                    tidy->output.engine->backendName());
@@ -155,6 +159,8 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
 
     fmt::print("{} recordings, {} tables and {} snapshots were read back\n", recordings_, tables_,
                snapshots_);
+    fmt::print("{} views were compared with a second engine's\n", comparisons_);
+    EXPECT_GE(comparisons_, 5 * rounds.size());
     EXPECT_GT(recordings_, 0);
     EXPECT_GT(snapshots_, 0);
 

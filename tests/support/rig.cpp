@@ -69,6 +69,15 @@ SharedResult Rig::upcoming()
     return next();
 }
 
+SharedResult Rig::ofNewFrame()
+{
+    const TimePoint now = clock_->now();
+    SharedResult result = upcoming();
+    while (result->frame.arrivedAt < now)
+        result = next();
+    return result;
+}
+
 bool Rig::reaches(SourceState state) const
 {
     return eventually([&] { return status().state == state; });

@@ -31,6 +31,9 @@ public:
     std::vector<SharedResult> results() const;
     SharedResult next();     // Returns the first result that has not been taken yet. Throws if none comes.
     SharedResult upcoming(); // Returns the first result to come after this call.
+    // Returns the first result of a frame that arrives after this call. An older frame may still be in the
+    // pipeline.
+    SharedResult ofNewFrame();
     SourceStatus status() const { return pipeline_.sourceStatus(); }
     bool reaches(SourceState state) const;
 

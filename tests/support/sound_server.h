@@ -1,48 +1,93 @@
 #pragma once
 
 #include "support/programs.h"
+#include "support/requirements.h"
 #include "support/sandbox.h"
+
 #include <opencv2/core.hpp>
+
+#include <list>
 
 namespace kernelcam::test {
 
-// A real PulseAudio server in the test's folder, whose only microphone hears a steady tone.
+#define SKIP_WITHOUT_SOUND_SERVERS()                                                                         \
+    if (!SoundServer::isUnpacked())                                                                          \
+    SKIP_FOR_LACK_OF("tools", "There are no sound servers. On Debian, ./dev test unpacks them.")
+
+inline const auto everySoundServer = testing::Values("pulseaudio", "pipewire");
+
+// A real PulseAudio or PipeWire in the test's folder. It has speakers, and a microphone that hears a steady
+// tone.
 class SoundServer {
 public:
-    SoundServer()
+    static bool isUnpacked()
     {
-        EXPECT_TRUE(eventually([] { return Child(words("pactl info")).wait().status == 0; }));
+        return std::filesystem::exists(KERNELCAM_SOURCE_DIR "/build/sound-servers/complete");
+    }
+
+    explicit SoundServer(std::string_view kind)
+    {
+        if (kind == "pipewire") {
+            programs_.emplace_front(Arguments{"dbus-daemon", "--session", "--nofork",
+                                              "--address=unix:path=" + (folder_ / "sound-bus").string()});
+            programs_.emplace_front(unpacked("pipewire"));
+            EXPECT_TRUE(eventually(
+                [this] { return exists(folder_ / "pipewire-0") && exists(folder_ / "sound-bus"); }));
+            programs_.emplace_front(unpacked("wireplumber"));
+            programs_.emplace_front(unpacked("pipewire-pulse"));
+        } else {
+            programs_.emplace_front(
+                unpacked("pulseaudio -n --exit-idle-time=-1 --disable-shm --realtime=no -L "
+                         "module-native-protocol-unix -L module-always-sink"));
+        }
+        awaitDefaultSource(".monitor");
         plugIn();
     }
 
     // The server's own tone comes in bursts ahead of time, as no microphone's does, so FFmpeg plays one.
     void plugIn()
     {
+        const std::string pipe = folder_ / ("tone-" + std::to_string(++plugCount_));
         control("load-module module-pipe-source source_name=lapel source_properties=device.description=Lapel "
                 "format=s16le rate=48000 channels=1 file=" +
-                socket_ + ".fifo");
+                pipe);
+        awaitDefaultSource("lapel");
         tone_.emplace(words("ffmpeg -v quiet -nostdin -y -re -f lavfi -i sine=440:r=48000 -af volume=4 "
                             "-flush_packets 1 -f s16le " +
-                            socket_ + ".fifo"));
+                            pipe));
     }
 
     void unplug()
     {
         control("unload-module module-pipe-source");
         tone_.reset();
+        awaitDefaultSource(".monitor");
+    }
+
+    static void control(const std::string& command)
+    {
+        EXPECT_EQ(Child(unpacked("pactl " + command)).wait().status, 0) << command;
     }
 
 private:
-    static void control(const std::string& command)
+    static Arguments unpacked(const std::string& command)
     {
-        EXPECT_EQ(Child(words("pactl " + command)).wait().status, 0) << command;
+        Arguments arguments = words(command);
+        arguments.insert(arguments.begin(), KERNELCAM_SOURCE_DIR "/tests/support/sound-server");
+        return arguments;
     }
 
-    std::string socket_ = std::filesystem::absolute("pulse");
-    Child server_{{"env", "PULSE_RUNTIME_PATH=" + socket_ + ".run", "pulseaudio", "-n", "--exit-idle-time=-1",
-                   "--disable-shm", "--realtime=no", "-L",
-                   "module-native-protocol-unix auth-anonymous=1 socket=" + socket_}};
+    static void awaitDefaultSource(const std::string& ending)
+    {
+        EXPECT_TRUE(eventually([&] {
+            return Child(unpacked("pactl get-default-source")).wait().out.ends_with(ending + '\n');
+        })) << ending;
+    }
+
+    Path folder_ = std::filesystem::current_path();
+    std::list<Child> programs_;
     std::optional<Child> tone_;
+    int plugCount_ = 0;
 };
 
 // Returns how loud a file's sound is in each hundredth of a second, as a root mean square.

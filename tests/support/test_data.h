@@ -1,6 +1,6 @@
 #pragma once
 
-#include <gtest/gtest.h>
+#include "support/requirements.h"
 
 #include <cstdlib>
 #include <filesystem>
@@ -23,10 +23,10 @@ inline const std::filesystem::path photographs = "/usr/share/doc/opencv-doc/exam
 
 #define SKIP_WITHOUT_PHOTOGRAPHS()                                                                           \
     if (!std::filesystem::exists(photographs / "smarties.png"))                                              \
-    GTEST_SKIP() << "The package opencv-doc is not installed."
+    SKIP_FOR_LACK_OF("data", "The package opencv-doc is not installed.")
 
 #define SKIP_WITHOUT_TEST_DATA()                                                                             \
     if (testDataFolder.empty())                                                                              \
-    GTEST_SKIP() << "KERNELCAM_TEST_DATA is not set."
+    SKIP_FOR_LACK_OF("data", "KERNELCAM_TEST_DATA is not set.")
 
 } // namespace kernelcam::test

@@ -1,3 +1,4 @@
+#include "support/requirements.h"
 #include "window_support/driven_window.h"
 
 #include <fmt/format.h>
@@ -24,8 +25,8 @@ protected:
 
 TEST_F(Faults, AFailedAllocationAndAStickyErrorEachMoveARecordingToTheCpu)
 {
-    if (const EngineStatus status = Engine().status(); !status.onGpu)
-        GTEST_SKIP() << status.fallbackReason;
+    SKIP_WITHOUT_GPU();
+    ASSERT_EQ(Engine().status().fallbackReason, "");
     DrivenWindow driven("scene:demo --record whole.mp4", "auto");
     const auto runsOn = [&](bool gpu) {
         return driven.shown([gpu](const Result& shown) { return shown.output.engine->onGpu == gpu; });

@@ -2,6 +2,7 @@
 #include "fake_camera/fake_camera.h"
 #include "painter/readouts.h"
 #include "source/scene/harbour.h"
+#include "support/requirements.h"
 #include "window_support/driven_window.h"
 
 #include <QApplication>
@@ -250,7 +251,7 @@ TEST_F(Inspecting, TheOverlayTimesEachPassAndKeepsEachWaysTime)
     EXPECT_THAT(overlayOf(driven),
                 ContainsRegex("Input\t.*Blur\t.*Sobel\t.*\ncpu, fused\t[0-9.]+.*\\*cpu, staged\t[0-9.]+"));
 
-    if (!Engine().status().onGpu) {
+    if (!whyNoGpu().empty()) {
         driven.choose("engine", "GPU copy");
         EXPECT_TRUE(driven.comesToSay("notice", "The GPU cannot be used"));
         EXPECT_EQ(driven.find<QComboBox>("engine").currentText(), "CPU");
@@ -259,8 +260,8 @@ TEST_F(Inspecting, TheOverlayTimesEachPassAndKeepsEachWaysTime)
 
 TEST_F(Inspecting, TheEngineIsSwitchedWhileItRunsAndThePictureStays)
 {
-    if (const EngineStatus status = Engine().status(); !status.onGpu)
-        GTEST_SKIP() << status.fallbackReason;
+    SKIP_WITHOUT_GPU();
+    ASSERT_EQ(Engine().status().fallbackReason, "");
     DrivenWindow driven("still.png");
     const cv::Mat expected = viewOf(driven.shown(), "sobel");
     driven.press(Qt::Key_T);

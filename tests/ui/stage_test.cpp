@@ -203,9 +203,13 @@ TEST_F(Staging, TheLastSecondsPlayOnFromARewoundPlaceAndAreSavedByOneKey)
     EXPECT_TRUE(driven.until([&] { return driven.studio().player().status().framesBack == 0; }));
 }
 
-TEST_F(Staging, AMicrophoneIsOffUntilChosenAndCanBeMutedAndUnplugged)
+class StagingWithSound : public Staging, public testing::WithParamInterface<const char*> {};
+INSTANTIATE_TEST_SUITE_P(, StagingWithSound, everySoundServer);
+
+TEST_P(StagingWithSound, AMicrophoneIsOffUntilChosenAndCanBeMutedAndUnplugged)
 {
-    SoundServer server;
+    SKIP_WITHOUT_SOUND_SERVERS();
+    SoundServer server(GetParam());
     DrivenWindow driven("still.png");
     driven.shown();
     auto& button = static_cast<MicrophoneButton&>(driven.find<QToolButton>("microphone"));
