@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Kernelcam VERSION 0.1.0 LANGUAGES C CXX)
+project(Kernelcam VERSION 3.0.0 LANGUAGES C CXX)
 
 option(KERNELCAM_APP "Build the program; without it, the library needs no Qt, OpenCV or FFmpeg" ON)
 option(KERNELCAM_CUDA "Build the CUDA engine, if nvcc is found" ON)

@@ -5,4 +5,5 @@ install(FILES desktop/app.kernelcam.kernelcam.metainfo.xml DESTINATION ${data}/m
 install(FILES desktop/kernelcam.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES desktop/kernelcam.bash DESTINATION ${data}/bash-completion/completions RENAME kernelcam)
 install(FILES ../README.md DESTINATION ${data}/doc/kernelcam)
+install(FILES ../CHANGELOG.md DESTINATION ${data}/doc/kernelcam)
 install(DIRECTORY ../docs ../examples DESTINATION ${data}/doc/kernelcam PATTERN __pycache__ EXCLUDE)

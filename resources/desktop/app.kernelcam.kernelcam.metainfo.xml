@@ -22,6 +22,6 @@
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>
-    <release version="0.1.0" date="2026-12-25"/>
+    <release version="3.0.0" date="2026-12-31"/>
   </releases>
 </component>
