@@ -104,16 +104,22 @@ TEST_P(Jpegs, EveryKindGivesTurboJpegsBytesAtAwkwardSizes)
     }
 }
 
-TEST_P(Jpegs, FlatPicturesAndPhotographsAreExactAt1080p)
+TEST_P(Jpegs, FlatAndNoisyPicturesAreExactAt1080p)
 {
-    std::vector<cv::Mat> pictures{cv::Mat(1080, 1920, CV_8UC3, cv::Scalar(9, 9, 9))};
-    if (const cv::Mat photograph = cv::imread(photographs / "graf1.png"); !photograph.empty())
-        cv::resize(photograph, pictures.emplace_back(), {1920, 1080});
-    pictures.push_back(pictureOf({1920, 1080}, 1));
-    for (const cv::Mat& picture : pictures) {
+    for (const cv::Mat& picture :
+         {cv::Mat(1080, 1920, CV_8UC3, cv::Scalar(9, 9, 9)), pictureOf({1920, 1080}, 1)}) {
         const Bytes jpeg = encoded(picture, {TJSAMP_422});
         EXPECT_TRUE(sameImage(decoded(jpeg, picture.size()), turboPixels(jpeg, picture.size())));
     }
+}
+
+TEST_P(Jpegs, APhotographIsExactAt1080p)
+{
+    SKIP_WITHOUT_PHOTOGRAPHS();
+    cv::Mat picture;
+    cv::resize(cv::imread(photographs / "graf1.png"), picture, {1920, 1080});
+    const Bytes jpeg = encoded(picture, {TJSAMP_422});
+    EXPECT_TRUE(sameImage(decoded(jpeg, picture.size()), turboPixels(jpeg, picture.size())));
 }
 
 TEST_P(Jpegs, ADamagedOneIsRefusedOrElseGivesTurboJpegsBytes)
