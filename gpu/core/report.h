@@ -38,6 +38,8 @@ struct StepStatus {
     std::int64_t framesLearnt = 0;
     std::int64_t framesToLearn = 0;
     std::string reason{}; // This says why the step is refused, limited or pending.
+
+    static StepStatus refused(std::string why) { return {StepState::Refused, 0, 0, std::move(why)}; }
 };
 
 inline constexpr int levelCount = 256;

@@ -47,9 +47,11 @@ public:
         if (!header)
             return std::nullopt;
         const Settings none{};
-        // Within a template, nvcc 12.0 to 12.2 garble designated initialisers unless the type is named.
-        const Runner runner(
-            Job{.settings = none, .size = {}, .continuity = Continuity::Next, .stream = stream});
+        // Within a template, nvcc 12.0 to 12.2 garble designated initialisers, and may do so without an
+        // error.
+        Job job{none, {}, Continuity::Next};
+        job.stream = stream;
+        const Runner runner(job);
         const std::optional<EntropyDecoder> entropy = upload(runner, *header);
         if (!entropy)
             return std::nullopt;

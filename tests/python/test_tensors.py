@@ -1,4 +1,4 @@
-"""Frames that stay on the GPU. Each test needs one, and PyTorch, CuPy or JAX. With KERNELCAM_REQUIRE=gpu, none skips."""
+"""Frames that stay on the GPU. Each test needs one, and PyTorch, CuPy or JAX. KERNELCAM_REQUIRE=gpu forbids skips."""
 
 import importlib.util
 import os

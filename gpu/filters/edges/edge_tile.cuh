@@ -84,8 +84,9 @@ public:
             store(edges.blurred, corner.x + x, corner.y + y, blurred_.template at<uint4>(x, y));
             if (!edges.sobel)
                 return;
-            // With the norm as a constant, no pixel has to branch on it.
-            const float gain = edges.magnitude.gain;
+            // With the norm as a constant, no pixel has to branch on it. nvcc 12.0 wrongly calls `gain`
+            // unused.
+            [[maybe_unused]] const float gain = edges.magnitude.gain;
             store(edges.sobel, corner.x + x, corner.y + y,
                   edges.magnitude.norm == GradientNorm::L2 ? sobelRun(x, y, {GradientNorm::L2, gain})
                                                            : sobelRun(x, y, {GradientNorm::L1, gain}));

@@ -52,13 +52,12 @@ public:
         // Somebody who is watching may be about to choose a reference. A script never will.
         const bool isUnchosen = job.settings.text(matchReference).empty();
         if (picture_ && !hasReference())
-            report.status = {.state = StepState::Refused, .reason = picture_->problem};
+            report.status = StepStatus::refused(picture_->problem);
         else if (!picture_ && (!isUnchosen || job.urgency == Urgency::None))
-            report.status = {
-                .state = StepState::Refused,
-                .reason = isUnchosen ? "A match step has nothing to look for. Set its reference to an image."
-                                     : "A match step's reference has no pixels. The library reads no image "
-                                       "files, so give them with set_picture."};
+            report.status = StepStatus::refused(
+                isUnchosen ? "A match step has nothing to look for. Set its reference to an image."
+                           : "A match step's reference has no pixels. The library reads no image "
+                             "files, so give them with set_picture.");
         else if (job.wantsReadings)
             report.readings.push_back({isUnchosen             ? &referenceNotChosen
                                        : finding.isFound != 0 ? &inliersFound

@@ -59,7 +59,7 @@ public:
     void report(const Job& /*job*/, Report& report) override
     {
         if (!refusal_.empty())
-            report.status = {.state = StepState::Refused, .reason = refusal_};
+            report.status = StepStatus::refused(refusal_);
     }
 
     void deliver(const Runner& runner, const Target& target)

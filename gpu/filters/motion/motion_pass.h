@@ -43,7 +43,7 @@ public:
     void report(const Job& job, Report& report) override
     {
         if (!model_) {
-            report.status = {.state = StepState::Refused, .reason = refusal_};
+            report.status = StepStatus::refused(refusal_);
             return;
         }
         if (const std::int64_t training = model_->trainingFrames(job.settings); learnt_ <= training)

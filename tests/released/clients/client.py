@@ -1,4 +1,4 @@
-"""Uses the Python package as the manual describes it. It prints what the calls return, and saves each view as NAME.pnm."""
+"""Uses the Python package as the manual shows. It prints what the calls return, and saves each view as NAME.pnm."""
 
 import cv2
 import numpy as np
