@@ -23,7 +23,7 @@ protected:
             source "$root/packaging/cuda.sh"
             source "$root/packaging/libraries.sh"
             )" + function + "'");
-        return Child({"env", "root=" KERNELCAM_SOURCE_DIR, "sh", "-c",
+        return Child({"env", std::string("root=") + KERNELCAM_SOURCE_DIR, "sh", "-c",
                       typed.empty() ? "./call" : "echo $0 | script -qec ./call /dev/null", typed})
             .wait();
     }

@@ -232,7 +232,7 @@ bool V4l2Device::isUnfed() const
         format.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
         return ask(VIDIOC_ENUM_FMT, &format);
     };
-    return isLoopback_ && !(givesPictures() && offersFormat(0) && !offersFormat(1));
+    return isLoopback_ && (!givesPictures() || !offersFormat(0) || offersFormat(1));
 }
 
 } // namespace kernelcam
