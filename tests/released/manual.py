@@ -44,7 +44,11 @@ def give_readers_files(build: Build) -> None:
 def written_by(build: Build, command: str) -> Iterator[str]:
     before = set(build.home.rglob("*"))
     is_endless = not re.search(r"^kernelcam (process|doctor)|--duration", command)
-    script = f'PATH=$0:$PATH; LD_PRELOAD=$ROBOT {command}{" --duration 0.3" if is_endless else ""}'
+    options = " --duration 0.3" if is_endless else ""
+    # A live take stops if it falls behind, so the scene is made small enough for a busy computer.
+    if "--take" in command and "scene:" in command and "--mode" not in command:
+        options += " --mode 160x120"
+    script = f"PATH=$0:$PATH; LD_PRELOAD=$ROBOT {command}{options}"
     build.call(["bash", "-c", script, build.folder], ROBOT=build.robot, ROBOT_CAMERA=str(build.home / "camera"))
     yield "works"
     for file in set(build.home.rglob("*")) - before:
