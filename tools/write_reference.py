@@ -58,7 +58,7 @@ def main() -> None:
                  for kind in declared["filters"]))
 
     print_table("## Views", ["View", "Group", "Shows"],
-                ([f"`{view['name']}`", view["workspace"], view["help"]] for view in declared["views"]))
+                ([f"`{view['name']}`", view["group"], view["help"]] for view in declared["views"]))
 
     print("\n## Parameters")
     for group, params in groupby(sorted(declared["params"], key=group_of), key=group_of):

@@ -9,11 +9,10 @@
 namespace kernelcam {
 namespace {
 
-// An input is a choice among views.
 Json describe(const Chain& chain, const Control& control)
 {
-    constexpr std::array typeNames{"number",   "switch",    "choice", "matrix", "range", "choice",
-                                   "polygons", "rectangle", "code",   "file",   "file"};
+    constexpr std::array typeNames{"number",  "switch",    "choice", "matrix", "range", "input", "polygons",
+                                   "corners", "rectangle", "code",   "file",   "file",  "text"};
     const Param& param = *control.param;
     Json json{{"key", control.key},
               {"label", param.label},
@@ -76,7 +75,7 @@ Json describeAll()
         const Port port = chain.view(name);
         json["views"].push_back({{"name", name},
                                  {"title", port.title()},
-                                 {"workspace", port.step->filter->group},
+                                 {"group", port.step->filter->group},
                                  {"format", formatName(port.view->format)},
                                  {"help", port.view->help}});
     }

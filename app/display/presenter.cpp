@@ -2,21 +2,36 @@
 
 namespace kernelcam {
 
-std::vector<Rendering> ScreenLayout::renderings(const Views& visible, Size picture) const
+// The cells have the source's shape if any view does, so that they stand still while a warp's corner is
+// dragged.
+std::vector<Rect> ScreenLayout::places(const Result& result) const
+{
+    const std::vector<Size> sizes = result.sizesOf(result.visible);
+    const Size shape = sizes.empty() || contains(sizes, result.size()) ? result.size() : sizes.front();
+    std::vector<Rect> cells = arrangeTiles(static_cast<int>(sizes.size()), shape, area, spacing);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (sizes[i] != shape)
+            cells[i] = centredIn(cells[i], fitWithin(sizes[i], cells[i].size));
+    }
+    return cells;
+}
+
+std::vector<Rendering> ScreenLayout::renderings(const Result& result) const
 {
     std::vector<Rendering> all;
-    for (const Rect& place : arrangeTiles(static_cast<int>(visible.size()), picture, area, spacing))
-        all.push_back({place.size, {{visible[all.size()], viewport.of(picture), {0, 0, place.size}}}});
+    for (const Rect& place : places(result)) {
+        const std::string& view = result.visible[all.size()];
+        all.push_back({place.size, {{view, viewport.of(result.geometryOf(view).size), {0, 0, place.size}}}});
+    }
     return all;
 }
 
 Presentation ScreenLayout::present(const SharedResult& result, const ResultSink* sink,
                                    const ImagePool& pool) const
 {
-    const std::vector<Rendering> wanted = renderings(result->visible, result->size());
-    const std::vector<Rect> places =
-        arrangeTiles(static_cast<int>(wanted.size()), result->size(), area, spacing);
-    Presentation presentation{result, {}, {}};
+    const std::vector<Rendering> wanted = renderings(*result);
+    const std::vector<Rect> cells = places(*result);
+    Presentation presentation{result, {}};
     for (std::size_t i = 0; i < wanted.size(); ++i) {
         const std::string& view = result->visible[i];
         const auto made = std::ranges::find_if(result->rendered, [&](const Rendered& rendered) {
@@ -26,17 +41,18 @@ Presentation ScreenLayout::present(const SharedResult& result, const ResultSink*
             made != result->rendered.end() && (made->rendering == wanted[i] || !result->has(view));
         if (!isUsed && !result->has(view))
             continue;
+        const Geometry geometry = result->geometryOf(view);
         presentation.tiles.push_back(
-            {view, places[i], isUsed ? made->image : result->render(wanted[i], pool)});
-        presentation.crop = partShown((isUsed ? made->rendering : wanted[i]).tiles.front(), result->size());
+            {view, cells[i], isUsed ? made->image : result->render(wanted[i], pool), geometry,
+             partShown((isUsed ? made->rendering : wanted[i]).tiles.front(), geometry.size)});
     }
     return presentation;
 }
 
-std::vector<Rendering> Presenter::renderings(const Result& upcoming, Size picture)
+std::vector<Rendering> Presenter::renderings(const Result& upcoming)
 {
     const std::scoped_lock lock(mutex_);
-    return layout_.area.width > 0 ? layout_.renderings(upcoming.visible, picture) : std::vector<Rendering>();
+    return layout_.area.width > 0 ? layout_.renderings(upcoming) : std::vector<Rendering>();
 }
 
 void Presenter::consume(const SharedResult& result)

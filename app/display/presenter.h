@@ -13,11 +13,12 @@ struct Presentation {
         Rect place;
         // These are BGRA. For a moment after a resize, their size may differ from that of their place.
         Image pixels;
+        Geometry geometry;
+        Crop crop; // The tile shows this part of its view.
     };
 
     SharedResult result;
     std::vector<Tile> tiles;
-    Crop crop;                // Each tile shows this part of its view.
     bool hasNewFrame = false; // This is set if the frame has not been shown before.
 };
 
@@ -29,8 +30,9 @@ struct ScreenLayout {
 
     bool operator==(const ScreenLayout&) const = default;
 
-    // Returns one rendering for each visible view.
-    std::vector<Rendering> renderings(const Views& visible, Size picture) const;
+    // These return a place and a rendering for each visible view.
+    std::vector<Rect> places(const Result& result) const;
+    std::vector<Rendering> renderings(const Result& result) const;
 
     // It uses what the engine has rendered for `sink`. If the layout has changed since, it scales the whole
     // views instead.
@@ -49,7 +51,7 @@ public:
     {
     }
 
-    std::vector<Rendering> renderings(const Result& upcoming, Size picture) override;
+    std::vector<Rendering> renderings(const Result& upcoming) override;
     bool needsWholeViews() const override { return needsWholeViews_; }
     void consume(const SharedResult& result) override;
 

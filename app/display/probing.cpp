@@ -14,17 +14,12 @@ struct Side {
 };
 
 // A view that only B has shows B on both sides of the wipe.
-Side sideAt(const Result& result, const Views& views, Point at)
+Side sideAt(const Result& result, const Views& views, Size probed, Point at)
 {
-    if (result.comparison && at.x < result.comparison->wipe &&
+    if (result.comparison && at.x < result.comparison->firstColumnOfB(probed) &&
         !result.comparison->chain.existing(views).empty())
         return {result.comparison->chain, result.output.pinned};
     return {result.chain, result.output};
-}
-
-bool isInside(const Result& result, Point at)
-{
-    return at.x >= 0 && at.y >= 0 && at.x < result.size().width && at.y < result.size().height;
 }
 
 // A step that chose a value for itself is explained with that value.
@@ -57,14 +52,20 @@ bool isBesideThePoint(const Chain& chain, const StepPass& made, const std::vecto
 
 std::string valueAt(const Result& result, const std::string& view, Point at)
 {
-    const auto [chain, output] = sideAt(result, {view}, at);
+    const Geometry shown = result.geometryOf(view);
+    const auto [chain, output] = sideAt(result, {view}, shown.size, at);
     const auto [step, declared] = chain.view(view);
     const Image* numbers = declared->numbers != nullptr && !step->isBypassed()
                                ? output.find(step->nameOf(*declared->numbers))
                                : nullptr;
     const Image* image = numbers != nullptr ? numbers : output.find(view);
-    if (image == nullptr || !isInside(result, at))
+    if (image == nullptr)
         return {};
+    // Left of a wipe, a view of another size is stretched over the tile.
+    const std::optional<Point> own = Geometry{shown.size}.pixelIn({image->layout.size()}, at);
+    if (!own)
+        return {};
+    at = *own;
 
     const Plane plane = image->planes[0];
     if (image->layout.format == PixelFormat::Vectors) {
@@ -77,12 +78,20 @@ std::string valueAt(const Result& result, const std::string& view, Point at)
     return fmt::format("R {} G {} B {}", r, g, b);
 }
 
-std::vector<TitledExplanation> explainAt(const Result& result, const Views& views, Point at)
+std::vector<TitledExplanation> explainAt(const Result& result, const Views& views, Point at,
+                                         const std::string& probedView)
 {
-    const Side side = sideAt(result, views, at);
+    const Size shown = result.geometryOf(probedView).size;
+    const Side side = sideAt(result, views, shown, at);
+    const auto geometryOf = [&](const std::string& view) {
+        return side.chain.findView(view) ? side.chain.geometryOf(view, result.size(), &result.pictures)
+                                         : result.geometryOf(view);
+    };
+    Geometry probed = geometryOf(probedView);
+    probed.size = shown;
     const Views existing = side.chain.existing(views);
     const auto isThere = [&](const std::string& view) { return side.output.find(view) != nullptr; };
-    if (!isInside(result, at) || !std::ranges::all_of(viewsThatExplain(side.chain, existing), isThere))
+    if (!std::ranges::all_of(viewsThatExplain(side.chain, existing), isThere))
         return {};
 
     std::vector<TitledExplanation> explanations;
@@ -91,13 +100,23 @@ std::vector<TitledExplanation> explainAt(const Result& result, const Views& view
     for (const StepPass& made : passes) {
         if (made.pass->explain == nullptr || isBesideThePoint(side.chain, made, passes, existing))
             continue;
+        const Geometry own = geometryOf(made.step->nameOf(*made.pass->views.front()));
+        const std::optional<Point> pixel = probed.pixelIn(own, at);
+        // The fitted copy of a second input stays in the engine, so its pixels are not known here.
+        const Geometry input = geometryOf(made.step->mainInput());
+        const auto isFitted = [&](const Operand& operand) {
+            return !geometryOf(side.chain.viewRead(*made.step, operand)).matches(input);
+        };
+        if (!pixel || (made.pass->reads.size() > 1 && std::ranges::any_of(made.pass->reads, isFitted)))
+            continue;
         const StepReport* report = side.output.reportOf(made.step->name);
         const Settings settings = settingsUsed(*made.step, report);
         Probe probe{.settings = settings,
-                    .at = at,
-                    .size = result.size(),
+                    .at = *pixel,
+                    .size = own.size,
                     .report = result.probe == at ? report : nullptr,
-                    .table = side.output.tableOf(made.step->name)};
+                    .table = side.output.tableOf(made.step->name),
+                    .toInput = own.mappingTo(input)};
         probe.made = [&](const View& view) -> ImageView {
             return *side.output.find(made.step->nameOf(view));
         };
@@ -116,8 +135,8 @@ std::vector<TitledExplanation> explainAt(const Result& result, const Views& view
                 {conversionTo(PixelFormat::Grey).explain(probe), "Grey of " + probe.inputName});
         }
         const View& subject = made.pass->reads.empty() ? *made.pass->views.back() : *made.pass->views.front();
-        explanations.push_back(
-            {made.pass->explain(probe), made.step->titleOf(subject), probe.inputName, made.step->name});
+        explanations.push_back({made.pass->explain(probe), made.step->titleOf(subject), probe.inputName,
+                                made.step->name, *pixel});
     }
     return explanations;
 }

@@ -38,8 +38,8 @@ struct Pointer {
 struct StageState {
     Viewport viewport{};
     std::optional<Point> probe{};
-    std::string probedView{};
-    bool holdsProbe = false; // The probe stays where it is, so that the mouse is free for the sliders.
+    std::string probedView{}; // The probe is a pixel of this view, or else of the source.
+    bool holdsProbe = false;  // The probe stays where it is, so that the mouse is free for the sliders.
     bool showsArithmetic = false;
     // The arithmetic has a strip of its own. Otherwise it lies over the tiles, so that they need not
     // move.

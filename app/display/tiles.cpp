@@ -14,6 +14,19 @@ Size fitWithin(Size picture, Size area)
     return {scaled(picture.width), scaled(picture.height)};
 }
 
+Size largestSides(const std::vector<Size>& sizes)
+{
+    Size largest;
+    for (const Size size : sizes)
+        largest = {std::max(largest.width, size.width), std::max(largest.height, size.height)};
+    return largest;
+}
+
+Rect centredIn(const Rect& cell, Size size)
+{
+    return {cell.x + (cell.size.width - size.width) / 2, cell.y + (cell.size.height - size.height) / 2, size};
+}
+
 std::vector<Rect> arrangeTiles(int count, Size picture, Size area, TileSpacing spacing)
 {
     const auto [gap, header] = spacing;

@@ -16,6 +16,11 @@ struct TileSpacing {
 // Returns the largest size within `area` that has the picture's shape.
 Size fitWithin(Size picture, Size area);
 
+// Returns the smallest size that holds each of these.
+Size largestSides(const std::vector<Size>& sizes);
+
+Rect centredIn(const Rect& cell, Size size);
+
 // Returns the places of `count` pictures, in the centred grid that shows them largest.
 std::vector<Rect> arrangeTiles(int count, Size picture, Size area, TileSpacing spacing = {});
 

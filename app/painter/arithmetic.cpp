@@ -156,12 +156,16 @@ void Arithmetic::explain(const Result& result, const StageState& state, const St
     if (!state.showsArithmetic || !state.probe)
         return;
     // What a step has learnt is known only for the pixel that was probed when it ran.
-    at_ = result.probe.value_or(*state.probe);
+    const Point at = result.probe.value_or(*state.probe);
+    const std::string& probedView = result.probe ? result.probedView : state.probedView;
     room_ = layout.arithmetic.size();
-    steps_ = explainAt(result, result.visible, at_);
+    steps_ = explainAt(result, result.visible, at, probedView);
     for (const TitledExplanation& step : steps_) {
-        if (!step.grids.empty() && step.grids[0].kind == NumberGrid::Kind::Levels)
-            footprints_.emplace_back(step.input, step.grids[0].size);
+        if (!step.grids.empty() && step.grids[0].kind == NumberGrid::Kind::Levels) {
+            const Size size = step.grids[0].size;
+            footprints_.emplace_back(step.input,
+                                     Rect{step.at.x - size.width / 2, step.at.y - size.height / 2, size});
+        }
     }
     const std::string probed =
         contains(result.visible, state.probedView) ? result.chain.view(state.probedView).step->name : "";
@@ -173,11 +177,18 @@ void Arithmetic::explain(const Result& result, const StageState& state, const St
     if (!steps_.empty())
         fit(focus, layout.unit * 9 / 10);
 
-    heading_ = QString("x %1, y %2").arg(at_.x).arg(at_.y);
-    if (at_.x >= result.size().width || at_.y >= result.size().height)
+    const Geometry geometry = result.geometryOf(probedView);
+    heading_ = QString("x %1, y %2").arg(at.x).arg(at.y);
+    if (const std::optional<RealSize>& real = geometry.realSize) {
+        heading_ += QString(" · %1, %2 %3")
+                        .arg((at.x + 0.5) / geometry.size.width * real->width, 0, 'g', 4)
+                        .arg((at.y + 0.5) / geometry.size.height * real->height, 0, 'g', 4)
+                        .arg(qt(real->unit));
+    }
+    if (at.x >= geometry.size.width || at.y >= geometry.size.height)
         heading_ += " is outside the picture";
     else if (result.comparison)
-        heading_ += at_.x < result.comparison->wipe ? " · A" : " · B";
+        heading_ += at.x < result.comparison->firstColumnOfB(geometry.size) ? " · A" : " · B";
 }
 
 void Arithmetic::fit(std::size_t focus, int wantedText)
@@ -252,14 +263,13 @@ void Arithmetic::draw(QPainter& painter, QRect place) const
 void Arithmetic::drawFootprints(QPainter& painter, const TileFrame& frame, const std::string& view) const
 {
     painter.setBrush(Qt::NoBrush);
-    for (const auto& [input, size] : footprints_) {
+    for (const auto& [input, footprint] : footprints_) {
+        const auto [x, y, size] = footprint;
         if (input != view || size == Size{1, 1} || size.width * frame.pixelSide() < 1.5 * frame.textUnit)
             continue;
-        const Point first{at_.x - size.width / 2, at_.y - size.height / 2};
         for (const QPen& pen : {QPen(colours::stage, 4), QPen(colours::caution, 2)}) {
             painter.setPen(pen);
-            painter.drawRect(QRectF(frame.toScreen(first.x, first.y),
-                                    frame.toScreen(first.x + size.width, first.y + size.height)));
+            painter.drawRect(QRectF(frame.toScreen(x, y), frame.toScreen(x + size.width, y + size.height)));
         }
     }
 }

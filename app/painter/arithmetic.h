@@ -25,8 +25,7 @@ private:
     int largestTextThatFits() const;
 
     std::vector<TitledExplanation> steps_;
-    std::vector<std::pair<std::string, Size>> footprints_;
-    Point at_;
+    std::vector<std::pair<std::string, Rect>> footprints_;
     QSize room_;
     QString heading_;
 };

@@ -20,12 +20,17 @@ double cellOf(const Table& table, std::size_t row, std::string_view column)
     return table.find(column) < 0 ? 0 : table.at(row, table.find(column));
 }
 
-QRectF boxOf(const TileFrame& frame, const Table& table, std::size_t row)
+// A table counts in the pixels of the view `measured`, which need not be the tile's.
+QRectF boxOf(const TileFrame& frame, const Geometry& measured, const Table& table, std::size_t row)
 {
-    const double left = cellOf(table, row, "left");
-    const double top = cellOf(table, row, "top");
-    return {frame.toScreen(left, top),
-            frame.toScreen(left + cellOf(table, row, "width"), top + cellOf(table, row, "height"))};
+    QPolygonF corners;
+    for (const auto [right, down] : {Corner{0, 0}, {1, 0}, {1, 1}, {0, 1}}) {
+        corners << frame.toScreen(
+            measured,
+            {(cellOf(table, row, "left") + right * cellOf(table, row, "width")) / measured.size.width,
+             (cellOf(table, row, "top") + down * cellOf(table, row, "height")) / measured.size.height});
+    }
+    return corners.boundingRect();
 }
 
 void drawRowLabels(QPainter& painter, const TileFrame& frame, const Table& table)
@@ -33,7 +38,7 @@ void drawRowLabels(QPainter& painter, const TileFrame& frame, const Table& table
     painter.setFont(fontOfHeight(frame.textUnit - 1, true));
     std::vector<QRectF> cards;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        const QRectF box = boxOf(frame, table, row);
+        const QRectF box = boxOf(frame, frame.geometry, table, row);
         QString text = QString::number(cellOf(table, row, "id"), 'f', 0);
         if (const double speed = cellOf(table, row, "speed"); speed >= 0.5)
             text += QString(" · %1 px/s").arg(speed, 0, 'f', 0);
@@ -71,7 +76,10 @@ void drawRowMarks(QPainter& painter, const TileFrame& frame, const Result& resul
         painter.setBrush(Qt::NoBrush);
         for (const QPen& pen : {QPen(colours::stage, 5), QPen(colours::caution, 3)}) {
             painter.setPen(pen);
-            painter.drawRoundedRect(boxOf(frame, *table, row).adjusted(-4, -4, 4, 4), 4, 4);
+            painter.drawRoundedRect(
+                boxOf(frame, result.geometryOf(result.chain.step(chosen->step).mainView()), *table, row)
+                    .adjusted(-4, -4, 4, 4),
+                4, 4);
         }
     }
 }

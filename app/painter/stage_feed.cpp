@@ -2,11 +2,11 @@
 
 namespace kernelcam {
 
-std::vector<Rendering> StageFeed::renderings(const Result& upcoming, Size picture)
+std::vector<Rendering> StageFeed::renderings(const Result& upcoming)
 {
     const std::scoped_lock lock(mutex_);
     renderedFor_ = state_;
-    return StageLayout(*state_, size_).screen().renderings(upcoming.visible, picture);
+    return StageLayout(*state_, size_).screen().renderings(upcoming);
 }
 
 bool StageFeed::needsWholeViews() const

@@ -16,7 +16,7 @@ public:
     }
 
     Views extraViews(const Chain& chain) const override { return sink_->extraViews(chain); }
-    std::vector<Rendering> renderings(const Result& upcoming, Size picture) override;
+    std::vector<Rendering> renderings(const Result& upcoming) override;
     bool needsWholeViews() const override;
     void consume(const SharedResult& result) override;
 

@@ -66,12 +66,13 @@ QPoint StageLayout::cornerInDevicePixels(const Presentation::Tile& tile) const
     return pictures.topLeft() * ratio + QPoint(tile.place.x, tile.place.y);
 }
 
-TileFrame StageLayout::frameOf(const Presentation& shown, const Presentation::Tile& tile) const
+TileFrame StageLayout::frameOf(const Presentation::Tile& tile) const
 {
     return {{QPointF(cornerInDevicePixels(tile)) / ratio,
              QSizeF(tile.place.size.width, tile.place.size.height) / ratio},
-            shown.crop,
-            unit};
+            tile.crop,
+            unit,
+            tile.geometry};
 }
 
 } // namespace kernelcam

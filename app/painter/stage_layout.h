@@ -15,7 +15,7 @@ struct StageLayout {
 
     ScreenLayout screen() const; // Returns the layout of the tiles within `pictures`.
     QPoint cornerInDevicePixels(const Presentation::Tile& tile) const;
-    TileFrame frameOf(const Presentation& shown, const Presentation::Tile& tile) const;
+    TileFrame frameOf(const Presentation::Tile& tile) const;
 
     QRect whole;
     double ratio = 1;

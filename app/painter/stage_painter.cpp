@@ -42,7 +42,7 @@ QRect StagePainter::arithmeticPlace(const Presentation& shown) const
     QRect place = layout_.arithmetic;
     const auto tile = std::ranges::find(shown.tiles, state_.probedView, &Presentation::Tile::view);
     if (!state_.docksArithmetic && state_.probe && tile != shown.tiles.end() &&
-        layout_.frameOf(shown, *tile).toScreen(state_.probe->x, state_.probe->y + 1).y() >
+        layout_.frameOf(*tile).toScreen(state_.probe->x, state_.probe->y + 1).y() >
             place.top() - layout_.unit)
         place.moveTop(layout_.pictures.top());
     return place;
@@ -56,14 +56,14 @@ void StagePainter::paint(QPainter& painter, const Presentation& shown, const QRe
     }
     QRegion background = dirty;
     for (const Presentation::Tile& tile : shown.tiles)
-        background -= layout_.frameOf(shown, tile).place.toAlignedRect().adjusted(2, 2, -2, -2);
+        background -= layout_.frameOf(tile).place.toAlignedRect().adjusted(2, 2, -2, -2);
     for (const QRect& gap : background)
         painter.fillRect(gap, colours::stage);
 
     for (const Presentation::Tile& tile : shown.tiles)
         paintTile(painter, shown, tile, dirty);
     if (state_.pointer && state_.pointer->tile < shown.tiles.size()) {
-        const QRectF place = layout_.frameOf(shown, shown.tiles[state_.pointer->tile]).place;
+        const QRectF place = layout_.frameOf(shown.tiles[state_.pointer->tile]).place;
         paintPointer(painter, place.topLeft() + QPointF(state_.pointer->at.x * place.width(),
                                                         state_.pointer->at.y * place.height()));
     }
@@ -80,7 +80,7 @@ void StagePainter::paint(QPainter& painter, const Presentation& shown, const QRe
 void StagePainter::paintTile(QPainter& painter, const Presentation& shown, const Presentation::Tile& tile,
                              const QRegion& dirty)
 {
-    const TileFrame frame = layout_.frameOf(shown, tile);
+    const TileFrame frame = layout_.frameOf(tile);
     const QRectF header(frame.place.left(), frame.place.top() - 2 * layout_.unit, frame.place.width(),
                         2 * layout_.unit);
     if (!dirty.intersects((frame.place | header).toAlignedRect()))
@@ -105,7 +105,10 @@ void StagePainter::paintTile(QPainter& painter, const Presentation& shown, const
         painter.fillRect(frame.place, QColor(0, 0, 0, 170));
         return;
     }
-    marks_.draw(painter, frame, *shown.result, tile.view, state_.probe);
+    marks_.draw(painter, frame, *shown.result, tile.view,
+                state_.probe
+                    ? shown.result->geometryOf(state_.probedView).pixelIn(tile.geometry, *state_.probe)
+                    : std::nullopt);
     if (shown.result->chain.view(tile.view).isMontage())
         return; // What follows marks places in the frame.
     painter.save();

@@ -115,9 +115,10 @@ void drawDifferences(QPainter& painter, const TileFrame& frame, double wipe, QSt
     painter.drawText(card, Qt::AlignCenter, text);
 }
 
-void drawWipe(QPainter& painter, const TileFrame& frame, int column, const Differences& differences)
+void drawWipe(QPainter& painter, const TileFrame& frame, const Comparison& comparison,
+              const Differences& differences)
 {
-    const double x = frame.wipeOnScreen(column);
+    const double x = frame.wipeOnScreen(comparison);
     const double unit = frame.textUnit;
     painter.fillRect(QRectF(x - 2, frame.place.top(), 4, frame.place.height()), shade);
     painter.fillRect(QRectF(x - 1, frame.place.top(), 2, frame.place.height()), colours::caution);
@@ -187,7 +188,7 @@ void TileMarks::draw(QPainter& painter, const TileFrame& frame, const Result& re
         declared->legend != nullptr && !step->isBypassed())
         drawLegend(painter, frame, *declared, step->settings);
     if (result.comparison && result.wiped(view) != nullptr)
-        drawWipe(painter, frame, result.comparison->wipe, differencesOf(result, view));
+        drawWipe(painter, frame, *result.comparison, differencesOf(result, view));
     if (probe)
         drawProbe(painter, frame, *probe);
     painter.restore();

@@ -14,6 +14,7 @@ struct TileFrame {
     QRectF place;
     Crop crop;
     int textUnit;
+    Geometry geometry;
 
     double pixelSide() const { return place.width() / crop.width; }
 
@@ -28,10 +29,24 @@ struct TileFrame {
                 crop.y + (at.y() - place.y()) * crop.height / place.height()};
     }
 
-    // A wipe that is out of sight is held at the tile's edge, where it can be picked up.
-    double wipeOnScreen(int column) const
+    // These two convert between the screen and a place in any view, which is given as fractions of that
+    // view's sides.
+    QPointF toScreen(const Geometry& view, Corner fractions) const
     {
-        return std::clamp(toScreen(column, 0).x(), place.left(), place.right());
+        const auto [x, y] = view.mappingTo(geometry)(fractions);
+        return toScreen(x * geometry.size.width, y * geometry.size.height);
+    }
+    Corner toView(const Geometry& view, QPointF at) const
+    {
+        const QPointF own = toPicture(at);
+        return geometry.mappingTo(view)({own.x() / geometry.size.width, own.y() / geometry.size.height});
+    }
+
+    // A wipe that is out of sight is held at the tile's edge, where it can be picked up.
+    double wipeOnScreen(const Comparison& comparison) const
+    {
+        return std::clamp(toScreen(comparison.firstColumnOfB(geometry.size), 0).x(), place.left(),
+                          place.right());
     }
 
     QFont titleFont() const;
@@ -43,6 +58,7 @@ struct TileFrame {
 // Draws all that lies over or beside one view: readouts, the pixel grid, a legend, the wipe and the probe.
 class TileMarks {
 public:
+    // `probe` is a pixel of this view.
     void draw(QPainter& painter, const TileFrame& frame, const Result& result, const std::string& view,
               std::optional<Point> probe);
 

@@ -17,6 +17,7 @@ struct PipelineRequest {
 
     bool wantsExplanations = false; // Also make the views that a pixel's value is worked out from.
     std::optional<Point> probe{};   // Steps report what they have learnt about this pixel.
+    std::string probedView{};       // The pixel is one of this view.
     std::string histogramOf{};
     std::optional<Chain> pinned{}; // It is shown to the left of the wipe.
     double wipe = 0.5;             // This is a fraction of the width.

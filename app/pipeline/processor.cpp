@@ -91,7 +91,7 @@ std::vector<std::string> restartsOfReplay(const RecordedCall& recorded, const Ch
     return unused;
 }
 
-// A scene's right answer holds only for a picture that has not been turned.
+// A scene's right answer holds only for a picture that has not been turned, resized or warped.
 void score(Result& result, const std::optional<Frame>& previous)
 {
     if (!previous || result.chain.frameStep().settings != Settings())
@@ -99,7 +99,8 @@ void score(Result& result, const std::optional<Frame>& previous)
     Views scored;
     for (const std::string& view : result.visible) {
         const Port picture = result.chain.view(view);
-        if (!isScored(result.frame, picture) || contains(scored, numbersOf(picture).name()))
+        if (!isScored(result.frame, picture) || result.geometryOf(view) != Geometry{result.size()} ||
+            contains(scored, numbersOf(picture).name()))
             continue;
         scored.push_back(numbersOf(picture).name());
         if (const auto reading =
@@ -169,9 +170,9 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
 
     if (pinned)
         result.comparison = Comparison{pinned->chain};
+    result.output.size = result.chain.sizeOfSource(frame.image.layout.size());
     for (const auto& sink : sinks) {
-        for (Rendering& rendering :
-             sink->renderings(result, result.chain.sizeOfViews(frame.image.layout.size())))
+        for (Rendering& rendering : sink->renderings(result))
             result.rendered.push_back({sink.get(), std::move(rendering), {}});
     }
     const bool keepsViewsOnDevice = engine_.status().onGpu && (isHurried || !live_) && !pinned &&
@@ -204,6 +205,7 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
     }
 
     result.probe = request.probe;
+    result.probedView = result.chain.findView(request.probedView) ? request.probedView : "";
     result.histogramOf = isAtHand(request.histogramOf, result) ? request.histogramOf : "";
     call(result, returned, std::move(pinned), urgency);
     wipeViews(result, request.wipe, pool_);
@@ -238,7 +240,8 @@ void Processor::call(Result& result, const Views& views, std::optional<ChainView
                                      trust_,
                                      std::move(renderings),
                                      nullptr,
-                                     &result.pictures});
+                                     &result.pictures,
+                                     result.probedView});
     for (std::size_t i = 0; i < result.output.renderings.size(); ++i)
         result.rendered[i].image = std::move(result.output.renderings[i]);
     if (std::exchange(reportedEngine_, result.output.engine) != result.output.engine)

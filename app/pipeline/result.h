@@ -4,13 +4,17 @@
 #include "engine/engine.h"
 #include "source/source.h"
 
+#include <cmath>
+
 namespace kernelcam {
 
 // Holds the same frame as filtered by the pinned chain, A, which shows to the left of a wipe.
 struct Comparison {
     Chain chain;
-    int wipe = 0;                   // This is the first column that shows B.
+    double wipe = 0;                // This share of each view's width shows A.
     std::vector<ViewImage> wiped{}; // There is one for each visible view that both chains have.
+
+    int firstColumnOfB(Size view) const { return static_cast<int>(std::lround(wipe * view.width)); }
 };
 
 // Says how well a view agrees with a built-in scene's right answer.
@@ -40,6 +44,7 @@ struct Result {
     std::vector<std::string> restartedSteps{};
     std::vector<std::string> loweredSteps{}; // These worked at a smaller size than was asked for, to keep up.
     std::optional<Point> probe{};
+    std::string probedView{}; // The probe is a pixel of this view.
     std::string histogramOf{};
     Output output{};
     std::optional<Comparison> comparison{};
@@ -48,7 +53,21 @@ struct Result {
     std::shared_ptr<const StageState> stage{}; // Only a StageFeed sets this.
     Pictures pictures{};
 
-    Size size() const { return output.size; }
+    Size size() const { return output.size; } // This is the size of the source view.
+
+    // A view that the chain lacks is taken to be like the source.
+    Geometry geometryOf(std::string_view view) const
+    {
+        return chain.findView(view) ? chain.geometryOf(view, size(), &pictures) : Geometry{size()};
+    }
+
+    std::vector<Size> sizesOf(const Views& views) const
+    {
+        std::vector<Size> sizes(views.size());
+        std::ranges::transform(views, sizes.begin(),
+                               [this](const std::string& view) { return geometryOf(view).size; });
+        return sizes;
+    }
 
     // While frames stream through a GPU, a view that is only rendered is never brought back whole.
     bool hasWholeViews() const
@@ -105,8 +124,9 @@ public:
     // Returns the views of this chain that the sink needs whether or not they are visible.
     virtual Views extraViews(const Chain& /*chain*/) const { return {}; }
 
-    // Returns the renderings that the sink wants of views of this size. `upcoming` has no output yet.
-    virtual std::vector<Rendering> renderings(const Result& /*upcoming*/, Size /*picture*/) { return {}; }
+    // Returns the renderings that the sink wants. `upcoming` knows the sizes of its views, but has no pixels
+    // yet.
+    virtual std::vector<Rendering> renderings(const Result& /*upcoming*/) { return {}; }
     virtual bool needsWholeViews() const { return true; }
 
     // A lead-in has a frame and a chain, but no pictures worth looking at.

@@ -2,20 +2,26 @@
 
 #include "common/mat.h"
 #include <algorithm>
-#include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
 namespace kernelcam {
 namespace {
 
-Image wipeBetween(const Image& left, const Image& right, int column, const ImagePool& pool)
+// If A's view has another size than B's, its pixels are repeated or left out, so that each shows a value that
+// it has.
+Image wipeBetween(Image left, const Image& right, int column, const ImagePool& pool)
 {
     if (left.buffer == right.buffer)
         return right;
+    if (const auto [width, height] = right.layout.size(); left.layout.size() != right.layout.size()) {
+        const Image own = std::exchange(left, pool.acquire({width, height, left.layout.format}));
+        cv::resize(asMat(own), asMat(left), {width, height}, 0, 0, cv::INTER_NEAREST_EXACT);
+    }
     const Layout layout = left.layout.format == PixelFormat::Bgr ? left.layout : right.layout;
     Image wiped = pool.acquire(layout);
-    for (const auto& [side, columns] :
-         {std::pair{&left, cv::Range(0, column)}, {&right, cv::Range(column, layout.width)}}) {
+    for (const auto& [side, columns] : {std::pair<const Image*, cv::Range>{&left, cv::Range(0, column)},
+                                        {&right, cv::Range(column, layout.width)}}) {
         if (columns.empty())
             continue;
         const cv::Mat part = asMat(wiped).colRange(columns);
@@ -33,12 +39,14 @@ void wipeViews(Result& result, double share, const ImagePool& pool)
 {
     if (!result.comparison)
         return;
-    const auto column = static_cast<int>(std::lround(std::clamp(share, 0.0, 1.0) * result.size().width));
-    result.comparison->wipe = column;
+    Comparison& comparison = *result.comparison;
+    comparison.wipe = std::clamp(share, 0.0, 1.0);
     for (const std::string& view : result.visible) {
-        if (const Image* pinned = result.output.pinned.find(view))
-            result.comparison->wiped.push_back(
-                {view, wipeBetween(*pinned, *result.output.find(view), column, pool)});
+        if (const Image* pinned = result.output.pinned.find(view)) {
+            const Image& own = *result.output.find(view);
+            comparison.wiped.push_back(
+                {view, wipeBetween(*pinned, own, comparison.firstColumnOfB(own.layout.size()), pool)});
+        }
     }
 }
 

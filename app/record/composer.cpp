@@ -1,6 +1,7 @@
 #include "record/composer.h"
 
 #include "common/mat.h"
+#include "core/dimensions.h"
 #include "display/tiles.h"
 #include "painter/look.h"
 #include "painter/stage_painter.h"
@@ -27,8 +28,10 @@ void drawCaption(const cv::Mat& tile, const std::string& text, bool atTop)
 
 } // namespace
 
-Size canvasFor(std::size_t count, Size picture, Size limit)
+Size canvasFor(const Result& result, const Views& views, Size limit)
 {
+    const std::size_t count = views.size();
+    Size picture = largestSides(result.sizesOf(views));
     const auto columns = static_cast<int>(std::ceil(std::sqrt(count)));
     const int rows = divideRoundingUp(static_cast<int>(count), columns);
     if (count > 1 && limit.width > 0 &&
@@ -43,25 +46,33 @@ Size videoCanvasLimitOf(const RecordingOptions& options)
     return asGiven ? options.canvasLimit : Size{1920, 1080};
 }
 
-Rendering tilingOf(const Views& views, Size picture, Size canvas)
+Rendering tilingOf(const Result& result, const Views& views, Size canvas)
 {
     Rendering rendering{canvas, {}};
-    const std::vector<Rect> places = arrangeTiles(static_cast<int>(views.size()), picture, canvas);
+    const std::vector<Size> sizes = result.sizesOf(views);
+    const Size largest = largestSides(sizes);
+    const std::vector<Rect> cells = arrangeTiles(static_cast<int>(views.size()), largest, canvas);
     for (std::size_t i = 0; i < views.size(); ++i) {
         // A canvas may have fewer pixels than views.
-        if (const auto [x, y, size] = places[i];
-            x + size.width <= canvas.width && y + size.height <= canvas.height)
-            rendering.tiles.push_back({views[i], Crop::whole(picture), places[i]});
+        const auto [x, y, cell] = cells[i];
+        if (x + cell.width > canvas.width || y + cell.height > canvas.height)
+            continue;
+        const Size scaled = wholePixels(1.0 * sizes[i].width * cell.width / largest.width,
+                                        1.0 * sizes[i].height * cell.height / largest.height);
+        rendering.tiles.push_back({views[i], Crop::whole(sizes[i]), centredIn(cells[i], scaled)});
     }
     return rendering;
 }
 
 Composer::Composer(const Result& first, Views views, Size limit, BurnIn burnIn, Size canvas)
-    : views_(std::move(views)), burnIn_(burnIn),
-      size_(canvas != Size{}
-                ? canvas
-                : canvasFor((views_.empty() ? first.visible : views_).size(), first.size(), limit))
+    : views_(std::move(views)), burnIn_(burnIn), cell_(cellOf(first)),
+      size_(canvas != Size{} ? canvas : canvasFor(first, views_.empty() ? first.visible : views_, limit))
 {
+}
+
+Size Composer::cellOf(const Result& result) const
+{
+    return largestSides(result.sizesOf(views_.empty() ? result.visible : views_));
 }
 
 Composer::~Composer() = default;
@@ -75,10 +86,10 @@ cv::Mat Composer::compose(const Result& result)
         return asMat(canvas_);
     }
     const Views& views = views_.empty() ? result.visible : views_;
-    if (views.size() == 1 && result.size() == size_ && burnIn_ == BurnIn{} && !result.comparison)
+    if (views.size() == 1 && cellOf(result) == size_ && burnIn_ == BurnIn{} && !result.comparison)
         return asMat(result.picture(views.front()));
 
-    const Rendering rendering = tilingOf(views, result.size(), size_);
+    const Rendering rendering = tilingOf(result, views, size_);
     canvas_ = result.render(rendering, pool_);
     cv::Mat canvas = asMat(canvas_);
     for (const auto& [view, part, place] : rendering.tiles)
@@ -90,7 +101,7 @@ cv::Mat Composer::compose(const Result& result)
 void Composer::label(const Result& result, const std::string& view, cv::Mat tile, bool isFirst) const
 {
     if (result.comparison && result.wiped(view) != nullptr) {
-        const int x = result.comparison->wipe * tile.cols / result.size().width;
+        const int x = result.comparison->firstColumnOfB({tile.cols, tile.rows});
         cv::line(tile, {x, 0}, {x, tile.rows}, cv::Scalar::all(255), std::max(1, tile.cols / 500));
     }
     if (burnIn_.titles)

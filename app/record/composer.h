@@ -9,11 +9,13 @@ namespace kernelcam {
 
 class StagePainter;
 
-// `limit` bounds a canvas of several views, unless it is empty.
-Size canvasFor(std::size_t count, Size picture, Size limit);
+// Each view gets a cell that would hold any of them. `limit` bounds a canvas of several views, unless it is
+// empty.
+Size canvasFor(const Result& result, const Views& views, Size limit);
 Size videoCanvasLimitOf(const RecordingOptions& options);
 
-Rendering tilingOf(const Views& views, Size picture, Size canvas);
+// All the views are scaled alike, so a smaller one stays smaller, and is centred on black.
+Rendering tilingOf(const Result& result, const Views& views, Size canvas);
 
 // Makes one picture of a result's views, on a canvas that is fixed when it is constructed. Views
 // that later have another size or number are fitted into it.
@@ -26,15 +28,20 @@ public:
 
     Size size() const { return size_; }
 
+    // Tells whether the views no longer have the sizes that the canvas was made for.
+    bool rescales(const Result& result) const { return !result.stage && cellOf(result) != cell_; }
+
     // Returns grey, BGR or BGRA, which is valid until the next call and for as long as the result is. A
     // result that has a stage is drawn as that stage.
     cv::Mat compose(const Result& result);
 
 private:
+    Size cellOf(const Result& result) const;
     void label(const Result& result, const std::string& view, cv::Mat tile, bool isFirst) const;
 
     Views views_;
     BurnIn burnIn_;
+    Size cell_;
     Size size_;
     ImagePool pool_;
     Image canvas_;

@@ -61,7 +61,7 @@ Views Recorder::extraViews(const Chain& chain) const
     return views;
 }
 
-std::vector<Rendering> Recorder::renderings(const Result& upcoming, Size picture)
+std::vector<Rendering> Recorder::renderings(const Result& upcoming)
 {
     const std::scoped_lock lock(mutex_);
     const Views& views = views_.empty() ? upcoming.visible : views_;
@@ -69,10 +69,10 @@ std::vector<Rendering> Recorder::renderings(const Result& upcoming, Size picture
         upcoming.chain.existing(views) != views)
         return {};
     if (canvas_ == Size{})
-        canvas_ = canvasFor(views.size(), picture, videoCanvasLimitOf(options_));
+        canvas_ = canvasFor(upcoming, views, videoCanvasLimitOf(options_));
     if (upcoming.comparison || std::max(canvas_.width, canvas_.height) > maxFrameSide)
         return {};
-    Rendering rendering = tilingOf(views, picture, canvas_);
+    Rendering rendering = tilingOf(upcoming, views, canvas_);
     rendering.isForVideo = true;
     return {rendering};
 }

@@ -38,7 +38,7 @@ public:
     ~Recorder() override;
 
     Views extraViews(const Chain& chain) const override;
-    std::vector<Rendering> renderings(const Result& upcoming, Size picture) override;
+    std::vector<Rendering> renderings(const Result& upcoming) override;
     bool needsWholeViews() const override;
     bool takesLeadIns() const override { return options_.isTake; }
     void consume(const SharedResult& shared) override;

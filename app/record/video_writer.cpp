@@ -21,7 +21,7 @@ bool staysGrey(const WriterStart& start)
 class VideoWriter final : public Writer {
 public:
     explicit VideoWriter(const WriterStart& start)
-        : lose_(start.lose), name_(inQuotes(start.options.path.string())), size_(start.first.size()),
+        : lose_(start.lose), name_(inQuotes(start.options.path.string())),
           greyViews_(staysGrey(start) ? start.options.views : Views()),
           composer_(start.first, start.options.views, videoCanvasLimitOf(start.options), start.options.burnIn,
                     start.options.canvas),
@@ -41,7 +41,7 @@ public:
             lose_(Loss::Colour, 1,
                   "A view has turned to colour, but " + name_ +
                       " began in grey, and stays grey. Start another recording to keep the colours.");
-        if (result->size() != size_ && !result->stage)
+        if (composer_.rescales(*result))
             lose_(Loss::Rescaled, 1,
                   "The picture has changed its size, so it is rescaled to fit " + name_ +
                       ", which has one size. Numbered images or a take would keep its pixels.");
@@ -70,7 +70,6 @@ public:
 private:
     LossReporter lose_;
     std::string name_;
-    Size size_;
     Views greyViews_; // This is empty if the file is in colour.
     Composer composer_;
     VideoEncoder encoder_;

@@ -56,9 +56,8 @@ void VirtualCamera::work(const std::stop_token& stop)
         const std::string view = view_;
         lock.unlock();
         if (result) {
-            const Image picture = result->stage
-                                      ? painter.draw(*result, size_, pool)
-                                      : result->render(tilingOf({view}, result->size(), size_), pool);
+            const Image picture = result->stage ? painter.draw(*result, size_, pool)
+                                                : result->render(tilingOf(*result, {view}, size_), pool);
             converter.convert(*av::borrow(picture), *packed);
         }
         std::this_thread::sleep_until(due);

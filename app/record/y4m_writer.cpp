@@ -11,7 +11,7 @@ namespace {
 class Y4mWriter final : public Writer {
 public:
     explicit Y4mWriter(const WriterStart& start)
-        : lose_(start.lose), fps_(start.nominalFps()), size_(start.first.size()),
+        : lose_(start.lose), fps_(start.nominalFps()),
           composer_(start.first, start.options.views, start.options.canvasLimit, start.options.burnIn)
     {
         // The format cannot name its colour matrix, and its readers assume BT.601.
@@ -33,7 +33,7 @@ public:
                       ".mkv or .mp4 to keep the times.",
                       fps_));
         }
-        if (result->size() != size_)
+        if (composer_.rescales(*result))
             lose_(Loss::Rescaled, 1,
                   "The picture has changed its size, so it is rescaled: YUV4MPEG has one size.");
 
@@ -64,7 +64,6 @@ private:
 
     LossReporter lose_;
     double fps_;
-    Size size_;
     Composer composer_;
     av::Converter converter_;
     av::Picture picture_;

@@ -3,6 +3,7 @@
 #include "record/output_names.h"
 #include "record/snapshot.h"
 #include "source/jpeg.h"
+#include "source/picture_files.h"
 #include "studio/studio.h"
 
 namespace kernelcam {
@@ -56,6 +57,12 @@ void addSourceTo(Slide& slide, Studio& studio, const Result& shown, const Path& 
 {
     const SourceStatus source = studio.player().status();
     const std::optional<std::string> name = rememberedName(source.info);
+    if (slide.probe && slide.probe->place == SlideProbe::Place::Pixel) {
+        const std::optional<Point> pixel =
+            shown.geometryOf(studio.stage().state().probedView)
+                .pixelIn(shown.geometryOf(shown.visible.back()), slide.probe->pixel);
+        slide.probe = pixel ? SlideProbe{SlideProbe::Place::Pixel, *pixel} : SlideProbe{};
+    }
     slide.position = PlayPosition{};
     if (source.info.endless && source.paused) {
         slide.source = saveFrame(shown.frame, folder).string();
@@ -110,7 +117,13 @@ void finishShowing(const Slide& slide, Studio& studio)
     if (slide.position && slide.position->frame && mode.fps > 0)
         studio.player().seek((static_cast<double>(*slide.position->frame) + 0.5) / mode.fps);
 
-    const Size size = studio.editor().chain().sizeOfViews(mode.size);
+    // A slide's probe is a pixel of its last view.
+    const Chain& chain = studio.editor().chain();
+    Pictures pictures;
+    PictureFiles().addTo(pictures, chain);
+    const Size size =
+        chain.geometryOf(studio.arrangement().visible().back(), chain.sizeOfSource(mode.size), &pictures)
+            .size;
     studio.stage().change([&](StageState& state) {
         const SlideProbe probe = slide.probe.value_or(SlideProbe());
         const Corner centre = slide.centre.value_or(

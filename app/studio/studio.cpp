@@ -57,8 +57,9 @@ Studio::Studio(CommandLine line, SharedClock clock)
     connect(&inspection_, &Inspection::changed, this, &Studio::sendRequest);
     // The stage also changes in the middle of an edit, when the views may not all be in the chain.
     connect(&stage_, &StageModel::changed, this,
-            [this, asked = std::pair(std::optional<Point>(), false)]() mutable {
-                if (const std::pair now(stage_.state().probe, stage_.state().showsArithmetic);
+            [this, asked = std::tuple(std::optional<Point>(), std::string(), false)]() mutable {
+                if (const std::tuple now(stage_.state().probe, stage_.state().probedView,
+                                         stage_.state().showsArithmetic);
                     std::exchange(asked, now) != now)
                     sendRequest();
             });
@@ -173,6 +174,7 @@ void Studio::sendRequest()
                           .wantsExplanations = stage.showsArithmetic ||
                                                (stage.probe && std::ranges::any_of(visible, hasNumbers)),
                           .probe = asksModels ? stage.probe : std::nullopt,
+                          .probedView = asksModels ? stage.probedView : "",
                           .histogramOf = inspection.histogramOf,
                           .pinned = inspection.pinned,
                           .wipe = inspection.wipe});

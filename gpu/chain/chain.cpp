@@ -224,6 +224,17 @@ PixelFormat Chain::formatOf(std::string_view name) const
     return contents_->formats.at(view(name).name());
 }
 
+Geometry Chain::geometryOf(std::string_view name, Size source, const Pictures* pictures) const
+{
+    const auto [step, declared] = view(name);
+    if (step->filter->readsFrame())
+        return {source};
+    const Geometry input = geometryOf(step->mainInput(), source, pictures);
+    return declared->chooseGeometry == nullptr || step->isBypassed()
+               ? input
+               : declared->chooseGeometry(step->settings, input, pictures);
+}
+
 void Chain::settleFormats(Contents& contents) const
 {
     for (const Step* step : contents.runningOrder) {

@@ -80,10 +80,13 @@ public:
     std::string viewRead(const Step& step, const Operand& operand) const;
 
     PixelFormat formatOf(std::string_view name) const;
-    Size sizeOfViews(Size frame) const
+    Size sizeOfSource(Size frame) const
     {
-        return frameStep().filter->sizeOfViews(frameStep().settings, frame);
+        return frameStep().filter->sizeOfSource(frameStep().settings, frame);
     }
+
+    // `source` is the size of the source view, and `pictures` may be null.
+    Geometry geometryOf(std::string_view name, Size source, const Pictures* pictures) const;
 
     bool operator==(const Chain& other) const;
 

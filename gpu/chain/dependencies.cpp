@@ -56,8 +56,9 @@ std::vector<StepControls> stepsBehind(const Chain& chain, const Views& views)
     std::vector<StepControls> steps;
     const auto paramsOfStep = [&](const Step& step) -> std::vector<const Param*>& {
         if (std::ranges::count(steps, &step, &StepControls::step) == 0)
-            steps.push_back({&step, step.filter->readsFrame() ? std::vector<const Param*>()
-                                                              : std::vector{step.filter->params.front()}});
+            steps.push_back({&step, step.filter->mainInput() != nullptr
+                                        ? std::vector{step.filter->mainInput()}
+                                        : std::vector<const Param*>()});
         return std::ranges::find(steps, &step, &StepControls::step)->params;
     };
     for (const auto& [step, pass] : walk(chain, views)) {
@@ -127,7 +128,7 @@ Edit editThatGives(const Chain& chain, const Views& views, bool namesDefaults)
             before.set(*params.front(), chain.step(following->leader).mainInput());
         if (!step->isBuiltIn) {
             edit.steps.push_back({step->name, std::string(step->filter->name), step->mainInput()});
-            params.erase(params.begin());
+            std::erase(params, step->filter->mainInput());
         }
         Settings wanted;
         // The edit holds the code itself, so that it works without the code's file.

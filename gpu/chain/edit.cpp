@@ -60,7 +60,8 @@ void addStep(std::vector<Step>& steps, const Edit::NewStep& wanted)
     if (std::ranges::count(steps, false, &Step::isBuiltIn) == maxAddedSteps)
         throw UsageError(fmt::format("The step {} is one too many: a chain can have {} added steps.",
                                      inQuotes(step.name), maxAddedSteps));
-    step.settings.set(*step.filter->params.front(), steps.front().mainView());
+    if (const Param* input = step.filter->mainInput())
+        step.settings.set(*input, steps.front().mainView());
     steps.push_back(std::move(step));
 }
 
@@ -234,7 +235,8 @@ Chain withEdit(const Chain& chain, const Edit& edit)
         });
     };
     for (const Edit::NewStep& step : edit.steps) {
-        if (!step.input.empty())
+        // Each step is offered the one before it as its input, and a step that reads nothing declines.
+        if (!step.input.empty() && named.step(step.name).filter->mainInput() != nullptr)
             read({named.step(step.name).name + ".input", step.input, step.origin});
     }
     std::ranges::for_each(edit.settings, read);

@@ -76,6 +76,15 @@ private:
     std::map<std::string, std::string> names_;
 };
 
+// Only the engine fits a second input to a main one of another size.
+bool mayNeedFitting(const Chain& chain, const StepPass& made)
+{
+    return made.pass->reads.size() > 1 &&
+           std::ranges::any_of(passesBehind(chain, made.step->inputs()), [](const StepPass& earlier) {
+               return earlier.pass->views.front()->chooseGeometry != nullptr;
+           });
+}
+
 void replaceAll(std::string& text, std::string_view mark, std::string_view replacement)
 {
     for (std::size_t at = text.find(mark); at != std::string::npos;
@@ -136,9 +145,10 @@ std::string asPython(const Chain& chain, const Views& views)
                 }))
                 own.push_back(name);
         }
-        if (made.pass->python == nullptr)
+        const bool isWritten = made.pass->python != nullptr && !mayNeedFitting(chain, made);
+        if (!isWritten)
             fromEngine.insert(fromEngine.begin(), own.begin(), own.end());
-        if (made.pass->python == nullptr || own.empty())
+        if (!isWritten || own.empty())
             continue;
         std::string statements = "    " + made.pass->python(made.step->settings);
         for (const Operand& operand : made.pass->reads) {

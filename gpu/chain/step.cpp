@@ -48,6 +48,11 @@ std::string Step::keyOf(const Param& param) const
     return fmt::format("{}.{}", name, param.key.substr(hasFiltersName ? filter->name.size() + 1 : 0));
 }
 
+std::string Step::mainInput() const
+{
+    return filter->mainInput() != nullptr ? settings.text(*filter->mainInput()) : "source";
+}
+
 Views Step::inputs() const
 {
     Views views;

@@ -51,7 +51,8 @@ struct Step {
     std::vector<const Param*> params() const;
     std::string keyOf(const Param& param) const;
 
-    std::string mainInput() const { return settings.text(*filter->params.front()); }
+    std::string
+    mainInput() const; // A step that reads no view gives the source, which it shows when bypassed.
     Views inputs() const;
     std::string code() const { return filter->code != nullptr ? settings.text(*filter->code->text) : ""; }
     bool isBypassed() const { return settings.isOn(stepBypass); }

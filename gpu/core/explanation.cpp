@@ -2,6 +2,7 @@
 
 #include "core/colour.h"
 
+#include <fmt/format.h>
 #include <numeric>
 
 namespace kernelcam {
@@ -44,6 +45,19 @@ NumberGrid NumberGrid::around(const Probe& probe, Size size)
 double NumberGrid::dot(const NumberGrid& other) const
 {
     return std::inner_product(values.begin(), values.end(), other.values.begin(), 0.0);
+}
+
+Explanation explainResampling(const Probe& probe, const View& view)
+{
+    const auto [x, y] =
+        probe.toInput({(probe.at.x + 0.5) / probe.size.width, (probe.at.y + 0.5) / probe.size.height});
+    const Plane made = probe.made(view).planes[0];
+    return {{},
+            {"from " + probe.inputName,
+             fmt::format("at x {:.1f}, y {:.1f}", x * probe.input.layout.width - 0.5,
+                         y * probe.input.layout.height - 0.5),
+             probe.resultLine(probe.explainsGreen() ? made.rowOf<Colour>(probe.at.y)[probe.at.x].g
+                                                    : probe.madeLevel(view))}};
 }
 
 } // namespace kernelcam

@@ -21,6 +21,7 @@ struct Probe {
     const Table* table = nullptr;
     std::string secondName{};
     ImageView second{}; // This is the last plane that the pass reads, if it reads two.
+    Mapping toInput{};  // This takes a place in the pass's view to that place in its input.
 
     // When the channels of a colour input are filtered separately, the explanation follows the green one.
     bool explainsGreen() const { return input.layout.format == PixelFormat::Bgr && !takesGreyOfInput; }
@@ -74,5 +75,8 @@ struct Explanation {
     std::vector<NumberGrid> grids;
     std::vector<std::string> lines;
 };
+
+// Explains a view that only moves or scales its input, by saying where the pixel comes from.
+Explanation explainResampling(const Probe& probe, const View& view);
 
 } // namespace kernelcam

@@ -38,6 +38,11 @@ std::vector<const Param*> Filter::declaredParams(const Settings& settings) const
     return code != nullptr ? code->declaredBy(settings.text(*code->text)) : std::vector<const Param*>();
 }
 
+const Param* Filter::mainInput() const
+{
+    return params.front()->type == ParamType::Input ? params.front() : nullptr;
+}
+
 bool Filter::learns() const
 {
     return std::ranges::count(passes, Memory::Model, &PassInfo::memory) > 0;

@@ -85,8 +85,8 @@ struct Filter {
     std::vector<const View*> views = viewsOf(passes);    // The first is its main view.
     std::vector<const Param*> params = paramsOf(passes); // The first is its main input, if it has any.
 
-    // Only the filter that reads the frame has this, and has no inputs. It gives the size of every view.
-    Size (*sizeOfViews)(const Settings&, Size frame) = nullptr;
+    // Only the filter that reads the frame has this, and has no inputs. It gives the size of the source view.
+    Size (*sizeOfSource)(const Settings&, Size frame) = nullptr;
 
     // A filter that has this function lets the user pick colours from the step's input. It returns the
     // settings that select those colours. With `adds`, the colours that are already selected stay selected.
@@ -97,7 +97,8 @@ struct Filter {
     // Returns the extra parameters that a step has under these settings, such as the sliders of a user's
     // kernel.
     std::vector<const Param*> declaredParams(const Settings& settings) const;
-    bool readsFrame() const { return sizeOfViews != nullptr; }
+    bool readsFrame() const { return sizeOfSource != nullptr; }
+    const Param* mainInput() const; // Returns null if the filter reads no view.
     bool learns() const;
     const View* table() const; // Returns null if the filter makes no table.
     const PassInfo& passThatMakes(const View& view) const;

@@ -89,6 +89,8 @@ std::optional<Value> read(const Param& param, std::string_view text)
     case ParamType::Input: return lowerCase(text);
     case ParamType::Matrix: return formatMatrix(parseMatrix(text));
     case ParamType::Polygons: return formatPolygons(parsePolygons(text));
+    case ParamType::Quadrilateral: return formatPolygons({parseQuadrilateral(text)});
+    case ParamType::Text: return param.normalise(text);
     case ParamType::Rectangle: return formatRectangle(parseRectangle(text));
     case ParamType::Code:
     case ParamType::Picture:
@@ -170,6 +172,10 @@ std::string describeValues(const Param& param)
     case ParamType::Polygons:
         return "corners X,Y as fractions of the picture's sides, with ; between polygons, as in 0,0 0.5,0 "
                "0.5,1";
+    case ParamType::Quadrilateral:
+        return "four corners X,Y as fractions of the picture's sides, clockwise from the top left, as in "
+               "0.2,0.1 0.8,0.1 1,1 0,1";
+    case ParamType::Text: return std::string(param.accepts);
     case ParamType::Rectangle:
         return "LEFT,TOP,RIGHT,BOTTOM as fractions of the picture's sides, as in 0.25,0,0.75,1";
     case ParamType::Matrix:

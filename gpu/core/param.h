@@ -24,12 +24,14 @@ enum class ParamType : std::uint8_t {
     Range,
     // The value names a view that the step reads. If the initial value is empty, the input is optional.
     Input,
-    // These two types are drawn on the picture, and held as fractions of its sides: see core/shapes.h.
+    // These three types are drawn on the picture, and held as fractions of its sides: see core/shapes.h.
     Polygons,
+    Quadrilateral,
     Rectangle,
     Code, // These two are a program, and the file that it came from: see CodeParams.
     CodeFile,
     Picture, // The value names an image, whose pixels come with each request: see core/pictures.h.
+    Text,    // The value has a form of its own, which `normalise` checks. Any `choices` are suggestions.
 };
 
 // Says in which form a filter takes an input. The engine converts a picture that has another form.
@@ -94,6 +96,9 @@ struct Param {
     // The window shows these in place of choices whose names are not plain words.
     std::span<const std::string_view> choiceTitles{};
     std::span<const Example> gallery{};
+    // A text has these two. The function returns the text's usual form, or throws UsageError with the cause.
+    std::string_view accepts{};
+    std::string (*normalise)(std::string_view typed) = nullptr;
     Condition appliesWhen{};
     // Tells whether the parameter has no effect, in cases that a Condition cannot express.
     bool (*isIdle)(const Settings&) = nullptr;

@@ -14,7 +14,6 @@ namespace kernelcam {
 class CodeTrust;
 struct Filter;
 struct PassInfo;
-struct Pictures;
 struct Rendering;
 
 // Tells the steps that remember earlier frames how this frame relates to those.
@@ -54,9 +53,10 @@ struct Job {
     };
 
     const Settings& settings;
-    Size size; // Every view has this size.
+    Size size; // This is the size of the pass's first view.
     Continuity continuity;
-    // These are in the order of PassInfo::reads. A pass that lists nothing there gets the frame.
+    // These are in the order of PassInfo::reads. A pass that lists nothing there gets the frame. Every input
+    // has the size of the step's main input.
     std::span<const ImageView> inputs{};
     // These are only the views that something needs. There is at least one, unless the pass declares none.
     std::span<const Output> outputs{};
@@ -68,6 +68,7 @@ struct Job {
     Urgency urgency = Urgency::None;
     const CodeTrust* trust = nullptr; // If it is null, no code has been allowed.
     const Pictures* pictures = nullptr;
+    Mapping toInput{}; // This takes a place in the pass's first view to that place in its inputs.
 
     std::span<const RenderTarget> renderings{}; // Only the pass that makes renderings is given these.
 

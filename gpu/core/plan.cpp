@@ -42,10 +42,10 @@ void Plan::prune()
 void Plan::assignBuffers()
 {
     std::vector<int> free;
-    const auto take = [&](PixelFormat format) {
-        const auto found = std::ranges::find(free, format, [&](int buffer) { return buffers[buffer]; });
+    const auto take = [&](const Layout& layout) {
+        const auto found = std::ranges::find(free, layout, [&](int buffer) { return buffers[buffer]; });
         if (found == free.end()) {
-            buffers.push_back(format);
+            buffers.push_back(layout);
             return static_cast<int>(buffers.size()) - 1;
         }
         const int buffer = *found;
@@ -60,7 +60,7 @@ void Plan::assignBuffers()
         for (const Node::Output output : node->outputs) {
             if (PlaneUse& plane = planes[output.plane];
                 plane.format != PixelFormat::Table && (plane.isRead || isKept(plane)))
-                plane.buffer = take(plane.format);
+                plane.buffer = take(plane.layout());
         }
         for (const int input : node->inputs) {
             const auto readsIt = [input](const Node& later) { return contains(later.inputs, input); };

@@ -11,11 +11,14 @@ struct Plan {
 
     struct PlaneUse {
         PixelFormat format;
+        Size size;
         bool isWanted = false; // It goes back to the caller.
         bool isRead = false;   // A pass reads it.
         // This numbers the engine's buffer that holds the plane. Other planes use that buffer before and
         // after.
         int buffer = -1;
+
+        Layout layout() const { return {size.width, size.height, format}; }
     };
 
     // A node is one run of one pass.
@@ -38,6 +41,8 @@ struct Plan {
         // If the node does the work of several steps, these are their names.
         std::vector<std::string> fusedSteps{};
         const View* readsView = nullptr; // This declares the view that the node's first input comes from.
+        Geometry geometry{};             // This is the geometry of the pass's first view.
+        Mapping toInput{};
 
         int planeOf(const View& view) const; // Returns -1 if the node does not make that view.
     };
@@ -49,7 +54,7 @@ struct Plan {
     };
 
     // These are the conditions that the plan is made for. A rewrite looks at them to see what it may do.
-    Size size;
+    Size size; // This is the size of the source view.
     bool frameIsPooled = false;
     bool crossesBus = false;
     bool mayFuse = true;
@@ -57,7 +62,7 @@ struct Plan {
     std::vector<PlaneUse> planes{};
     std::vector<Node> nodes{}; // The nodes are in running order.
     std::vector<WantedView> views{};
-    std::vector<PixelFormat> buffers{};
+    std::vector<Layout> buffers{};
 
     // Drops the outputs and the nodes that nothing needs, and notes how each plane is used.
     void prune();

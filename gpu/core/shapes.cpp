@@ -70,6 +70,34 @@ std::string formatPolygons(const std::vector<Polygon>& polygons)
     return text;
 }
 
+bool isConvexClockwise(const Polygon& corners)
+{
+    // Three corners that are nearly in a line would make a warp's arithmetic overflow.
+    constexpr double leastTurn = 1e-7;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Corner a = corners[i];
+        const Corner b = corners[(i + 1) % corners.size()];
+        const Corner c = corners[(i + 2) % corners.size()];
+        if ((b.x - a.x) * (c.y - b.y) - (b.y - a.y) * (c.x - b.x) < leastTurn)
+            return false;
+    }
+    return true;
+}
+
+Polygon parseQuadrilateral(std::string_view text)
+{
+    std::string plain(text);
+    std::ranges::replace(plain, ';', ' ');
+    Polygon corners = cornersIn(plain);
+    if (corners.size() != 4)
+        throw UsageError(fmt::format("It has {} corners.", corners.size()));
+    if (isConvexClockwise({corners.rbegin(), corners.rend()}))
+        throw UsageError("Its corners go anticlockwise.");
+    if (!isConvexClockwise(corners))
+        throw UsageError("Its sides cross, or one corner does not point outwards.");
+    return corners;
+}
+
 Rectangle parseRectangle(std::string_view text)
 {
     std::string plain(text);

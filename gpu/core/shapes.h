@@ -26,9 +26,14 @@ struct Rectangle {
     bool operator==(const Rectangle&) const = default;
 };
 
+// Tells whether the outline turns right at every corner, as a rectangle does from any side that it is seen
+// from.
+bool isConvexClockwise(const Polygon& corners);
+
 // The functions that parse throw UsageError with the cause.
 std::vector<Polygon> parsePolygons(std::string_view text);
 std::string formatPolygons(const std::vector<Polygon>& polygons);
+Polygon parseQuadrilateral(std::string_view text);
 Rectangle parseRectangle(std::string_view text);
 std::string formatRectangle(const Rectangle& rectangle);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image_view.h"
+#include "core/geometry.h"
 
 #include <span>
 #include <string>
@@ -8,6 +8,7 @@
 namespace kernelcam {
 
 class Settings;
+struct Pictures;
 
 // A legend is the key to a view whose colours mean directions.
 struct Legend {
@@ -32,6 +33,9 @@ struct View {
     // A view has this if its format depends on more than its first input. `inputs` are the formats that its
     // pass reads.
     PixelFormat (*chooseFormat)(const Settings&, std::span<const PixelFormat> inputs) = nullptr;
+
+    // A view has this unless its pixels lie where those of its step's main input do. `pictures` may be null.
+    Geometry (*chooseGeometry)(const Settings&, const Geometry& input, const Pictures* pictures) = nullptr;
 
     bool isPicture() const { return format == PixelFormat::Grey || format == PixelFormat::Bgr; }
     bool isTable() const { return format == PixelFormat::Table; }

@@ -18,8 +18,7 @@ std::vector<Lane::Place> CpuLane::begin(const Plan& plan, const std::vector<Imag
         const Plan::PlaneUse& use = plan.planes[i];
         ImageView image = images[i];
         if (!images[i] && use.buffer >= 0)
-            image = {{plan.size.width, plan.size.height, use.format},
-                     {buffers_[use.buffer].plane(plan.size, use.format)}};
+            image = {use.layout(), {buffers_[use.buffer].plane(use.size, use.format)}};
         places[i] = {image, {image.planes[0]}};
     }
     timings_ = {};

@@ -155,11 +155,11 @@ private:
             return {result, {result.planes[0]}};
         const Plane mapped = result ? mapIfPossible(result).planes[0] : Plane{};
         const bool isDownloaded = result && !(plan.crossesBus && mapped);
-        Plane onDevice = use.buffer >= 0 ? buffers_[use.buffer].plane(plan.size, use.format) : Plane{};
+        Plane onDevice = use.buffer >= 0 ? buffers_[use.buffer].plane(use.size, use.format) : Plane{};
         // The result could not be pinned, so it needs device memory that no later pass reuses.
         if (isDownloaded && plan.crossesBus)
             onDevice = placeOfRendering(result, MemoryMode::Copy).planes[0];
-        const ImageView image{{plan.size.width, plan.size.height, use.format}, {onDevice}};
+        const ImageView image{use.layout(), {onDevice}};
         if (isDownloaded && !plan.crossesBus)
             downloads_.emplace_back(image, result);
         return {image, {onDevice, plan.crossesBus ? mapped : Plane{}}};

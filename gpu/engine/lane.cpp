@@ -12,6 +12,17 @@ StepReport& reportFor(ChainOutput& output, const std::string& step)
     return *std::ranges::find(output.steps, step, &StepReport::step);
 }
 
+std::optional<Point> probeFor(const Plan& plan, const Plan::Node& node, const Request& request)
+{
+    if (!request.probe)
+        return std::nullopt;
+    const Geometry probed =
+        request.probedView.empty()
+            ? Geometry{plan.size}
+            : request.wanted.chain.geometryOf(request.probedView, plan.size, request.pictures);
+    return probed.pixelIn(node.geometry, *request.probe);
+}
+
 void setScalingApart(Timings& timings)
 {
     const auto scaling = std::ranges::find(timings.passes, renderingPass().title, &PassTime::name);
@@ -50,7 +61,7 @@ Output Lane::process(const Request& request, MemoryMode memory)
         if (plan.planes[plane].format == PixelFormat::Table) // A table comes back in its step's report.
             continue;
         if (!images[plane])
-            images[plane] = acquire({plan.size.width, plan.size.height, plan.planes[plane].format});
+            images[plane] = acquire(plan.planes[plane].layout());
         (isPinned ? output.pinned.views : output.views).push_back({name, images[plane]});
     }
 
@@ -77,16 +88,17 @@ Job Lane::jobFor(const Plan& plan, const Plan::Node& node, const Request& reques
     const bool isRestarted =
         node.pass->memory == Memory::Model && contains(request.restartedSteps, node.step);
     return {.settings = node.settings,
-            .size = plan.size,
+            .size = node.geometry.size,
             .continuity = isRestarted ? Continuity::Fresh : request.continuity,
             .wantsReadings = request.wantsReadings,
-            .probe = request.probe,
+            .probe = probeFor(plan, node, request),
             .stream = stream(),
             .crossesBus = plan.crossesBus,
             .time = request.time,
             .urgency = request.urgency,
             .trust = request.trust,
-            .pictures = request.pictures};
+            .pictures = request.pictures,
+            .toInput = node.toInput};
 }
 
 void Lane::runPasses(const Plan& plan, const std::vector<Pass*>& passes, const std::vector<Place>& places,

@@ -17,12 +17,12 @@ std::vector<Pass*> PassStore::passesFor(const Plan& plan, const Request& request
         Entry* entry = find(node, node.isPinned, frameSettings);
         if (entry == nullptr) {
             entry = &entries_.emplace_back(Entry{node.step, node.pass, node.isPinned, node.readsView,
-                                                 frameSettings, (node.pass->*factory_)()});
+                                                 frameSettings, node.geometry, (node.pass->*factory_)()});
 
             // Until now the two chains have shared one model. From now on each has its own.
             if (const Entry* original = node.isPinned ? find(node, false, frameSettings) : nullptr)
                 entry->pass->copyModelFrom(*original->pass, {.settings = node.settings,
-                                                             .size = plan.size,
+                                                             .size = node.geometry.size,
                                                              .continuity = request.continuity,
                                                              .stream = stream});
         }
@@ -46,7 +46,8 @@ PassStore::Entry* PassStore::find(const Plan::Node& node, bool isPinned, const S
     const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
         return entry.info == node.pass && entry.isPinned == isPinned && entry.step == node.step &&
                (node.pass->memory == Memory::None ||
-                (entry.readsView == node.readsView && entry.frameSettings == frameSettings));
+                (entry.readsView == node.readsView && entry.frameSettings == frameSettings &&
+                 entry.geometry.matches(node.geometry)));
     });
     return found == entries_.end() ? nullptr : &*found;
 }

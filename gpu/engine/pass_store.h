@@ -32,6 +32,7 @@ private:
         const View* readsView;
         Settings frameSettings;
 
+        Geometry geometry;
         std::unique_ptr<Pass> pass;
         bool isInUse = true;
     };

@@ -1,5 +1,6 @@
 #include "engine/planner.h"
 
+#include "core/pictures.h"
 #include "filters/registry.h"
 
 namespace kernelcam {
@@ -8,8 +9,14 @@ namespace {
 // Works backwards from the wanted views, adding each pass after those whose views it reads.
 class Planner {
 public:
-    Planner(Plan& plan, const Chain& chain, bool isPinned) : plan_(plan), chain_(chain), isPinned_(isPinned)
+    Planner(Plan& plan, const Chain& chain, const Pictures* pictures, bool isPinned)
+        : plan_(plan), chain_(chain), pictures_(pictures), isPinned_(isPinned)
     {
+    }
+
+    Geometry geometryOf(const std::string& view) const
+    {
+        return chain_.geometryOf(view, plan_.size, pictures_);
     }
 
     int planeOf(const std::string& view)
@@ -37,40 +44,68 @@ private:
         Plan::Node node{&pass, step.name, titleOf(step, pass), step.settings};
         for (const Operand& operand : pass.reads)
             node.inputs.push_back(inputOf(step, operand));
-        if (pass.reads.empty())
+        std::vector<Size> sizes;
+        sizes.reserve(pass.views.size());
+        for (const View* view : pass.views)
+            sizes.push_back(geometryOf(step.nameOf(*view)).size);
+        node.geometry = geometryOf(step.nameOf(*pass.views.front()));
+        if (step.filter->readsFrame()) {
             node.inputs = {Plan::framePlane};
-        else
+        } else {
             node.readsView = chain_.view(step.mainInput()).view;
-        return add(std::move(node), step.filter->declaredParams(step.settings));
+            node.toInput = node.geometry.mappingTo(geometryOf(step.mainInput()));
+        }
+        return add(std::move(node), sizes, step.filter->declaredParams(step.settings));
     }
 
+    // Brings a view into the form that the pass takes, and then fits it to the step's main input.
     int inputOf(const Step& step, const Operand& operand)
     {
-        const int plane = planeOf(chain_.viewRead(step, operand));
-        const PixelFormat format = formatAs(operand, plan_.planes[plane].format);
-        if (plan_.planes[plane].format == format)
-            return plane;
+        const std::string view = chain_.viewRead(step, operand);
+        const Geometry own = geometryOf(view);
+        int plane = planeOf(view);
+        if (const PixelFormat format = formatAs(operand, plan_.planes[plane].format);
+            format != plan_.planes[plane].format)
+            plane = adapted(plane, step, conversionTo(format), own, {});
+        if (const Geometry main = geometryOf(step.mainInput());
+            operand.input != nullptr && !main.matches(own))
+            plane = adapted(plane, step, fittingBy(main.mappingTo(own)), main, main.mappingTo(own));
+        return plane;
+    }
 
-        // Steps that read the same view in the same form share one conversion.
-        const PassInfo& conversion = conversionTo(format);
+    // Steps that need the same plane in the same form share one pass.
+    int adapted(int plane, const Step& step, const PassInfo& pass, const Geometry& geometry,
+                const Mapping& toInput)
+    {
         for (const Plan::Node& node : plan_.nodes) {
-            if (node.pass == &conversion && node.inputs.front() == plane)
+            if (node.pass == &pass && node.inputs.front() == plane && node.geometry == geometry)
                 return node.outputs.front().plane;
         }
-        return plan_.nodes[add({&conversion, step.name, std::string(conversion.title), {}, {plane}})]
+        return plan_
+            .nodes[add({.pass = &pass,
+                        .step = step.name,
+                        .title = std::string(pass.title),
+                        .inputs = {plane},
+                        .geometry = geometry,
+                        .toInput = toInput},
+                       {geometry.size})]
             .outputs.front()
             .plane;
     }
 
-    // A pass of the pinned chain is not added if the other chain has the very same one.
-    std::size_t add(Plan::Node node, const std::vector<const Param*>& declared = {})
+    // `sizes` are those of the pass's views. A pass of the pinned chain is not added if the other chain has
+    // the very same one.
+    std::size_t add(Plan::Node node, const std::vector<Size>& sizes,
+                    const std::vector<const Param*>& declared = {})
     {
+        const bool readsFrame = contains(node.inputs, Plan::framePlane);
         const auto isSame = [&](const Plan::Node& other) {
             const auto agree = [&](const Param* param) {
                 return node.settings.value(*param) == other.settings.value(*param);
             };
             return other.pass == node.pass && other.step == node.step && other.inputs == node.inputs &&
-                   (node.pass->reads.empty() || std::ranges::all_of(node.pass->params, agree)) &&
+                   other.geometry == node.geometry &&
+                   (readsFrame || std::ranges::all_of(node.pass->params, agree)) &&
                    std::ranges::all_of(declared, agree);
         };
         if (const auto same = std::ranges::find_if(plan_.nodes, isSame); same != plan_.nodes.end()) {
@@ -84,8 +119,8 @@ private:
         for (const int input : node.inputs)
             inputs.push_back(plan_.planes[input].format);
         for (const View* view : node.pass->views) {
-            node.outputs.push_back({view, static_cast<int>(plan_.planes.size())});
-            plan_.planes.push_back({view->formatFrom(node.settings, inputs)});
+            plan_.planes.push_back({view->formatFrom(node.settings, inputs), sizes[node.outputs.size()]});
+            node.outputs.push_back({view, static_cast<int>(plan_.planes.size()) - 1});
         }
         plan_.nodes.push_back(std::move(node));
         return plan_.nodes.size() - 1;
@@ -101,6 +136,7 @@ private:
 
     Plan& plan_;
     const Chain& chain_;
+    const Pictures* pictures_;
     bool isPinned_;
 };
 
@@ -112,9 +148,19 @@ Views viewsRenderedFor(const Request& request)
     return views;
 }
 
-void addViews(Plan& plan, const ChainViews& wanted, bool isPinned)
+std::map<std::string, Size> pictureSizesOf(const Request& request)
 {
-    Planner planner(plan, wanted.chain, isPinned);
+    std::map<std::string, Size> sizes;
+    if (request.pictures != nullptr) {
+        for (const auto& [name, picture] : request.pictures->byName)
+            sizes[name] = picture ? picture->bgr.layout.size() : Size{};
+    }
+    return sizes;
+}
+
+void addViews(Plan& plan, const ChainViews& wanted, const Pictures* pictures, bool isPinned)
+{
+    Planner planner(plan, wanted.chain, pictures, isPinned);
     for (const std::string& view : wanted.views)
         plan.views.push_back({view, planner.planeOf(view), isPinned});
 }
@@ -124,25 +170,26 @@ void addViews(Plan& plan, const ChainViews& wanted, bool isPinned)
 Plan makePlan(const Request& request, bool crossesBus)
 {
     const Chain& chain = request.wanted.chain;
-    Plan plan{chain.sizeOfViews(request.frame.layout.size()),
+    Plan plan{chain.sizeOfSource(request.frame.layout.size()),
               request.frame.buffer != nullptr,
               crossesBus,
               chain.options().isOn(engineFuse),
-              {{request.frame.layout.format}}};
+              {{request.frame.layout.format, request.frame.layout.size()}}};
 
     // The pinned chain must find the frame's pass there already, even if the first chain wants no view.
-    Planner planner(plan, chain, false);
+    Planner planner(plan, chain, request.pictures, false);
     planner.planeOf(chain.frameStep().mainView());
-    addViews(plan, request.wanted, false);
+    addViews(plan, request.wanted, request.pictures, false);
     if (!request.histogramOf.empty()) {
         const int plane = planner.planeOf(request.histogramOf);
         plan.nodes.push_back({&histogramPass(), "", std::string(histogramPass().title), {}, {plane}});
+        plan.nodes.back().geometry = planner.geometryOf(request.histogramOf);
     }
     Plan::Node rendering{&renderingPass(), "", std::string(renderingPass().title)};
     for (const std::string& view : viewsRenderedFor(request))
         rendering.inputs.push_back(planner.planeOf(view));
     if (request.pinned)
-        addViews(plan, *request.pinned, true);
+        addViews(plan, *request.pinned, request.pictures, true);
 
     if (!request.renderings.empty())
         plan.nodes.push_back(std::move(rendering));
@@ -161,7 +208,7 @@ const Plan& PlanCache::planFor(const Request& request, bool crossesBus)
     if (!plan_ || rendered_ != viewsRenderedFor(request) || hasRenderings_ == request.renderings.empty() ||
         wanted_ != request.wanted || pinned_ != request.pinned || histogramOf_ != request.histogramOf ||
         layout_ != request.frame.layout || plan_->frameIsPooled != (request.frame.buffer != nullptr) ||
-        plan_->crossesBus != crossesBus) {
+        plan_->crossesBus != crossesBus || pictureSizes_ != pictureSizesOf(request)) {
         plan_ = makePlan(request, crossesBus);
         wanted_ = request.wanted;
         pinned_ = request.pinned;
@@ -169,6 +216,7 @@ const Plan& PlanCache::planFor(const Request& request, bool crossesBus)
         hasRenderings_ = !request.renderings.empty();
         histogramOf_ = request.histogramOf;
         layout_ = request.frame.layout;
+        pictureSizes_ = pictureSizesOf(request);
     }
     return *plan_;
 }

@@ -3,6 +3,8 @@
 #include "core/plan.h"
 #include "engine/request.h"
 
+#include <map>
+
 namespace kernelcam {
 
 // Returns the plan for a request, with every rewrite that applies. It depends on the frame's layout, not on
@@ -20,6 +22,7 @@ private:
     std::string histogramOf_;
     Views rendered_;
     bool hasRenderings_ = false;
+    std::map<std::string, Size> pictureSizes_;
     Layout layout_;
     std::optional<Plan> plan_;
 };

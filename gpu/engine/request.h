@@ -49,6 +49,7 @@ struct Request {
     CUstream_st* callersStream = nullptr;
 
     const Pictures* pictures = nullptr;
+    std::string probedView{}; // The probe is a pixel of this view of the first chain, or else of the source.
 };
 
 struct ViewImage {
@@ -92,7 +93,7 @@ struct EngineStatus {
 
 struct Output : ChainOutput {
     ChainOutput pinned{};
-    Size size{};                     // Every view has this size.
+    Size size{};                     // This is the size of the source view.
     std::vector<Image> renderings{}; // These are in the same order as in the request.
     Timings timings{};               // These cover both chains.
     std::optional<Histogram> histogram{};

@@ -24,6 +24,9 @@ const std::vector<Filter>& allFilters()
         swapFilter(),
         motionFilter(),
         flowFilter(),
+        resizeFilter(),
+        warpFilter(),
+        pictureFilter(),
         rangeFilter(),
         channelFilter(),
         levelsFilter(),
@@ -66,6 +69,13 @@ const PassInfo& conversionTo(PixelFormat format)
     static const PassInfo toGrey = greyConversion();
     static const PassInfo toColour = colourConversion();
     return format == PixelFormat::Grey ? toGrey : toColour;
+}
+
+const PassInfo& fittingBy(const Mapping& mapping)
+{
+    static const PassInfo resizing = resizeFilter().passes.front();
+    static const PassInfo warping = warpFilter().passes.front();
+    return mapping == Mapping() ? resizing : warping;
 }
 
 const PassInfo& histogramPass()

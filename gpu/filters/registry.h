@@ -14,6 +14,9 @@ std::span<const PlanRewrite> allRewrites();
 
 // The engine adds these passes to a plan by itself.
 const PassInfo& conversionTo(PixelFormat format);
+
+// Returns the pass that fits a step's other inputs to its main one.
+const PassInfo& fittingBy(const Mapping& mapping);
 const PassInfo& histogramPass();
 
 } // namespace kernelcam

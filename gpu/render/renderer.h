@@ -3,6 +3,8 @@
 #include "core/runner.h"
 #include "render/taps.h"
 
+#include <algorithm>
+
 namespace kernelcam {
 
 struct ScaledPixel {
@@ -66,10 +68,10 @@ public:
     {
         const Rendering& rendering = *target.rendering;
         const Size size = rendering.size;
-        const Size picture = views.empty() ? Size{} : views.front().layout.size();
-        const bool isNew = rendering != prepared_ || picture != picture_;
+        const auto sizeOf = [](const ImageView& view) { return view.layout.size(); };
+        const bool isNew = rendering != prepared_ || !std::ranges::equal(views, pictures_, {}, sizeOf);
         if (isNew)
-            prepare(runner, rendering, picture);
+            prepare(runner, rendering, views);
         const auto [first, second, third] = target.image.planes;
         if (!rendering.isForVideo && views.size() == 1 && rendering.tiles.front().place.size == size) {
             if constexpr (Runner::isGpu)
@@ -123,15 +125,16 @@ public:
     };
 
 private:
-    void prepare(const Runner& runner, const Rendering& rendering, Size picture)
+    void prepare(const Runner& runner, const Rendering& rendering, std::span<const ImageView> views)
     {
         prepared_ = rendering;
-        picture_ = picture;
+        pictures_.clear();
         taps_.clear();
         starts_.clear();
         std::vector<std::uint16_t> all;
         for (const Rendering::Tile& tile : rendering.tiles) {
-            const TileTaps& both = taps_.emplace_back(TileTaps::of(tile, picture));
+            pictures_.push_back(views[taps_.size()].layout.size());
+            const TileTaps& both = taps_.emplace_back(TileTaps::of(tile, pictures_.back()));
             starts_.push_back(all.size());
             for (const Taps* axis : {&both.across, &both.down})
                 all.insert(all.end(), axis->entries.begin(), axis->entries.end());
@@ -156,7 +159,7 @@ private:
     }
 
     Rendering prepared_{};
-    Size picture_;
+    std::vector<Size> pictures_;
     std::vector<TileTaps> taps_;
     std::vector<std::size_t> starts_;
     typename Runner::Buffer entries_;

@@ -65,7 +65,7 @@ void fuzzWeights(std::string_view text)
     insist(again.rows == matrix.rows && again.cells == matrix.cells, "saved weights are the same");
 
     Settings settings;
-    settings.set(kernelWeights, formatMatrix(matrix));
+    settings.set(convolutionWeights, formatMatrix(matrix));
     const Convolution convolution = Convolution::from(settings, 3);
     for (int i = 0; i < convolution.count; ++i)
         insist(std::isfinite(convolution.taps.at(i).weight), "weights are finite");

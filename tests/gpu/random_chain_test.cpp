@@ -33,6 +33,10 @@ std::string randomValue(const Param& param, cv::RNG& random)
         return std::string(oneOf(param.gallery, random).text);
     if (param.type == ParamType::Polygons)
         return fmt::format("0.1,0 1,{} {},1", random.uniform(0.0, 1.0), random.uniform(0.0, 1.0));
+    if (param.type == ParamType::Quadrilateral)
+        return fmt::format("0.1,0 1,{} {},1 0,0.7", random.uniform(0.0, 0.3), random.uniform(0.7, 1.0));
+    if (param.type == ParamType::Text)
+        return fmt::format("{}x{}", random.uniform(1, 140), random.uniform(1, 50));
     if (param.type == ParamType::Range) {
         const double cut = std::floor((param.max - param.min) * std::pow(random.uniform(0.0, 0.7), 3));
         return formatRange(param.max > 1000 ? Interval{random.uniform(1, 9) + 0.0, param.max}
@@ -56,9 +60,9 @@ std::vector<RandomStep> randomSteps(cv::RNG& random)
     }
     for (int left = random.uniform(1, 8); left > 0; --left) {
         const Filter& drawn = allFilters()[random.uniform(1, static_cast<int>(allFilters().size()))];
-        // There is no reference here to match, and under an emulator there is no compiler for code.
-        const bool cannotRun =
-            drawn.name == "match" || (drawn.code != nullptr && std::getenv("QEMU_LD_PREFIX") != nullptr);
+        // There is no image file here, and under an emulator there is no compiler for code.
+        const bool cannotRun = std::ranges::count(drawn.params, ParamType::Picture, &Param::type) > 0 ||
+                               (drawn.code != nullptr && std::getenv("QEMU_LD_PREFIX") != nullptr);
         const Filter& filter = cannotRun ? findFilter("features") : drawn;
         // A step of code costs a process, so a chain gets at most one.
         if (filter.code != nullptr && left > 1)

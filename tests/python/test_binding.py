@@ -220,6 +220,21 @@ class BindingTest(unittest.TestCase):
         thread.join()
 
 
+class Sizes(unittest.TestCase):
+    def test_each_view_has_its_own_shape(self):
+        engine, frame, logo = kernelcam.Engine(BACKEND), noise(40, 60, 3), noise(7, 9, 3)
+        engine.add("wide", "resize", input="grey")
+        engine.set("wide.size", (90, 20))
+        engine.add("part", "warp", input="source")
+        engine.set("part.corners", [(0.5, 0), (1, 0), (1, 0.5), (0.5, 0.5)])
+        engine.add("logo", "picture")
+        engine.set_picture("logo.file", logo)
+        views = engine.process(frame)
+        self.assertEqual(views["wide"].shape, (20, 90))
+        np.testing.assert_array_equal(views["part"], frame[:20, 30:])
+        np.testing.assert_array_equal(views["logo"], logo)
+
+
 class Dlpack(unittest.TestCase):
     def test_a_host_tensor_that_is_not_an_array_is_taken(self):
         class Tensor:

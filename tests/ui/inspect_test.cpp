@@ -82,7 +82,7 @@ TEST_F(Inspecting, ZoomAndPanAreLinkedAndGoDownToPixelsWithValues)
     const QPoint pointer = driven.pointOf(1, {200, 60});
     QWheelEvent wheel(pointer, {}, {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
     QApplication::sendEvent(&driven.grid(), &wheel);
-    const Crop& crop = driven.grid().shown().crop;
+    const Crop& crop = driven.grid().shown().tiles.front().crop;
     ASSERT_TRUE(driven.until([&] { return crop.width == 160; }));
     EXPECT_LT((driven.pointOf(1, {200, 60}) - pointer).manhattanLength(), 4);
 
@@ -155,8 +155,9 @@ TEST_F(Inspecting, PinnedSettingsShowLeftOfAWipeOnScreenAndInASnapshot)
     driven.shown(
         [](const Result& shown) { return shown.comparison && numberIn(shown.chain, "blur.sigma") == 10; });
     driven.dragPicture(driven.pointOf(0, {160, 100}), driven.pointOf(0, {80, 100}));
-    const SharedResult result = driven.shown(
-        [](const Result& shown) { return shown.comparison && std::abs(shown.comparison->wipe - 80) <= 1; });
+    const SharedResult result = driven.shown([](const Result& shown) {
+        return shown.comparison && std::abs(shown.comparison->firstColumnOfB(shown.size()) - 80) <= 1;
+    });
     const int wipe = result->comparison.value_or(Comparison{}).wipe;
     cv::Mat expected = viewOf(result, "blurred");
     sharp.colRange(0, wipe).copyTo(expected.colRange(0, wipe));
@@ -175,7 +176,8 @@ TEST_F(Inspecting, PinnedSettingsShowLeftOfAWipeOnScreenAndInASnapshot)
     driven.press(Qt::Key_R);
     driven.press(Qt::Key_BracketRight);
     driven.shown([](const Result& shown) {
-        return shown.comparison && shown.size().width == 240 && shown.comparison->wipe > 65;
+        return shown.comparison && shown.size().width == 240 &&
+               shown.comparison->firstColumnOfB(shown.size()) > 65;
     });
     driven.press(Qt::Key_A);
     driven.shown([](const Result& shown) { return !shown.comparison; });

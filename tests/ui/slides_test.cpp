@@ -53,7 +53,7 @@ TEST_F(Talks, WhatASlideLeavesOutStaysAndGoingBackUndoesWhatCameLater)
     EXPECT_EQ(stageOf(driven).caption, "Two");
     ASSERT_TRUE(
         driven.until([&] { return driven.grid().accessibleDescription().startsWith("x 200, y 100"); }));
-    EXPECT_NEAR(driven.grid().shown().crop.x, 196.5, 0.01);
+    EXPECT_NEAR(driven.grid().shown().tiles.front().crop.x, 196.5, 0.01);
 
     driven.press(Qt::Key_PageUp);
     driven.press(Qt::Key_Up);

@@ -90,8 +90,8 @@ ParamRow makeInputRow(const RowCaption& caption, const std::string& key, ChainEd
     return {makeListRow(caption, list), refresh};
 }
 
-// It offers the named ranges, and takes any other as it is typed.
-ParamRow makeRangeRow(const RowCaption& caption, const Control& control, ChainEditor& editor)
+// It offers the usual values, and takes any other as it is typed.
+ParamRow makeTextRow(const RowCaption& caption, const Control& control, ChainEditor& editor)
 {
     List* list = makeList("", {}, 0);
     list->setEditable(true);
@@ -103,6 +103,9 @@ ParamRow makeRangeRow(const RowCaption& caption, const Control& control, ChainEd
         list->setEditText(qt(editor.chain().text(key)));
     };
     const auto set = [list, refresh, key = control.key, &editor] {
+        // The box also loses the keyboard as its step is removed.
+        if (std::ranges::count(editor.chain().controls(), key, &Control::key) == 0)
+            return;
         editor.set(key, list->currentText().toStdString());
         refresh();
     };
@@ -191,9 +194,12 @@ ParamRow makeParamRow(const Control& control, Studio& studio)
     const RowCaption caption{qt(key), qt(param.label), qt(param.help) + " (" + qt(key) + ")"};
     if (param.type == ParamType::Input)
         return makeInputRow(caption, key, editor);
-    if (param.type == ParamType::Range)
-        return (param.choices.empty() ? makeBoundedRangeRow : makeRangeRow)(caption, control, editor);
-    if (param.type == ParamType::Polygons || param.type == ParamType::Rectangle)
+    if (param.type == ParamType::Range && param.choices.empty())
+        return makeBoundedRangeRow(caption, control, editor);
+    if (param.type == ParamType::Range || param.type == ParamType::Text)
+        return makeTextRow(caption, control, editor);
+    if (param.type == ParamType::Polygons || param.type == ParamType::Quadrilateral ||
+        param.type == ParamType::Rectangle)
         return makeShapeRow(caption, control, studio);
     if (param.type == ParamType::Picture)
         return makePictureRow(caption, control, studio);

@@ -11,9 +11,8 @@ ParamRow makePictureRow(const RowCaption& caption, const Control& control, Studi
 {
     const std::string& key = control.key;
     auto* row = new QWidget;
-    QPushButton* cut = makeSketchButton("Use as reference", key, studio.inspection());
     QPushButton* open = makePushButton("openPicture", "Open…", [row, key, &studio] {
-        auto* dialog = new QFileDialog(row->window(), "Open an image of the thing to find");
+        auto* dialog = new QFileDialog(row->window(), "Open an image");
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog->setFileMode(QFileDialog::ExistingFile);
         QObject::connect(dialog, &QFileDialog::fileSelected, row, [key, &studio](const QString& path) {
@@ -26,9 +25,11 @@ ParamRow makePictureRow(const RowCaption& caption, const Control& control, Studi
     name->setTextFormat(Qt::PlainText);
     name->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
 
-    QGridLayout* grid = layOutRow(*row, *cut, caption);
+    QGridLayout* grid = layOutRow(*row, *open, caption);
     grid->addWidget(name, 0, 1, 1, 2);
-    grid->addWidget(cut, 1, 0, 1, 2);
+    // A reference is cut out of the step's input.
+    if (control.step->filter->mainInput() != nullptr)
+        grid->addWidget(makeSketchButton("Use as reference", key, studio.inspection()), 1, 0, 1, 2);
     grid->addWidget(open, 1, 2);
     return {row, [name, key, &studio] {
                 const Path path = studio.editor().chain().text(key);

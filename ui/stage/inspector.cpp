@@ -83,8 +83,8 @@ void Inspector::refresh()
         return;
     // A slide may have set these for a picture that has yet to come, so they are checked only when its size
     // changes.
-    if (std::exchange(size_, result->size()) != result->size()) {
-        setViewport(viewport().zoomed(1, 0, 0, size_));
+    if (const Size size = probedSize(); std::exchange(size_, size) != size) {
+        setViewport(viewport().zoomed(1, 0, 0, largestSides(result->sizesOf(result->visible))));
         if (const std::optional<Point> probe = state().probe;
             probe && (probe->x >= size_.width || probe->y >= size_.height))
             setProbe(std::nullopt);
@@ -125,7 +125,7 @@ bool Inspector::eventFilter(QObject* /*watched*/, QEvent* event)
             const QPointF inside = wheel.position() - place.topLeft();
             setViewport(viewport().zoomed(std::pow(2, wheel.angleDelta().y() / 240.0),
                                           inside.x() / place.width(), inside.y() / place.height(),
-                                          grid_.shown().result->size()));
+                                          tile->geometry.size));
         }
         break;
     }
@@ -137,7 +137,7 @@ bool Inspector::eventFilter(QObject* /*watched*/, QEvent* event)
 bool Inspector::isOnWipe(const TileFrame& frame, QPointF position) const
 {
     const auto& comparison = grid_.shown().result->comparison;
-    return comparison && std::abs(position.x() - frame.wipeOnScreen(comparison->wipe)) < 1.4 * frame.textUnit;
+    return comparison && std::abs(position.x() - frame.wipeOnScreen(*comparison)) < 1.4 * frame.textUnit;
 }
 
 void Inspector::press(const QMouseEvent& event)
@@ -162,7 +162,7 @@ void Inspector::move(const QMouseEvent& event)
             viewport().panned(-moved.x() / dragged_.place.width(), -moved.y() / dragged_.place.height()));
     } else if (drag_ == Drag::Wipe) {
         const double x = std::clamp(event.position().x(), dragged_.place.left(), dragged_.place.right());
-        setWipe(dragged_.toPicture({x, 0}).x() / grid_.shown().result->size().width);
+        setWipe(dragged_.toPicture({x, 0}).x() / dragged_.geometry.size.width);
     } else if (drag_ == Drag::None) {
         pointAt(event.position());
     }
@@ -173,7 +173,10 @@ void Inspector::release(const QMouseEvent& event)
 {
     if (std::exchange(drag_, Drag::None) != Drag::Undecided)
         return;
-    const std::optional<Point> held = state().holdsProbe ? state().probe : std::nullopt;
+    const std::optional<Point> probe = state().holdsProbe ? state().probe : std::nullopt;
+    const std::optional<Point> held =
+        probe ? grid_.shown().result->geometryOf(state().probedView).pixelIn(dragged_.geometry, *probe)
+              : std::nullopt;
     const bool letsGo =
         held && (dragged_.toScreen(held->x + 0.5, held->y + 0.5) - event.position()).manhattanLength() <
                     std::max(12.0, dragged_.pixelSide() / 2);
@@ -214,10 +217,17 @@ void Inspector::pointAt(QPointF position)
     if (state().holdsProbe)
         return;
     const QPointF at = frame.toPicture(position);
-    const auto [width, height] = grid_.shown().result->size();
-    stage_.change([tile](StageState& state) { state.probedView = tile->view; });
-    setProbe(
-        Point{std::min(static_cast<int>(at.x()), width - 1), std::min(static_cast<int>(at.y()), height - 1)});
+    const auto [width, height] = tile->geometry.size;
+    stage_.change([&, pixel = Point{std::min(static_cast<int>(at.x()), width - 1),
+                                    std::min(static_cast<int>(at.y()), height - 1)}](StageState& state) {
+        state.probedView = tile->view;
+        state.probe = pixel;
+    });
+}
+
+Size Inspector::probedSize() const
+{
+    return grid_.shown().result->geometryOf(state().probedView).size;
 }
 
 void Inspector::setViewport(Viewport viewport)
@@ -230,7 +240,7 @@ void Inspector::zoomBy(double factor)
 {
     if (!grid_.shown().result)
         return;
-    const Size size = grid_.shown().result->size();
+    const Size size = probedSize();
     const Crop crop = viewport().of(size);
     QPointF about(0.5, 0.5);
     if (const std::optional<Point> probe = state().probe)
@@ -253,7 +263,7 @@ void Inspector::nudgeProbe(int right, int down)
     const std::optional<Point> probe = state().probe;
     if (!probe || !grid_.shown().result)
         return;
-    const Size size = grid_.shown().result->size();
+    const Size size = probedSize();
     const Point at{std::clamp(probe->x + right, 0, size.width - 1),
                    std::clamp(probe->y + down, 0, size.height - 1)};
 

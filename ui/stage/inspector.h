@@ -43,6 +43,7 @@ private:
     void pointAt(QPointF position);
     bool isOnWipe(const TileFrame& frame, QPointF position) const;
 
+    Size probedSize() const;
     void setViewport(Viewport viewport);
     void zoomBy(double factor);
     void setProbe(std::optional<Point> probe);

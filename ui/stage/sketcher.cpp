@@ -27,6 +27,29 @@ Corner shortened(Corner corner)
     return {std::round(corner.x * 1e4) / 1e4, std::round(corner.y * 1e4) / 1e4};
 }
 
+Corner cornerAt(const TileFrame& frame, const Geometry& view, QPointF position)
+{
+    const auto [x, y] = frame.toView(view, position);
+    return shortened({std::clamp(x, 0.0, 1.0), std::clamp(y, 0.0, 1.0)});
+}
+
+// People click four corners in any order. The top left one is taken to be the first after due left, going
+// clockwise.
+Polygon clockwiseFromTopLeft(Polygon corners)
+{
+    Corner middle{0, 0};
+    for (const Corner corner : corners)
+        middle = {middle.x + corner.x / 4, middle.y + corner.y / 4};
+    std::ranges::sort(corners, {},
+                      [&](Corner corner) { return std::atan2(corner.y - middle.y, corner.x - middle.x); });
+    return corners;
+}
+
+bool hasCorners(const Param& param)
+{
+    return param.type == ParamType::Polygons || param.type == ParamType::Quadrilateral;
+}
+
 // The picture is already cropped, so the box is a part of the crop that there is.
 Rectangle partOf(const Rectangle& crop, const Polygon& box)
 {
@@ -84,17 +107,21 @@ const Control* Sketcher::drawnShape() const
     return found == controls.end() ? nullptr : &*found;
 }
 
-// Polygons are outlined on their step's own tile and on the source's, and on all while they are being drawn.
+// Shapes are outlined on the source's tile, on that of their step's input, and on all while they are being
+// drawn. A region is outlined on its own tile too, but a warp's corners would only be that tile's corners.
 std::vector<const Control*> Sketcher::outlinesOn(const std::string& view) const
 {
     const Chain& chain = studio_.editor().chain();
+    const Result& result = *grid_.shown().result;
     std::vector<const Control*> outlines;
     for (const Control& control : chain.controls()) {
-        if (control.param->type != ParamType::Polygons || control.step->isBypassed())
+        if (!hasCorners(*control.param) || control.step->isBypassed())
             continue;
-        const bool isOnSource = view == chain.frameStep().mainView() &&
-                                grid_.shown().result->output.reportOf(control.step->name) != nullptr;
-        if (isOnSource || view == control.step->mainView() || control.key == target_)
+        const bool isOnSource = view == chain.frameStep().mainView() && inputOf(control.key).origin.empty();
+        const bool isOnInput = (isOnSource || view == control.step->mainInput()) &&
+                               result.output.reportOf(control.step->name) != nullptr;
+        const bool isOnOwn = view == control.step->mainView() && control.param->type == ParamType::Polygons;
+        if (isOnInput || isOnOwn || control.key == target_)
             outlines.push_back(&control);
     }
     return outlines;
@@ -117,17 +144,10 @@ std::string Sketcher::stepThatPicksFrom(const std::string& view) const
     return picking;
 }
 
-Corner Sketcher::cornerAt(const TileFrame& frame, QPointF position) const
+Geometry Sketcher::inputOf(const std::string& keyOrStep) const
 {
-    const QPointF at = frame.toPicture(position);
-    const auto [width, height] = grid_.shown().result->size();
-    return shortened({std::clamp(at.x() / width, 0.0, 1.0), std::clamp(at.y() / height, 0.0, 1.0)});
-}
-
-QPointF Sketcher::placeOf(const TileFrame& frame, Corner corner) const
-{
-    const auto [width, height] = grid_.shown().result->size();
-    return frame.toScreen(corner.x * width, corner.y * height);
+    const Step* step = studio_.editor().chain().findStep(keyOrStep.substr(0, keyOrStep.find('.')));
+    return grid_.shown().result->geometryOf(step != nullptr ? step->mainInput() : "");
 }
 
 bool Sketcher::eventFilter(QObject* /*watched*/, QEvent* event)
@@ -163,12 +183,15 @@ bool Sketcher::press(QPointF position)
         return !target_.empty();
     }
     Stroke stroke{grid_.frameOf(*tile), position};
-    pointer_ = cornerAt(stroke.frame, position);
     isDragging_ = false;
     if (corners_.empty() && grabCorner(stroke, tile->view))
         studio_.editor().setDragging(true);
     else
         stroke.pickingStep = stepThatPicksFrom(tile->view);
+    stroke.input = inputOf(!stroke.movedKey.empty()      ? stroke.movedKey
+                           : !stroke.pickingStep.empty() ? stroke.pickingStep
+                                                         : target_);
+    pointer_ = cornerAt(stroke.frame, stroke.input, position);
     const bool isOurs = !target_.empty() || !stroke.movedKey.empty();
     if (isOurs || !stroke.pickingStep.empty())
         stroke_ = std::move(stroke);
@@ -181,9 +204,10 @@ bool Sketcher::grabCorner(Stroke& stroke, const std::string& view) const
         const std::vector<Polygon> polygons = parsePolygons(control->step->settings.text(*control->param));
         for (std::size_t polygon = 0; polygon < polygons.size(); ++polygon) {
             for (std::size_t corner = 0; corner < polygons[polygon].size(); ++corner) {
-                if (QLineF(placeOf(stroke.frame, polygons[polygon][corner]), stroke.start).length() <
-                    grabDistance) {
-                    stroke = {stroke.frame, stroke.start, "", control->key, polygon, corner};
+                if (QLineF(stroke.frame.toScreen(inputOf(control->key), polygons[polygon][corner]),
+                           stroke.start)
+                        .length() < grabDistance) {
+                    stroke = {stroke.frame, stroke.start, {}, "", control->key, polygon, corner};
                     return true;
                 }
             }
@@ -196,12 +220,12 @@ bool Sketcher::move(QPointF position)
 {
     if (!stroke_) {
         if (const Presentation::Tile* tile = grid_.tileAt(position); tile != nullptr && !corners_.empty()) {
-            pointer_ = cornerAt(grid_.frameOf(*tile), position);
+            pointer_ = cornerAt(grid_.frameOf(*tile), inputOf(target_), position);
             grid_.update();
         }
         return false;
     }
-    pointer_ = cornerAt(stroke_->frame, position);
+    pointer_ = cornerAt(stroke_->frame, stroke_->input, position);
     isDragging_ = isDragging_ || (position - stroke_->start).manhattanLength() > 4;
     if (!stroke_->movedKey.empty()) {
         studio_.notices().attempt([&, stroke = *stroke_] {
@@ -209,7 +233,10 @@ bool Sketcher::move(QPointF position)
             if (stroke.movedPolygon < polygons.size() &&
                 stroke.movedCorner < polygons[stroke.movedPolygon].size())
                 polygons[stroke.movedPolygon][stroke.movedCorner] = pointer_;
-            studio_.editor().set(stroke.movedKey, formatPolygons(polygons));
+            // A warp's corner stays at its last good place while the mouse is where it cannot go.
+            if (studio_.editor().chain().control(stroke.movedKey).param->type == ParamType::Polygons ||
+                isConvexClockwise(polygons.front()))
+                studio_.editor().set(stroke.movedKey, formatPolygons(polygons));
         });
     } else if (isDragging_ && target_.empty() && inspector_.zoom() > 1) {
         stroke_.reset();
@@ -229,7 +256,7 @@ bool Sketcher::release(const QMouseEvent& event)
     else if (!stroke->pickingStep.empty())
         pick(*stroke, event.position(), event.modifiers().testFlag(Qt::ShiftModifier));
     else if (isDragging_ && corners_.empty())
-        finishShape(boxBetween(cornerAt(stroke->frame, stroke->start), pointer_));
+        finishShape(boxBetween(cornerAt(stroke->frame, stroke->input, stroke->start), pointer_));
     else
         addCorner(*stroke);
     grid_.update();
@@ -238,7 +265,8 @@ bool Sketcher::release(const QMouseEvent& event)
 
 void Sketcher::pick(const Stroke& stroke, QPointF end, bool adds)
 {
-    const Polygon box = boxBetween(cornerAt(stroke.frame, stroke.start), cornerAt(stroke.frame, end));
+    const Polygon box = boxBetween(cornerAt(stroke.frame, stroke.input, stroke.start),
+                                   cornerAt(stroke.frame, stroke.input, end));
     const int margin = isDragging_ ? 0 : static_cast<int>(2 / stroke.frame.pixelSide());
     studio_.editor().set(settingsFor({stroke.pickingStep, {box[0], box[2]}, margin, adds},
                                      studio_.editor().chain(), *grid_.shown().result));
@@ -250,14 +278,18 @@ void Sketcher::pick(const Stroke& stroke, QPointF end, bool adds)
 void Sketcher::addCorner(const Stroke& stroke)
 {
     const Control* shape = drawnShape();
-    if (shape == nullptr || shape->param->type != ParamType::Polygons)
+    if (shape == nullptr || !hasCorners(*shape->param))
         return;
     const auto isAt = [&](Corner corner) {
-        return QLineF(placeOf(stroke.frame, corner), placeOf(stroke.frame, pointer_)).length() < grabDistance;
+        return QLineF(stroke.frame.toScreen(stroke.input, corner),
+                      stroke.frame.toScreen(stroke.input, pointer_))
+                   .length() < grabDistance;
     };
-    if (corners_.empty() || (!isAt(corners_.front()) && !isAt(corners_.back())))
+    const bool isNew = corners_.empty() || (!isAt(corners_.front()) && !isAt(corners_.back()));
+    if (isNew)
         corners_.push_back(pointer_);
-    else if (corners_.size() >= 3)
+    if (shape->param->type == ParamType::Quadrilateral ? corners_.size() == 4
+                                                       : !isNew && corners_.size() >= 3)
         finishShape(corners_);
 }
 
@@ -277,6 +309,8 @@ void Sketcher::finishShape(Polygon corners)
     } else if (shape->param->type == ParamType::Rectangle) {
         studio_.editor().set(key, formatRectangle(partOf(parseRectangle(old), corners)));
         inspector_.fitAction()->trigger();
+    } else if (shape->param->type == ParamType::Quadrilateral) {
+        studio_.editor().set(key, formatPolygons({clockwiseFromTopLeft(std::move(corners))}));
     } else {
         std::vector<Polygon> polygons = parsePolygons(old);
         polygons.push_back(std::move(corners));
@@ -288,10 +322,10 @@ void Sketcher::finishShape(Polygon corners)
 
 void Sketcher::draw(QPainter& painter, const TileFrame& frame, const std::string& view) const
 {
-    const auto outline = [&](const Polygon& polygon, QColor colour, bool hasHandles) {
+    const auto outline = [&](const Geometry& input, const Polygon& polygon, QColor colour, bool hasHandles) {
         QPolygonF points;
         for (const Corner corner : polygon)
-            points << placeOf(frame, corner);
+            points << frame.toScreen(input, corner);
         painter.setBrush(Qt::NoBrush);
         for (const QPen& pen : {QPen(colours::stage, 3), QPen(colour, 1.5, Qt::DashLine)}) {
             painter.setPen(pen);
@@ -304,14 +338,16 @@ void Sketcher::draw(QPainter& painter, const TileFrame& frame, const std::string
     };
     for (const Control* control : outlinesOn(view)) {
         for (const Polygon& polygon : parsePolygons(control->step->settings.text(*control->param)))
-            outline(polygon, colours::caution, true);
+            outline(inputOf(control->key), polygon, colours::caution, true);
     }
     if (!corners_.empty()) {
         Polygon sofar = corners_;
         sofar.push_back(pointer_);
-        outline(sofar, colours::accent, true);
+        outline(inputOf(target_), sofar, colours::accent, true);
     } else if (stroke_ && isDragging_ && stroke_->movedKey.empty()) {
-        outline(boxBetween(cornerAt(stroke_->frame, stroke_->start), pointer_), colours::accent, false);
+        outline(stroke_->input,
+                boxBetween(cornerAt(stroke_->frame, stroke_->input, stroke_->start), pointer_),
+                colours::accent, false);
     }
     if (!target_.empty() && view == grid_.shown().tiles.front().view)
         drawHint(painter, frame);
@@ -323,7 +359,8 @@ void Sketcher::drawHint(QPainter& painter, const TileFrame& frame) const
     const QString hint = shape == nullptr ? "Click a colour, or drag over it. Shift adds."
                          : shape->param->type == ParamType::Rectangle ? "Drag a box around the part to keep."
                          : shape->param->type == ParamType::Picture   ? "Drag a box around the thing to find."
-                         : corners_.size() < 3                        ? "Drag a box, or click each corner."
+                         : shape->param->type == ParamType::Quadrilateral ? "Click each of the four corners."
+                         : corners_.size() < 3 ? "Drag a box, or click each corner."
                                                : "Click the first corner again to finish.";
     painter.setFont(fontOfHeight(frame.textUnit));
     QRectF card({}, painter.fontMetrics().size(0, hint) + QSizeF(frame.textUnit, 6));

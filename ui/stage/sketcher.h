@@ -5,8 +5,8 @@
 
 namespace kernelcam {
 
-// Handles what the mouse does to the chain through the pictures. It picks colours, and draws regions and the
-// crop.
+// Handles what the mouse does to the chain through the pictures. It picks colours, and draws regions, the
+// crop and a warp's corners. A shape is kept as fractions of its step's input, on whichever tile it is drawn.
 class Sketcher final : public QObject {
 public:
     Sketcher(ViewGrid& grid, Studio& studio, Inspector& inspector);
@@ -22,6 +22,7 @@ private:
     struct Stroke {
         TileFrame frame;
         QPointF start;
+        Geometry input{};          // Corners are fractions of this view.
         std::string pickingStep{}; // It is empty unless colours are being picked.
         std::string movedKey{};    // It is empty unless a polygon's corner is being moved.
         std::size_t movedPolygon = 0;
@@ -31,8 +32,7 @@ private:
     const Control* drawnShape() const;
     std::vector<const Control*> outlinesOn(const std::string& view) const;
     std::string stepThatPicksFrom(const std::string& view) const;
-    Corner cornerAt(const TileFrame& frame, QPointF position) const;
-    QPointF placeOf(const TileFrame& frame, Corner corner) const;
+    Geometry inputOf(const std::string& keyOrStep) const;
 
     void holdStillForReference();
     bool press(QPointF position);

@@ -19,10 +19,7 @@ public:
     StagePainter& painter() { return painter_; }
     bool hasCaughtUp() const { return presenter_->idle(); }
 
-    TileFrame frameOf(const Presentation::Tile& tile) const
-    {
-        return painter_.layout().frameOf(shown_, tile);
-    }
+    TileFrame frameOf(const Presentation::Tile& tile) const { return painter_.layout().frameOf(tile); }
     const Presentation::Tile* tileAt(QPointF position) const;
 
     // Calls `use` with the result on screen, or with the next one if the GPU has kept this one's views.

@@ -37,12 +37,12 @@ double divisorOf(const Settings& settings, const std::vector<double>& weights)
     }
     // Both 0.1 + 0.2 - 0.3 and 0.8889 - 8 * 0.1111 are meant to be zero.
     const bool isZero = std::abs(sum) <= std::clamp(roundingErrorOf(weights), 1e-9 * size, 0.011 * size);
-    return settings.isOn(kernelNormalize) && !isZero ? sum : 1;
+    return settings.isOn(convolutionNormalize) && !isZero ? sum : 1;
 }
 
 Explanation explainConvolution(const Probe& probe)
 {
-    const Matrix matrix = parseMatrix(probe.settings.text(kernelWeights));
+    const Matrix matrix = parseMatrix(probe.settings.text(convolutionWeights));
     const NumberGrid weights{"weights", {matrix.columns, matrix.rows}, matrix.values()};
     const auto convolution = Convolution::from(probe.settings, 1);
     const NumberGrid pixels = NumberGrid::around(probe, weights.size);
@@ -61,23 +61,23 @@ Explanation explainConvolution(const Probe& probe)
 
 std::string convolutionPython(const Settings& settings)
 {
-    const Matrix matrix = parseMatrix(settings.text(kernelWeights));
+    const Matrix matrix = parseMatrix(settings.text(convolutionWeights));
     std::string rows;
     for (int i = 0; const std::string& cell : matrix.cells) {
         rows += (i % matrix.columns == 0 ? "    [" : ", ") + cell;
         rows += ++i % matrix.columns == 0 ? "],\n" : "";
     }
     return fmt::format("weights = np.array([\n{}]) / {}\n$out = cv2.filter2D($in, -1, weights, delta={})",
-                       rows, divisorOf(settings, matrix.values()), settings.text(kernelOffset));
+                       rows, divisorOf(settings, matrix.values()), settings.text(convolutionOffset));
 }
 
 } // namespace
 
-std::string kernelDetail(const Settings& settings)
+std::string convolutionDetail(const Settings& settings)
 {
-    const std::string weights = settings.text(kernelWeights);
-    if (const auto* example = std::ranges::find(kernelGallery, weights, &Example::text);
-        example != kernelGallery.end()) {
+    const std::string weights = settings.text(convolutionWeights);
+    if (const auto* example = std::ranges::find(convolutionGallery, weights, &Example::text);
+        example != convolutionGallery.end()) {
         const bool isPersonsName = example->title.starts_with("Sobel") ||
                                    example->title.starts_with("Gauss") ||
                                    example->title.starts_with("Laplac");
@@ -99,12 +99,12 @@ const Convolution& LatestConvolution::of(const Job& job)
 
 Convolution Convolution::from(const Settings& settings, int channels)
 {
-    const Matrix matrix = parseMatrix(settings.text(kernelWeights));
+    const Matrix matrix = parseMatrix(settings.text(convolutionWeights));
     const std::vector<double> weights = matrix.values();
     const double divisor = divisorOf(settings, weights);
     Convolution convolution{{matrix.columns / 2, matrix.rows / 2},
                             channels,
-                            static_cast<float>(settings.number(kernelOffset)),
+                            static_cast<float>(settings.number(convolutionOffset)),
                             0,
                             {}};
     for (int i = 0; i < std::ssize(weights); ++i) {
@@ -127,9 +127,9 @@ Filter convolveFilter()
         .help = "Sharpens, embosses, or applies any weights that you type.",
         .passes = {{
             .title = "Kernel",
-            .reads = {&kernelInput},
-            .params = {&kernelWeights, &kernelNormalize, &kernelOffset},
-            .views = {&kernelView},
+            .reads = {&convolutionInput},
+            .params = {&convolutionWeights, &convolutionNormalize, &convolutionOffset},
+            .views = {&convolutionView},
             .explain = explainConvolution,
             .python = convolutionPython,
             .makeCpuPass = makeCpuConvolve,

@@ -6,18 +6,18 @@
 // This filter applies the user's own convolution.
 namespace kernelcam {
 
-std::string kernelDetail(const Settings& settings);
+std::string convolutionDetail(const Settings& settings);
 
-inline constexpr View kernelView{
+inline constexpr View convolutionView{
     .name = "kernel",
     .title = "Kernel",
     .help = "Its input, filtered with your own weights.",
     .format = PixelFormat::Bgr,
     .keepsChannels = true,
-    .detail = kernelDetail,
+    .detail = convolutionDetail,
 };
 
-inline constexpr std::array<Example, 11> kernelGallery{{
+inline constexpr std::array<Example, 11> convolutionGallery{{
     {"Sharpen", "0 -1 0; -1 5 -1; 0 -1 0"},
     {"Identity", "0 0 0; 0 1 0; 0 0 0"},
     {"Box blur", "1 1 1 1 1; 1 1 1 1 1; 1 1 1 1 1; 1 1 1 1 1; 1 1 1 1 1"},
@@ -32,18 +32,18 @@ inline constexpr std::array<Example, 11> kernelGallery{{
     {"Sobel y", "-1 -2 -1; 0 0 0; 1 2 1"},
 }};
 
-inline constexpr Param kernelWeights{
+inline constexpr Param convolutionWeights{
     .key = "kernel.weights",
     .label = "Weights",
     .help = "Each pixel becomes the sum of its neighbours times these. As in OpenCV, they are not flipped.",
     .type = ParamType::Matrix,
-    .initial = kernelGallery[0].text,
-    .gallery = kernelGallery,
+    .initial = convolutionGallery[0].text,
+    .gallery = convolutionGallery,
 };
 
-inline constexpr Param kernelInput = mainInput("kernel.input", InputForm::AsItIs, "grey");
+inline constexpr Param convolutionInput = mainInput("kernel.input", InputForm::AsItIs, "grey");
 
-inline constexpr Param kernelNormalize{
+inline constexpr Param convolutionNormalize{
     .key = "kernel.normalize",
     .label = "Divide by the sum",
     .help = "Keeps the brightness, by dividing the weights by their sum unless that is zero.",
@@ -51,7 +51,7 @@ inline constexpr Param kernelNormalize{
     .initial = true,
 };
 
-inline constexpr Param kernelOffset{
+inline constexpr Param convolutionOffset{
     .key = "kernel.offset",
     .label = "Offset",
     .help = "This is added to every result. Set it to 128 to see negative results too.",

@@ -100,8 +100,8 @@ Filter ingestFilter()
             .makeCpuPass = makeCpuIngest,
             .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaIngest),
         }},
-        .sizeOfViews = [](const Settings& settings,
-                          Size frame) { return Framing::from(settings, frame).scaled; },
+        .sizeOfSource = [](const Settings& settings,
+                           Size frame) { return Framing::from(settings, frame).scaled; },
     };
 }
 

@@ -17,7 +17,7 @@ void packMasks(Plan& plan)
         if (!node.pass->makesPackedMask || (node.pass->takesPackedMask && !readsPacked))
             continue;
         const auto packed = static_cast<int>(plan.planes.size());
-        plan.planes.push_back({PixelFormat::Bits});
+        plan.planes.push_back({PixelFormat::Bits, node.geometry.size});
         packedOf[node.outputs.front().plane] = packed;
         node.outputs.push_back({&packedMaskView, packed});
     }

@@ -1,0 +1,32 @@
+#include "filters/picture/picture.h"
+
+#include "core/filter.h"
+#include "core/pictures.h"
+
+namespace kernelcam {
+
+Geometry geometryOfPicture(const Settings& settings, const Geometry& input, const Pictures* pictures)
+{
+    const std::string name = settings.text(pictureFile);
+    const SharedPicture picture = pictures != nullptr ? pictures->find(name) : nullptr;
+    return picture && picture->bgr ? Geometry{picture->bgr.layout.size(), name} : input;
+}
+
+Filter pictureFilter()
+{
+    return {
+        .name = "picture",
+        .title = "Picture",
+        .group = "Shape",
+        .help = "Gives a still image as a view, for other steps to read.",
+        .passes = {{
+            .title = "Picture",
+            .params = {&pictureFile},
+            .views = {&pictureView},
+            .makeCpuPass = makeCpuPicture,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaPicture),
+        }},
+    };
+}
+
+} // namespace kernelcam
