@@ -81,10 +81,12 @@ SavedState fromJson(const Json& saved)
         recording.value("stage_height", 0) == largeStageSize.height ? largeStageSize : usualStageSize};
     const Json code = saved.value("code", Json::object());
     const SavedCode usual;
-    state.code = {code.value("drafts", usual.drafts), code.value("trusted", usual.trusted),
+    state.code = {code.value("drafts", usual.drafts),
+                  code.value("trusted", usual.trusted),
                   code.value("files", usual.files),
                   std::clamp(code.value("font", usual.fontSize), smallestCodeFont, largestCodeFont),
-                  code.value("editor", usual.showsEditor)};
+                  code.value("editor", usual.showsEditor),
+                  code.value("file_digests", usual.fileDigests)};
     return state;
 }
 
@@ -106,6 +108,7 @@ Json toJson(const SavedState& state)
          {{"drafts", state.code.drafts},
           {"trusted", state.code.trusted},
           {"files", state.code.files},
+          {"file_digests", state.code.fileDigests},
           {"font", state.code.fontSize},
           {"editor", state.code.showsEditor}}},
         {"recording",

@@ -60,6 +60,8 @@ struct SavedCode {
     std::vector<std::string> files{};
     int fontSize = 16;
     bool showsEditor = true;
+    // This has a digest of each of those files, as it was when the window last read or wrote it.
+    std::map<std::string, std::string> fileDigests{};
 
     bool operator==(const SavedCode&) const = default;
 };

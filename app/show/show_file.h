@@ -7,6 +7,8 @@
 namespace kernelcam {
 
 inline constexpr std::size_t maxSlides = 500;
+inline constexpr std::size_t maxShowBytes = 16 << 20;
+inline constexpr int showVersion = 2;
 
 // Throws UsageError, which names `origin` and the line. The files that it names are looked for in `folder`.
 Slides parseShow(std::string_view text, std::string_view origin, const Path& folder);

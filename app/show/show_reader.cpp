@@ -13,8 +13,6 @@ namespace kernelcam {
 
 namespace {
 
-constexpr std::size_t largestShow = 16 << 20;
-
 const std::vector<std::string_view> slideKeys{"source", "frozen", "time",    "frame",  "preset", "chain",
                                               "views",  "zoom",   "centre",  "probe",  "pinned", "wipe",
                                               "engine", "timing", "caption", "seconds"};
@@ -204,21 +202,45 @@ private:
     std::map<std::string, const toml::node*> nodes_;
 };
 
+// Puts the text from the show's table `code` into each step that refers to it.
+void fillInSharedCode(toml::node& node, const toml::node_view<const toml::node>& code,
+                      std::string_view origin)
+{
+    if (toml::array* list = node.as_array()) {
+        for (toml::node& item : *list)
+            fillInSharedCode(item, code, origin);
+    } else if (toml::table* table = node.as_table()) {
+        for (auto&& [key, inner] : *table)
+            fillInSharedCode(inner, code, origin);
+        const toml::node* name = table->get("shared_code");
+        if (name == nullptr)
+            return;
+        const std::optional<std::string> text = code[valueText(*name)].value<std::string>();
+        if (!text)
+            throw UsageError(fmt::format("{}, line {}: The table [code] has no kernel {}.", origin,
+                                         name->source().begin.line, inQuotes(valueText(*name))));
+        table->erase("shared_code");
+        table->insert("text", *text);
+    }
+}
+
 } // namespace
 
 Slides parseShow(std::string_view text, std::string_view origin, const Path& folder)
 {
-    if (text.size() > largestShow)
+    if (text.size() > maxShowBytes)
         throw UsageError(fmt::format("{} is over 16 MiB, which is too large for a show.", origin));
-    const toml::table file = parseToml(text, origin);
+    toml::table file = parseToml(text, origin);
+    fillInSharedCode(file, std::as_const(file)["code"], origin);
     std::vector<const toml::table*> tables;
-    for (const auto& [key, node] : file) {
+    for (const auto& [key, node] : std::as_const(file)) {
         const std::string place = fmt::format("{}, line {}", origin, node.source().begin.line);
-        if (lowerCase(key.str()) == "version" && parseNumber(valueText(node)) != 1)
+        if (lowerCase(key.str()) == "version" && parseNumber(valueText(node)) != 1 &&
+            parseNumber(valueText(node)) != showVersion)
             throw UsageError(fmt::format(
-                "{}: It has version {}, and this Kernelcam reads shows of version 1. Update Kernelcam.",
-                place, inQuotes(valueText(node))));
-        if (lowerCase(key.str()) == "version")
+                "{}: It has version {}, and this Kernelcam reads versions up to {}. Update Kernelcam.", place,
+                inQuotes(valueText(node)), showVersion));
+        if (lowerCase(key.str()) == "version" || (key == "code" && node.is_table()))
             continue;
         if (lowerCase(key.str()) != "slide" || !node.is_array_of_tables())
             throw UsageError(
@@ -254,7 +276,7 @@ Slides loadShow(const std::string& nameOrPath)
         throw UsageError(fmt::format(
             "There is no show {}. Give a .toml file, or one of the built-in shows, tour and booth.",
             inQuotes(nameOrPath)));
-    return parseShow(readFile(nameOrPath, largestShow + 1), inQuotes(nameOrPath),
+    return parseShow(readFile(nameOrPath, maxShowBytes + 1), inQuotes(nameOrPath),
                      std::filesystem::absolute(nameOrPath).parent_path());
 }
 

@@ -7,16 +7,17 @@ namespace kernelcam {
 
 namespace {
 
-std::string chainTable(const std::string& name, const Chain& chain, const FileNamer& nameOf)
+std::string chainTable(const std::string& name, const Chain& chain, const FileNamer& nameOf,
+                       std::vector<std::string>& code)
 {
     const Chain named = withFilesRenamed(chain, [&](const Step&, const Param& param,
                                                     const std::string& path) {
         return nameOf(path, param.type == ParamType::CodeFile ? ShowNeeds::NameOnly : ShowNeeds::Contents);
     });
-    return fmt::format("\n[slide.{}]\n{}", name, formatPreset(named, {}, "slide." + name + "."));
+    return fmt::format("\n[slide.{}]\n{}", name, formatPreset(named, {}, "slide." + name + ".", &code));
 }
 
-std::string formatSlide(const Slide& slide, const FileNamer& nameOf)
+std::string formatSlide(const Slide& slide, const FileNamer& nameOf, std::vector<std::string>& code)
 {
     std::string text = "\n[[slide]]\n";
     const auto add = [&](std::string_view key, const auto& value) {
@@ -58,19 +59,24 @@ std::string formatSlide(const Slide& slide, const FileNamer& nameOf)
         add("timing",
             std::array{R"("brief")", R"("full")", R"("hidden")"}.at(static_cast<std::size_t>(*slide.timing)));
     if (slide.pinned && slide.pinned->preset)
-        text += chainTable("pinned", slide.pinned->preset->chain, nameOf);
+        text += chainTable("pinned", slide.pinned->preset->chain, nameOf, code);
     else if (slide.pinned)
         add("pinned", false);
-    return text + (slide.chain ? chainTable("chain", slide.chain->chain, nameOf) : "");
+    return text + (slide.chain ? chainTable("chain", slide.chain->chain, nameOf, code) : "");
 }
 
 } // namespace
 
 std::string formatShow(const Slides& slides, const FileNamer& nameOf)
 {
-    std::string text = "version = 1\n";
+    // Most slides have the same kernels as the one before, so each kernel is written only once.
+    std::vector<std::string> code;
+    std::string text = fmt::format("version = {}\n", showVersion);
     for (const Slide& slide : slides)
-        text += formatSlide(slide, nameOf);
+        text += formatSlide(slide, nameOf, code);
+    text += code.empty() ? "" : "\n[code]\n";
+    for (std::size_t i = 0; i < code.size(); ++i)
+        text += fmt::format("{} = {}\n", i + 1, quotedText(code[i], true));
     return text;
 }
 

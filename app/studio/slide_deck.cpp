@@ -1,37 +1,42 @@
 #include "studio/slide_deck.h"
-#include "chain/preset_store.h"
-#include "core/text.h"
-#include "record/output_names.h"
 #include "show/show_file.h"
 #include <fmt/format.h>
 
 namespace kernelcam {
 
-namespace {
-
-Path draftFile()
+SlideDeck::SlideDeck(Notices& notices)
+    : notices_(notices), autosave_(notices, "Your slides", typingDelay, [this] { writeDrafts(); })
 {
-    return SlideDeck::draftFolder() / "unsaved.toml";
 }
 
-} // namespace
-
-Path SlideDeck::draftFolder()
+std::vector<Path> SlideDeck::drafts()
 {
-    return configFolder() / "shows";
+    flush();
+    return newestFilesIn(ShowDraft::folder(), ".toml");
 }
 
 void SlideDeck::openDraft()
 {
-    if (std::error_code ignored; std::filesystem::exists(draftFile(), ignored))
-        ownsDraft_ = notices_.attempt([this] { replace(loadShow(draftFile()), {}); });
+    if (std::error_code ignored; std::filesystem::exists(ShowDraft::usualFile(), ignored))
+        notices_.attempt([this] { replace(loadShow(ShowDraft::usualFile()), ShowDraft::usualFile()); });
 }
 
-void SlideDeck::replace(Slides slides, Path file)
+void SlideDeck::replace(Slides slides, const Path& file)
 {
+    flush();
+    if (!std::exchange(isInDraft_, true))
+        closed_.push_back({slides_, file_, draft_});
     slides_ = std::move(slides);
-    file_ = std::move(file);
-    ownsDraft_ = false;
+    file_ = file;
+    draft_ = {};
+    notices_.attempt([&] {
+        if (file.parent_path() == ShowDraft::folder())
+            file_ = draft_.adopt(file);
+        else if (const std::vector<Path> changes = ShowDraft::changesTo(file); !changes.empty())
+            notices_.tell({"This is the show as it was saved. Your unsaved changes to it are under File › "
+                           "Unsaved slides.",
+                           true, changes.front()});
+    });
     ++editCount_;
     Q_EMIT changed();
 }
@@ -48,8 +53,8 @@ void SlideDeck::saveAs(const Path& file)
             [this, file, edits] {
                 if (edits != editCount_)
                     return;
-                if (std::error_code ignored; ownsDraft_)
-                    std::filesystem::remove(draftFile(), ignored);
+                isInDraft_ = true;
+                notices_.attempt([this] { draft_.discard(); });
                 file_ = file;
             },
             Qt::QueuedConnection);
@@ -70,7 +75,25 @@ void SlideDeck::insert(int index, Slide slide)
         throw Error(fmt::format("A show can have {} slides. Save this one, and start another.", maxSlides));
     if (index < count())
         makeEachWhole();
-    slides_.insert(slides_.begin() + index, std::move(slide));
+    Slides slides = slides_;
+    slides.insert(slides.begin() + index, std::move(slide));
+    adopt(std::move(slides));
+}
+
+void SlideDeck::put(int index, Slide slide)
+{
+    makeEachWhole();
+    Slides slides = slides_;
+    slides.at(index) = std::move(slide);
+    adopt(std::move(slides));
+}
+
+// A show that could not be opened again is refused. Some room is left for captions.
+void SlideDeck::adopt(Slides slides)
+{
+    if (formatShow(slides).size() > maxShowBytes - (1 << 20))
+        throw Error("This show has no room for more code. Save it, and start another.");
+    slides_ = std::move(slides);
     noteEdit();
 }
 
@@ -109,22 +132,26 @@ void SlideDeck::makeEachWhole()
 void SlideDeck::noteEdit()
 {
     ++editCount_;
-    notices_.attempt([this] {
-        prepareFolder(draftFolder());
-        std::error_code absent;
-        if (!std::exchange(ownsDraft_, true)) {
-            const Path aside = datedPath(draftFolder(), ".toml");
-            if (std::filesystem::rename(draftFile(), aside, absent); !absent)
-                notices_.tell(
-                    {"Your earlier slides were never saved, so they are kept as a show of their own.", false,
-                     aside});
-        }
-        if (slides_.empty())
-            std::filesystem::remove(draftFile(), absent);
-        else
-            writeFile(draftFile(), formatShow(slides_), IfExists::Replace);
-    });
+    isInDraft_ = false;
+    autosave_.noteChange();
     Q_EMIT changed();
+}
+
+void SlideDeck::writeDrafts()
+{
+    const auto write = [this](const Slides& slides, const Path& file, ShowDraft& draft) {
+        if (slides.empty())
+            draft.discard();
+        else if (const Path aside = draft.write(slides, file); !aside.empty())
+            notices_.tell(
+                {"Your earlier slides were never saved, so they are kept under File › Unsaved slides.", false,
+                 aside});
+    };
+    for (; !closed_.empty(); closed_.erase(closed_.begin()))
+        write(closed_.front().slides, closed_.front().file, closed_.front().draft);
+    if (!isInDraft_)
+        write(slides_, file_, draft_);
+    isInDraft_ = true;
 }
 
 } // namespace kernelcam

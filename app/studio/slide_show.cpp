@@ -42,6 +42,7 @@ void SlideShow::start()
 void SlideShow::open(const std::string& nameOrPath)
 {
     studio_.notices().attempt([&] {
+        deck_.flush(); // It may be the draft of these very slides that is being opened.
         Slides slides = loadShow(nameOrPath);
         close();
         deck_.replace(std::move(slides), fileOfShow(nameOrPath));
@@ -137,7 +138,7 @@ void SlideShow::add(const Result& shown)
     studio_.notices().attempt([&] {
         Slide slide = momentOf(studio_);
         slide.caption = "";
-        addSourceTo(slide, studio_, shown, SlideDeck::draftFolder());
+        addSourceTo(slide, studio_, shown, ShowDraft::folder());
         const int index = current_ < 0 ? deck_.count() : current_ + 1;
         deck_.insert(index, std::move(slide));
         current_ = index;
@@ -152,8 +153,8 @@ void SlideShow::update(const Result& shown)
         Slide moment = momentOf(studio_);
         moment.caption = deck_.whole(current_).caption;
         moment.seconds = deck_.slides().at(current_).seconds;
-        addSourceTo(moment, studio_, shown, SlideDeck::draftFolder());
-        deck_.edit(current_, [&](Slide& slide) { slide = moment; });
+        addSourceTo(moment, studio_, shown, ShowDraft::folder());
+        deck_.put(current_, std::move(moment));
     });
 }
 

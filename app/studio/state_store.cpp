@@ -1,20 +1,19 @@
 #include "studio/state_store.h"
 
 #include "common/log.h"
+#include "settings/state_merging.h"
 
 namespace kernelcam {
 
 StateStore::StateStore(Notices& notices)
+    : autosave_(notices, "Your settings", std::chrono::seconds(1), [this] { write(); })
 {
     std::string trouble;
-    onDisk_ = state_ = loadState(savedStatePath(), trouble);
+    lastSaved_ = state_ = loadState(savedStatePath(), trouble);
     if (!trouble.empty()) {
         logWarning(trouble);
         notices.tell({trouble, true});
     }
-    delay_.setSingleShot(true);
-    delay_.setInterval(std::chrono::seconds(1));
-    connect(&delay_, &QTimer::timeout, this, &StateStore::save);
 }
 
 void StateStore::change(const std::function<void(SavedState&)>& edit)
@@ -23,28 +22,31 @@ void StateStore::change(const std::function<void(SavedState&)>& edit)
     edit(state_);
     if (state_ == before)
         return;
-    if (isSaving_ && !delay_.isActive())
-        delay_.start();
+    if (isSaving_)
+        autosave_.noteChange();
     Q_EMIT changed();
 }
 
 void StateStore::startSaving()
 {
     isSaving_ = true;
-    delay_.start();
+    autosave_.noteChange();
 }
 
-void StateStore::save()
+void StateStore::write()
 {
-    delay_.stop();
-    if (state_ == onDisk_)
+    if (state_ == lastSaved_)
         return;
-    onDisk_ = state_;
-    try {
-        saveState(savedStatePath(), state_);
-    } catch (const Error& error) {
-        logWarning(std::string("Nothing will be remembered for next time. ") + error.what());
-    }
+    const Path file = savedStatePath();
+    withFolderLocked(file.parent_path(), [&] {
+        std::string trouble;
+        const SavedState onDisk = loadState(file, trouble);
+        std::error_code ignored;
+        saveState(file, std::filesystem::exists(file, ignored)
+                            ? withChangesApplied(onDisk, lastSaved_, state_)
+                            : state_);
+    });
+    lastSaved_ = state_;
 }
 
 } // namespace kernelcam

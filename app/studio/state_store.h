@@ -1,8 +1,7 @@
 #pragma once
 
+#include "drafts/autosave.h"
 #include "settings/saved_state.h"
-#include "studio/notices.h"
-#include <QTimer>
 
 namespace kernelcam {
 
@@ -19,16 +18,19 @@ public:
 
     // Nothing is written before this, so a command line that is refused leaves the file as it was.
     void startSaving();
-    void save();
+    void save() { autosave_.flush(); }
 
 Q_SIGNALS:
     void changed();
 
 private:
+    void write();
+
     SavedState state_;
-    SavedState onDisk_;
+    SavedState lastSaved_; // Only what differs from this is written, because another window may have changed
+                           // the rest.
     bool isSaving_ = false;
-    QTimer delay_;
+    Autosave autosave_;
 };
 
 } // namespace kernelcam

@@ -105,6 +105,7 @@ void Studio::start()
         sound_.turnOn(*line_.microphone);
     for (const RecordingOptions& output : line_.outputs)
         recordings_.start(output, output.isTable);
+    code_.start(line_.isScripted() || line_.isKiosk);
     player_.start();
     show_.start();
     if (!line_.isKiosk) // What visitors do is not remembered.
@@ -126,8 +127,9 @@ void Studio::stop()
     recordings_.finishAll();
     player_.update();
     show_.stop();
-    if (!line_.isKiosk)
-        store_.save();
+    show_.deck().flush();
+    code_.drafts().flush();
+    store_.save();
 }
 
 void Studio::relearn(const std::string& step)

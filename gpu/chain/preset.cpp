@@ -205,7 +205,8 @@ std::string quotedText(const std::string& text, bool keepsLines)
     return quoted;
 }
 
-std::string formatPreset(const Chain& chain, const Views& views, std::string_view tablePrefix)
+std::string formatPreset(const Chain& chain, const Views& views, std::string_view tablePrefix,
+                         std::vector<std::string>* sharedCode)
 {
     std::string text = fmt::format("version = {}\nviews = [", presetVersion);
     for (const std::string& view : views)
@@ -217,9 +218,14 @@ std::string formatPreset(const Chain& chain, const Views& views, std::string_vie
         if (!step.isBuiltIn)
             text += fmt::format("\n[{}{}]\nfilter = \"{}\"\n", tablePrefix, step.name, step.filter->name);
         for (const Param* param : step.params()) {
-            if (!goesWithoutSaying(chain, step, *param))
+            if (sharedCode != nullptr && param->type == ParamType::Code) {
+                addMissing(*sharedCode, {step.code()});
+                text += fmt::format("shared_code = {}\n",
+                                    std::ranges::find(*sharedCode, step.code()) - sharedCode->begin() + 1);
+            } else if (!goesWithoutSaying(chain, step, *param)) {
                 text += lineFor(step.keyOf(*param).substr(step.isBuiltIn ? 0 : step.name.size() + 1),
                                 step.settings.value(*param));
+            }
         }
     }
     return text;

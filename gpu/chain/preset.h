@@ -33,6 +33,9 @@ std::string quotedText(const std::string& text, bool keepsLines);
 
 // Writes every parameter, so that a later change of a default cannot alter the result.
 // Within a larger file, `tablePrefix` is the name of the table that holds it, and a dot.
-std::string formatPreset(const Chain& chain, const Views& views, std::string_view tablePrefix = {});
+// If `sharedCode` is given, each kernel's text is added to that list, and the preset has only its place
+// there.
+std::string formatPreset(const Chain& chain, const Views& views, std::string_view tablePrefix = {},
+                         std::vector<std::string>* sharedCode = nullptr);
 
 } // namespace kernelcam

@@ -51,7 +51,7 @@ TEST_F(Shows, AMistakeIsNamedWithItsLine)
                                               testing::StartsWith("'talk.toml', line 3"), HasSubstr(words))));
     }
     EXPECT_THAT([&] { parse("[slide]"); }, ThrowsMessage<UsageError>(HasSubstr("[[slide]]")));
-    EXPECT_THAT([&] { parse("version = 2\n[[slide]]"); },
+    EXPECT_THAT([&] { parse("version = 3\n[[slide]]"); },
                 ThrowsMessage<UsageError>(HasSubstr("Update Kernelcam")));
 }
 

@@ -68,7 +68,7 @@ TEST_P(Shapes, ResizeEqualsOpenCvInGreyAndInColour)
     for (const Size size : awkwardSizes) {
         const cv::Mat frame = pictureOf(size, random.next());
         for (const cv::Size wanted :
-             {cv::Size(random.uniform(1, 300), random.uniform(1, 90)), frame.size(), 3 * frame.size(),
+             {cv::Size(random.uniform(1, 300), random.uniform(1, 90)), frame.size(), frame.size() * 3,
               cv::Size(divideRoundingUp(size.width, 2), divideRoundingUp(size.height, 2))}) {
             const std::string setting = fmt::format("r.size={}x{}", wanted.width, wanted.height);
             SCOPED_TRACE(fmt::format("{}x{}, {}", size.width, size.height, setting));

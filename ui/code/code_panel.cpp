@@ -3,6 +3,7 @@
 #include "code/code_editor.h"
 #include "filters/code/gallery.h"
 #include "look/widgets.h"
+#include "menus/draft_menu.h"
 #include "painter/readouts.h"
 #include "record/kernel_project.h"
 #include <QBoxLayout>
@@ -106,6 +107,12 @@ QMenu* CodePanel::makeFileMenu()
     menu->addAction("Open…", [this] {
         askForFile("Open a kernel", false, "", [this](const std::string& path) { session_.open(path); });
     });
+    menu->addMenu(makeMenu(*menu, "kernelDrafts", "Earlier drafts", [this](QMenu& drafts) {
+        listDrafts(drafts, session_.drafts().newestFirst(),
+                   [this](const Path& draft) { session_.restore(draft); });
+    }));
+    QAction* reread = menu->addAction("Read the file again", [this] { session_.open(session_.file()); });
+    connect(menu, &QMenu::aboutToShow, this, [this, reread] { reread->setEnabled(session_.hasOwnFile()); });
     menu->addAction("Save\tCtrl+S", [this] { save(false); });
     menu->addAction("Save as…", [this] { save(true); });
     menu->addAction("Export as a CMake project…", [this] { exportProject(); });
@@ -137,7 +144,9 @@ void CodePanel::refresh()
     consent_->setVisible(needsConsent);
     editor_->showErrors(session_.state() == CodeSession::State::Broken ? session_.outcome().errors
                                                                        : Diagnostics());
-    name_->setText(session_.file().empty() ? "" : qt(kernelFileName(session_.file())));
+    name_->setText(session_.file().empty() ? ""
+                                           : qt(kernelFileName(session_.file())) +
+                                                 (session_.hasUnsavedEdits() ? ", unsaved" : ""));
     name_->setToolTip(literalTip(qt(session_.file())));
     refreshLists();
     showState();
@@ -206,7 +215,12 @@ void CodePanel::askForFile(const QString& title, bool saves, const QString& sugg
 
 void CodePanel::save(bool asks)
 {
-    if (!asks && session_.hasOwnFile())
+    if (!asks && session_.fileHasChanged())
+        askToConfirm(*window(),
+                     "Another program has changed this file. Replace it? Its text will be kept among the "
+                     "earlier drafts.",
+                     "Replace", [this, file = session_.file()] { session_.saveAs(file); });
+    else if (!asks && session_.hasOwnFile())
         session_.saveAs(session_.file());
     else
         askForFile("Save the kernel", true, qt(shownStep_) + ".cu",

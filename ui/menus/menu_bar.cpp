@@ -27,8 +27,8 @@ QMenuBar* makeMenuBar(QWidget& window)
     auto* bar = new QMenuBar(&window);
     bar->setObjectName("menuBar");
     for (const auto& [title, names] : std::initializer_list<std::pair<const char*, const char*>>{
-             {"&File",
-              "open openFolder openStream - openShow saveShow closeShow - snapshot snapshotStage - quit"},
+             {"&File", "open openFolder openStream - openShow unsavedSlides saveShow closeShow - snapshot "
+                       "snapshotStage - quit"},
              {"&Edit", "undo redo - copy copyStage copyCommand copyPython paste"},
              {"&View", "workspace oneView allViews chooseView - zoomIn zoomOut fit pan - overlay timing "
                        "histogram panels editor - largerText smallerText usualText - escape"},

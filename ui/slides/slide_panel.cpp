@@ -1,5 +1,6 @@
 #include "slides/slide_panel.h"
 #include "look/widgets.h"
+#include "menus/draft_menu.h"
 #include <QBoxLayout>
 #include <QLineEdit>
 #include <QListWidget>
@@ -58,9 +59,9 @@ SlidePanel::SlidePanel(Studio& studio, ViewGrid& pictures, QWidget& window)
 
     connect(list_, &QListWidget::itemClicked, this, [this] { show_.goTo(list_->currentRow()); });
     connect(list_, &QListWidget::itemActivated, this, [this] { show_.goTo(list_->currentRow()); });
-    connect(caption_, &QLineEdit::editingFinished, this, [this] {
-        if (caption_->isModified() && show_.current() >= 0)
-            show_.setCaption(caption_->text().trimmed().toStdString());
+    connect(caption_, &QLineEdit::textEdited, this, [this](const QString& typed) {
+        if (show_.current() >= 0)
+            show_.setCaption(typed.trimmed().toStdString());
     });
     connect(caption_, &QLineEdit::returnPressed, this, [this] { pictures_.setFocus(); });
     connect(seconds_, &QSpinBox::valueChanged, this, [this](int seconds) {
@@ -83,6 +84,10 @@ void SlidePanel::addCommands(QWidget& window)
         askForFile(window, "Open a show", placeOfShow(show_.deck()), showFilter, false,
                    [this](const std::string& file) { show_.open(file); });
     });
+    makeAction(window, "unsavedSlides", "Unsaved slides", {}, [] {
+    })->setMenu(makeMenu(window, "showDrafts", "Unsaved slides", [this](QMenu& drafts) {
+        listDrafts(drafts, show_.deck().drafts(), [this](const Path& draft) { show_.open(draft); });
+    }));
     makeAction(window, "tour", "Take the tour", {}, [this] { show_.open("tour"); });
     makeAction(window, "booth", "Play the booth loop", {}, [this] { show_.open("booth"); });
     needingSlides_ = {
@@ -122,8 +127,12 @@ void SlidePanel::refresh()
     list_->setCurrentRow(current);
     const QSignalBlocker quiet(seconds_);
     seconds_->setValue(current < 0 ? 0 : qRound(deck.slides()[current].seconds));
-    caption_->setText(current < 0 ? "" : qt(deck.whole(current).caption.value_or("")));
-    caption_->setCursorPosition(0);
+    // While a caption is being typed, the box has it already, and its cursor must stay.
+    if (const QString caption = current < 0 ? "" : qt(deck.whole(current).caption.value_or(""));
+        caption != caption_->text().trimmed()) {
+        caption_->setText(caption);
+        caption_->setCursorPosition(0);
+    }
     seconds_->setEnabled(current >= 0);
     caption_->setEnabled(current >= 0);
     for (QAction* action : needingSlides_)
