@@ -145,7 +145,7 @@ Views viewsWithVectors(const Chain& chain, const Views& views)
     const auto among = [&](const Views& candidates) {
         Views found;
         for (const std::string& name : candidates) {
-            if (const auto [step, view] = chain.view(name); view->numbers != nullptr)
+            if (const auto [step, view] = chain.view(name); view->vectors() != nullptr)
                 addMissing(found, {step->mainView()});
         }
         return found;

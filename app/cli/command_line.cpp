@@ -270,10 +270,8 @@ void linkSteps(const Loose& loose, CommandLine& line)
             taken.emplace_back(stepNameFor(Path(kernelFileName(file)).stem().string(), taken));
         line.edit.settings.insert(line.edit.settings.begin(), {steps[place].name + ".file", file});
     }
-    for (std::size_t i = 1; i < steps.size(); ++i) {
-        if (steps[i].input.empty())
-            steps[i].input = steps[i - 1].name;
-    }
+    for (std::size_t i = 1; i < steps.size(); ++i)
+        steps[i].after = steps[i - 1].name;
 }
 
 void combine(Loose loose, CommandLine& line)

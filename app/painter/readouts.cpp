@@ -29,7 +29,7 @@ QStringList wordsFor(const StepReport& report, const Result& result)
 {
     QStringList parts;
     const Step& step = result.chain.step(report.step);
-    if (step.following) // Such steps stand side by side to be compared.
+    if (&result.chain.ownerOfSettings(step) != &step) // Such steps stand side by side to be compared.
         parts
             << QString("%1 %2 ms").arg(result.output.engine->onGpu ? "GPU" : "CPU").arg(report.ms, 0, 'f', 2);
     if (report.status.state == StepState::Learning)

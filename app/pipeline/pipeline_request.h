@@ -1,6 +1,6 @@
 #pragma once
 
-#include "chain/default_chain.h"
+#include "chain/workspaces.h"
 #include "pipeline/retuning.h"
 
 namespace kernelcam {

@@ -28,7 +28,7 @@ Views hiddenViewsOf(const Result& result)
 {
     Views hidden;
     for (const auto& [view, image] : result.output.views) {
-        if (image.layout.format != PixelFormat::Vectors && !contains(result.visible, view) &&
+        if (result.chain.view(view).view->isPicture() && !contains(result.visible, view) &&
             memoryBehind(result.chain, {view}) != Memory::None)
             hidden.push_back(view);
     }

@@ -40,12 +40,16 @@ try {
         return after;
     std::vector<Step> steps = chain.steps();
     std::erase_if(steps, [&](const Step& step) {
-        return before.findStep(step.name) != nullptr && after.findStep(step.name) == nullptr;
+        return std::ranges::count(before.addedSteps(), step.name, &Step::name) > 0 &&
+               std::ranges::count(after.addedSteps(), step.name, &Step::name) == 0;
     });
     for (const Step& step : after.steps()) {
         if (contains(before.steps(), step))
             continue;
-        if (const auto same = std::ranges::find(steps, step.name, &Step::name); same != steps.end())
+        const auto isSame = [&](const Step& other) {
+            return other.recipe == step.recipe && (step.isStandard() || other.name == step.name);
+        };
+        if (const auto same = std::ranges::find_if(steps, isSame); same != steps.end())
             *same = step;
         else
             steps.push_back(step);

@@ -1,6 +1,7 @@
 #include "studio/arrangement.h"
 
 #include "chain/edit.h"
+#include "chain/standard_steps.h"
 #include <algorithm>
 
 namespace kernelcam {
@@ -43,12 +44,13 @@ Views Arrangement::tilesIn(const Workspace& workspace) const
 
 Views Arrangement::ownTiles() const
 {
-    return tilesOf(store_.state().layout.tiling);
+    return tilesOf(documents_.live().tiling);
 }
 
 Views Arrangement::visible() const
 {
-    return alone_ ? Views{tiles().at(*alone_)} : tiles();
+    // A document with fewer tiles may just have come to the front.
+    return alone_ && *alone_ < tiles().size() ? Views{tiles()[*alone_]} : tiles();
 }
 
 void Arrangement::choose(const Workspace& workspace)
@@ -76,9 +78,9 @@ Tiling Arrangement::tilingWith(const Views& views, const Chain& chain) const
         const bool hasAddedSteps = Chain().existing(candidate.views) != candidate.views;
         for (const std::string& view : chain.existing(views)) {
             const Step& step = *chain.view(view).step;
-            if (step.isBuiltIn && contains(candidate.views, view))
+            if (isStandardName(view) && contains(candidate.views, view))
                 score += view == defaultViews().front() ? 1 : 2;
-            else if (!step.isBuiltIn && hasAddedSteps && step.filter->group == candidate.title)
+            else if (!step.isStandard() && hasAddedSteps && step.filter->group == candidate.title)
                 score += 3;
         }
         return std::pair(score, &candidate == &workspace());
@@ -133,12 +135,15 @@ void Arrangement::restore(Tiling tiling)
     choose(std::move(tiling));
 }
 
-void Arrangement::renameStep(const std::string& name, const std::string& newName)
+void Arrangement::renameStep(const Chain& before, const std::string& name, const std::string& newName)
 {
-    Tiling renamed = contains(tiles(), name) ? withTiles(tiling(), tiles()) : tiling();
+    const auto isRenamed = [&](const std::string& view) {
+        return renamedView(before, view, name, newName) != view;
+    };
+    Tiling renamed = std::ranges::any_of(tiles(), isRenamed) ? withTiles(tiling(), tiles()) : tiling();
     for (auto& [workspace, views] : renamed.tiles) {
         for (std::string& view : views)
-            view = renamedView(view, name, newName);
+            view = renamedView(before, view, name, newName);
     }
     choose(std::move(renamed), alone_);
 }
@@ -159,34 +164,22 @@ void Arrangement::keepOnlyViewsOf(const Chain& chain)
 
 void Arrangement::followTake(const Views& recorded, const Chain& chain)
 {
-    if (isChosenForTake_)
-        return;
-    take_ = tiling();
-    set(tilingWith(recorded, chain), std::nullopt);
-}
-
-void Arrangement::leaveTake()
-{
-    if (!std::exchange(take_, std::nullopt))
-        return;
-    isChosenForTake_ = false;
-    set(tiling(), std::nullopt);
+    if (!documents_.front().hasChosenViews)
+        set(tilingWith(recorded, chain), std::nullopt);
 }
 
 // What the user chooses stands, whatever a take goes on to show.
 void Arrangement::choose(Tiling tiling, std::optional<std::size_t> alone)
 {
-    isChosenForTake_ = take_.has_value();
+    documents_.front().hasChosenViews = documents_.hasTake();
     set(std::move(tiling), alone);
 }
 
 void Arrangement::set(Tiling tiling, std::optional<std::size_t> alone)
 {
     alone_ = alone;
-    if (take_)
-        take_ = std::move(tiling);
-    else
-        store_.change([&](SavedState& state) { state.layout.tiling = std::move(tiling); });
+    documents_.front().tiling = std::move(tiling);
+    documents_.save();
     Q_EMIT changed();
 }
 

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "chain/default_chain.h"
-#include "studio/state_store.h"
+#include "chain/workspaces.h"
+#include "studio/document.h"
 
 namespace kernelcam {
 
 // Says which views are on screen: the workspace, the choice for each of its tiles, and any view that is shown
-// alone. While a take plays, the take decides all of that, and the user's own choice comes back afterwards.
+// alone. All but the last belong to the document in front.
 // Threads: the GUI's.
 class Arrangement final : public QObject {
     Q_OBJECT
 
 public:
-    explicit Arrangement(StateStore& store) : store_(store) {}
+    explicit Arrangement(Documents& documents) : documents_(documents) {}
 
-    const Tiling& tiling() const { return take_ ? *take_ : store_.state().layout.tiling; }
+    const Tiling& tiling() const { return documents_.front().tiling; }
     const Workspace& workspace() const;
     Views tiles() const;
     Views tilesIn(const Workspace& workspace) const;
@@ -34,14 +34,17 @@ public:
 
     // These keep the arrangement in step with changes to the chain.
     void restore(Tiling tiling);
-    void renameStep(const std::string& name, const std::string& newName);
+    void followDocument()
+    {
+        set(tiling(), std::nullopt);
+    } // Call this when another document comes to the front.
+    void renameStep(const Chain& before, const std::string& name, const std::string& newName);
     void keepOnlyViewsOf(const Chain& chain);
 
     // Shows a take's own views, unless the user has chosen others for it.
     void followTake(const Views& recorded, const Chain& chain);
-    void leaveTake();
     Views ownTiles() const;
-    Views viewsChosenForTake() const { return isChosenForTake_ ? visible() : Views(); }
+    Views viewsChosenForTake() const { return documents_.front().hasChosenViews ? visible() : Views(); }
 
 Q_SIGNALS:
     void changed();
@@ -52,9 +55,7 @@ private:
     void choose(Tiling tiling, std::optional<std::size_t> alone = {});
     void set(Tiling tiling, std::optional<std::size_t> alone);
 
-    StateStore& store_;
-    std::optional<Tiling> take_;
-    bool isChosenForTake_ = false;
+    Documents& documents_;
     std::optional<std::size_t> alone_;
 };
 

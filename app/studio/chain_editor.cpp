@@ -8,9 +8,10 @@
 
 namespace kernelcam {
 
-ChainEditor::ChainEditor(StateStore& store, Arrangement& arrangement, Notices& notices, SharedClock clock)
-    : store_(store), arrangement_(arrangement), notices_(notices), clock_(std::move(clock)),
-      chain_(ownChain())
+ChainEditor::ChainEditor(Documents& documents, StateStore& store, Arrangement& arrangement, Notices& notices,
+                         SharedClock clock)
+    : documents_(documents), store_(store), arrangement_(arrangement), notices_(notices),
+      clock_(std::move(clock)), chain_(ownChain())
 {
 }
 
@@ -47,8 +48,8 @@ std::string ChainEditor::addStep(const Filter& filter)
 {
     Edit::NewStep added{unusedName(chain_, filter), std::string(filter.name)};
     for (const StepControls& behind : stepsBehind(chain_, arrangement_.visible())) {
-        if (!behind.step->isBuiltIn)
-            added.input = behind.step->name;
+        if (!behind.step->isStandard())
+            added.after = behind.step->name;
     }
     const bool isDone = edit([added](const Chain& chain) { return withEdit(chain, {.steps = {added}}); },
                              [&] { arrangement_.add(added.name); });
@@ -58,12 +59,19 @@ std::string ChainEditor::addStep(const Filter& filter)
 void ChainEditor::renameStep(const std::string& name, const std::string& newName)
 {
     edit([name, newName](const Chain& chain) { return withStepRenamed(chain, name, newName); },
-         [&] { arrangement_.renameStep(name, lowerCase(trimmed(newName))); });
+         [&, before = chain_] { arrangement_.renameStep(before, name, lowerCase(trimmed(newName))); });
 }
 
 void ChainEditor::removeStep(const std::string& name)
 {
-    edit([name](const Chain& chain) { return withoutStep(chain, name); });
+    // A standard step's views still exist afterwards, so their tiles would not go by themselves.
+    Views own = arrangement_.tiles();
+    std::erase_if(own, [&](const std::string& view) {
+        const Step& maker = *chain_.view(view).step;
+        return !maker.isStandard() || maker.name != name;
+    });
+    edit([name](const Chain& chain) { return withoutStep(chain, name); },
+         [&] { std::ranges::for_each(own, [this](const std::string& view) { arrangement_.remove(view); }); });
 }
 
 void ChainEditor::usePreset(const Preset& preset)
@@ -79,8 +87,10 @@ void ChainEditor::visit(const Workspace& workspace)
 {
     if (Chain().existing(workspace.views) != workspace.views) {
         const Views tiles = arrangement_.tilesIn(workspace);
-        const auto isBuiltIn = [this](const std::string& view) { return chain_.view(view).step->isBuiltIn; };
-        if (chain_.existing(tiles) != tiles || std::ranges::all_of(tiles, isBuiltIn))
+        const auto isStandard = [this](const std::string& view) {
+            return chain_.view(view).step->isStandard();
+        };
+        if (chain_.existing(tiles) != tiles || std::ranges::all_of(tiles, isStandard))
             restore(workspace);
         else
             arrangement_.choose(workspace);
@@ -88,13 +98,13 @@ void ChainEditor::visit(const Workspace& workspace)
     }
 
     const std::string title(workspace.title);
-    if (!workspace.preset.empty() && !recorded_ &&
+    if (!workspace.preset.empty() && !isOnTake() &&
         !contains(store_.state().layout.visitedWorkspaces, title)) {
         store_.change([&](SavedState& state) { state.layout.visitedWorkspaces.push_back(title); });
         const Preset preset = builtInPreset(std::string(workspace.preset));
         const auto isUntuned = [&](const Edit::Setting& setting) {
-            const Step& step = *chain_.control(setting.key).step;
-            return step == Chain().step(step.name);
+            const Step usual = *Chain().control(setting.key).step;
+            return chain_.step(usual.name) == usual;
         };
         if (std::ranges::all_of(preset.edit.settings, isUntuned))
             set(preset.edit.settings);
@@ -119,6 +129,20 @@ void ChainEditor::restore(const Workspace& workspace)
          [&] { arrangement_.reset(workspace); });
 }
 
+ChainEditor::Version ChainEditor::currentVersion() const
+{
+    const Document& document = documents_.front();
+    return {std::pair(document.chain, document.overrides), document.tiling};
+}
+
+void ChainEditor::noteSlideEdit(std::function<void()> swap, const std::string& key)
+{
+    if (!key.empty())
+        lastNudgedAt_ = clock_->now(); // Typing is one edit, however slow it is.
+    remember({.swapSlides = std::move(swap)}, key);
+    Q_EMIT changed();
+}
+
 // `key` is given if the change sets only that number.
 bool ChainEditor::edit(const ChainChange& change, const std::function<void()>& rearrange,
                        const std::string& key)
@@ -127,12 +151,16 @@ bool ChainEditor::edit(const ChainChange& change, const std::function<void()>& r
     if (!notices_.attempt([&] { edited = change(chain_); }))
         return false;
 
-    Version before{ownChain(), takeChanges_, arrangement_.tiling()};
+    Version before = currentVersion();
     const bool changesChain = edited != chain_;
-    if (recorded_)
-        adopt({ownChain(), takeChanges_.followedBy(change, key)}, rearrange);
-    else
-        adopt({edited, {}}, rearrange);
+    adopt(
+        [&](Document& document) {
+            if (isOnTake())
+                document.overrides = document.overrides.followedBy(change, key);
+            else
+                document.chain = edited;
+        },
+        rearrange);
     if (before.tiling == arrangement_.tiling())
         before.tiling.reset();
     if (changesChain || before.tiling)
@@ -153,10 +181,11 @@ void ChainEditor::remember(Version before, const std::string& nudgedKey)
         return;
 
     constexpr std::size_t mostVersions = 500;
-    if (history().past.size() == mostVersions)
-        history().past.pop_front();
-    history().past.push_back(std::move(before));
-    history().future.clear();
+    Document& document = documents_.front();
+    if (document.past.size() >= mostVersions)
+        document.past.pop_front();
+    document.past.push_back(std::move(before));
+    document.future.clear();
 }
 
 void ChainEditor::travel(std::deque<Version>& from, std::deque<Version>& to)
@@ -165,20 +194,31 @@ void ChainEditor::travel(std::deque<Version>& from, std::deque<Version>& to)
         return;
     const Version version = std::move(from.back());
     from.pop_back();
-    to.push_back({ownChain(), takeChanges_, arrangement_.tiling()});
-    adopt(version, [&] {
-        if (version.tiling)
-            arrangement_.restore(*version.tiling);
-    });
-    if (to.back().tiling == arrangement_.tiling())
-        to.back().tiling.reset();
+    if (version.swapSlides) {
+        to.push_back(version);
+        version.swapSlides();
+    } else if (version.chain) {
+        to.push_back(currentVersion());
+        adopt(
+            [&, kept = *version.chain](Document& document) {
+                document.chain = isOnTake() ? document.chain : kept.first;
+                document.overrides = kept.second;
+            },
+            [&] {
+                if (version.tiling)
+                    arrangement_.restore(*version.tiling);
+            });
+        if (to.back().tiling == arrangement_.tiling())
+            to.back().tiling.reset();
+    }
     lastNudged_.clear();
     dragIsRemembered_ = false;
     Q_EMIT changed();
 }
 
-// The arrangement sends no signal until all its views exist in the new chain.
-void ChainEditor::adopt(const Version& version, const std::function<void()>& rearrange)
+// The arrangement sends no signal until all its views exist in the new chain. `change` may bring another
+// document to the front.
+void ChainEditor::adopt(const std::function<void(Document&)>& change, const std::function<void()>& rearrange)
 {
     const auto onScreen = [this] {
         return std::tuple(arrangement_.tiling(), arrangement_.visible(), arrangement_.viewsChosenForTake());
@@ -186,9 +226,12 @@ void ChainEditor::adopt(const Version& version, const std::function<void()>& rea
     const auto before = onScreen();
     {
         const QSignalBlocker quiet(arrangement_);
-        takeChanges_ = version.takeChanges;
-        chain_ = recorded_ ? takeChanges_.applyTo(*recorded_) : version.own;
-        store_.change([&](SavedState& state) { state.chain = version.own; });
+        const Document* const inFront = &documents_.front();
+        change(documents_.front());
+        chain_ = documents_.front().overrides.applyTo(documents_.front().chain);
+        if (inFront != &documents_.front())
+            arrangement_.followDocument();
+        documents_.save();
         if (rearrange)
             rearrange();
         arrangement_.keepOnlyViewsOf(chain_);
@@ -199,18 +242,29 @@ void ChainEditor::adopt(const Version& version, const std::function<void()>& rea
 
 void ChainEditor::followTake(const ChainViews& recorded, const std::optional<Retuning>& changes)
 {
-    recorded_ = recorded.chain;
-    adopt({ownChain(), changes.value_or(takeChanges_)},
-          [&] { arrangement_.followTake(recorded.views.empty() ? defaultViews() : recorded.views, chain_); });
+    documents_.openTake();
+    adopt(
+        [&](Document& take) {
+            take.chain = recorded.chain;
+            take.overrides = changes.value_or(take.overrides);
+        },
+        [&] { arrangement_.followTake(recorded.views.empty() ? defaultViews() : recorded.views, chain_); });
     Q_EMIT changed();
 }
 
 void ChainEditor::leaveTake()
 {
-    if (!std::exchange(recorded_, std::nullopt))
+    if (!isOnTake())
         return;
-    takeHistory_ = {};
-    adopt({ownChain(), {}}, [this] { arrangement_.leaveTake(); });
+    adopt([this](Document&) { documents_.closeTake(); });
+    Q_EMIT changed();
+}
+
+void ChainEditor::closeShow(bool isKept)
+{
+    if (!documents_.hasShow())
+        return;
+    adopt([&](Document&) { documents_.closeShow(isKept); });
     Q_EMIT changed();
 }
 

@@ -2,30 +2,30 @@
 
 #include "chain/preset.h"
 #include "engine/request.h"
-#include "pipeline/retuning.h"
 #include "studio/arrangement.h"
-#include <deque>
 
 namespace kernelcam {
 
-// Holds the chain on screen, and makes every change to it, so that each can be undone. An edit that is
-// refused changes nothing, and a notice says why. While a take plays, the chain is the take's and has its own
-// undo history, and the user's chain is left alone.
-// Threads: the GUI's.
+// Makes every change to the chain of the document in front, so that each can be undone. An edit that is
+// refused changes nothing, and a notice says why. Threads: the GUI's.
 class ChainEditor final : public QObject {
     Q_OBJECT
 
 public:
-    ChainEditor(StateStore& store, Arrangement& arrangement, Notices& notices, SharedClock clock);
+    ChainEditor(Documents& documents, StateStore& store, Arrangement& arrangement, Notices& notices,
+                SharedClock clock);
 
     const Chain& chain() const { return chain_; }
-    const Chain& ownChain() const { return store_.state().chain; }
-    const Retuning& takeChanges() const { return takeChanges_; }
+    const Chain& ownChain() const { return documents_.live().chain; }
+    const Retuning& takeChanges() const { return documents_.front().overrides; }
 
-    bool isOnTake() const { return recorded_.has_value(); }
+    bool isOnTake() const { return documents_.hasTake(); }
 
     // This is for the command line's changes, which cannot be undone.
-    void startWith(const Chain& chain) { adopt({chain, {}}, {}); }
+    void startWith(const Chain& chain)
+    {
+        adopt([&](Document& document) { document.chain = chain; });
+    }
 
     // A quick run of changes to one number, as from a held key or a wheel, is undone as one.
     void set(const std::string& key, const std::string& value) { set({{key, value}}); }
@@ -49,46 +49,41 @@ public:
     // Opens a workspace with its usual tiles, and adds any steps that those need.
     void restore(const Workspace& workspace);
 
-    bool canUndo() const { return !history().past.empty(); }
-    bool canRedo() const { return !history().future.empty(); }
-    void undo() { travel(history().past, history().future); }
-    void redo() { travel(history().future, history().past); }
+    // Adds an edit of the slides to the history: see Document::Version. Edits that follow each other with the
+    // same key are undone as one.
+    void noteSlideEdit(std::function<void()> swap, const std::string& key = {});
+
+    bool canUndo() const { return !documents_.front().past.empty(); }
+    bool canRedo() const { return !documents_.front().future.empty(); }
+    void undo() { travel(documents_.front().past, documents_.front().future); }
+    void redo() { travel(documents_.front().future, documents_.front().past); }
 
     // `changes` take the place of those that have been made to the take so far.
     void followTake(const ChainViews& recorded, const std::optional<Retuning>& changes = {});
     void leaveTake();
+    // See Documents.
+    void openShow() { documents_.openShow(); }
+    void closeShow(bool isKept);
 
 Q_SIGNALS:
     void changed();
 
 private:
-    struct Version {
-        Chain own;
-        Retuning takeChanges;
-        std::optional<Tiling> tiling{}; // This is set only if the edit changed the tiling too.
-    };
-    struct History {
-        std::deque<Version> past;
-        std::deque<Version> future;
-    };
+    using Version = Document::Version;
 
-    History& history() { return recorded_ ? takeHistory_ : ownHistory_; }
-    const History& history() const { return recorded_ ? takeHistory_ : ownHistory_; }
+    Version currentVersion() const;
     bool edit(const ChainChange& change, const std::function<void()>& rearrange = {},
               const std::string& key = {});
     void remember(Version before, const std::string& nudgedKey);
     void travel(std::deque<Version>& from, std::deque<Version>& to);
-    void adopt(const Version& version, const std::function<void()>& rearrange);
+    void adopt(const std::function<void(Document&)>& change, const std::function<void()>& rearrange = {});
 
+    Documents& documents_;
     StateStore& store_;
     Arrangement& arrangement_;
     Notices& notices_;
     SharedClock clock_;
-    Chain chain_;
-    std::optional<Chain> recorded_; // While a take plays, this is the chain of its current frame.
-    Retuning takeChanges_;
-    History ownHistory_;
-    History takeHistory_;
+    Chain chain_; // This is the document's chain with its overrides applied.
     bool dragging_ = false;
     bool dragIsRemembered_ = false;
     std::string lastNudged_;

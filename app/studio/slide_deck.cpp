@@ -120,6 +120,12 @@ void SlideDeck::remove(int index)
     noteEdit();
 }
 
+void SlideDeck::swap(Slides& other)
+{
+    slides_.swap(other);
+    noteEdit();
+}
+
 // A part that only later slides name starts at its usual value.
 void SlideDeck::makeEachWhole()
 {

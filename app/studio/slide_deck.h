@@ -17,10 +17,8 @@ public:
 
     const Slides& slides() const { return slides_; }
     int count() const { return static_cast<int>(slides_.size()); }
-    const Path& file() const
-    {
-        return file_;
-    } // It is empty unless they are from a file, or were saved to one.
+    // It is empty unless the slides are from a file, or were saved to one.
+    const Path& file() const { return file_; }
     std::vector<Path> drafts();
     void flush() { autosave_.flush(); }
 
@@ -37,6 +35,7 @@ public:
     // Both keep each of the other slides as it looked.
     void move(int from, int to);
     void remove(int index);
+    void swap(Slides& other);
 
 Q_SIGNALS:
     void changed();

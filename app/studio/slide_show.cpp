@@ -54,6 +54,7 @@ void SlideShow::close()
 {
     stop();
     current_ = -1;
+    ++closedCount_;
     deck_.replace({}, {});
 }
 
@@ -63,9 +64,11 @@ void SlideShow::goTo(int index)
 {
     if (index < 0 || index >= deck_.count())
         return;
-    if (!own_)
-        own_ = Own{momentOf(studio_), studio_.arrangement().tiling()};
-    Slide start = own_->moment;
+    if (!before_) {
+        before_ = momentOf(studio_);
+        studio_.editor().openShow();
+    }
+    Slide start = *before_;
     start.position = PlayPosition{};
     show(index, deck_.whole(index).after(
                     studio_.commandLine().isKiosk ? start : start.limitedTo(deck_.whole(deck_.count() - 1))));
@@ -116,14 +119,22 @@ void SlideShow::toggleBlank(Blank colour)
 
 void SlideShow::stop()
 {
+    end(studio_.editor().ownChain() != lastShown_);
+}
+
+void SlideShow::end(bool keepsChain)
+{
     setDeadline(std::nullopt);
     isRunning_ = false;
-    if (const std::optional<Own> own = std::exchange(own_, std::nullopt);
-        own && studio_.editor().ownChain() == lastShown_) {
-        beginShowing(own->moment, studio_);
-        studio_.arrangement().restore(own->tiling);
-        studio_.arrangement().keepOnlyViewsOf(studio_.editor().chain());
-        unfinished_ = own->moment;
+    studio_.editor().closeShow(keepsChain);
+    // The zoom, the probe and the engine are no part of a document.
+    if (std::optional<Slide> before = std::exchange(before_, std::nullopt); before && !keepsChain) {
+        if (!studio_.editor().isOnTake()) {
+            before->chain.reset();
+            before->views.reset();
+        }
+        beginShowing(*before, studio_);
+        unfinished_ = before;
         finishIfReady();
     }
     studio_.stage().change([](StageState& state) {
@@ -133,6 +144,25 @@ void SlideShow::stop()
     Q_EMIT changed();
 }
 
+void SlideShow::editSlides(const std::function<void()>& change, const std::string& key)
+{
+    const auto kept = std::make_shared<std::pair<Slides, int>>(deck_.slides(), current_);
+    change();
+    studio_.editor().noteSlideEdit(
+        [this, kept, closedCount = closedCount_] {
+            if (closedCount != closedCount_)
+                return;
+            std::swap(current_, kept->second);
+            deck_.swap(kept->first);
+            if (isRunning_) {
+                studio_.stage().change([this](StageState& state) {
+                    state.caption = current_ < 0 ? "" : deck_.whole(current_).caption.value_or("");
+                });
+            }
+        },
+        key);
+}
+
 void SlideShow::add(const Result& shown)
 {
     studio_.notices().attempt([&] {
@@ -140,10 +170,11 @@ void SlideShow::add(const Result& shown)
         slide.caption = "";
         addSourceTo(slide, studio_, shown, ShowDraft::folder());
         const int index = current_ < 0 ? deck_.count() : current_ + 1;
-        deck_.insert(index, std::move(slide));
-        current_ = index;
-        own_.reset(); // What is on screen is now the user's own work.
-        stop();
+        editSlides([&] {
+            deck_.insert(index, std::move(slide));
+            current_ = index;
+        });
+        end(true); // What is on screen is now the user's own work.
     });
 }
 
@@ -154,31 +185,35 @@ void SlideShow::update(const Result& shown)
         moment.caption = deck_.whole(current_).caption;
         moment.seconds = deck_.slides().at(current_).seconds;
         addSourceTo(moment, studio_, shown, ShowDraft::folder());
-        deck_.put(current_, std::move(moment));
+        editSlides([&] { deck_.put(current_, std::move(moment)); });
     });
 }
 
 void SlideShow::setCaption(const std::string& caption)
 {
-    deck_.edit(current_, [&](Slide& slide) { slide.caption = caption; });
+    editSlides([&] { deck_.edit(current_, [&](Slide& slide) { slide.caption = caption; }); },
+               "caption " + std::to_string(current_));
     studio_.stage().change([&](StageState& state) { state.caption = caption; });
 }
 
 void SlideShow::move(int to)
 {
     if (current_ >= 0 && to >= 0 && to < deck_.count())
-        deck_.move(std::exchange(current_, to), to);
+        editSlides([&] { deck_.move(std::exchange(current_, to), to); });
 }
 
 void SlideShow::remove()
 {
     if (current_ < 0)
         return;
-    deck_.remove(std::exchange(current_, std::min(current_, deck_.count() - 2)));
-    if (current_ < 0)
-        stop();
-    else
-        goTo(current_);
+    // The slide that takes its place is shown as a part of the same edit, so that one undo brings it back.
+    editSlides([this] {
+        deck_.remove(std::exchange(current_, std::min(current_, deck_.count() - 2)));
+        if (current_ < 0)
+            stop();
+        else
+            goTo(current_);
+    });
 }
 
 void SlideShow::noteVisitor()
@@ -201,8 +236,8 @@ void SlideShow::checkTime()
     deadline_.reset();
     if (std::exchange(hasVisitor_, false)) {
         studio_.stage().change([](StageState& state) { state.hasSpotlight = false; });
-        if (own_)
-            beginShowing(own_->moment, studio_);
+        if (before_)
+            beginShowing(*before_, studio_);
         goTo(0);
     } else if (studio_.stage().state().blank != Blank::No) {
         setDeadline(std::chrono::seconds(1));

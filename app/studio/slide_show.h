@@ -52,22 +52,19 @@ Q_SIGNALS:
 
 private:
     void turn(int direction);
+    void end(bool keepsChain);
+    void editSlides(const std::function<void()>& change, const std::string& key = {});
     void show(int index, const Slide& slide);
     void finishIfReady();
     void setDeadline(std::optional<SteadyClock::duration> fromNow);
 
-    // Holds what the user had before the show began.
-    struct Own {
-        Slide moment;
-        Tiling tiling;
-    };
-
     Studio& studio_;
     SlideDeck deck_;
     int current_ = -1;
+    int closedCount_ = 0; // An edit of slides that have since been closed cannot be undone.
     bool isRunning_ = false;
     bool hasVisitor_ = false;
-    std::optional<Own> own_;
+    std::optional<Slide> before_; // This is what was on screen when the show began.
     Chain lastShown_;
     std::optional<Slide> unfinished_;
     std::optional<TimePoint> deadline_;

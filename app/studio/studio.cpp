@@ -31,7 +31,8 @@ Studio::Studio(CommandLine line, SharedClock clock)
       player_(line_, pipeline_, store_, notices_), stage_(pipeline_.clock()),
       sound_(notices_, pipeline_.clock()), cameraOutput_(pipeline_, stage_, notices_),
       recordings_(pipeline_, store_, notices_, stage_, sound_, [this] { progressNotifier_.notify(); }),
-      arrangement_(store_), editor_(store_, arrangement_, notices_, pipeline_.clock()),
+      documents_(store_), arrangement_(documents_),
+      editor_(documents_, store_, arrangement_, notices_, pipeline_.clock()),
       code_(editor_, arrangement_, store_, permissions_, notices_),
       engine_(pipeline_, notices_, line_.engine), show_(*this)
 {
@@ -134,9 +135,9 @@ void Studio::stop()
 
 void Studio::relearn(const std::string& step)
 {
-    std::vector<std::string> steps{step};
+    std::vector<std::string> steps;
     for (const Step& other : editor_.chain().steps()) {
-        if (other.following && other.following->leader == step)
+        if (editor_.chain().ownerOfSettings(other).name == step)
             steps.push_back(other.name);
     }
     pipeline_.restart(steps);

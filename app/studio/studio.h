@@ -54,7 +54,7 @@ public:
     void detach(const std::shared_ptr<ResultSink>& sink) { pipeline_.detach(sink); }
     void saveHistory() { recordings_.saveHistory(onScreen(), permissions_.trust()); }
     void repeatFrame() { pipeline_.repeat(); }
-    // These make steps forget what they have learnt. The first includes those that follow the step.
+    // These make steps forget what they have learnt. The first includes those that share the step's settings.
     void relearn(const std::string& step);
     void relearnAll() { pipeline_.restartAll(); }
 
@@ -90,6 +90,7 @@ private:
     SoundInput sound_;
     CameraOutput cameraOutput_;
     Recordings recordings_;
+    Documents documents_;
     Arrangement arrangement_;
     ChainEditor editor_;
     CodeSession code_;

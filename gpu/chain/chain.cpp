@@ -1,5 +1,6 @@
 #include "chain/chain.h"
 
+#include "chain/standard_steps.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -32,15 +33,33 @@ struct Chain::Contents {
     std::map<std::string, PixelFormat> formats{};
 };
 
+Chain::Chain()
+{
+    static const Chain plain(std::vector<Step>{});
+    contents_ = plain.contents_;
+}
+
 Chain::Chain(std::vector<Step> steps, Settings options)
 {
-    const auto contents = std::make_shared<Contents>(Contents{std::move(steps), std::move(options)});
+    const auto contents =
+        std::make_shared<Contents>(Contents{withStandardSteps(std::move(steps)), std::move(options)});
     contents_ = contents;
-    for (const Step& step : contents->steps) {
-        for (const View* view : step.filter->views)
-            contents->views.emplace(step.nameOf(*view), Port{&step, view});
-        for (const Param* param : step.params())
+    listViews(*contents);
+    for (Step& step : contents->steps) {
+        if (findStep(step.name) != &step)
+            throw UsageError(
+                fmt::format("There is a step named {} already. Choose another name.", inQuotes(step.name)));
+        for (const Param* param : step.params()) {
             contents->controls.push_back({step.keyOf(*param), &step, param});
+
+            // A step cannot read itself, so there its own name means the standard step that it stands in for.
+            const std::string input = param->type == ParamType::Input ? step.settings.text(*param) : "";
+            if (const std::optional<Port> read = findView(input);
+                read && read->step == &step && !step.isStandard()) {
+                if (const std::optional<Port> standard = findStandardView(input))
+                    step.settings.set(*param, standard->name());
+            }
+        }
     }
     contents->controls.push_back({std::string(engineFuse.key), nullptr, &engineFuse});
 
@@ -53,6 +72,31 @@ Chain::Chain(std::vector<Step> steps, Settings options)
     }
     contents->runningOrder = sortSteps();
     settleFormats(*contents);
+}
+
+// A view has one usual name, and others by which it can be found whatever names the added steps take. Where
+// two views claim a name, the one that is listed first has it.
+void Chain::listViews(Contents& contents) const
+{
+    const auto listAs = [&](const std::string& stem, const Step& step) {
+        contents.views.emplace(stem, Port{&step, step.filter->views.front()});
+        for (const View* view : step.filter->views)
+            contents.views.emplace(fmt::format("{}.{}", stem, view->name), Port{&step, view});
+    };
+    for (const Step& step : steps()) {
+        listAs(step.name, step);
+        for (const View* view : step.viewsWithOwnNames)
+            contents.views.emplace(view->name, Port{&step, view});
+    }
+    for (const Step& step : std::span(steps()).first(steps().size() - addedSteps().size())) {
+        listAs(fmt::format("{}{}", standardPrefix, step.recipe->name), step);
+        const Step* standIn = findStep(step.recipe->name);
+        for (const View* view : step.filter->views) {
+            if (const View* counterpart = counterpartOf(*view, step, *standIn);
+                counterpart != nullptr && !standardNameOf(step, *view).empty())
+                contents.views.emplace(standardNameOf(step, *view), Port{standIn, counterpart});
+        }
+    }
 }
 
 std::vector<const Step*> Chain::sortSteps() const
@@ -83,6 +127,19 @@ const std::vector<Step>& Chain::steps() const
     return contents_->steps;
 }
 
+std::span<const Step> Chain::addedSteps() const
+{
+    return {std::ranges::find_if_not(steps(), &Step::isStandard), steps().end()};
+}
+
+const Step& Chain::ownerOfSettings(const Step& step) const
+{
+    if (fixedParamOf(step) == nullptr)
+        return step;
+    return *std::ranges::find_if(
+        steps(), [&](const Step& other) { return other.recipe->name == step.recipe->sharesWith; });
+}
+
 const Settings& Chain::options() const
 {
     return contents_->options;
@@ -111,6 +168,17 @@ Views Chain::existing(Views views) const
     return views;
 }
 
+std::optional<Port> Chain::findStandardView(std::string_view name) const
+{
+    for (const Step& step : std::span(steps()).first(steps().size() - addedSteps().size())) {
+        for (const View* view : step.filter->views) {
+            if (!name.empty() && (name == step.recipe->name || name == standardNameOf(step, *view)))
+                return Port{&step, view};
+        }
+    }
+    return std::nullopt;
+}
+
 const Step& Chain::step(std::string_view typed) const
 {
     if (const Step* found = findStep(lowerCase(trimmed(typed))))
@@ -124,19 +192,17 @@ const Step& Chain::step(std::string_view typed) const
 Port Chain::view(std::string_view typed) const
 {
     const std::string name = lowerCase(trimmed(typed));
-    if (const std::optional<Port> port = findView(name == "gray" ? "grey" : name))
+    if (const std::optional<Port> port = findView(name == "gray" && !findView(name) ? "grey" : name))
         return *port;
-
-    // Any view may be written as STEP.VIEW, and a main view as STEP.
-    const std::size_t dot = name.find('.');
-    if (const Step* step = findStep(name.substr(0, dot))) {
-        for (const View* view : step->filter->views) {
-            if (dot == std::string::npos || view->name == name.substr(dot + 1))
-                return {step, view};
-        }
-    }
     const Views known = pictures();
     refuseUnknown("view", typed, {known.begin(), known.end()});
+}
+
+std::string Chain::exactName(std::string_view typedView) const
+{
+    const Port port = view(typedView);
+    const std::string name = lowerCase(trimmed(typedView));
+    return !port.step->isStandard() && findStandardView(name) ? name : port.name();
 }
 
 const Control& Chain::control(std::string_view typedKey) const
@@ -168,7 +234,7 @@ Views Chain::parseViews(std::string_view typed, Allow allow) const
                 fmt::format("The view {} holds vectors, which cannot be shown. Name a picture of them, "
                             "and write a .flo file to keep the numbers.",
                             inQuotes(name)));
-        addMissing(views, {port.name()});
+        addMissing(views, {exactName(name)});
     }
     return views;
 }
@@ -178,7 +244,7 @@ Views Chain::pictures() const
     Views views;
     for (const Step& step : steps()) {
         for (const View* view : step.filter->views) {
-            if (view->isPicture() && (!step.following || view == step.filter->views.front()))
+            if (view->isPicture() && (fixedParamOf(step) == nullptr || view == step.filter->views.front()))
                 views.push_back(step.nameOf(*view));
         }
     }
@@ -214,9 +280,11 @@ std::string Chain::viewRead(const Step& step, const Operand& operand) const
     if (name.empty())
         return step.mainInput();
     const auto [maker, declared] = view(name);
-    const bool takesNumbers =
-        operand.input->form == InputForm::Numbers && declared->numbers != nullptr && !maker->isBypassed();
-    return takesNumbers ? maker->nameOf(*declared->numbers) : name;
+    if (operand.input->table != nullptr && maker->filter->table() == operand.input->table)
+        return maker->nameOf(*operand.input->table);
+    const bool takesVectors =
+        operand.input->form == InputForm::Numbers && declared->vectors() != nullptr && !maker->isBypassed();
+    return maker->nameOf(takesVectors ? *declared->vectors() : *declared);
 }
 
 PixelFormat Chain::formatOf(std::string_view name) const
@@ -242,10 +310,10 @@ void Chain::settleFormats(Contents& contents) const
             std::vector<PixelFormat> inputs;
             inputs.reserve(pass.reads.size());
             for (const Operand& operand : pass.reads)
-                inputs.push_back(formatAs(operand, contents.formats.at(viewRead(*step, operand))));
+                inputs.push_back(formatAs(operand, formatOf(viewRead(*step, operand))));
             for (const View* made : pass.views) {
                 contents.formats.emplace(step->nameOf(*made), step->isBypassed() && made->isPicture()
-                                                                  ? contents.formats.at(step->mainInput())
+                                                                  ? formatOf(step->mainInput())
                                                                   : made->formatFrom(step->settings, inputs));
             }
         }

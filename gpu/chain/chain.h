@@ -35,17 +35,21 @@ struct Control {
     const Param* param;
 };
 
-// A chain is the built-in steps, followed by those that a user has added. It never changes, so copies share
+// A chain is the standard steps, followed by those that a user has added. It never changes, so copies share
 // their steps, and chain/edit.h makes new chains from old ones.
 // Threads: any.
 class Chain {
 public:
-    Chain(); // Makes the default chain: see default_chain.cpp.
+    Chain(); // Makes a chain of the standard steps alone.
 
-    // Throws UsageError, which names the steps, if an input does not exist or inputs form a loop.
+    // It adds any standard step that is missing. Throws UsageError, which names the steps, if an input does
+    // not exist or inputs form a loop.
     explicit Chain(std::vector<Step> steps, Settings options = {});
 
     const std::vector<Step>& steps() const;
+    std::span<const Step> addedSteps() const;
+    // Returns the step through which this one's settings are changed. That is nearly always the step itself.
+    const Step& ownerOfSettings(const Step& step) const;
     const Step& frameStep() const { return steps().front(); } // This step reads the frame for all the others.
     const Settings& options() const;
 
@@ -53,12 +57,16 @@ public:
     const Step* findStep(std::string_view name) const;
     std::optional<Port> findView(std::string_view name) const;
     Views existing(Views views) const;
+    // Returns the view that a name from the manual would mean if no added step had taken it.
+    std::optional<Port> findStandardView(std::string_view name) const;
 
     // These take names as people type them, and throw UsageError with the nearest name if there is no such
     // thing. A step's name also stands for its main view.
     const Step& step(std::string_view typed) const;
     Port view(std::string_view typed) const;
     const Control& control(std::string_view typedKey) const;
+    // A standard name stays as it is, so that it goes on meaning whichever step holds it.
+    std::string exactName(std::string_view typedView) const;
 
     // These read a list such as "A,B", and return exact names. Only the library may ask for views that hold
     // vectors.
@@ -92,6 +100,7 @@ public:
 
 private:
     struct Contents;
+    void listViews(Contents& contents) const;
     // Puts each step after those that it reads, and throws if the inputs form a loop.
     std::vector<const Step*> sortSteps() const;
     void settleFormats(Contents& contents) const;

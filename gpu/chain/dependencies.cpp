@@ -1,5 +1,7 @@
 #include "chain/dependencies.h"
 
+#include "chain/standard_steps.h"
+
 namespace kernelcam {
 namespace {
 
@@ -62,11 +64,9 @@ std::vector<StepControls> stepsBehind(const Chain& chain, const Views& views)
         return std::ranges::find(steps, &step, &StepControls::step)->params;
     };
     for (const auto& [step, pass] : walk(chain, views)) {
-        const std::optional<Step::Following>& following = step->following;
-        const Step& owner = following ? chain.step(following->leader) : *step;
-        std::vector<const Param*>& params = paramsOfStep(owner);
+        std::vector<const Param*>& params = paramsOfStep(chain.ownerOfSettings(*step));
         for (const Param* param : pass != nullptr ? paramsOf({*pass}) : std::vector<const Param*>()) {
-            if (step->settings.applies(*param) && (!following || param != following->fixed))
+            if (step->settings.applies(*param) && param != fixedParamOf(*step))
                 addMissing(params, {param});
         }
         if (pass == &step->filter->passes.front())
@@ -109,11 +109,14 @@ Memory memoryBehind(const Chain& chain, const Views& views)
 
 Edit editThatGives(const Chain& chain, const Views& views, bool namesDefaults)
 {
-    // A leader (see Step::Following) may read an input that none of the wanted views needs. That input must
-    // exist too.
+    // A step whose settings are shared may read an input that none of the wanted views needs. That input must
+    // exist too, and so must any step that has taken a standard step's name, since that changes its keys.
     Views covered = views;
-    for (const StepControls& controls : stepsBehind(chain, views))
+    for (const StepControls& controls : stepsBehind(chain, views)) {
         addMissing(covered, {controls.step->mainView()});
+        if (controls.step->isStandard())
+            addMissing(covered, {chain.step(controls.step->recipe->name).mainView()});
+    }
     const std::vector<StepControls> shown = stepsBehind(chain, views);
 
     Edit edit;
@@ -124,9 +127,9 @@ Edit editThatGives(const Chain& chain, const Views& views, bool namesDefaults)
             params.push_back(&stepBypass);
 
         Settings before;
-        if (const std::optional<Step::Following>& following = step->following)
-            before.set(*params.front(), chain.step(following->leader).mainInput());
-        if (!step->isBuiltIn) {
+        if (const Step& owner = chain.ownerOfSettings(*step); &owner != step)
+            before.set(*params.front(), owner.mainInput());
+        if (!step->isStandard()) {
             edit.steps.push_back({step->name, std::string(step->filter->name), step->mainInput()});
             std::erase(params, step->filter->mainInput());
         }
@@ -151,8 +154,7 @@ Views possibleInputs(const Chain& chain, const Step& step)
     std::vector<const Step*> cleared;
     std::erase_if(views, [&](const std::string& view) {
         const Step& maker = *chain.view(view).step;
-        return (maker.following && maker.following->leader == step.name) ||
-               dependsOn(chain, maker, step, cleared);
+        return &chain.ownerOfSettings(maker) == &step || dependsOn(chain, maker, step, cleared);
     });
     return views;
 }

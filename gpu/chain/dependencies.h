@@ -23,8 +23,8 @@ struct StepControls {
     bool operator==(const StepControls&) const = default;
 };
 
-// Returns the steps that the views come from, in running order. They include bypassed steps, and the leaders
-// of steps that follow another.
+// Returns the steps that the views come from, in running order. They include bypassed steps, and any step
+// whose settings one of them shares.
 std::vector<StepControls> stepsBehind(const Chain& chain, const Views& views);
 
 // Returns the views that are needed to explain a pixel of the given ones.

@@ -1,7 +1,7 @@
 #include "chain/edit.h"
 
-#include "chain/default_chain.h"
 #include "chain/preset_store.h"
+#include "chain/standard_steps.h"
 #include "core/error.h"
 #include "core/paths.h"
 #include "core/pictures.h"
@@ -25,7 +25,9 @@ template <typename Action> void blaming(const std::string& origin, Action action
 try {
     action();
 } catch (const UsageError& error) {
-    throw UsageError(origin.empty() ? error.what() : fmt::format("{}: {}", origin, error.what()));
+    if (origin.empty())
+        throw;
+    throw PlacedError(fmt::format("{}: {}", origin, error.what()));
 }
 
 // A step's name is also used in keys, in file names and as a field name in MATLAB, so only plain characters
@@ -41,9 +43,9 @@ std::string checkedName(std::string_view typed, const std::vector<Step>& steps)
                         inQuotes(typed), longestName));
     }
     if (isReservedName(name))
-        throw UsageError(fmt::format(
-            "The name {} is reserved for a built-in step, view or key. Choose another.", inQuotes(name)));
-    if (std::ranges::count(steps, name, &Step::name) > 0)
+        throw UsageError(
+            fmt::format("The name {} is reserved for a view or a key. Choose another.", inQuotes(name)));
+    if (std::ranges::any_of(steps, [&](const Step& step) { return step.name == name && !step.isStandard(); }))
         throw UsageError(
             fmt::format("There is a step named {} already. Choose another name.", inQuotes(name)));
     return name;
@@ -54,10 +56,9 @@ void addStep(std::vector<Step>& steps, const Edit::NewStep& wanted)
 {
     Step step{checkedName(wanted.name, steps), &findFilter(wanted.filter)};
     if (step.filter->readsFrame())
-        throw UsageError(
-            fmt::format("The step {} cannot be added: only the built-in step {} reads the frame.",
-                        inQuotes(step.name), step.filter->name));
-    if (std::ranges::count(steps, false, &Step::isBuiltIn) == maxAddedSteps)
+        throw UsageError(fmt::format("The step {} cannot be added: only the step {} reads the frame.",
+                                     inQuotes(step.name), step.filter->name));
+    if (std::ranges::count(steps, false, &Step::isStandard) == maxAddedSteps)
         throw UsageError(fmt::format("The step {} is one too many: a chain can have {} added steps.",
                                      inQuotes(step.name), maxAddedSteps));
     if (const Param* input = step.filter->mainInput())
@@ -69,7 +70,7 @@ std::vector<Step> withNewSteps(std::vector<Step> steps, const Edit& edit)
 {
     for (const Edit::NewStep& wanted : edit.replacesSteps ? edit.steps : std::vector<Edit::NewStep>()) {
         std::erase_if(steps, [name = lowerCase(trimmed(wanted.name))](const Step& step) {
-            return !step.isBuiltIn && step.name == name;
+            return !step.isStandard() && step.name == name;
         });
     }
     for (const Edit::NewStep& wanted : edit.steps)
@@ -96,10 +97,16 @@ Value valueFor(const Chain& chain, const Control& control, std::string_view text
     if (control.param->isOptionalInput() && trimmed(text).empty())
         return std::string();
     std::string view;
-    blaming(fmt::format("The step {} cannot read {}", inQuotes(control.step->name), inQuotes(text)),
-            [&] { view = chain.view(text).name(); });
+    try {
+        view = chain.exactName(text);
+    } catch (const UsageError& error) {
+        throw UsageError(fmt::format("The step {} cannot read {}: {}", inQuotes(control.step->name),
+                                     inQuotes(text), error.what()));
+    }
     // A step that measures vectors names their picture, so that it has one to pass on if it is bypassed.
     const auto [maker, named] = chain.view(view);
+    if (named == control.param->table)
+        return maker->mainView();
     for (const View* picture : maker->filter->views) {
         if (control.param->form == InputForm::Numbers && picture->numbers == named)
             return maker->nameOf(*picture);
@@ -163,18 +170,6 @@ Chain withCode(const Chain& chain, const Edit& edit)
     return steps == chain.steps() ? chain : Chain(std::move(steps), chain.options());
 }
 
-// Copies a leader's settings to its follower. The follower keeps its fixed setting, its bypass, and any input
-// that was set on it separately.
-void follow(Step& follower, const Param& fixed, const Settings& leaderBefore, const Settings& leader)
-{
-    const Param& input = *follower.filter->params.front();
-    const Settings own = std::exchange(follower.settings, leader);
-    for (const Param* kept : {&fixed, &stepBypass})
-        follower.settings.set(*kept, own.value(*kept));
-    if (own.value(input) != leaderBefore.value(input))
-        follower.settings.set(input, own.value(input));
-}
-
 // Replaces each input that reads a view of the step with what `replace` returns for it.
 template <typename Replace>
 void rewire(std::vector<Step>& steps, const Chain& chain, const Step& step, Replace replace)
@@ -188,13 +183,18 @@ void rewire(std::vector<Step>& steps, const Chain& chain, const Step& step, Repl
     }
 }
 
-const Step& addedStep(const Chain& chain, std::string_view name)
+const Step& stepThatFilters(const Chain& chain, std::string_view name)
 {
     const Step& step = chain.step(name);
-    if (step.isBuiltIn)
+    if (step.filter->readsFrame())
         throw UsageError(fmt::format(
-            "The step {0} is built in, so it stays as it is named. To skip it, set {0}.bypass.", step.name));
+            "The step {} reads the frame for all the others, so it must stay as it is.", step.name));
     return step;
+}
+
+std::string inputFor(const Chain& chain, const Edit::NewStep& step)
+{
+    return step.input.empty() && !step.after.empty() ? chain.step(step.after).usualOutput() : step.input;
 }
 
 } // namespace
@@ -236,20 +236,22 @@ Chain withEdit(const Chain& chain, const Edit& edit)
     };
     for (const Edit::NewStep& step : edit.steps) {
         // Each step is offered the one before it as its input, and a step that reads nothing declines.
-        if (!step.input.empty() && named.step(step.name).filter->mainInput() != nullptr)
-            read({named.step(step.name).name + ".input", step.input, step.origin});
+        if (const std::string input = inputFor(named, step);
+            !input.empty() && named.step(step.name).filter->mainInput() != nullptr)
+            read({named.step(step.name).name + ".input", input, step.origin});
     }
     std::ranges::for_each(edit.settings, read);
 
-    // A follower comes after its leader, so it is brought up to date first, and then takes its own changes.
+    // A step that shares another's settings also reads what that one does, until it is given an input of its
+    // own.
     std::vector<Step> steps = named.steps();
     for (Step& step : steps) {
-        if (step.following) {
-            const std::string_view leader = step.following->leader;
-            follow(step, *step.following->fixed, named.step(leader).settings,
-                   std::ranges::find(steps, leader, &Step::name)->settings);
-        }
-        step.settings.apply(assignments[named.findStep(step.name)]);
+        const Step& before = *named.findStep(step.name);
+        if (const Step& owner = named.ownerOfSettings(before);
+            &owner != &before && owner.mainInput() == step.mainInput())
+            step.settings.set(*step.filter->mainInput(),
+                              std::ranges::find(steps, owner.name, &Step::name)->mainInput());
+        step.settings.apply(assignments[&before]);
     }
     Settings options = chain.options();
     options.apply(assignments[nullptr]);
@@ -263,29 +265,37 @@ Chain withSetting(const Chain& chain, std::string key, std::string value)
 
 Chain withoutStep(const Chain& chain, std::string_view name)
 {
-    const Step& step = addedStep(chain, name);
+    const Step& step = stepThatFilters(chain, name);
     std::vector<Step> steps = chain.steps();
-    rewire(steps, chain, step, [&](const std::string&) { return step.mainInput(); });
+    rewire(steps, chain, step, [&](const std::string& view) {
+        return !step.isStandard() && isStandardName(view) ? view : step.mainInput();
+    });
     std::erase(steps, step);
     return Chain(std::move(steps), chain.options());
 }
 
 Chain withStepRenamed(const Chain& chain, std::string_view name, std::string_view newName)
 {
-    const Step& step = addedStep(chain, name);
+    const Step& step = stepThatFilters(chain, name);
     if (lowerCase(trimmed(newName)) == step.name)
         return chain;
     const std::string checked = checkedName(newName, chain.steps());
     std::vector<Step> steps = chain.steps();
     rewire(steps, chain, step,
-           [&](const std::string& view) { return renamedView(view, step.name, checked); });
-    std::ranges::find(steps, step.name, &Step::name)->name = checked;
+           [&](const std::string& view) { return renamedView(chain, view, step.name, checked); });
+    Step& renamed = *std::ranges::find(steps, step.name, &Step::name);
+    renamed.name = checked;
+    renamed.recipe = nullptr;
     return Chain(std::move(steps), chain.options());
 }
 
-std::string renamedView(const std::string& view, std::string_view step, std::string_view newName)
+std::string renamedView(const Chain& chain, const std::string& view, std::string_view step,
+                        std::string_view newName)
 {
-    return view.substr(0, view.find('.')) == step ? std::string(newName) + view.substr(step.size()) : view;
+    const std::optional<Port> port = chain.findView(view);
+    if (!port || port->step->name != step)
+        return view;
+    return Step{std::string(newName), port->step->filter}.nameOf(*port->view);
 }
 
 std::string stepNameFor(std::string_view stem, const std::vector<std::string>& taken)
@@ -310,7 +320,7 @@ std::string stepNameFor(std::string_view stem, const std::vector<std::string>& t
 std::string unusedName(const Chain& chain, const Filter& filter)
 {
     std::string name(filter.name);
-    for (int number = 2; isReservedName(name) || chain.findStep(name) != nullptr; ++number)
+    for (int number = 2; isReservedName(name) || chain.findView(name); ++number)
         name = fmt::format("{}-{}", filter.name, number);
     return name;
 }

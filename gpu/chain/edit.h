@@ -1,6 +1,7 @@
 #pragma once
 
 #include "chain/chain.h"
+#include "core/error.h"
 
 // Each function here makes a new chain, or throws UsageError with the cause.
 namespace kernelcam {
@@ -13,6 +14,7 @@ struct Edit {
         std::string filter;
         std::string input{};  // If it is empty, the step reads the source.
         std::string origin{}; // Errors begin with this place, such as "'a.toml', line 3".
+        std::string after{};  // If there is no `input`, the step reads the usual output of this one.
     };
 
     struct Setting {
@@ -37,16 +39,24 @@ struct Edit {
 Edit::NewStep parseNewStep(std::string_view text);
 Edit::Setting parseSetting(std::string_view text);
 
+// The message of this error begins with the origin of the step or the setting that is wrong.
+class PlacedError : public UsageError {
+public:
+    using UsageError::UsageError;
+};
+
 // Adds the steps, and then makes all the settings as one change, so their order does not matter.
 Chain withEdit(const Chain& chain, const Edit& edit);
 Chain withSetting(const Chain& chain, std::string key, std::string value);
 
-// Removes a step. Any step that read it then reads the removed step's input.
+// Removes a step. Any step that read it then reads the removed step's input. If it stood in for a standard
+// step, that takes its place again. A standard step that is removed or renamed is made afresh, and is unread.
 Chain withoutStep(const Chain& chain, std::string_view name);
 Chain withStepRenamed(const Chain& chain, std::string_view name, std::string_view newName);
 
-// Returns the name that a view has once its step is renamed.
-std::string renamedView(const std::string& view, std::string_view step, std::string_view newName);
+// Returns the name that a view of the chain has once a step is renamed.
+std::string renamedView(const Chain& chain, const std::string& view, std::string_view step,
+                        std::string_view newName);
 
 // Returns a valid step name that is as close as possible to a file's stem, and is neither reserved nor among
 // `taken`.

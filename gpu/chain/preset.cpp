@@ -71,12 +71,13 @@ std::string lineFor(std::string_view key, const Value& value)
 }
 
 // Tells whether a preset can leave this value out. It leaves out that a step is not bypassed, and that a
-// follower has its leader's input.
-bool goesWithoutSaying(const Chain& chain, const Step& step, const Param& param)
+// step which shares another's settings has that one's input too.
+bool isDefault(const Chain& chain, const Step& step, const Param& param)
 {
     if (&param == &stepBypass)
         return !step.isBypassed();
-    return step.following && step.mainInput() == chain.step(step.following->leader).mainInput();
+    const Step& owner = chain.ownerOfSettings(step);
+    return &owner != &step && step.mainInput() == owner.mainInput();
 }
 
 // The parser recurses once for each dot of a key, without a limit of its own.
@@ -112,7 +113,7 @@ std::string valueText(const toml::node& node)
     return text;
 }
 
-// Version 1 had no added steps, and no inputs except for two. Its keys are those of the built-in steps, and
+// Version 1 had no added steps, and no inputs except for two. Its keys are those of the standard steps, and
 // each newer parameter's default is what version 1 did, so reading its keys is all the migration that it
 // needs.
 Preset presetOf(const toml::table& file, std::string_view origin, const std::string& folder)
@@ -138,10 +139,11 @@ Preset presetOf(const toml::table& file, std::string_view origin, const std::str
     }
     try {
         preset.chain = withEdit({}, preset.edit);
+    } catch (const PlacedError&) {
+        throw;
     } catch (const UsageError& error) {
         // Some errors, such as a loop, cannot be blamed on one line.
-        const bool isPlaced = std::string_view(error.what()).starts_with(origin);
-        throw UsageError(isPlaced ? error.what() : fmt::format("{}: {}", origin, error.what()));
+        throw UsageError(fmt::format("{}: {}", origin, error.what()));
     }
     try {
         if (!views.value.empty())
@@ -172,9 +174,7 @@ toml::table parseToml(std::string_view text, std::string_view origin)
 
 Chain chainOfPreset(const Preset& preset, const Chain& current)
 {
-    std::vector<Step> steps = Chain().steps();
-    steps.front() = current.frameStep();
-    return withEdit(Chain(std::move(steps)), preset.edit);
+    return withEdit(Chain(std::vector{current.frameStep()}), preset.edit);
 }
 
 std::span<const Example> builtInPresets()
@@ -213,17 +213,17 @@ std::string formatPreset(const Chain& chain, const Views& views, std::string_vie
         text += fmt::format("{}\"{}\"", &view == &views.front() ? "" : ", ", view);
     text += "]\n" + lineFor(engineFuse.key, chain.options().value(engineFuse));
 
-    // The built-in steps come first, so their keys stand above every table.
+    // The standard steps come first, so their keys stand above every table.
     for (const Step& step : chain.steps()) {
-        if (!step.isBuiltIn)
+        if (!step.isStandard())
             text += fmt::format("\n[{}{}]\nfilter = \"{}\"\n", tablePrefix, step.name, step.filter->name);
         for (const Param* param : step.params()) {
             if (sharedCode != nullptr && param->type == ParamType::Code) {
                 addMissing(*sharedCode, {step.code()});
                 text += fmt::format("shared_code = {}\n",
                                     std::ranges::find(*sharedCode, step.code()) - sharedCode->begin() + 1);
-            } else if (!goesWithoutSaying(chain, step, *param)) {
-                text += lineFor(step.keyOf(*param).substr(step.isBuiltIn ? 0 : step.name.size() + 1),
+            } else if (!isDefault(chain, step, *param)) {
+                text += lineFor(step.keyOf(*param).substr(step.isStandard() ? 0 : step.name.size() + 1),
                                 step.settings.value(*param));
             }
         }

@@ -47,13 +47,14 @@ public:
         const auto [step, declared] = chain_.view(view);
         if (step->isBypassed() && declared->isPicture())
             return of(step->mainInput());
-        std::string& variable = names_[view];
+        const std::string usual = step->nameOf(*declared);
+        std::string& variable = names_[usual];
         if (!variable.empty())
             return variable;
 
         // A step's name might clash with a Python keyword or with one of the script's own names. None of
         // those ends in "_view".
-        std::string name = step->isBuiltIn ? view : view + "_view";
+        std::string name = contains(step->viewsWithOwnNames, declared) ? usual : usual + "_view";
         std::ranges::replace_if(name, [](char letter) { return letter == '-' || letter == '.'; }, '_');
         while (std::ranges::any_of(names_, [&](const auto& other) { return other.second == name; }))
             name += '_';

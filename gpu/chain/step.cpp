@@ -1,26 +1,43 @@
 #include "chain/step.h"
 
+#include "chain/standard_steps.h"
 #include "core/lists.h"
+
+#include <filesystem>
 #include <fmt/format.h>
 
 namespace kernelcam {
+namespace {
+
+bool hasFiltersOwnNames(const Step& step)
+{
+    return step.isStandard() && step.name == step.filter->name;
+}
+
+} // namespace
 
 std::string Step::title() const
 {
-    return std::string(following ? following->title : isBuiltIn ? filter->title : name);
+    if (isStandard()) {
+        return fmt::format("{}{}", recipe->title.empty() ? filter->title : recipe->title,
+                           name == recipe->name ? "" : " (standard)");
+    }
+    // A tile that said only "sobel" would be taken for the standard step's.
+    const std::string file = filter->code != nullptr ? settings.text(*filter->code->file) : "";
+    return !file.empty() && isStandardName(name) ? std::filesystem::path(file).filename().string() : name;
 }
 
 std::string Step::nameOf(const View& view) const
 {
-    if (isBuiltIn && !following)
+    if (contains(viewsWithOwnNames, &view))
         return std::string(view.name);
     return &view == filter->views.front() ? name : fmt::format("{}.{}", name, view.name);
 }
 
 std::string Step::titleOf(const View& view) const
 {
-    if (isBuiltIn && !following)
-        return std::string(view.title);
+    if (isStandard() && recipe->title.empty())
+        return fmt::format("{}{}", view.title, contains(viewsWithOwnNames, &view) ? "" : " (standard)");
     return &view == filter->views.front() ? title() : fmt::format("{}: {}", title(), view.title);
 }
 
@@ -28,12 +45,21 @@ std::string Step::detailedTitleOf(const View& view) const
 {
     if (isBypassed())
         return titleOf(view) + ", bypassed";
-    return titleOf(view) + (view.detail != nullptr && !following ? view.detail(settings) : "");
+    return titleOf(view) +
+           (view.detail != nullptr && fixedParamOf(*this) == nullptr ? view.detail(settings) : "");
+}
+
+std::string Step::titleOf(const PassInfo& pass) const
+{
+    if (hasFiltersOwnNames(*this))
+        return std::string(pass.title);
+    return &pass == &filter->passes.front() ? title() : fmt::format("{}: {}", title(), pass.title);
 }
 
 std::vector<const Param*> Step::params() const
 {
-    std::vector<const Param*> own = following ? std::vector{filter->params.front()} : filter->params;
+    std::vector<const Param*> own =
+        fixedParamOf(*this) != nullptr ? std::vector{filter->mainInput()} : filter->params;
     addMissing(own, filter->declaredParams(settings));
     if (!filter->readsFrame())
         own.push_back(&stepBypass);
@@ -42,7 +68,7 @@ std::vector<const Param*> Step::params() const
 
 std::string Step::keyOf(const Param& param) const
 {
-    if (isBuiltIn && !following && &param != &stepBypass)
+    if (hasFiltersOwnNames(*this) && &param != &stepBypass)
         return std::string(param.key);
     const bool hasFiltersName = param.key.substr(0, param.key.find('.')) == filter->name;
     return fmt::format("{}.{}", name, param.key.substr(hasFiltersName ? filter->name.size() + 1 : 0));
@@ -51,6 +77,11 @@ std::string Step::keyOf(const Param& param) const
 std::string Step::mainInput() const
 {
     return filter->mainInput() != nullptr ? settings.text(*filter->mainInput()) : "source";
+}
+
+std::string Step::usualOutput() const
+{
+    return filter->handsOn != nullptr ? nameOf(*filter->handsOn) : mainView();
 }
 
 Views Step::inputs() const

@@ -16,28 +16,23 @@ inline constexpr Param stepBypass{
     .initial = false,
 };
 
+struct Recipe;
+
 // A step is one use of a filter in a chain.
 struct Step {
     std::string name;
     const Filter* filter;
     Settings settings{}; // The step's inputs are among its settings.
 
-    // A built-in step is in every chain. It knows its views and keys by the names that its filter declares,
-    // such as `blurred` and `mog2.history`. Any other step puts its own name first: `soft`, `m.mog2.history`.
-    bool isBuiltIn = false;
-
-    // A built-in step may follow another of the same filter, so that methods can stand side by side. It then
-    // has that step's settings, except for one that is fixed.
-    struct Following {
-        std::string_view leader;
-        const Param* fixed;
-        std::string_view title;
-
-        bool operator==(const Following&) const = default;
-    };
-    std::optional<Following> following{};
+    // A step's views and keys begin with its name, as in `m.overlay` and `m.mog2.history`. A standard step
+    // has the shorter names that its filter declares: see chain/standard_steps.h. Its chain fills in these
+    // two.
+    const Recipe* recipe = nullptr;
+    std::vector<const View*> viewsWithOwnNames{};
 
     bool operator==(const Step&) const = default;
+
+    bool isStandard() const { return recipe != nullptr; }
 
     std::string title() const;
     std::string nameOf(const View& view) const;
@@ -46,13 +41,16 @@ struct Step {
     // Returns a view's title for its tile, such as "Blurred", or with its detail "Blurred, σ 2".
     std::string titleOf(const View& view) const;
     std::string detailedTitleOf(const View& view) const;
+    std::string titleOf(const PassInfo& pass) const;
 
     // These give the parameters that can be set on this step, and the key of each.
     std::vector<const Param*> params() const;
     std::string keyOf(const Param& param) const;
 
-    std::string
-    mainInput() const; // A step that reads no view gives the source, which it shows when bypassed.
+    // A step that reads no view gives the source, which it shows when bypassed.
+    std::string mainInput() const;
+    // Returns the view that the next step reads, unless it is told otherwise.
+    std::string usualOutput() const;
     Views inputs() const;
     std::string code() const { return filter->code != nullptr ? settings.text(*filter->code->text) : ""; }
     bool isBypassed() const { return settings.isOn(stepBypass); }

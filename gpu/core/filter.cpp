@@ -7,7 +7,7 @@ namespace kernelcam {
 PixelFormat formatAs(const Operand& operand, PixelFormat made)
 {
     const InputForm form = operand.input != nullptr ? operand.input->form : InputForm::AsItIs;
-    if (form == InputForm::AsItIs || made == PixelFormat::Vectors)
+    if (form == InputForm::AsItIs || made == PixelFormat::Vectors || made == PixelFormat::Table)
         return made;
     return form == InputForm::Colour ? PixelFormat::Bgr : PixelFormat::Grey;
 }

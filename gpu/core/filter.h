@@ -85,6 +85,9 @@ struct Filter {
     std::vector<const View*> views = viewsOf(passes);    // The first is its main view.
     std::vector<const Param*> params = paramsOf(passes); // The first is its main input, if it has any.
 
+    // If the main view is a drawing for people to look at, this is the view that the next step should read.
+    const View* handsOn = nullptr;
+
     // Only the filter that reads the frame has this, and has no inputs. It gives the size of the source view.
     Size (*sizeOfSource)(const Settings&, Size frame) = nullptr;
 

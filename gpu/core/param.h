@@ -12,6 +12,7 @@
 namespace kernelcam {
 
 struct Param;
+struct View;
 class Settings;
 
 enum class ParamType : std::uint8_t {
@@ -108,6 +109,9 @@ struct Param {
     Assignments (*implies)(const Settings&, const Value&) = nullptr;
 
     InputForm form = InputForm::AsItIs;
+    // If the step behind an input makes this table, the filter gets that in place of the picture: see
+    // Job::tables.
+    const View* table = nullptr;
     bool isLevel = false; // It is a grey level of the step's input, and is shown on that input's histogram.
     bool limitsArea = false; // It is a range of the column `area` in its step's table, and follows the thing
                              // that a user picks.
@@ -136,7 +140,7 @@ struct Param {
     }
 };
 
-// Declares a filter's first input. `initial` is the view that a built-in step of that filter reads.
+// Declares a filter's first input. `initial` is the view that the standard step of that filter reads.
 constexpr Param mainInput(std::string_view key, InputForm form, std::string_view initial = "source")
 {
     return {.key = key,

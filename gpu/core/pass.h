@@ -70,6 +70,8 @@ struct Job {
     const Pictures* pictures = nullptr;
     Mapping toInput{}; // This takes a place in the pass's first view to that place in its inputs.
 
+    // Pass::report() gets the table of each input that has one, in the order of PassInfo::reads.
+    std::span<const Table* const> tables{};
     std::span<const RenderTarget> renderings{}; // Only the pass that makes renderings is given these.
 
     Plane input(std::size_t index = 0) const { return inputs[index].planes[0]; }

@@ -64,7 +64,8 @@ void Plan::assignBuffers()
         }
         for (const int input : node->inputs) {
             const auto readsIt = [input](const Node& later) { return contains(later.inputs, input); };
-            if (input != framePlane && !isKept(planes[input]) && std::none_of(node + 1, nodes.end(), readsIt))
+            if (planes[input].buffer >= 0 && !isKept(planes[input]) &&
+                std::none_of(node + 1, nodes.end(), readsIt))
                 addMissing(free, {planes[input].buffer});
         }
     }

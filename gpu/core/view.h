@@ -24,7 +24,8 @@ struct View {
     PixelFormat format = PixelFormat::Grey;
     bool keepsChannels = false; // It is grey if its step's input is, and otherwise in colour.
     bool isMontage = false; // It sets pictures side by side, so a place in it is not that place in the frame.
-    const View* numbers = nullptr; // If this view is a picture of vectors, this is the view that holds them.
+    // If this view is a picture of numbers that a screen cannot show as they are, this view holds those.
+    const View* numbers = nullptr;
     Legend (*legend)(const Settings&) = nullptr;
 
     // Returns the setting that matters most, as it follows the title on a tile: ", σ 2" or ": emboss".
@@ -38,6 +39,10 @@ struct View {
     Geometry (*chooseGeometry)(const Settings&, const Geometry& input, const Pictures* pictures) = nullptr;
 
     bool isPicture() const { return format == PixelFormat::Grey || format == PixelFormat::Bgr; }
+    const View* vectors() const
+    {
+        return numbers != nullptr && numbers->format == PixelFormat::Vectors ? numbers : nullptr;
+    }
     bool isTable() const { return format == PixelFormat::Table; }
 
     PixelFormat formatFrom(const Settings& settings, std::span<const PixelFormat> inputs) const

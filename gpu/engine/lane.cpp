@@ -130,11 +130,18 @@ void Lane::gatherReports(const Plan& plan, const std::vector<Pass*>& passes, con
 {
     // The times are in the order of the nodes. The times of transfers may come before and after them.
     auto time = output.timings.passes.begin();
+    std::vector<const Table*> tableIn(plan.planes.size());
     for (std::size_t i = 0; i < plan.nodes.size(); ++i) {
         const Plan::Node& node = plan.nodes[i];
         time = std::ranges::find(time, output.timings.passes.end(), node.title, &PassTime::name);
         const double ms = time++->ms;
-        const Job job = jobFor(plan, node, request);
+        std::vector<const Table*> tables;
+        for (const int input : node.inputs) {
+            if (plan.planes[input].format == PixelFormat::Table)
+                tables.push_back(tableIn[input]);
+        }
+        Job job = jobFor(plan, node, request);
+        job.tables = tables;
         if (node.pass == &renderingPass())
             continue;
         if (node.step.empty()) {
@@ -147,6 +154,8 @@ void Lane::gatherReports(const Plan& plan, const std::vector<Pass*>& passes, con
              node.fusedSteps.empty() ? std::span(&node.step, 1) : std::span(node.fusedSteps)) {
             StepReport& report = reportFor(node.isPinned ? output.pinned : output, step);
             passes[i]->report(job, report);
+            for (const auto [view, plane] : node.outputs)
+                tableIn[plane] = report.table.get();
             report.ms += std::exchange(report.ownMs, std::nullopt).value_or(ms);
             report.isFused = report.isFused || !node.fusedSteps.empty();
             if (node.isShared)

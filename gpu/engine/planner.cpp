@@ -41,7 +41,7 @@ private:
             if (node.pass == &pass && node.step == step.name && servesThisChain)
                 return index;
         }
-        Plan::Node node{&pass, step.name, titleOf(step, pass), step.settings};
+        Plan::Node node{&pass, step.name, step.titleOf(pass), step.settings};
         for (const Operand& operand : pass.reads)
             node.inputs.push_back(inputOf(step, operand));
         std::vector<Size> sizes;
@@ -68,7 +68,8 @@ private:
             format != plan_.planes[plane].format)
             plane = adapted(plane, step, conversionTo(format), own, {});
         if (const Geometry main = geometryOf(step.mainInput());
-            operand.input != nullptr && !main.matches(own))
+            operand.input != nullptr && plan_.planes[plane].format != PixelFormat::Table &&
+            !main.matches(own))
             plane = adapted(plane, step, fittingBy(main.mappingTo(own)), main, main.mappingTo(own));
         return plane;
     }
@@ -124,14 +125,6 @@ private:
         }
         plan_.nodes.push_back(std::move(node));
         return plan_.nodes.size() - 1;
-    }
-
-    static std::string titleOf(const Step& step, const PassInfo& pass)
-    {
-        if (step.isBuiltIn && !step.following)
-            return std::string(pass.title);
-        return &pass == &step.filter->passes.front() ? step.title()
-                                                     : step.title() + ": " + std::string(pass.title);
     }
 
     Plan& plan_;

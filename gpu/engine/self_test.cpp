@@ -1,6 +1,6 @@
 #include "engine/self_test.h"
 
-#include "chain/default_chain.h"
+#include "chain/workspaces.h"
 #include "core/error.h"
 #include "cpu/cpu_lane.h"
 
@@ -23,7 +23,7 @@ void selfTest(Lane& gpuLane, MemoryMode memory)
     for (const bool fuse : {false, true}) {
         Settings options;
         options.set(engineFuse, fuse);
-        const Request request{frame, {Chain(Chain().steps(), options), defaultViews()}, Continuity::Fresh};
+        const Request request{frame, {Chain({}, options), defaultViews()}, Continuity::Fresh};
         const Output& actual = answers.emplace_back(gpuLane.process(request, memory));
         for (const auto& [view, expected] : cpuLane.process(request, memory).views) {
             if (!samePixels(expected, *actual.find(view))) {

@@ -212,7 +212,8 @@ INSTANTIATE_TEST_SUITE_P(, Code, testing::ValuesIn(everyVectorWidth()), EveryEng
 TEST(CodeFile, AStepIsNamedAfterItsFile)
 {
     EXPECT_EQ(stepNameFor("My Glow (2)", {}), "my-glow--2-");
-    EXPECT_EQ(stepNameFor("sobel", {}), "sobel-code");
+    EXPECT_EQ(stepNameFor("sobel", {}), "sobel");
+    EXPECT_EQ(stepNameFor("source", {}), "source-code");
     EXPECT_EQ(stepNameFor("a", {"a", "a-code"}), "a-code-2");
     EXPECT_EQ(stepNameFor("3dé", {}), "code-3d-");
 }

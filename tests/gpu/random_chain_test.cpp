@@ -128,7 +128,8 @@ protected:
                 std::ranges::copy(wordsOf(step, step.input), std::back_inserter(words));
             const Chain chain = chainOf(words);
             Views views = chain.pictures();
-            std::erase_if(views, [&](const std::string& view) { return chain.view(view).step->isBuiltIn; });
+            std::erase_if(views,
+                          [&](const std::string& view) { return chain.view(view).step->isStandard(); });
             Engine alone({.backend = GetParam().backend, .memory = GetParam().memory});
             for (Pictures& pictures : made) {
                 for (const auto& [view, image] :

@@ -1,7 +1,7 @@
 #include "chain/preset_store.h"
 #include "support/requirements.h"
 
-#include "chain/default_chain.h"
+#include "chain/workspaces.h"
 #include "core/pictures.h"
 #include "cuda/limits.h"
 #include "every_engine.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "chain/default_chain.h"
 #include "chain/edit.h"
+#include "chain/workspaces.h"
 #include "core/text.h"
 
 namespace kernelcam::test {

@@ -74,13 +74,13 @@ ParamRow makeInputRow(const RowCaption& caption, const std::string& key, ChainEd
     QObject::connect(list, &QComboBox::activated, list,
                      [list, key, &editor] { editor.set(key, list->currentData().toString().toStdString()); });
 
-    // The user's own steps come straight after the source, because the built-in views are many.
+    // The user's own steps come straight after the source, because the standard views are many.
     const auto refresh = [fill, key, &editor, listed = std::make_shared<std::pair<Views, std::string>>()] {
         const Chain& chain = editor.chain();
         Views views = possibleInputs(chain, *chain.control(key).step);
         if (!chain.text(key).empty())
             addMissing(views, {chain.text(key)});
-        const auto isAdded = [&](const std::string& view) { return !chain.view(view).step->isBuiltIn; };
+        const auto isAdded = [&](const std::string& view) { return !chain.view(view).step->isStandard(); };
         std::rotate(views.begin() + 1, std::find_if(views.begin() + 1, views.end(), isAdded), views.end());
         if (chain.control(key).param->isOptionalInput())
             views.insert(views.begin(), "");

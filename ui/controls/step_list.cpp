@@ -93,7 +93,7 @@ void StepList::refresh()
         StepSection*& section = sections_[controls.step->name];
         if (section == nullptr) {
             section = new StepSection(studio_, *controls.step);
-            if (!controls.step->isBuiltIn && !std::exchange(hasRevealed, true))
+            if (!controls.step->isStandard() && !std::exchange(hasRevealed, true))
                 QTimer::singleShot(0, section, [this, section] { reveal_(section); });
         }
         if (const auto place = static_cast<int>(wanted.size()); column.indexOf(section) != place) {

@@ -12,7 +12,7 @@
 namespace kernelcam {
 
 StepSection::StepSection(Studio& studio, const Step& step)
-    : studio_(studio), name_(step.name), filter_(*step.filter), params_(step.params()),
+    : studio_(studio), name_(step.name), title_(step.title()), filter_(*step.filter), params_(step.params()),
       time_(makeLabel({}, "stepTime")),
       note_(makeLabel(
           "This setting changes only what the step learns, so its effect shows once the picture moves.",
@@ -35,7 +35,7 @@ StepSection::StepSection(Studio& studio, const Step& step)
                          "colour tile this works without the button.");
         column.insertWidget(column.indexOf(rows_.front().widget) + 1, pick);
     }
-    if (filter_.learns() && !step.following) {
+    if (filter_.learns() && &studio.editor().chain().ownerOfSettings(step) == &step) {
         relearn_ = makePushButton("restartButton", "Learn again", [this] { studio_.relearn(name_); });
         relearn_->setToolTip("Forgets what this step has learnt. Press N to do that for every step.");
         column.insertWidget(column.indexOf(rows_.front().widget) + 1, relearn_);
@@ -94,9 +94,6 @@ void StepSection::fillMenu(QMenu& menu)
         menu.addAction("Bypass", [&editor, key = step.keyOf(stepBypass)] { editor.cycle(key); });
     bypass->setCheckable(true);
     bypass->setChecked(step.isBypassed());
-    if (step.isBuiltIn)
-        return;
-
     menu.addAction("Rename…", [this, &editor] {
         askForText(*window(), "Rename a step", "A name of letters, digits and hyphens:", qt(name_),
                    [&editor, name = name_](const std::string& newName) { editor.renameStep(name, newName); });

@@ -15,8 +15,11 @@ class StepSection final : public QFrame {
 public:
     StepSection(Studio& studio, const Step& step);
 
-    // A step needs a new section when its filter changes, or its code declares other sliders.
-    bool suits(const Step& step) const { return step.filter == &filter_ && step.params() == params_; }
+    // A step needs a new section when its filter or its title changes, or its code declares other sliders.
+    bool suits(const Step& step) const
+    {
+        return step.filter == &filter_ && step.params() == params_ && step.title() == title_;
+    }
 
     // Shows those controls that would change the views on screen.
     void refresh(const StepControls& controls);
@@ -35,6 +38,7 @@ private:
 
     Studio& studio_;
     std::string name_;
+    std::string title_;
     const Filter& filter_;
     std::vector<const Param*> params_;
     QLabel* time_;

@@ -24,7 +24,7 @@ void addEditing(Studio& studio, QWidget& window, ViewGrid& pictures)
         undo->setEnabled(editor.canUndo());
         redo->setEnabled(editor.canRedo());
     });
-    for (const Chain builtIn; const Control& control : builtIn.controls()) {
+    for (const Chain plain; const Control& control : plain.controls()) {
         if (control.param->shortcut == 0)
             continue;
         makeAction(window, "cycle", qt(control.param->label), QKeySequence(QString(control.param->shortcut)),
@@ -35,7 +35,8 @@ void addEditing(Studio& studio, QWidget& window, ViewGrid& pictures)
                            std::ranges::none_of(shown->output.steps, &StepReport::isFused))
                            studio.notices().tell({"Nothing on screen can be fused. Fusing needs a small blur "
                                                   "of a grey picture, followed by Sobel."});
-                       else
+                       else if (std::ranges::count(studio.editor().chain().controls(), key, &Control::key) >
+                                0)
                            studio.editor().cycle(key);
                    });
     }

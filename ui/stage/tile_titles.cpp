@@ -14,7 +14,7 @@ void listViews(QMenu& menu, const Chain& chain, const Views& ticked, const Choos
 {
     const auto groupOf = [&](const std::string& view) {
         const Step& step = *chain.view(view).step;
-        return step.isBuiltIn ? step.filter->group : "Added steps";
+        return step.isStandard() ? step.filter->group : "Added steps";
     };
     std::map<std::string_view, QMenu*> groups{{groupOf(ticked.back()), &menu}};
     for (const bool ownGroup : {true, false}) {

@@ -1,8 +1,8 @@
 #include "kernelcam.h"
 
 #include "bindings/c/tensors.h"
-#include "chain/default_chain.h"
 #include "chain/preset_store.h"
+#include "chain/workspaces.h"
 #include "core/code_trust.h"
 #include "core/pictures.h"
 #include "core/text.h"
@@ -344,10 +344,11 @@ kernelcam_status kernelcam_add(kernelcam_engine* engine, const char* name, const
 {
     return guarded([&] {
         Chain& chain = required(engine, "engine")->chain;
-        const Step& last = chain.steps().back();
-        const std::string usualInput = last.isBuiltIn ? "" : last.name;
-        chain = withEdit(chain, {.steps = {{required(name, "name"), required(filter, "filter"),
-                                            input != nullptr ? input : usualInput}}});
+        const bool readsLast = input == nullptr && !chain.addedSteps().empty();
+        chain = withEdit(chain, {.steps = {{.name = required(name, "name"),
+                                            .filter = required(filter, "filter"),
+                                            .input = input != nullptr ? input : "",
+                                            .after = readsLast ? chain.steps().back().name : ""}}});
     });
 }
 

@@ -64,6 +64,7 @@ Filter blobsFilter()
                        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaBlobsPicture),
                    }},
         .views = {&blobsView, &blobsMaskView, &blobsMarksView, &blobsTableView},
+        .handsOn = &blobsMaskView,
     };
 }
 

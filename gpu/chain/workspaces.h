@@ -18,7 +18,4 @@ const Views& defaultViews();
 // of those steps.
 Views usualViews(const Chain& chain);
 
-// Tells whether a name belongs to a built-in step, view or key, or to a preset's own keys.
-bool isReservedName(std::string_view name);
-
 } // namespace kernelcam
