@@ -232,15 +232,16 @@ bool Workload::accepts(const cv::Mat& answer, const cv::Mat& expected) const
 
 cv::Mat answerIn(const Table& table)
 {
-    if (table.find("area") < 0) {
+    if (!table.has(idColumn)) {
         std::vector<double> values = table.values;
         values.push_back(0); // An answer is never empty.
         return cv::Mat(values, true);
     }
     std::vector<std::array<double, 5>> boxes(table.rowCount());
     for (std::size_t row = 0; row < boxes.size(); ++row) {
-        const auto cell = [&](std::string_view name) { return table.at(row, table.find(name)); };
-        boxes[row] = {cell("left"), cell("top"), cell("width"), cell("height"), cell("area")};
+        const auto cell = [&](const TableColumn& column) { return table.at(row, column); };
+        boxes[row] = {cell(leftColumn), cell(topColumn), cell(widthColumn), cell(heightColumn),
+                      cell(areaColumn)};
     }
     return sortedBoxes(std::move(boxes));
 }

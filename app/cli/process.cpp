@@ -136,11 +136,11 @@ ExitStatus processAll(const Batch& batch)
          item != batch.items.end() && !interrupted() && !anyHasStopped(shared); ++item) {
         try {
             processOne(*item, &shared);
+        } catch (const SourceError& error) {
+            logError(error.what());
+            ++failed;
         } catch (const Error& error) {
-            const std::string name = item->source.displayName();
-            const bool isNamed =
-                std::string_view(error.what()).find(Path(name).filename().string()) != std::string_view::npos;
-            logError(isNamed ? error.what() : fmt::format("{}: {}", inQuotes(name), error.what()));
+            logError(fmt::format("{}: {}", inQuotes(item->source.displayName()), error.what()));
             ++failed;
         }
     }

@@ -29,7 +29,7 @@ std::vector<Path> filesReadBy(const SourceSpec& source)
         const bool isQuoted = value.starts_with('"') || value.starts_with('\'');
         value = isQuoted ? value.substr(1, value.find(value[0], 1) - 1)
                          : value.substr(0, value.find_first_of(" !"));
-        files.emplace_back(value.starts_with("file://") ? value.substr(std::size("file://") - 1) : value);
+        files.emplace_back(withoutFileScheme(value));
     }
     return files;
 }
@@ -159,7 +159,7 @@ void rethrowFailure(const Pipeline& pipeline)
     if (source.state == SourceState::Failed && source.problemIsUsage)
         throw UsageError(source.problem);
     if (source.state == SourceState::Failed)
-        throw Error(source.problem);
+        throw SourceError(source.problem);
 }
 
 } // namespace kernelcam

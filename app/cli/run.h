@@ -20,6 +20,12 @@ void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& vi
 std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const SourceSpec& source,
                                               const Views& views);
 
+// The message of this error names the source.
+class SourceError : public Error {
+public:
+    using Error::Error;
+};
+
 // Throws the error that ended the source or the engine, if one did.
 void rethrowFailure(const Pipeline& pipeline);
 

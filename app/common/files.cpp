@@ -12,22 +12,6 @@
 
 namespace kernelcam {
 
-void failOnFile(std::string_view verb, const Path& path, int errorNumber)
-{
-    std::string_view remedy = "Check the path.";
-    if (errorNumber == EACCES || errorNumber == EPERM || errorNumber == EROFS)
-        remedy = "Check its permissions, or choose another place.";
-    else if (errorNumber == ENOSPC || errorNumber == EDQUOT || errorNumber == EFBIG)
-        remedy = "Free some space, or choose another disk.";
-    else if (errorNumber == EEXIST)
-        remedy = "Choose another name, or add --overwrite.";
-    const std::string message = fmt::format("Cannot {} {}: {}. {}", verb, inQuotes(path.string()),
-                                            systemMessage(errorNumber), remedy);
-    if (errorNumber == EEXIST)
-        throw FileExists(message);
-    throw Error(message);
-}
-
 Descriptor::~Descriptor()
 {
     if (number_ >= 0)
@@ -37,25 +21,6 @@ Descriptor::~Descriptor()
 std::string systemMessage(int errorNumber)
 {
     return std::generic_category().message(errorNumber);
-}
-
-std::string readFile(const Path& path, std::size_t limit)
-{
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file)
-        failOnFile("read", path, errno);
-    std::string bytes;
-    std::array<char, 1 << 16> block;
-    while (bytes.size() < limit) {
-        const ssize_t count = read(file.get(), block.data(), std::min(block.size(), limit - bytes.size()));
-        if (count == 0)
-            break;
-        if (count > 0)
-            bytes.append(block.data(), count);
-        else if (errno != EINTR)
-            failOnFile("read", path, errno);
-    }
-    return bytes;
 }
 
 void checkReadable(const Path& path)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/error.h"
+#include "core/file_reading.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -40,21 +40,10 @@ std::string systemMessage(int errorNumber);
 
 // All of these throw Error, naming the file and the cause.
 
-// Reads at most `limit` bytes from the start of a file.
-std::string readFile(const Path& path, std::size_t limit);
-
 // Checks that a file is there, can be read, and is not empty.
 void checkReadable(const Path& path);
 
-class FileExists : public Error {
-public:
-    using Error::Error;
-};
-
 enum class IfExists : std::uint8_t { Refuse, Replace };
-
-// Throws FileExists if that is the cause.
-[[noreturn]] void failOnFile(std::string_view verb, const Path& path, int errorNumber);
 
 // Returns the canonical form of a path, following any links, whether or not its folders exist yet.
 Path resolved(const Path& path);

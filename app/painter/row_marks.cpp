@@ -12,12 +12,7 @@ constexpr std::size_t mostLabels = 60;
 
 bool hasBoxes(const Table* table)
 {
-    return table != nullptr && table->find("id") >= 0 && table->find("left") >= 0;
-}
-
-double cellOf(const Table& table, std::size_t row, std::string_view column)
-{
-    return table.find(column) < 0 ? 0 : table.at(row, table.find(column));
+    return table != nullptr && table->has(idColumn) && table->has(leftColumn);
 }
 
 // A table counts in the pixels of the view `measured`, which need not be the tile's.
@@ -27,8 +22,8 @@ QRectF boxOf(const TileFrame& frame, const Geometry& measured, const Table& tabl
     for (const auto [right, down] : {Corner{0, 0}, {1, 0}, {1, 1}, {0, 1}}) {
         corners << frame.toScreen(
             measured,
-            {(cellOf(table, row, "left") + right * cellOf(table, row, "width")) / measured.size.width,
-             (cellOf(table, row, "top") + down * cellOf(table, row, "height")) / measured.size.height});
+            {(table.at(row, leftColumn) + right * table.at(row, widthColumn)) / measured.size.width,
+             (table.at(row, topColumn) + down * table.at(row, heightColumn)) / measured.size.height});
     }
     return corners.boundingRect();
 }
@@ -39,8 +34,8 @@ void drawRowLabels(QPainter& painter, const TileFrame& frame, const Table& table
     std::vector<QRectF> cards;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         const QRectF box = boxOf(frame, frame.geometry, table, row);
-        QString text = QString::number(cellOf(table, row, "id"), 'f', 0);
-        if (const double speed = cellOf(table, row, "speed"); speed >= 0.5)
+        QString text = QString::number(table.at(row, idColumn), 'f', 0);
+        if (const double speed = table.at(row, speedColumn); speed >= 0.5)
             text += QString(" · %1 px/s").arg(speed, 0, 'f', 0);
         QRectF card({}, painter.fontMetrics().size(0, text) + QSizeF(6, 0));
         card.moveBottomLeft(
@@ -71,7 +66,7 @@ void drawRowMarks(QPainter& painter, const TileFrame& frame, const Result& resul
 
     const Table* table = chosen ? result.output.tableOf(chosen->step) : nullptr;
     for (std::size_t row = 0; chosen && hasBoxes(table) && row < table->rowCount(); ++row) {
-        if (cellOf(*table, row, "id") != chosen->id)
+        if (table->at(row, idColumn) != chosen->id)
             continue;
         painter.setBrush(Qt::NoBrush);
         for (const QPen& pen : {QPen(colours::stage, 5), QPen(colours::caution, 3)}) {

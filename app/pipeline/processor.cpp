@@ -77,20 +77,6 @@ bool isAtHand(const std::string& view, const Result& result)
                              std::ranges::any_of(passesBehind(result.chain, result.visible), readsIt));
 }
 
-std::vector<std::string> restartsOfReplay(const RecordedCall& recorded, const Chain& chain,
-                                          const Views& views)
-{
-    if (!recorded.dropsUnusedModels)
-        return recorded.restartedSteps;
-    std::vector<std::string> unused;
-    const std::vector<StepPass> used = passesBehind(chain, views);
-    for (const Step& step : chain.steps()) {
-        if (std::ranges::count(used, &step, &StepPass::step) == 0)
-            unused.push_back(step.name);
-    }
-    return unused;
-}
-
 // A scene's right answer holds only for a picture that has not been turned, resized or warped.
 void score(Result& result, const std::optional<Frame>& previous)
 {
@@ -154,7 +140,7 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
     if (pinned)
         pictureFiles_.addTo(result.pictures, pinned->chain);
     if (tracked.isReplayed)
-        addMissing(result.restartedSteps, restartsOfReplay(*frame.recorded, result.chain, views));
+        addMissing(result.restartedSteps, frame.recorded->restartedSteps);
 
     // A frame that stands still is in no hurry, and a take must replay as it was.
     const bool isHurried = live_ && tracked.isNew && !frame.whilePaused && !frame.recorded;

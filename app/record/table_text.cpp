@@ -26,6 +26,13 @@ char separatorOf(TableFormat format)
     return format == TableFormat::Tabs ? '\t' : ',';
 }
 
+// A number has the same digits as in a CSV file.
+Json jsonCell(double value, const TableColumn& column)
+{
+    const double rounded = parseNumber(formatCell(value, column)).value_or(value);
+    return rounded == std::floor(rounded) ? Json(std::llround(rounded)) : Json(rounded);
+}
+
 } // namespace
 
 std::string formatCell(double value, const TableColumn& column)
@@ -41,34 +48,36 @@ std::string formatHeader(TableFormat format, TableColumns columns)
     if (format == TableFormat::JsonLines)
         return {};
     std::string line = fmt::format("source{0}frame{0}time", separatorOf(format));
-    for (const TableColumn& column : columns)
-        line += fmt::format("{}{}", separatorOf(format), column.name);
+    for (const TableColumn* column : columns)
+        line += fmt::format("{}{}", separatorOf(format), column->name);
     return line + '\n';
 }
 
 std::string formatRows(TableFormat format, TableColumns columns, const Table& table, const Frame& frame)
 {
-    const bool isJson = format == TableFormat::JsonLines;
     const std::string source = frame.file                                ? frame.file->filename().string()
                                : frame.source->kind == SourceKind::Scene ? frame.source->name
                                                                          : frame.source->title;
-    const std::string time = formatCell(frame.time, {"time", 6});
-    std::string start =
-        fmt::format("{1}{0}{2}{0}{3}", separatorOf(format), asSpreadsheetText(source), frame.number, time);
-    if (isJson)
-        start = fmt::format(R"({{"source":{},"frame":{},"time":{})", trimmed(jsonLine(source)), frame.number,
-                            time);
+    constexpr TableColumn timeColumn{"time", 6};
+    const std::string start = fmt::format("{1}{0}{2}{0}{3}", separatorOf(format), asSpreadsheetText(source),
+                                          frame.number, formatCell(frame.time, timeColumn));
 
     std::string text;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        text += start;
-        for (const TableColumn& column : columns) {
-            const int place = table.find(column.name);
-            const std::string cell = place < 0 ? "" : formatCell(table.at(row, place), column);
-            text += isJson ? fmt::format(R"(,"{}":{})", column.name, cell.empty() ? "null" : cell)
-                           : separatorOf(format) + cell;
+        if (format == TableFormat::JsonLines) {
+            Json object{
+                {"source", source}, {"frame", frame.number}, {"time", jsonCell(frame.time, timeColumn)}};
+            for (const TableColumn* column : columns)
+                object[column->name] =
+                    table.has(*column) ? jsonCell(table.at(row, *column), *column) : Json();
+            text += jsonLine(object);
+            continue;
         }
-        text += isJson ? "}\n" : "\n";
+        text += start;
+        for (const TableColumn* column : columns)
+            text +=
+                separatorOf(format) + (table.has(*column) ? formatCell(table.at(row, *column), *column) : "");
+        text += '\n';
     }
     return text;
 }

@@ -6,7 +6,6 @@
 #include "source/jpeg.h"
 #include "take/lossless_codec.h"
 
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam {
@@ -111,7 +110,8 @@ private:
             if (stored.lock() != picture) {
                 stored = picture;
                 storedAt = now;
-                cv::imencode(".png", asMat(picture->bgr), png);
+                const std::string encoded = encodeImage(asQImage(picture->bgr), "png");
+                png.assign(encoded.begin(), encoded.end());
             }
             listed.push_back({name, storedAt, std::move(png)});
         }

@@ -7,7 +7,7 @@
 namespace kernelcam {
 namespace {
 
-// Writes YUV4MPEG to standard output. That is a header line, and then each frame's planes as they are.
+// Writes YUV4MPEG to standard output.
 class Y4mWriter final : public Writer {
 public:
     explicit Y4mWriter(const WriterStart& start)
@@ -19,9 +19,23 @@ public:
         picture_ = av::allocatePicture(composer_.size(), isGrey ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_YUV420P);
         picture_->colorspace = AVCOL_SPC_SMPTE170M;
         picture_->color_range = isGrey ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-        const AVRational rate = av_d2q(fps_, 100000);
-        send(fmt::format("YUV4MPEG2 W{} H{} F{}:{} Ip A1:1 {}\n", picture_->width, picture_->height, rate.num,
-                         rate.den, isGrey ? "Cmono XCOLORRANGE=FULL" : "C420jpeg XCOLORRANGE=LIMITED"));
+
+        // This format's muxer takes whole pictures, wrapped in packets by an encoder that does nothing else.
+        wrapper_.reset(avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_WRAPPED_AVFRAME)));
+        wrapper_->width = picture_->width;
+        wrapper_->height = picture_->height;
+        wrapper_->pix_fmt = static_cast<AVPixelFormat>(picture_->format);
+        wrapper_->color_range = picture_->color_range;
+        wrapper_->time_base = av_inv_q(av_d2q(fps_, 100000));
+        av::check(avcodec_open2(wrapper_.get(), nullptr, nullptr), doing);
+        AVFormatContext* container = nullptr;
+        av::check(avformat_alloc_output_context2(&container, nullptr, "yuv4mpegpipe", nullptr), doing);
+        container_.reset(container);
+        AVStream* stream = avformat_new_stream(container, nullptr);
+        stream->time_base = wrapper_->time_base;
+        stream->sample_aspect_ratio = {1, 1};
+        av::check(avcodec_parameters_from_context(stream->codecpar, wrapper_.get()), doing);
+        send([&] { return avformat_write_header(container, nullptr); });
     }
 
     void write(const SharedResult& result, double time) override
@@ -40,15 +54,11 @@ public:
         const cv::Mat composed = composer_.compose(*result);
         converter_.convert(*av::borrow(asImageView(composed)), *picture_);
 
-        std::string bytes = "FRAME\n";
-        for (int plane = 0; plane < (picture_->format == AV_PIX_FMT_GRAY8 ? 1 : 3); ++plane) {
-            const int step = plane == 0 ? 1 : 2;
-            for (int y = 0; y < divideRoundingUp(picture_->height, step); ++y)
-                bytes.append(reinterpret_cast<const char*>(picture_->data[plane]) +
-                                 y * picture_->linesize[plane],
-                             divideRoundingUp(picture_->width, step));
-        }
-        send(bytes);
+        const av::Packet packet(av_packet_alloc());
+        picture_->pts = static_cast<std::int64_t>(count_);
+        av::check(avcodec_send_frame(wrapper_.get(), picture_.get()), doing);
+        av::check(avcodec_receive_packet(wrapper_.get(), packet.get()), doing);
+        send([&] { return av_write_frame(container_.get(), packet.get()); });
     }
 
     void finish(const Ending& /*ending*/) override {}
@@ -56,10 +66,19 @@ public:
     std::string encoderName() const override { return "YUV4MPEG"; }
 
 private:
-    void send(std::string_view bytes)
+    static constexpr std::string_view doing = "write YUV4MPEG";
+
+    // The bytes pass through memory, so that a closed pipe gets the same message as for a table.
+    void send(const std::function<int()>& mux)
     {
-        writeToStandardOutput(bytes);
-        bytes_ += bytes.size();
+        av::check(avio_open_dyn_buf(&container_->pb), doing);
+        const int code = mux();
+        std::uint8_t* bytes = nullptr;
+        const int count = avio_close_dyn_buf(std::exchange(container_->pb, nullptr), &bytes);
+        const std::unique_ptr<void, decltype(&av_free)> owner(bytes, av_free);
+        av::check(code, doing);
+        writeToStandardOutput({reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(count)});
+        bytes_ += count;
     }
 
     LossReporter lose_;
@@ -67,6 +86,9 @@ private:
     Composer composer_;
     av::Converter converter_;
     av::Picture picture_;
+    av::Codec wrapper_;
+    std::unique_ptr<AVFormatContext, decltype(&avformat_free_context)> container_{nullptr,
+                                                                                  avformat_free_context};
     std::uint64_t count_ = 0;
     std::uint64_t bytes_ = 0;
 };

@@ -11,6 +11,7 @@
 #include "source/stills/stills_source.h"
 #include "source/video/video_source.h"
 
+#include <QUrl>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -40,6 +41,12 @@ bool isUrl(std::string_view text)
     return schemeEnd != std::string_view::npos && schemeEnd > 0 && text.find_first_of("/ ") > schemeEnd;
 }
 
+std::string withoutFileScheme(std::string_view text)
+{
+    return text.starts_with("file:///") ? QUrl(QString::fromUtf8(text)).toLocalFile().toStdString()
+                                        : std::string(text);
+}
+
 std::string SourceSpec::displayName() const
 {
     return location == standardInputName ? "stdin" : withoutSecrets(location);
@@ -47,7 +54,7 @@ std::string SourceSpec::displayName() const
 
 SourceSpec resolveSource(std::string_view text, const Mode& mode)
 {
-    const std::string name(text.starts_with("file://") ? text.substr(std::size("file://") - 1) : text);
+    const std::string name = withoutFileScheme(text);
     if (trimmed(name).empty())
         throw UsageError("The source's name is empty. Give a camera, a file or scene:demo.");
     if (name == standardInputName && isatty(STDIN_FILENO) != 0)

@@ -22,6 +22,8 @@ struct SourceSpec {
 };
 
 bool isUrl(std::string_view text);
+// Returns the path that a file:// URL stands for, or any other text as it is.
+std::string withoutFileScheme(std::string_view text);
 
 // Works out what the user means, without opening it. Throws Error if there is no such thing.
 SourceSpec resolveSource(std::string_view text, const Mode& mode = {});

@@ -33,9 +33,7 @@ CodeSession::CodeSession(ChainEditor& editor, Arrangement& arrangement, StateSto
 {
     pause_.setSingleShot(true);
     pause_.setInterval(std::chrono::milliseconds(150));
-    poll_.setInterval(std::chrono::milliseconds(5));
     connect(&pause_, &QTimer::timeout, this, &CodeSession::compile);
-    connect(&poll_, &QTimer::timeout, this, &CodeSession::collect);
 }
 
 void CodeSession::start(bool runsFilesAsTheyAre)
@@ -251,21 +249,22 @@ void CodeSession::setArchitecture(const std::string& architecture)
 // Only one compiler runs at a time, however fast the typing is.
 void CodeSession::compile()
 {
-    if (step() == nullptr || poll_.isActive() || state() == State::NeedsConsent)
+    if (step() == nullptr || waiting_.valid() || state() == State::NeedsConsent)
         return;
     compiling_ = {architecture_, text()};
     if (compiled_ == compiling_ && (state() == State::Broken || text() == step()->code()))
         return;
-    future_ = compileKernel(compiling_.second, architecture_);
-    poll_.start();
+    waiting_ =
+        std::async(std::launch::async, [this, compiled = compileKernel(compiling_.second, architecture_)] {
+            QMetaObject::invokeMethod(
+                this, [this, outcome = compiled.get()] { collect(outcome); }, Qt::QueuedConnection);
+        });
 }
 
-void CodeSession::collect()
+void CodeSession::collect(const CompiledKernel& outcome)
 {
-    if (future_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-        return;
-    poll_.stop();
-    outcome_ = future_.get();
+    waiting_.get();
+    outcome_ = outcome;
     compiled_ = compiling_;
     if (step() != nullptr && state() == State::Running && text() != step()->code()) {
         const Step before = *step();

@@ -72,7 +72,7 @@ private:
     std::optional<std::string> draftOf(const Step& step) const;
     void setDraft(const Step& step, const std::optional<std::string>& text);
     void compile();
-    void collect();
+    void collect(const CompiledKernel& outcome);
 
     ChainEditor& editor_;
     Arrangement& arrangement_;
@@ -92,12 +92,11 @@ private:
     using Build = std::pair<std::string, std::string>;
     Build compiling_;
     std::optional<Build> compiled_;
-    std::shared_future<CompiledKernel> future_;
     CompiledKernel outcome_;
     TimePoint typedAt_;
     QTimer pause_;
-    QTimer poll_;
     QFileSystemWatcher* watcher_ = nullptr;
+    std::future<void> waiting_; // This is valid while a compiler runs.
 };
 
 } // namespace kernelcam

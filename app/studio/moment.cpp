@@ -26,11 +26,7 @@ Path saveFrame(const Frame& frame, const Path& folder)
     const Image bgr = Engine({.backend = Backend::Cpu}).process(pixels, {}, {"source"}).views.front().image;
     prepareFolder(folder);
     Path file = datedPath(folder, ".png");
-    writeFile(file,
-              encodeImage({bgr.planes[0].data, bgr.layout.width, bgr.layout.height, bgr.planes[0].pitch,
-                           QImage::Format_BGR888},
-                          "png"),
-              IfExists::Refuse);
+    writeFile(file, encodeImage(asQImage(bgr), "png"), IfExists::Refuse);
     return file;
 }
 

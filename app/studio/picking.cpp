@@ -37,11 +37,11 @@ double areaAt(const Pick& pick, const Table& table, Size size)
 {
     double area = 0;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        const auto cell = [&](std::string_view name) { return table.at(row, table.find(name)); };
-        const double x = std::midpoint(pick.box.first.x, pick.box.last.x) * size.width - cell("left");
-        const double y = std::midpoint(pick.box.first.y, pick.box.last.y) * size.height - cell("top");
-        if (x >= 0 && y >= 0 && x <= cell("width") && y <= cell("height"))
-            area = std::max(area, cell("area"));
+        const auto cell = [&](const TableColumn& column) { return table.at(row, column); };
+        const double x = std::midpoint(pick.box.first.x, pick.box.last.x) * size.width - cell(leftColumn);
+        const double y = std::midpoint(pick.box.first.y, pick.box.last.y) * size.height - cell(topColumn);
+        if (x >= 0 && y >= 0 && x <= cell(widthColumn) && y <= cell(heightColumn))
+            area = std::max(area, cell(areaColumn));
     }
     return area;
 }

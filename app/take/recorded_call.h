@@ -12,8 +12,6 @@ struct RecordedCall {
     Continuity continuity = Continuity::Next;
     Views hidden{}; // These were made too, by steps that remember.
     std::vector<std::string> restartedSteps{};
-    // When takes had version 1, a model was lost as soon as no view needed it. Their replay does the same.
-    bool dropsUnusedModels = false;
     Pictures pictures{};
 };
 

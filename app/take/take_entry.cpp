@@ -55,7 +55,6 @@ TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
     if (facts.contains("number"))
         entry.number = facts["number"].get<std::uint64_t>();
     entry.call.chain = preset.chain;
-    entry.call.dropsUnusedModels = preset.version == 1;
     entry.call.views = preset.views;
     for (const std::string& name : facts.value("hidden", std::vector<std::string>()))
         entry.call.hidden.push_back(preset.chain.view(name).name());

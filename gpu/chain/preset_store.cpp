@@ -1,13 +1,11 @@
 #include "chain/preset_store.h"
 
-#include "core/error.h"
+#include "core/file_reading.h"
 #include "core/png_reader.h"
 #include "core/system.h"
 #include "core/text.h"
 
 #include <fmt/format.h>
-
-#include <fstream>
 
 namespace kernelcam {
 namespace {
@@ -35,12 +33,7 @@ std::string textInSnapshot(std::string_view bytes, const std::string& name)
 
 Preset presetIn(const Path& path)
 {
-    std::ifstream file(path, std::ios::binary);
-    if (!file)
-        throw UsageError(fmt::format("Cannot read {}: {}.", inQuotes(path.string()),
-                                     std::generic_category().message(errno)));
-    std::string text(maxPresetBytes + 1, '\0');
-    text.resize(file.read(text.data(), std::ssize(text)).gcount());
+    const std::string text = readNamedFile(path, maxPresetBytes + 1);
     const std::string name = inQuotes(path.string());
     Preset preset = parsePreset(PngReader::recognises(text) ? textInSnapshot(text, name) : text, name,
                                 std::filesystem::absolute(path).parent_path().string());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -7,12 +9,32 @@
 
 namespace kernelcam {
 
+// Declares a column. Code knows it by its address, and only people and files by its name.
 struct TableColumn {
     std::string_view name; // Scripts depend on this name, so it can never change.
     int decimals = 0;      // Files get at most this many decimals. If it is 0, the values are whole numbers.
 };
 
-using TableColumns = std::span<const TableColumn>;
+using TableColumns = std::span<const TableColumn* const>;
+
+// The window labels, outlines and picks the rows of any table that has these columns.
+inline constexpr TableColumn idColumn{"id"};
+inline constexpr TableColumn leftColumn{"left"};
+inline constexpr TableColumn topColumn{"top"};
+inline constexpr TableColumn widthColumn{"width"};
+inline constexpr TableColumn heightColumn{"height"};
+inline constexpr TableColumn areaColumn{"area"};
+inline constexpr TableColumn speedColumn{"speed", 4};
+
+// Lists columns that no other table has.
+template <std::size_t Count>
+constexpr std::array<const TableColumn*, Count> addressesOf(const std::array<TableColumn, Count>& columns)
+{
+    std::array<const TableColumn*, Count> addresses{};
+    for (std::size_t i = 0; i < Count; ++i)
+        addresses[i] = &columns[i];
+    return addresses;
+}
 
 // A table holds the numbers that one step has found in one frame.
 struct Table {
@@ -21,16 +43,15 @@ struct Table {
     std::size_t omitted = 0;      // This many rows were found but left out, because there were too many.
 
     std::size_t rowCount() const { return columns.empty() ? 0 : values.size() / columns.size(); }
-    double at(std::size_t row, std::size_t column) const { return values[row * columns.size() + column]; }
+    double at(std::size_t row, std::size_t place) const { return values[row * columns.size() + place]; }
 
-    // Returns the index of a column, or -1 if there is none of that name.
-    int find(std::string_view name) const
+    bool has(const TableColumn& column) const { return placeOf(column) < columns.size(); }
+    double at(std::size_t row, const TableColumn& column) const { return at(row, placeOf(column)); }
+
+private:
+    std::size_t placeOf(const TableColumn& column) const
     {
-        for (std::size_t column = 0; column < columns.size(); ++column) {
-            if (columns[column].name == name)
-                return static_cast<int>(column);
-        }
-        return -1;
+        return std::find(columns.begin(), columns.end(), &column) - columns.begin();
     }
 };
 

@@ -18,7 +18,7 @@ protected:
         BlobRows rows(table.rowCount());
         for (std::size_t row = 0; row < rows.size(); ++row) {
             for (const std::string& column : columns)
-                rows[row].push_back(table.at(row, table.find(column)));
+                rows[row].push_back(cellOf(table, row, column));
         }
         return rows;
     }

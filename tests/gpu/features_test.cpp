@@ -100,7 +100,7 @@ TEST_P(Features, LieOnCornersAndPointIntoTheBrightSide)
     const Table& table = *output.tableOf("f");
     ASSERT_GE(table.rowCount(), 4);
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        const auto cell = [&](std::string_view name) { return table.at(row, table.find(name)); };
+        const auto cell = [&](std::string_view name) { return cellOf(table, row, name); };
         const bool isLeft = cell("x") < 190;
         const bool isTop = cell("y") < 145;
         EXPECT_NEAR(cell("x"), (isLeft ? square.x : square.br().x) - 0.5, cell("size") / 31);

@@ -36,12 +36,12 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
     // More decimals would only flicker. Copies and files have them all.
     return QString::number(
         table_->at(index.row(), index.column()), 'f',
-        std::min(table_->columns[index.column()].decimals, table_->find("id") < 0 ? 2 : 1));
+        std::min(table_->columns[index.column()]->decimals, table_->has(idColumn) ? 1 : 2));
 }
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? qt(table_->columns[section].name)
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? qt(table_->columns[section]->name)
                                                                     : QVariant();
 }
 

@@ -149,8 +149,8 @@ void TablePanel::showRows()
     model_->setTable(report != nullptr ? report->table : std::make_shared<Table>());
     rows_->clearSelection();
     const Table& table = model_->table();
-    for (int row = 0; chosenId_ && table.find("id") >= 0 && row < model_->rowCount({}); ++row) {
-        if (table.at(row, table.find("id")) == chosenId_)
+    for (int row = 0; chosenId_ && table.has(idColumn) && row < model_->rowCount({}); ++row) {
+        if (table.at(row, idColumn) == chosenId_)
             rows_->selectionModel()->select(model_->index(row, 0),
                                             QItemSelectionModel::Select | QItemSelectionModel::Rows);
     }
@@ -167,10 +167,9 @@ void TablePanel::noteSelection()
     if (isRefreshing_)
         return;
     const QModelIndexList selected = rows_->selectionModel()->selectedRows();
-    const int column = model_->table().find("id");
-    chosenId_ = selected.empty() || column < 0
+    chosenId_ = selected.empty() || !model_->table().has(idColumn)
                     ? std::nullopt
-                    : std::optional(model_->table().at(selected.front().row(), column));
+                    : std::optional(model_->table().at(selected.front().row(), idColumn));
     studio_.stage().change([this](StageState& state) {
         state.chosenRow = chosenId_ ? std::optional(ChosenRow{step(), *chosenId_}) : std::nullopt;
     });

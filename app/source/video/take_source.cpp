@@ -1,5 +1,6 @@
 #include "source/video/take_source.h"
 
+#include "chain/dependencies.h"
 #include "common/mat.h"
 #include "core/text.h"
 #include "source/jpeg.h"
@@ -159,6 +160,21 @@ private:
         return known = std::make_shared<Picture>(std::move(picture));
     }
 
+    // When takes had version 1, a model was lost as soon as no view needed it. So a step that is needed again
+    // starts afresh.
+    void restartResumedSteps(RecordedCall& call)
+    {
+        Views views = call.views;
+        addMissing(views, call.hidden);
+        std::vector<std::string> running;
+        for (const StepPass& made : passesBehind(call.chain, views)) {
+            running.push_back(made.step->name);
+            if (lastRunning_ && !contains(*lastRunning_, made.step->name))
+                addMissing(call.restartedSteps, {made.step->name});
+        }
+        lastRunning_ = std::move(running);
+    }
+
     Frame decode(const AVPacket& packet)
     {
         const auto start = SteadyClock::now();
@@ -177,6 +193,8 @@ private:
         for (const StoredPicture& stored : entry.pictures)
             entry.call.pictures.byName[stored.name] =
                 pictureOf(stored, pending_.empty() ? packet.pts : pending_.back()->pts);
+        if (versionOf(*demuxer_) == "1")
+            restartResumedSteps(entry.call);
         frame.recorded = std::make_shared<RecordedCall>(std::move(entry.call));
         frame.decodeMs = millisecondsSince(start);
         info_.mode.size = frame.image.layout.size();
@@ -193,6 +211,7 @@ private:
     std::optional<std::uint64_t> nextNumber_ = 0;
     std::uint64_t count_ = 0;
     std::optional<double> lastTime_;
+    std::optional<std::vector<std::string>> lastRunning_;
     bool isNumbered_ = false;
     bool hasSaidDamage_ = false;
     bool hasEnded_ = false;

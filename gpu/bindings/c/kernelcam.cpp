@@ -195,9 +195,9 @@ std::vector<kernelcam_result::DescribedTable> tablesIn(const Output& output)
         if (!report.table)
             continue;
         tables.push_back({report.step, report.table.get()});
-        for (const TableColumn& column : report.table->columns) {
-            tables.back().names.push_back(literal(column.name));
-            tables.back().isWhole.push_back(column.decimals == 0 ? 1 : 0);
+        for (const TableColumn* column : report.table->columns) {
+            tables.back().names.push_back(literal(column->name));
+            tables.back().isWhole.push_back(column->decimals == 0 ? 1 : 0);
         }
     }
     return tables;

@@ -20,18 +20,17 @@ Explanation explainBlob(const Probe& probe)
     std::vector<std::string> lines{"is in a blob"};
     double smallest = 2.0 * maxFrameSide * maxFrameSide;
     for (std::size_t row = 0; probe.table != nullptr && row < probe.table->rowCount(); ++row) {
-        const auto cell = [&](std::string_view name) {
-            return probe.table->at(row, probe.table->find(name));
-        };
-        const double x = probe.at.x - cell("left");
-        const double y = probe.at.y - cell("top");
-        const double box = cell("width") * cell("height");
-        if (x < 0 || y < 0 || x >= cell("width") || y >= cell("height") || box >= smallest)
+        const auto cell = [&](const TableColumn& column) { return probe.table->at(row, column); };
+        const double x = probe.at.x - cell(leftColumn);
+        const double y = probe.at.y - cell(topColumn);
+        const double box = cell(widthColumn) * cell(heightColumn);
+        if (x < 0 || y < 0 || x >= cell(widthColumn) || y >= cell(heightColumn) || box >= smallest)
             continue;
         smallest = box;
-        lines = {
-            fmt::format("in the box of blob {}", cell("id")), fmt::format("area {} px", cell("area")),
-            fmt::format("{}×{}, {:.0f}% filled", cell("width"), cell("height"), 100 * cell("area") / box)};
+        lines = {fmt::format("in the box of blob {}", cell(idColumn)),
+                 fmt::format("area {} px", cell(areaColumn)),
+                 fmt::format("{}×{}, {:.0f}% filled", cell(widthColumn), cell(heightColumn),
+                             100 * cell(areaColumn) / box)};
     }
     lines.emplace_back("→ 255");
     return {{}, lines};

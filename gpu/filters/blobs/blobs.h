@@ -33,8 +33,10 @@ inline constexpr View blobsTableView{
     .format = PixelFormat::Table,
 };
 
-inline constexpr std::array<TableColumn, 9> blobColumns{
-    {{"id"}, {"x", 4}, {"y", 4}, {"left"}, {"top"}, {"width"}, {"height"}, {"area"}, {"speed", 4}}};
+inline constexpr TableColumn blobXColumn{"x", 4};
+inline constexpr TableColumn blobYColumn{"y", 4};
+inline constexpr std::array blobColumns{&idColumn,    &blobXColumn,  &blobYColumn, &leftColumn, &topColumn,
+                                        &widthColumn, &heightColumn, &areaColumn,  &speedColumn};
 
 inline constexpr Param blobsInput{
     .key = "blobs.input",

@@ -1,7 +1,7 @@
 #include "filters/code/gallery.h"
 
 #include "core/code_trust.h"
-#include "core/error.h"
+#include "core/file_reading.h"
 #include "core/paths.h"
 #include "core/text.h"
 #include "filters/code/code.h"
@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <fmt/format.h>
-#include <fstream>
 
 namespace kernelcam {
 namespace {
@@ -61,13 +60,7 @@ std::string loadKernel(const std::string& located)
     if (!std::filesystem::is_regular_file(path, error))
         throw UsageError(fmt::format("Cannot read {}: {}.", inQuotes(located),
                                      error ? error.message() : "it is not a file"));
-    std::ifstream file(path, std::ios::binary);
-    if (!file)
-        throw UsageError(
-            fmt::format("Cannot read {}: {}.", inQuotes(located), std::generic_category().message(errno)));
-    std::string text(maxCodeBytes + 1, '\0');
-    text.resize(file.read(text.data(), std::ssize(text)).gcount());
-
+    std::string text = readNamedFile(path, maxCodeBytes + 1);
     if (text.size() > maxCodeBytes)
         throw UsageError(fmt::format("{} is over {} KiB, which is too large for a kernel.", inQuotes(located),
                                      maxCodeBytes >> 10));

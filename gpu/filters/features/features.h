@@ -14,8 +14,9 @@ inline constexpr View featuresView{
     .format = PixelFormat::Bgr};
 inline constexpr View featuresTableView{
     .name = "table", .title = "Table", .help = "One row for each point.", .format = PixelFormat::Table};
-inline constexpr std::array<TableColumn, 5> featureColumns{
+inline constexpr std::array<TableColumn, 5> ownFeatureColumns{
     {{"x", 2}, {"y", 2}, {"size", 2}, {"angle", 2}, {"response", 8}}};
+inline constexpr auto featureColumns = addressesOf(ownFeatureColumns);
 
 inline constexpr View matchView{
     .name = "match",
@@ -33,8 +34,9 @@ inline constexpr View matchTableView{.name = "table",
                                      .title = "Table",
                                      .help = "One row for each frame in which the reference is found.",
                                      .format = PixelFormat::Table};
-inline constexpr std::array<TableColumn, 9> matchColumns{
+inline constexpr std::array<TableColumn, 9> ownMatchColumns{
     {{"inliers"}, {"x0", 2}, {"y0", 2}, {"x1", 2}, {"y1", 2}, {"x2", 2}, {"y2", 2}, {"x3", 2}, {"y3", 2}}};
+inline constexpr auto matchColumns = addressesOf(ownMatchColumns);
 
 constexpr Param pointCount(std::string_view key, std::string_view help)
 {

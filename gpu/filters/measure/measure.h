@@ -19,8 +19,9 @@ inline constexpr View measureTableView{
 };
 
 // A picture's table has only the first four columns.
-inline constexpr std::array<TableColumn, 6> measureColumns{
+inline constexpr std::array<TableColumn, 6> ownMeasureColumns{
     {{"area"}, {"mean", 4}, {"min", 4}, {"max", 4}, {"u", 4}, {"v", 4}}};
+inline constexpr auto measureColumns = addressesOf(ownMeasureColumns);
 
 inline constexpr Param measureInput = mainInput("measure.input", InputForm::Numbers);
 
