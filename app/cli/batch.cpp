@@ -18,7 +18,7 @@ PipelineRequest planOutputs(CommandLine& line, const ChainFlags& flags)
     resolveTableFlags(line, chain);
     Views views = flags.views;
     for (RecordingOptions& output : line.outputs) {
-        if (output.isTake || output.isTable)
+        if (output.isTake() || output.isTable())
             continue;
         const bool holdsVectors = outputFormatOf(output.path) == OutputFormat::Flo;
         output.views = holdsVectors ? viewsWithVectors(chain, flags.views) : flags.views;
@@ -49,7 +49,7 @@ void refuseSharedFiles(const CommandLine& line)
                                          path.has_extension() ? path.extension().string() : ".mp4"));
     };
     for (const RecordingOptions& output : line.outputs) {
-        if (!output.isTable)
+        if (!output.isTable())
             refuse(output.flagName(), output.path);
     }
     if (!line.stats.empty() && line.stats != standardOutputName)
@@ -60,7 +60,7 @@ void refuseSharedFiles(const CommandLine& line)
 
 bool isSharedByBatch(const RecordingOptions& output)
 {
-    return output.isTable && !wantsFilePerInput(output.path);
+    return output.isTable() && !wantsFilePerInput(output.path);
 }
 
 Batch planBatch(const CommandLine& line)

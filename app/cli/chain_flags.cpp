@@ -130,12 +130,12 @@ void resolveTableFlags(CommandLine& line, const Chain& chain)
         }
     }
     for (RecordingOptions& output : line.outputs) {
-        if (output.isTable && tables.empty())
+        if (output.isTable() && tables.empty())
             throw UsageError("--table needs a step that makes a table, and the chain has none. Add one, as "
                              "in --add found=blobs:mask.");
-        if (output.isTable)
+        if (output.isTable())
             output.views = wantsFilePerView(output) ? tables : Views{tables.back()};
-        else if (!output.isTake)
+        else if (!output.isTake())
             output.when = when;
     }
 }

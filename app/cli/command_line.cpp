@@ -284,7 +284,7 @@ void combine(Loose loose, CommandLine& line)
         recording.quality = Quality::Lossless;
     line.fullscreen = line.fullscreen || line.isKiosk;
     if (line.recordsAsShown && !recording.path.empty()) {
-        recording.asShown = true;
+        recording.kind = RecordingKind::Stage;
         recording.canvas =
             recording.canvasLimit == Size{} ? usualStageSize : std::exchange(recording.canvasLimit, {});
         if (std::min(recording.canvas.width, recording.canvas.height) < 240)
@@ -298,11 +298,15 @@ void combine(Loose loose, CommandLine& line)
     if (!recording.path.empty())
         line.outputs.push_back(recording);
     if (!loose.take.empty())
-        line.outputs.push_back(
-            {.path = loose.take, .isTake = true, .ifExists = recording.ifExists, .live = recording.live});
+        line.outputs.push_back({.path = loose.take,
+                                .kind = RecordingKind::Take,
+                                .ifExists = recording.ifExists,
+                                .live = recording.live});
     if (!loose.table.empty())
-        line.outputs.push_back(
-            {.path = loose.table, .isTable = true, .ifExists = recording.ifExists, .live = recording.live});
+        line.outputs.push_back({.path = loose.table,
+                                .kind = RecordingKind::Table,
+                                .ifExists = recording.ifExists,
+                                .live = recording.live});
     if (std::ranges::count(std::array<Path, 3>{recording.path, loose.table, line.stats}, standardOutputName) >
         1)
         throw UsageError(fmt::format(

@@ -53,7 +53,7 @@ void refuseIncomplete(const CommandLine& line, Pipeline& pipeline, bool isInBatc
     if (skipped > 0 && source.isTake)
         throw Error("The output is written, but it is not an exact replay, because the take is damaged.");
     const auto treatsStillsApart = [](const RecordingOptions& output) {
-        return output.isTable || output.namesEachStill;
+        return output.isTable() || output.namesEachStill;
     };
     if (skipped > 0 && source.kind == SourceKind::Stills &&
         (isInBatch || std::ranges::any_of(line.outputs, treatsStillsApart)))
@@ -66,7 +66,7 @@ ExitStatus processOne(const BatchItem& item, const Recorders* shared)
 {
     const CommandLine& line = item.line;
     const auto holdsSound = [](const RecordingOptions& output) {
-        return !output.isTake && isVideo(outputFormatOf(output));
+        return !output.isTake() && isVideo(outputFormatOf(output));
     };
     const auto trust = std::make_shared<CodeTrust>();
     if (line.allowsCode)

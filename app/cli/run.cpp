@@ -128,7 +128,7 @@ std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const Sou
     if (line.start > 0 && source.isLive())
         warnings.emplace_back("--start has no effect: this source is live.");
     for (const RecordingOptions& output : line.outputs) {
-        if (!output.isTable && !output.isTake && output.when.empty() && isVideo(outputFormatOf(output)) &&
+        if (!output.isTable() && !output.isTake() && output.when.empty() && isVideo(outputFormatOf(output)) &&
             NumberedName::parse(output.path.filename().string()).value_or(NumberedName()).digits > 0)
             warnings.push_back(
                 fmt::format("The % in {} stays in its name: a video is numbered only with --when.",

@@ -25,7 +25,7 @@ Muxer::Muxer(const WriterStart& start, const AVCodecContext& encoder)
     av::check(avcodec_parameters_from_context(parameters.get(), &encoder), "describe the video");
     video_ = &file_.addStream(*parameters, encoder.time_base);
     video_->avg_frame_rate = av_d2q(start.nominalFps(), 100000);
-    if (start.options.isTake)
+    if (start.options.isTake())
         av_dict_set(&file_.container().metadata, takeVersionTag, std::string(takeVersion).c_str(), 0);
     else if (const auto& soundtrack =
                  start.options.voice ? start.options.voice : start.first.frame.source->soundtrack)

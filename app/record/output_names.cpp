@@ -21,7 +21,7 @@ constexpr std::string_view nameMark = "{name}";
 
 std::string_view viewMarkOf(const RecordingOptions& options)
 {
-    return options.isTable ? "{step}" : "{view}";
+    return options.isTable() ? "{step}" : "{view}";
 }
 
 std::string replaced(std::string text, std::string_view mark, std::string_view value)
@@ -35,14 +35,14 @@ void refuseContradictions(const RecordingOptions& options)
 {
     const OutputFormat format = outputFormatOf(options);
     const std::string name = inQuotes(options.path.string());
-    if (options.isTake && (format != OutputFormat::Matroska || wantsFilePerView(options)))
+    if (options.isTake() && (format != OutputFormat::Matroska || wantsFilePerView(options)))
         throw UsageError(fmt::format("A take is one .mkv file, and {} is not. Change its name.", name));
-    if (options.asShown && wantsFilePerView(options))
+    if (options.kind == RecordingKind::Stage && wantsFilePerView(options))
         throw UsageError("--as-shown records the stage as one picture. Take {view} out of the file's name.");
     if (options.quality == Quality::Lossless && format != OutputFormat::Matroska &&
         format != OutputFormat::Png && format != OutputFormat::Flo)
         throw UsageError(fmt::format("{} cannot be lossless. End its name in .mkv.", name));
-    if (options.live && !options.isTable && !isVideo(format))
+    if (options.live && !options.isTable() && !isVideo(format))
         throw UsageError(fmt::format("Cannot record to {}: its name must end in .mp4 or .mkv.", name));
     if (format == OutputFormat::Y4m && isatty(STDOUT_FILENO) != 0)
         throw UsageError(
@@ -75,7 +75,7 @@ OutputFormat outputFormatOf(const Path& path)
 
 OutputFormat outputFormatOf(const RecordingOptions& options)
 {
-    if (!options.isTable)
+    if (!options.isTable())
         return outputFormatOf(options.path);
     const std::string ending = lowerCase(options.path.extension().string());
     if (ending == ".csv")
@@ -118,7 +118,7 @@ OutputName OutputName::of(const RecordingOptions& options, std::string_view view
 {
     const auto fill = [&](const std::string& text) {
         return pathForInput(
-            replaced(text, viewMarkOf(options), options.isTable ? view.substr(0, view.find('.')) : view),
+            replaced(text, viewMarkOf(options), options.isTable() ? view.substr(0, view.find('.')) : view),
             input);
     };
     OutputName name{fill(options.path), seriesOf(options), options.flagName()};

@@ -4,7 +4,6 @@
 #include "common/log.h"
 #include "core/text.h"
 #include "painter/look.h"
-#include "record/composer.h"
 #include "record/output_names.h"
 #include "sound/voice_track.h"
 
@@ -24,21 +23,14 @@ constexpr std::size_t patientQueueLength = 4;
 // Trying NVENC alone can take a second.
 constexpr double longestStartUpSeconds = 3;
 
-// Any other recording is composed from the whole views, on the recorder's thread.
-bool isRenderedByEngine(const RecordingOptions& options)
-{
-    return !options.asShown && !options.isTake && !options.isTable && options.quality != Quality::Lossless &&
-           options.burnIn == BurnIn{} && !wantsFilePerView(options) && isVideo(outputFormatOf(options));
-}
-
 } // namespace
 
 Recorder::Recorder(RecordingOptions options, Statistics* statistics, SharedClock clock,
                    std::function<void()> onChange)
     : options_(std::move(options)), statistics_(statistics), clock_(std::move(clock)),
       onChange_(std::move(onChange)), disk_(options_), cutter_(options_), views_(options_.views),
-      canvas_(options_.canvas), time_(clock_), startUpSeconds_(longestStartUpSeconds),
-      awaitingRestart_(options_.isTake), worker_([this] { work(); })
+      subject_(makeSubject(options_)), time_(clock_), startUpSeconds_(longestStartUpSeconds),
+      awaitingRestart_(subject_->isReplayed()), worker_([this] { work(); })
 {
     if (options_.burnIn != BurnIn{})
         prepareFonts();
@@ -64,24 +56,14 @@ Views Recorder::extraViews(const Chain& chain) const
 std::vector<Rendering> Recorder::renderings(const Result& upcoming)
 {
     const std::scoped_lock lock(mutex_);
-    const Views& views = views_.empty() ? upcoming.visible : views_;
-    if (!isRenderedByEngine(options_) || status_.state != RecordingState::Recording ||
-        upcoming.chain.existing(views) != views)
-        return {};
-    if (canvas_ == Size{})
-        canvas_ = canvasFor(upcoming, views, videoCanvasLimitOf(options_));
-    if (upcoming.comparison || std::max(canvas_.width, canvas_.height) > maxFrameSide)
-        return {};
-    Rendering rendering = tilingOf(upcoming, views, canvas_);
-    rendering.isForVideo = true;
-    return {rendering};
+    return status_.state == RecordingState::Recording ? subject_->renderings(upcoming, views_)
+                                                      : std::vector<Rendering>();
 }
 
 bool Recorder::needsWholeViews() const
 {
     const std::scoped_lock lock(mutex_);
-    return !options_.isTake && !options_.isTable &&
-           (!isRenderedByEngine(options_) || std::max(canvas_.width, canvas_.height) > maxFrameSide);
+    return subject_->needsWholeViews();
 }
 
 // The queue must not hold on to pictures that are for others. Their pools would grow, and pinning the new
@@ -121,12 +103,7 @@ bool Recorder::admits(const Result& result)
     }
     if (statistics_ != nullptr && result.chain.existing(needed) != needed)
         statistics_->countDropped(Stage::Recorder);
-
-    // A result that was under way when the recording began may lack a view too.
-    if (!result.rendered.empty() || result.stage)
-        return options_.when.empty() || result.has(options_.when);
-    return (options_.isTake || options_.isTable || !views_.empty() || result.hasWholeViews()) &&
-           std::ranges::all_of(needed, [&](const std::string& view) { return result.has(view); });
+    return subject_->isIn(result, views_) && (options_.when.empty() || result.has(options_.when));
 }
 
 // The mutex must be held.
@@ -152,7 +129,7 @@ bool Recorder::makeRoom(std::unique_lock<std::mutex>& lock, const Result& result
     // starts with.
     while (queue_.size() > 1 &&
            (queue_[1].time < oldest || queue_.size() * bytesHeldBy(result) > largestQueueBytes)) {
-        if (options_.isTake) {
+        if (subject_->isReplayed()) {
             beginFinishing(
                 "The take stopped, because the disk or the processor cannot keep up, and a take skips no "
                 "frames. Use a smaller mode, MJPG, or a faster disk.");
@@ -209,7 +186,7 @@ void Recorder::setPaused(bool paused)
     } else if (!paused && status_.state == RecordingState::Paused) {
         status_.state = RecordingState::Recording;
         time_.resume();
-        awaitingRestart_ = options_.isTake;
+        awaitingRestart_ = subject_->isReplayed();
     }
     changed_.notify_all();
 }
@@ -387,7 +364,7 @@ void Recorder::write(const Cutter::Cue& cue)
         RecordingOptions options = options_;
         options.canvas = [this] {
             const std::scoped_lock lock(mutex_);
-            return canvas_;
+            return subject_->canvas();
         }();
         options.voice = voice_ ? voice_->soundtrack() : nullptr;
         files_.open(options, recordedViews(), *cue.result, lossReporter());

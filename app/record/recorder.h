@@ -4,6 +4,7 @@
 #include "record/cutter.h"
 #include "record/disk_guard.h"
 #include "record/recording_clock.h"
+#include "record/subject.h"
 #include "record/writer_set.h"
 
 #include <condition_variable>
@@ -40,7 +41,7 @@ public:
     Views extraViews(const Chain& chain) const override;
     std::vector<Rendering> renderings(const Result& upcoming) override;
     bool needsWholeViews() const override;
-    bool takesLeadIns() const override { return options_.isTake; }
+    bool takesLeadIns() const override { return subject_->isReplayed(); }
     void consume(const SharedResult& shared) override;
 
     // This is for a recording that has a voice. `start` is when the first sample reached the microphone.
@@ -94,7 +95,7 @@ private:
     std::condition_variable_any changed_;
     RecordingStatus status_;
     Views views_;
-    Size canvas_; // It stays empty if the engine does not render for this recording.
+    const std::unique_ptr<Subject> subject_;
     std::deque<Item> queue_;
     // Each entry has samples, and their time in the recording.
     std::vector<std::pair<std::vector<float>, double>> heard_;

@@ -21,13 +21,19 @@ struct BurnIn {
     bool operator==(const BurnIn&) const = default;
 };
 
+enum class RecordingKind : std::uint8_t {
+    Views,
+    Stage, // It has the size of `canvas`, and gets its results through a StageFeed.
+    Take,
+    Table,
+};
+
 struct RecordingOptions {
     // The ending picks the format. "{view}" asks for one file for each view, and "{step}" for one for each
     // table. "%04d" asks for an image for each frame, or with `when` a clip for each event. "{name}" stands
     // for the stem of `input`.
     Path path{};
-    bool isTake = false;
-    bool isTable = false;
+    RecordingKind kind = RecordingKind::Views;
     // If this is empty, the visible views are recorded. For a table, these are the names of tables.
     Views views{};
     Quality quality = Quality::Standard;
@@ -54,17 +60,17 @@ struct RecordingOptions {
     std::string when{};
     double pad = 0;
 
-    // It holds the stage, at the size of `canvas`, and gets its results through a StageFeed.
-    bool asShown = false;
     bool hasVoice = false;                     // It has a track for a microphone: see Recorder::hear().
     std::shared_ptr<const Soundtrack> voice{}; // The recorder sets this for its writers.
 
     // Tests replace this, to get a disk that fills.
     std::filesystem::space_info (*diskSpace)(const Path&, std::error_code&) = std::filesystem::space;
 
+    bool isTake() const { return kind == RecordingKind::Take; }
+    bool isTable() const { return kind == RecordingKind::Table; }
     std::string flagName() const
     {
-        return isTake ? "--take" : isTable ? "--table" : live ? "--record" : "-o";
+        return isTake() ? "--take" : isTable() ? "--table" : live ? "--record" : "-o";
     }
 };
 

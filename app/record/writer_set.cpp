@@ -10,8 +10,8 @@ namespace {
 auto writerFor(const RecordingOptions& options)
 {
     const OutputFormat format = outputFormatOf(options);
-    if (options.isTake || options.isTable)
-        return options.isTake ? makeTakeWriter : makeTableWriter;
+    if (options.isTake() || options.isTable())
+        return options.isTake() ? makeTakeWriter : makeTableWriter;
     if (format == OutputFormat::Y4m)
         return makeY4mWriter;
     return isVideo(format) ? makeVideoWriter : makeImageWriter;

@@ -24,7 +24,7 @@ RecordingOptions withDatedName(RecordingOptions options, const RecordingPreferen
 
 RecordingOptions logOf(const std::string& table, const RecordingPreferences& preferences)
 {
-    return withDatedName({.isTable = true, .views = {table}}, preferences,
+    return withDatedName({.kind = RecordingKind::Table, .views = {table}}, preferences,
                          " " + table.substr(0, table.find('.')) + ".csv");
 }
 
@@ -32,9 +32,11 @@ RecordingOptions logOf(const std::string& table, const RecordingPreferences& pre
 std::vector<RecordingOptions> optionsFor(const RecordingPreferences& preferences, const Chain& chain)
 {
     const bool each = !preferences.asShown && preferences.content == "each";
-    RecordingOptions options{.isTake = preferences.format == RecordFormat::Take};
+    RecordingOptions options{.kind = preferences.format == RecordFormat::Take ? RecordingKind::Take
+                                     : preferences.asShown                    ? RecordingKind::Stage
+                                                                              : RecordingKind::Views};
     std::string ending = " take.mkv";
-    if (!options.isTake) {
+    if (!options.isTake()) {
         if (!preferences.when.empty() && !contains(chain.tables(), preferences.when))
             throw Error("It is set to record only while a step finds something, and that step is gone. "
                         "Choose again under When, in the recording options.");
@@ -42,9 +44,8 @@ std::vector<RecordingOptions> optionsFor(const RecordingPreferences& preferences
         options.pad = secondsAroundAnEvent;
         ending = std::string(each ? " {view}" : "") + (options.when.empty() ? "" : " clip %03d") +
                  (preferences.format == RecordFormat::Mp4 ? ".mp4" : ".mkv");
-        options.asShown = preferences.asShown;
-        options.canvas = options.asShown ? preferences.stageSize : Size{};
-        options.views = options.asShown || each || preferences.content.empty()
+        options.canvas = options.kind == RecordingKind::Stage ? preferences.stageSize : Size{};
+        options.views = options.kind == RecordingKind::Stage || each || preferences.content.empty()
                             ? Views{}
                             : chain.parseViews(preferences.content);
         options.quality =
@@ -99,16 +100,17 @@ void Recordings::startOrSayWhyNot(const std::function<std::vector<RecordingOptio
 
 void Recordings::start(RecordingOptions options, bool isLog)
 {
-    options.hasVoice = sound_.isOn() && !options.isTake && !options.isTable;
+    options.hasVoice = sound_.isOn() && !options.isTake() && !options.isTable();
     // Frames are counted once, however many files they go to.
     const auto recorder = std::make_shared<Recorder>(
         options, isLog || status() ? nullptr : &pipeline_.statistics(), pipeline_.clock(), onProgress_);
-    recordings_.push_back({recorder, options.isTake, isLog,
-                           options.asShown ? stage_.feed(recorder, options.canvas) : recorder});
+    recordings_.push_back(
+        {recorder, options.isTake(), isLog,
+         options.kind == RecordingKind::Stage ? stage_.feed(recorder, options.canvas) : recorder});
     if (options.hasVoice)
         sound_.addListener(recorder);
     pipeline_.attach(recordings_.back().attached);
-    if (options.isTake)
+    if (options.isTake())
         pipeline_.restartAll();
     Q_EMIT changed();
 }

@@ -105,7 +105,7 @@ void Studio::start()
     if (line_.microphone)
         sound_.turnOn(*line_.microphone);
     for (const RecordingOptions& output : line_.outputs)
-        recordings_.start(output, output.isTable);
+        recordings_.start(output, output.isTable());
     code_.start(line_.isScripted() || line_.isKiosk);
     player_.start();
     show_.start();

@@ -305,8 +305,8 @@ TEST_F(Camera, ATakeKeepsItsJpegsAsTheyCame)
 {
     const FakeCamera camera(node(0), {{{V4L2_PIX_FMT_MJPEG, 64, 48}}, jpegOf});
     Rig rig(Rig::Batch, 6);
-    const auto recorder =
-        std::make_shared<Recorder>(RecordingOptions{.path = "t.mkv", .isTake = true, .live = false}, nullptr);
+    const auto recorder = std::make_shared<Recorder>(
+        RecordingOptions{.path = "t.mkv", .kind = RecordingKind::Take, .live = false}, nullptr);
     rig.pipeline().attach(recorder);
     std::string sent;
     for (const SharedResult& result : rig.play("0"))

@@ -80,7 +80,7 @@ TEST_F(Pipelines, ATakeSkipsNothingEvenLive)
 {
     Rig writer(Rig::Batch, 20);
     const auto take = std::make_shared<Recorder>(
-        RecordingOptions{.path = "take.mkv", .isTake = true, .live = false}, nullptr);
+        RecordingOptions{.path = "take.mkv", .kind = RecordingKind::Take, .live = false}, nullptr);
     writer.pipeline().attach(take);
     writer.play("scene:demo", "64x36@500");
     take->stop();

@@ -33,7 +33,7 @@ protected:
         options.diskSpace = pretendDisk;
         recorder_ = std::make_shared<Recorder>(options, &rig.pipeline().statistics(), rig.pipeline().clock());
         rig.pipeline().attach(recorder_);
-        if (options.isTake)
+        if (options.isTake())
             rig.pipeline().restartAll();
         return *recorder_;
     }
@@ -61,7 +61,7 @@ TEST_F(Recording, OneThatEndsOnAStandingPictureIsNotTakenForCutOff)
     for (const bool isTake : {true, false}) {
         const Path path = isTake ? "take.mkv" : "video.mkv";
         Rig rig(Rig::Live);
-        record(rig, {.path = path, .isTake = isTake});
+        record(rig, {.path = path, .kind = isTake ? RecordingKind::Take : RecordingKind::Views});
         Capture& capture = rig.open("scene:demo", "64x48@100");
         recordFor(0.2);
         capture.setPaused(true);
@@ -279,7 +279,7 @@ TEST_F(Recording, ATakeReplaysEveryEventExactlyAndCanBeRetuned)
 {
     ffmpeg("-f lavfi -i testsrc2=s=96x64:d=0.2 -colorspace bt709 clip.mp4 -frames:v 1 still.png");
     Rig rig(Rig::Live);
-    record(rig, {.path = "take.mkv", .isTake = true});
+    record(rig, {.path = "take.mkv", .kind = RecordingKind::Take});
     rig.play("clip.mp4");
     rig.set("blur.sigma=3");
     rig.upcoming();
@@ -320,7 +320,7 @@ TEST_F(Recording, ATakeHoldsEveryPixelFormatAtEvenAndOddSizes)
                 "-f lavfi -i testsrc=d=0.12 -s {} -vf setsar=1 -aspect {} -pix_fmt {} -c:v rawvideo {}.nut",
                 size, size.substr(0, size.find('x')) + ":" + size.substr(size.find('x') + 1), format, name));
             Rig rig(Rig::Batch);
-            record(rig, {.path = name + ".mkv", .isTake = true, .live = false});
+            record(rig, {.path = name + ".mkv", .kind = RecordingKind::Take, .live = false});
             const std::vector<SharedResult> live = rig.play(name + ".nut");
             ASSERT_EQ(finish().failure, "");
             ASSERT_EQ(live.size(), 3U);
@@ -335,7 +335,7 @@ TEST_F(Recording, ATakeRestartsTheFiltersAndStopsRatherThanSkips)
     Rig rig(Rig::Live);
     rig.open("scene:demo", "64x36@20");
     rig.next();
-    const Recorder& recorder = record(rig, {.path = "take.mkv", .isTake = true});
+    const Recorder& recorder = record(rig, {.path = "take.mkv", .kind = RecordingKind::Take});
     ASSERT_TRUE(rig.clock().hurryUntil([&] { return !recorder.status().failure.empty(); }));
     EXPECT_THAT(finish().failure, HasSubstr("cannot keep up"));
 
@@ -349,7 +349,7 @@ TEST_F(Recording, ATakeRestartsTheFiltersAndStopsRatherThanSkips)
 TEST_F(Recording, ADamagedTakeNeverGivesAWrongPixelOrLosesAFrameUnreported)
 {
     Rig rig(Rig::Batch, 12);
-    record(rig, {.path = "take.mkv", .isTake = true, .live = false});
+    record(rig, {.path = "take.mkv", .kind = RecordingKind::Take, .live = false});
     const std::vector<SharedResult> truth = rig.play("scene:demo", "32x18");
     finish();
     const auto isSame = [](const SharedResult& one, const SharedResult& other) {
@@ -385,7 +385,7 @@ TEST_F(Recording, ADamagedTakeNeverGivesAWrongPixelOrLosesAFrameUnreported)
 TEST_F(Recording, ANewerTakeIsRefusedAndAReencodedOneIsOrdinaryVideo)
 {
     Rig rig(Rig::Batch, 3);
-    record(rig, {.path = "take.mkv", .isTake = true, .live = false});
+    record(rig, {.path = "take.mkv", .kind = RecordingKind::Take, .live = false});
     rig.play("scene:demo", "64x36");
     finish();
     ffmpeg("-i take.mkv -c copy -metadata KERNELCAM_TAKE=3 newer.mkv -c:v libx264 plain.mkv");

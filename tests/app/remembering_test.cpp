@@ -36,8 +36,8 @@ TEST_F(Remembering, ATakeReplaysRewindingAndHiddenModelsExactly)
     Pipeline& pipeline = live.pipeline();
     const std::string both = "mask-fgd,background,flow";
     live.show(both);
-    const auto take =
-        std::make_shared<Recorder>(RecordingOptions{.path = "take.mkv", .isTake = true}, nullptr);
+    const auto take = std::make_shared<Recorder>(
+        RecordingOptions{.path = "take.mkv", .kind = RecordingKind::Take}, nullptr);
     pipeline.attach(take);
     Capture& capture = live.open("scene:flow", "96x64@30");
     const auto playFor = [&](double seconds) {

@@ -199,7 +199,8 @@ void TablePanel::save()
                 studio_.notices().attempt([&] {
                     const Path path = name.toStdString();
                     const bool isCsv =
-                        outputFormatOf(RecordingOptions{.path = path, .isTable = true}) == OutputFormat::Csv;
+                        outputFormatOf(RecordingOptions{.path = path, .kind = RecordingKind::Table}) ==
+                        OutputFormat::Csv;
                     writeFile(path,
                               wholeTable(isCsv ? TableFormat::Csv : TableFormat::JsonLines, *result, step),
                               IfExists::Replace);
