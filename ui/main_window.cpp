@@ -53,7 +53,7 @@ MainWindow::MainWindow(Studio& studio)
     arrange();
     setAcceptDrops(true);
     new Clicker(studio.show(), *this);
-    if (studio.commandLine().isKiosk)
+    if (studio.options().isKiosk)
         new Kiosk(studio.show(), *this);
     restoreGeometryOrChoose();
     grid_->setFocus();
@@ -99,7 +99,7 @@ void MainWindow::restoreGeometryOrChoose()
         const bool onScreen = QGuiApplication::platformName() != "offscreen";
         resize(QSize(1440, 880).boundedTo(onScreen ? screen()->availableSize() * 0.94 : maximumSize()));
     }
-    if (studio_.commandLine().fullscreen)
+    if (studio_.options().fullscreen)
         setWindowState(windowState() | Qt::WindowFullScreen);
 }
 
@@ -133,7 +133,7 @@ void MainWindow::arrange()
 
 void MainWindow::escape()
 {
-    const bool isLocked = studio_.commandLine().isKiosk;
+    const bool isLocked = studio_.options().isKiosk;
     if (studio_.stage().state().blank != Blank::No) {
         studio_.show().toggleBlank(Blank::No);
     } else if (focusWidget() != grid_) {
@@ -162,7 +162,7 @@ void MainWindow::noteShown()
         QMetaObject::invokeMethod(this, &MainWindow::closeIfOver, Qt::QueuedConnection);
     if (std::exchange(hasShownAFrame_, true))
         return;
-    if (const auto seconds = studio_.commandLine().duration) {
+    if (const auto seconds = studio_.options().duration) {
         const double left =
             *seconds * 1000 - studio_.clock().millisecondsSince(grid_->shown().result->frame.arrivedAt);
         QTimer::singleShot(std::max(0, qRound(left)), Qt::PreciseTimer, this, [this] { close(); });
@@ -193,7 +193,7 @@ void MainWindow::refreshVisibility(const SourceStatus& source)
 {
     const bool bars = presenting_->showsPanels();
     const bool panel = bars && (layout_.showsPanel || presenting_->fillsScreen());
-    const bool canScrub = source.info.endless ? studio_.commandLine().historyMib > 0
+    const bool canScrub = source.info.endless ? studio_.options().historyMib > 0
                                               : source.canSeek() && !source.info.name.empty();
     const QWidget* focused = focusWidget();
     panel_->setVisible(panel);
@@ -227,7 +227,7 @@ bool MainWindow::event(QEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (studio_.commandLine().isKiosk && event->spontaneous()) {
+    if (studio_.options().isKiosk && event->spontaneous()) {
         event->ignore();
         return;
     }
@@ -238,7 +238,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
     studio_.update();
     studio_.halt();
     awake_.setWanted(false);
-    if (!studio_.commandLine().screenshot.empty())
+    if (!studio_.options().screenshot.empty())
         lastLook_ = grab().toImage();
 }
 

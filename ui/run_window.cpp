@@ -1,12 +1,12 @@
 #include "run_window.h"
 
-#include "cli/reports.h"
-#include "cli/run.h"
 #include "common/desktop.h"
 #include "common/log.h"
 #include "common/signals.h"
 #include "look/theme.h"
 #include "main_window.h"
+#include "run/reports.h"
+#include "run/run_checks.h"
 
 #include <QApplication>
 #include <QSocketNotifier>
@@ -62,9 +62,9 @@ int runWindow(const CommandLine& line)
 
     const QImage screenshot = line.screenshot.empty() ? QImage() : window.lastLook();
     studio.stop();
-    writeScreenshot(studio.commandLine(), screenshot);
+    writeScreenshot(studio.options(), screenshot);
     if (studio.pipeline().statistics().snapshot().engine)
-        writeStats(studio.commandLine(), studio.pipeline());
+        writeStats(studio.options(), studio.pipeline());
     if (studio.isOver())
         rethrowFailure(studio.pipeline());
     return !line.outputs.empty() && studio.recordings().anyFailed() ? exitFailed : exitDone;

@@ -1,10 +1,10 @@
 #include "cli/batch.h"
 
-#include "cli/chain_flags.h"
-#include "cli/run.h"
 #include "common/log.h"
 #include "core/text.h"
 #include "record/file_claims.h"
+#include "run/chain_flags.h"
+#include "run/run_checks.h"
 
 #include <fmt/ranges.h>
 

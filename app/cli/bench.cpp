@@ -1,9 +1,9 @@
 #include "bench/race.h"
 #include "cli/commands.h"
-#include "cli/json_output.h"
 #include "common/log.h"
 #include "core/error.h"
 #include "cpu/threads.h"
+#include "run/json_output.h"
 
 #include <opencv2/core/utility.hpp>
 

@@ -348,7 +348,9 @@ std::optional<CommandLine> parseCommandLine(std::vector<std::string> arguments)
         }
     }
     CLI::App app(std::string(chosen->help), std::string(trimmed(fmt::format("kernelcam {}", chosen->name))));
-    CommandLine line{.command = chosen->command};
+    CommandLine line;
+    line.command = chosen->command;
+    line.hasWindow = line.command == Command::Window;
     Loose loose;
     Flags flags(app);
     addFlags(flags, line, loose);

@@ -1,10 +1,6 @@
 #pragma once
 
-#include "chain/preset.h"
-#include "engine/engine.h"
-#include "record/recording_options.h"
-#include "show/slide.h"
-#include "source/mode.h"
+#include "run/run_options.h"
 
 namespace kernelcam {
 
@@ -12,47 +8,16 @@ enum class Command : std::uint8_t { Window, Process, Devices, Params, Bench, Doc
 
 enum ExitStatus : std::uint8_t { exitDone = 0, exitFailed = 1, exitUsage = 2, exitInterrupted = 130 };
 
-struct CommandLine {
+struct CommandLine : RunOptions {
     Command command = Command::Window;
     bool json = false;
     bool verbose = false;
-    std::vector<std::string> warnings{}; // These are about flags that have no effect.
-
-    std::optional<std::string> source{};
-    std::vector<std::string> laterSources{}; // `process` takes each in its turn.
-    double start = 0;
-    Mode mode{};
-    // These three are checked later, against the chain that they are for: see cli/chain_flags.h.
-    std::optional<Preset> preset{};
-    Edit edit{};                        // It comes after the preset, and so wins over it.
-    std::optional<std::string> views{}; // These are kept as they were typed.
-    bool allowsCode = false;
-    EngineOptions engine{};
-    std::optional<std::uint64_t> frames{};
-    std::optional<double> duration{};
-    std::string stats{};
-    bool overwrites = false;
-    std::vector<RecordingOptions> outputs{}; // These may be a video or images, a take, and a table.
-    std::string when{};                      // This names a step, as it was typed.
-
-    bool fullscreen = false;
-    bool isKiosk = false;
-    bool recordsAsShown = false;
-    std::optional<std::string> microphone{}; // For these two, an empty string means the default device.
-    std::optional<std::string> virtualCamera{};
-    Slides slides{};
-    std::string showName{};
-    std::size_t historyMib = 512;
-    Path screenshot{};
 
     std::vector<std::string> workloads{};
     std::vector<Size> sizes{};
     int learningFrames = 60;
     bool gpuOnly = false;
     int threads = 0; // 0 means all of them.
-
-    // A run with --frames or --duration has nobody watching it, so it waits for no source.
-    bool isScripted() const { return frames || duration; }
 };
 
 // Returns nothing if it has printed the help or the version. Throws UsageError.

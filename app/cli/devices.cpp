@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "cli/json_output.h"
 #include "core/error.h"
+#include "run/json_output.h"
 #include "source/camera/camera_list.h"
 
 #include <fmt/ranges.h>

@@ -1,8 +1,8 @@
 #include "chain/dependencies.h"
 #include "chain/preset.h"
 #include "cli/commands.h"
-#include "cli/json_output.h"
 #include "filters/registry.h"
+#include "run/json_output.h"
 #include <array>
 #include <fmt/format.h>
 

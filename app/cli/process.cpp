@@ -1,14 +1,14 @@
 #include "cli/batch.h"
-#include "cli/chain_flags.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
-#include "cli/reports.h"
-#include "cli/run.h"
 #include "common/log.h"
 #include "common/signals.h"
 #include "core/text.h"
 #include "record/output_names.h"
 #include "record/recorder.h"
+#include "run/chain_flags.h"
+#include "run/reports.h"
+#include "run/run_checks.h"
 
 #include <fmt/format.h>
 #include <unistd.h>

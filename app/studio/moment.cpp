@@ -97,7 +97,7 @@ void beginShowing(const Slide& slide, Studio& studio)
 
     // A show that asks for the GPU runs as well without one, and never overrules --backend cpu.
     const EngineStatus* running = studio.engine().running();
-    const bool hasGpu = studio.commandLine().engine.backend != Backend::Cpu &&
+    const bool hasGpu = studio.options().engine.backend != Backend::Cpu &&
                         (running == nullptr || running->fallbackReason.empty());
     if (slide.engine && *slide.engine != studio.engine().chosen() && hasGpu)
         studio.engine().choose(*slide.engine);

@@ -7,8 +7,8 @@
 
 namespace kernelcam {
 
-Player::Player(const CommandLine& line, Pipeline& pipeline, StateStore& store, Notices& notices)
-    : line_(line), pipeline_(pipeline), store_(store), notices_(notices), source_(chooseFirstSource()),
+Player::Player(const RunOptions& options, Pipeline& pipeline, StateStore& store, Notices& notices)
+    : options_(options), pipeline_(pipeline), store_(store), notices_(notices), source_(chooseFirstSource()),
       watcher_([this] { QMetaObject::invokeMethod(this, &Player::camerasChanged, Qt::QueuedConnection); })
 {
 }
@@ -16,39 +16,39 @@ Player::Player(const CommandLine& line, Pipeline& pipeline, StateStore& store, N
 SourceSpec Player::sourceOfSlide(const std::string& name) const
 {
     if (name != anyCamera)
-        return resolveSource(name, name.starts_with("scene:") ? line_.mode : Mode{});
-    if (line_.source)
-        return resolveSource(*line_.source, line_.mode);
+        return resolveSource(name, name.starts_with("scene:") ? options_.mode : Mode{});
+    if (options_.source)
+        return resolveSource(*options_.source, options_.mode);
     const std::vector<CameraInfo> cameras = listCameras();
     const auto usual = std::ranges::find_if(
         cameras, [this](const CameraInfo& camera) { return camera.isKnownAs(store_.state().lastSource); });
     return resolveSource(cameras.empty() ? std::string(demoSceneName)
                                          : (usual == cameras.end() ? cameras.front() : *usual).path.string(),
-                         line_.mode);
+                         options_.mode);
 }
 
 SourceSpec Player::chooseFirstSource()
 {
-    if (const auto& first = line_.slides.empty() ? std::nullopt : line_.slides.front().source) {
+    if (const auto& first = options_.slides.empty() ? std::nullopt : options_.slides.front().source) {
         isOfSlide_ = true;
         return sourceOfSlide(*first);
     }
-    if (line_.source) {
-        SourceSpec source = resolveSource(*line_.source, line_.mode);
-        source.start = line_.start;
+    if (options_.source) {
+        SourceSpec source = resolveSource(*options_.source, options_.mode);
+        source.start = options_.start;
         return source;
     }
     try {
         if (!store_.state().lastSource.empty())
-            return resolveSource(store_.state().lastSource, line_.mode);
+            return resolveSource(store_.state().lastSource, options_.mode);
     } catch (const Error& error) {
         logInfo(error.what());
     }
     if (const std::vector<CameraInfo> cameras = listCameras(); !cameras.empty())
-        return {SourceKind::Camera, cameras.front().path.string(), line_.mode};
+        return {SourceKind::Camera, cameras.front().path.string(), options_.mode};
 
     isFallback_ = true;
-    return resolveSource(demoSceneName, line_.mode);
+    return resolveSource(demoSceneName, options_.mode);
 }
 
 void Player::start()
@@ -60,7 +60,7 @@ void Player::start()
              (unlisted.empty() ? "Plug one in, or drop a video or an image here." : unlisted.front())});
         logWarning("No camera was found, so the demo scene is playing.");
     }
-    play(source_, !line_.isScripted());
+    play(source_, !options_.isScripted());
 }
 
 void Player::play(SourceSpec source, bool waitIfUnavailable)
@@ -201,7 +201,7 @@ void Player::update()
     }
     if (now.notice != before.notice)
         notices_.tell({now.notice, true});
-    if (now.state == SourceState::Failed && before.state != SourceState::Failed && !line_.isScripted())
+    if (now.state == SourceState::Failed && before.state != SourceState::Failed && !options_.isScripted())
         logError(now.problem);
     Q_EMIT statusChanged();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/command_line.h"
 #include "pipeline/pipeline.h"
+#include "run/run_options.h"
 #include "source/camera/camera_watcher.h"
 #include "source/source_spec.h"
 #include "studio/state_store.h"
@@ -15,7 +15,7 @@ class Player final : public QObject {
 
 public:
     // Chooses the first source. Throws Error if the command line's source cannot be used.
-    Player(const CommandLine& line, Pipeline& pipeline, StateStore& store, Notices& notices);
+    Player(const RunOptions& options, Pipeline& pipeline, StateStore& store, Notices& notices);
 
     void start();
     // If there is no such source, a notice says so and the current one plays on.
@@ -53,7 +53,7 @@ private:
     void play(SourceSpec source, bool waitIfUnavailable = true);
     void changeCameraMemory(const SourceInfo& camera, const std::function<void(CameraMemory&)>& change);
 
-    const CommandLine& line_;
+    const RunOptions& options_;
     Pipeline& pipeline_;
     StateStore& store_;
     Notices& notices_;

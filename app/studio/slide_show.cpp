@@ -27,12 +27,12 @@ SlideShow::SlideShow(Studio& studio) : studio_(studio), deck_(studio.notices())
 
 void SlideShow::start()
 {
-    const CommandLine& line = studio_.commandLine();
-    if (!line.slides.empty() || line.isKiosk) {
+    const RunOptions& options = studio_.options();
+    if (!options.slides.empty() || options.isKiosk) {
         // A kiosk without a show has one slide, to which it comes back.
         Slide first = momentOf(studio_);
         first.position = PlayPosition{};
-        deck_.replace(line.slides.empty() ? Slides{first} : line.slides, fileOfShow(line.showName));
+        deck_.replace(options.slides.empty() ? Slides{first} : options.slides, fileOfShow(options.showName));
         goTo(0);
     } else {
         deck_.openDraft();
@@ -71,13 +71,12 @@ void SlideShow::goTo(int index)
     Slide start = *before_;
     start.position = PlayPosition{};
     show(index, deck_.whole(index).after(
-                    studio_.commandLine().isKiosk ? start : start.limitedTo(deck_.whole(deck_.count() - 1))));
+                    studio_.options().isKiosk ? start : start.limitedTo(deck_.whole(deck_.count() - 1))));
 }
 
 void SlideShow::turn(int direction)
 {
-    const bool loops =
-        deck_.count() > 0 && (studio_.commandLine().isKiosk || deck_.slides().back().seconds > 0);
+    const bool loops = deck_.count() > 0 && (studio_.options().isKiosk || deck_.slides().back().seconds > 0);
     const int index = loops && current_ >= 0 ? (current_ + direction + deck_.count()) % deck_.count()
                                              : current_ + direction;
     if (studio_.stage().state().blank != Blank::No)

@@ -1,48 +1,50 @@
 #include "studio/studio.h"
 
 #include "chain/dependencies.h"
-#include "cli/chain_flags.h"
-#include "cli/run.h"
 #include "common/log.h"
 #include "filters/code/gallery.h"
 #include "record/file_claims.h"
+#include "run/chain_flags.h"
+#include "run/run_checks.h"
 #include <algorithm>
 #include <fmt/format.h>
 #include <utility>
 
 namespace kernelcam {
 
-Studio::Studio(CommandLine line, SharedClock clock)
-    : line_(std::move(line)), statusNotifier_(std::chrono::milliseconds(0), [this] { followPipeline(); }),
+Studio::Studio(RunOptions options, SharedClock clock)
+    : options_(std::move(options)),
+      statusNotifier_(std::chrono::milliseconds(0), [this] { followPipeline(); }),
       progressNotifier_(std::chrono::milliseconds(100),
                         [this] {
                             update();
                             ratesDecay_.start();
                         }),
-      store_(notices_), permissions_(store_, line_.allowsCode),
-      pipeline_({.engine = line_.engine,
-                 .frameLimit = line_.frames,
-                 .needsExactNumbers = std::ranges::any_of(line_.outputs, &RecordingOptions::isTable),
-                 .historyBytes = line_.historyMib << 20,
+      store_(notices_), permissions_(store_, options_.allowsCode),
+      pipeline_({.engine = options_.engine,
+                 .frameLimit = options_.frames,
+                 .needsExactNumbers = std::ranges::any_of(options_.outputs, &RecordingOptions::isTable),
+                 .historyBytes = options_.historyMib << 20,
                  .trust = permissions_.trust(),
                  .clock = std::move(clock),
                  .onChange = [this] { statusNotifier_.notify(); },
                  .onProgress = [this] { progressNotifier_.notify(); }}),
-      player_(line_, pipeline_, store_, notices_), stage_(pipeline_.clock()),
+      player_(options_, pipeline_, store_, notices_), stage_(pipeline_.clock()),
       sound_(notices_, pipeline_.clock()), cameraOutput_(pipeline_, stage_, notices_),
       recordings_(pipeline_, store_, notices_, stage_, sound_, [this] { progressNotifier_.notify(); }),
       documents_(store_), arrangement_(documents_),
       editor_(documents_, store_, arrangement_, notices_, pipeline_.clock()),
       code_(editor_, arrangement_, store_, permissions_, notices_),
-      engine_(pipeline_, notices_, line_.engine), show_(*this)
+      engine_(pipeline_, notices_, options_.engine), show_(*this)
 {
     applyFlags();
-    resolveTableFlags(line_, editor_.chain());
+    resolveTableFlags(options_, editor_.chain());
     const auto claims = std::make_shared<FileClaims>();
     claimInputs(player_.source(), *claims);
     claimInputs(editor_.chain(), *claims);
-    checkOutputsOf(line_, player_.source(), arrangement_.visible(), claims);
-    for (const std::string& warning : optionsWithoutEffect(line_, player_.source(), arrangement_.visible())) {
+    checkOutputsOf(options_, player_.source(), arrangement_.visible(), claims);
+    for (const std::string& warning :
+         optionsWithoutEffect(options_, player_.source(), arrangement_.visible())) {
         logWarning(warning);
         notices_.tell({warning});
     }
@@ -74,7 +76,7 @@ Studio::Studio(CommandLine line, SharedClock clock)
         followed_.take.reset();
         statusNotifier_.notify();
     });
-    if (line_.recordsAsShown)
+    if (options_.recordsAsShown)
         store_.change([](SavedState& state) { state.recording.asShown = true; });
     refreshStage();
     sendRequest();
@@ -82,14 +84,14 @@ Studio::Studio(CommandLine line, SharedClock clock)
 
 void Studio::applyFlags()
 {
-    const ChainFlags flags = resolveChainFlags(line_, player_.source(), editor_.chain());
+    const ChainFlags flags = resolveChainFlags(options_, player_.source(), editor_.chain());
     if (flags.takeChanges)
         editor_.followTake({flags.chain, flags.views}, flags.takeChanges);
     else
         editor_.startWith(flags.chain);
-    for (const Step* step : stepsWithNamedCode(line_, editor_.chain())) {
+    for (const Step* step : stepsWithNamedCode(options_, editor_.chain())) {
         permissions_.allow(step->code());
-        if (std::ranges::count(line_.edit.settings, step->settings.text(*step->filter->code->file),
+        if (std::ranges::count(options_.edit.settings, step->settings.text(*step->filter->code->file),
                                [](const Edit::Setting& setting) { return locateKernel(setting.value, ""); }) >
             0)
             permissions_.noteUsersFile(step->settings.text(*step->filter->code->file));
@@ -100,16 +102,16 @@ void Studio::applyFlags()
 
 void Studio::start()
 {
-    if (line_.virtualCamera)
-        cameraOutput_.start(*line_.virtualCamera);
-    if (line_.microphone)
-        sound_.turnOn(*line_.microphone);
-    for (const RecordingOptions& output : line_.outputs)
+    if (options_.virtualCamera)
+        cameraOutput_.start(*options_.virtualCamera);
+    if (options_.microphone)
+        sound_.turnOn(*options_.microphone);
+    for (const RecordingOptions& output : options_.outputs)
         recordings_.start(output, output.isTable());
-    code_.start(line_.isScripted() || line_.isKiosk);
+    code_.start(options_.isScripted() || options_.isKiosk);
     player_.start();
     show_.start();
-    if (!line_.isKiosk) // What visitors do is not remembered.
+    if (!options_.isKiosk) // What visitors do is not remembered.
         store_.startSaving();
 }
 
@@ -238,8 +240,8 @@ void Studio::update()
 
 bool Studio::isOver() const
 {
-    return !pipeline_.status().failure.empty() || (line_.frames && pipeline_.finished()) ||
-           (line_.isScripted() && pipeline_.sourceStatus().state == SourceState::Failed);
+    return !pipeline_.status().failure.empty() || (options_.frames && pipeline_.finished()) ||
+           (options_.isScripted() && pipeline_.sourceStatus().state == SourceState::Failed);
 }
 
 } // namespace kernelcam

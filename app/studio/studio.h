@@ -20,7 +20,7 @@ class Studio final : public QObject {
 
 public:
     // Throws Error if the command line's source, chain or outputs cannot be used.
-    explicit Studio(CommandLine line, SharedClock clock = realClock());
+    explicit Studio(RunOptions options, SharedClock clock = realClock());
 
     // Opens the first source, and starts any recording that was asked for.
     void start();
@@ -29,7 +29,7 @@ public:
     // Halts, waits for the recordings, and saves the state.
     void stop();
 
-    const CommandLine& commandLine() const { return line_; }
+    const RunOptions& options() const { return options_; }
     const Clock& clock() const { return *pipeline_.clock(); }
 
     Notices& notices() { return notices_; }
@@ -77,7 +77,7 @@ private:
     void followPipeline();
     void refreshStage();
 
-    CommandLine line_;
+    RunOptions options_;
     Notifier statusNotifier_;
     Notifier progressNotifier_;
     QTimer ratesDecay_;

@@ -44,7 +44,7 @@ void BenchDialog::start()
         frozeThePicture_ = true;
     }
     process_.start(std::string(allWorkloads().at(workload_->currentIndex()).name),
-                   {usualBenchSizes.begin(), usualBenchSizes.end()}, studio_.commandLine().engine.gpu);
+                   {usualBenchSizes.begin(), usualBenchSizes.end()}, studio_.options().engine.gpu);
     refresh();
 }
 

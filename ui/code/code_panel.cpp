@@ -125,7 +125,7 @@ QMenu* CodePanel::makeFileMenu()
 bool CodePanel::isWanted() const
 {
     return session_.step() != nullptr && studio_.store().state().code.showsEditor &&
-           !studio_.commandLine().isKiosk;
+           !studio_.options().isKiosk;
 }
 
 void CodePanel::refresh()

@@ -1,8 +1,8 @@
 #include "controls/preset_bar.h"
 
 #include "chain/python_export.h"
-#include "cli/command_text.h"
 #include "core/text.h"
+#include "run/command_text.h"
 #include "settings/preset_file.h"
 #include <QClipboard>
 #include <QDesktopServices>

@@ -113,8 +113,7 @@ void RecordBar::fillCameraMenu(QMenu& menu)
     const auto show = [this, &output](const std::string& view) {
         output.show(view);
         if (!output.isOn())
-            studio_.notices().attempt(
-                [&] { output.start(studio_.commandLine().virtualCamera.value_or("")); });
+            studio_.notices().attempt([&] { output.start(studio_.options().virtualCamera.value_or("")); });
     };
     addTicked(menu, "Off", !output.isOn(), [&output] { output.stop(); });
     addTicked(menu, "The stage, as it is shown", output.isOn() && output.view().empty(),

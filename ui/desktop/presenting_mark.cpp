@@ -18,7 +18,7 @@ void PresentingMark::refresh(bool panelsAreHidden, bool hasAudience)
     QStringList parts;
     if (hasAudience && isBlank)
         parts << "The audience's screen is blank";
-    if (panelsAreHidden && !isBlank && !studio_.commandLine().isKiosk) {
+    if (panelsAreHidden && !isBlank && !studio_.options().isKiosk) {
         if (const auto recording = studio_.recordings().status())
             parts << (recording->state == RecordingState::Paused ? "Recording paused at " : "● Recording ") +
                          qt(clockText(recording->seconds));

@@ -40,7 +40,7 @@ void listViews(QMenu& menu, const Chain& chain, const Views& ticked, const Choos
 TileTitles::TileTitles(ViewGrid& grid, Studio& studio, QWidget& window)
     : grid_(grid), arrangement_(studio.arrangement()), editor_(studio.editor())
 {
-    grid_.setContextMenuPolicy(studio.commandLine().isKiosk ? Qt::NoContextMenu : Qt::CustomContextMenu);
+    grid_.setContextMenuPolicy(studio.options().isKiosk ? Qt::NoContextMenu : Qt::CustomContextMenu);
     QObject::connect(&grid_, &QWidget::customContextMenuRequested,
                      [this, &window](QPoint at) { showContextMenu(window, at); });
     makeAction(window, "chooseView", "Go to the next tile's title", Qt::Key_V, [this] {

@@ -40,7 +40,7 @@ void ViewGrid::setRole(bool isBare, bool facesAudience)
 void ViewGrid::followStage()
 {
     StageState state = studio_.stage().state();
-    if (viewer_ == Viewer::Presenter && !studio_.commandLine().isKiosk)
+    if (viewer_ == Viewer::Presenter && !studio_.options().isKiosk)
         state.code.clear();
     if (!facesAudience_)
         state.blank = Blank::No;

@@ -1,4 +1,4 @@
-#include "cli/command_text.h"
+#include "run/command_text.h"
 
 #include "chain/dependencies.h"
 #include "settings/saved_state.h"

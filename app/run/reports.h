@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/command_line.h"
 #include "pipeline/pipeline.h"
+#include "run/run_options.h"
 
 class QImage;
 
@@ -10,10 +10,10 @@ class QImage;
 namespace kernelcam {
 
 // Throws UsageError if a report would replace a file that it may not.
-void checkReports(const CommandLine& line);
+void checkReports(const RunOptions& options);
 
 // Each does nothing unless it was asked for.
-void writeStats(const CommandLine& line, Pipeline& pipeline);
-void writeScreenshot(const CommandLine& line, QImage picture);
+void writeStats(const RunOptions& options, Pipeline& pipeline);
+void writeScreenshot(const RunOptions& options, QImage picture);
 
 } // namespace kernelcam

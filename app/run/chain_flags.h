@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/command_line.h"
 #include "pipeline/retuning.h"
+#include "run/run_options.h"
 #include "source/source_spec.h"
 
 namespace kernelcam {
@@ -17,13 +17,13 @@ struct ChainFlags {
 };
 
 // `start` is the default chain, or the one that the window remembers. Throws UsageError.
-ChainFlags resolveChainFlags(const CommandLine& line, const SourceSpec& source, const Chain& start);
+ChainFlags resolveChainFlags(const RunOptions& options, const SourceSpec& source, const Chain& start);
 
 // Returns the steps whose code, or whose code's file, the command line itself gives. Such code is trusted.
-std::vector<const Step*> stepsWithNamedCode(const CommandLine& line, const Chain& chain);
+std::vector<const Step*> stepsWithNamedCode(const RunOptions& options, const Chain& chain);
 
 // Gives --table its tables, and the recording the table that --when names. Throws UsageError.
-void resolveTableFlags(CommandLine& line, const Chain& chain);
+void resolveTableFlags(RunOptions& options, const Chain& chain);
 
 // Returns the pictures whose vectors go into a .flo file. That is one for each step among `views` that has
 // vectors, or else the chain's first such picture.

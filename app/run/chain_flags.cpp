@@ -1,4 +1,4 @@
-#include "cli/chain_flags.h"
+#include "run/chain_flags.h"
 
 #include "core/text.h"
 #include "record/output_names.h"
@@ -8,15 +8,15 @@
 namespace kernelcam {
 namespace {
 
-Views viewsNamed(const CommandLine& line, const Chain& chain)
+Views viewsNamed(const RunOptions& options, const Chain& chain)
 {
-    if (line.views)
-        return chain.parseViews(*line.views);
-    if (line.edit.steps.empty() && line.preset && !line.preset->views.empty())
-        return line.preset->views;
+    if (options.views)
+        return chain.parseViews(*options.views);
+    if (options.edit.steps.empty() && options.preset && !options.preset->views.empty())
+        return options.preset->views;
 
     Views views{chain.frameStep().mainView()};
-    for (const Edit* edit : {line.preset ? &line.preset->edit : &line.edit, &line.edit}) {
+    for (const Edit* edit : {options.preset ? &options.preset->edit : &options.edit, &options.edit}) {
         for (const Edit::NewStep& step : edit->steps)
             addMissing(views, {chain.step(step.name).name});
     }
@@ -38,24 +38,24 @@ try {
 
 // Returns nothing unless the source is a take. A file that cannot be read is left for playback, which says
 // why.
-std::optional<ChainFlags> resolveForTake(const CommandLine& line, const SourceSpec& source)
+std::optional<ChainFlags> resolveForTake(const RunOptions& options, const SourceSpec& source)
 {
     std::error_code ignored;
     if (source.kind != SourceKind::Video || !std::filesystem::is_regular_file(source.location, ignored))
         return std::nullopt;
 
     // A command that was copied while the take played names the take's own steps again.
-    const Edit preset = line.preset ? line.preset->edit : Edit();
-    Edit edit = line.edit;
+    const Edit preset = options.preset ? options.preset->edit : Edit();
+    Edit edit = options.edit;
     edit.replacesSteps = true;
     std::optional<ChainFlags> flags;
     std::exception_ptr firstRefusal;
     const auto fits = [&](const RecordedCall& call) {
         try {
             const Chain chain = withEdit(withEdit(call.chain, preset), edit);
-            CommandLine trial = line;
+            RunOptions trial = options;
             resolveTableFlags(trial, chain);
-            flags = {call.chain, viewsNamed(line, chain)};
+            flags = {call.chain, viewsNamed(options, chain)};
         } catch (const UsageError&) {
             firstRefusal = firstRefusal ? firstRefusal : std::current_exception();
         }
@@ -79,23 +79,23 @@ std::optional<ChainFlags> resolveForTake(const CommandLine& line, const SourceSp
 
 } // namespace
 
-ChainFlags resolveChainFlags(const CommandLine& line, const SourceSpec& source, const Chain& start)
+ChainFlags resolveChainFlags(const RunOptions& options, const SourceSpec& source, const Chain& start)
 {
     const bool namesTables =
-        !line.when.empty() || std::ranges::any_of(line.outputs, &RecordingOptions::isTable);
-    if (!line.preset && line.edit.isEmpty() && !line.views && !namesTables)
+        !options.when.empty() || std::ranges::any_of(options.outputs, &RecordingOptions::isTable);
+    if (!options.preset && options.edit.isEmpty() && !options.views && !namesTables)
         return {start, {}};
-    if (std::optional<ChainFlags> flags = resolveForTake(line, source))
+    if (std::optional<ChainFlags> flags = resolveForTake(options, source))
         return *std::move(flags);
 
     // The same command must work twice, although the window remembers the steps that it added the first time.
-    Edit edit = line.edit;
-    edit.replacesSteps = !line.preset;
-    const Chain chain = withEdit(line.preset ? chainOfPreset(*line.preset, start) : start, edit);
-    return {chain, viewsNamed(line, chain)};
+    Edit edit = options.edit;
+    edit.replacesSteps = !options.preset;
+    const Chain chain = withEdit(options.preset ? chainOfPreset(*options.preset, start) : start, edit);
+    return {chain, viewsNamed(options, chain)};
 }
 
-std::vector<const Step*> stepsWithNamedCode(const CommandLine& line, const Chain& chain)
+std::vector<const Step*> stepsWithNamedCode(const RunOptions& options, const Chain& chain)
 {
     std::vector<const Step*> named;
     for (const Step& step : chain.steps()) {
@@ -105,7 +105,7 @@ std::vector<const Step*> stepsWithNamedCode(const CommandLine& line, const Chain
         // Only the last mention of the file counts. An empty name there leaves the code as it was.
         bool hasFile = false;
         bool hasText = false;
-        for (const Edit::Setting& setting : line.edit.settings) {
+        for (const Edit::Setting& setting : options.edit.settings) {
             const std::string key = lowerCase(trimmed(setting.key));
             hasFile = key == step.keyOf(*code->file) ? !setting.value.empty() : hasFile;
             hasText = hasText || key == step.keyOf(*code->text);
@@ -116,12 +116,12 @@ std::vector<const Step*> stepsWithNamedCode(const CommandLine& line, const Chain
     return named;
 }
 
-void resolveTableFlags(CommandLine& line, const Chain& chain)
+void resolveTableFlags(RunOptions& options, const Chain& chain)
 {
     const Views tables = chain.tables();
     std::string when;
-    if (!line.when.empty()) {
-        const Step& step = chain.step(line.when);
+    if (!options.when.empty()) {
+        const Step& step = chain.step(options.when);
         when = step.filter->table() != nullptr ? step.nameOf(*step.filter->table()) : "";
         if (!contains(tables, when)) {
             throw UsageError(
@@ -129,7 +129,7 @@ void resolveTableFlags(CommandLine& line, const Chain& chain)
                             inQuotes(step.name), when.empty() ? "makes no table" : "is bypassed"));
         }
     }
-    for (RecordingOptions& output : line.outputs) {
+    for (RecordingOptions& output : options.outputs) {
         if (output.isTable() && tables.empty())
             throw UsageError("--table needs a step that makes a table, and the chain has none. Add one, as "
                              "in --add found=blobs:mask.");

@@ -1,10 +1,10 @@
-#include "cli/run.h"
+#include "run/run_checks.h"
 
 #include "chain/sharing.h"
-#include "cli/reports.h"
 #include "core/text.h"
 #include "record/file_claims.h"
 #include "record/output_names.h"
+#include "run/reports.h"
 #include "settings/saved_state.h"
 #include "source/stills/still_list.h"
 
@@ -40,14 +40,14 @@ void claimPreset(const Preset& preset, FileClaims& claims)
     claimInputs(preset.chain, claims);
 }
 
-void claimNamedFiles(const CommandLine& line, FileClaims& claims)
+void claimNamedFiles(const RunOptions& options, FileClaims& claims)
 {
-    if (line.preset)
-        claimPreset(*line.preset, claims);
-    if (line.command == Command::Window)
+    if (options.preset)
+        claimPreset(*options.preset, claims);
+    if (options.hasWindow)
         claims.addInput(savedStatePath());
-    claims.addInput(line.showName);
-    for (const Slide& slide : line.slides) {
+    claims.addInput(options.showName);
+    for (const Slide& slide : options.slides) {
         if (slide.source && Path(*slide.source).is_absolute())
             claimInputs(resolveSource(*slide.source), claims);
         if (slide.chain)
@@ -71,17 +71,17 @@ void claimInputs(const SourceSpec& source, FileClaims& claims)
         claims.addInput(input);
 }
 
-void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& views,
+void checkOutputsOf(RunOptions& options, const SourceSpec& source, const Views& views,
                     const std::shared_ptr<FileClaims>& claims)
 {
-    claimNamedFiles(line, *claims);
+    claimNamedFiles(options, *claims);
 
     // A pattern of images is known by its folder.
     const bool isPattern =
         source.kind == SourceKind::Stills && !std::filesystem::is_directory(source.location);
     const Path input = isPattern ? Path(source.location).parent_path() / "." : Path(source.displayName());
     std::set<Path> folders;
-    for (RecordingOptions& output : line.outputs) {
+    for (RecordingOptions& output : options.outputs) {
         const OutputFormat format = outputFormatOf(output);
         output.claims = claims;
         output.input = input;
@@ -91,14 +91,14 @@ void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& vi
                                    output.namesEachStill ? filesReadBy(source) : std::vector<Path>()));
     }
     const std::string statsOwner =
-        wantsFilePerInput(line.stats) ? "--stats for " + inQuotes(input.string()) : "--stats";
-    line.stats = pathForInput(line.stats, input);
+        wantsFilePerInput(options.stats) ? "--stats for " + inQuotes(input.string()) : "--stats";
+    options.stats = pathForInput(options.stats, input);
 
-    if (!line.screenshot.empty() && outputFormatOf(line.screenshot) != OutputFormat::Png &&
-        outputFormatOf(line.screenshot) != OutputFormat::Jpeg)
+    if (!options.screenshot.empty() && outputFormatOf(options.screenshot) != OutputFormat::Png &&
+        outputFormatOf(options.screenshot) != OutputFormat::Jpeg)
         throw UsageError("A screenshot is a picture. End its name in .png or .jpg.");
-    for (const auto& [flag, report] : {std::pair{statsOwner, Path(line.stats == "-" ? "" : line.stats)},
-                                       {"--screenshot", line.screenshot}}) {
+    for (const auto& [flag, report] : {std::pair{statsOwner, Path(options.stats == "-" ? "" : options.stats)},
+                                       {"--screenshot", options.screenshot}}) {
         if (report.empty())
             continue;
         refuseUrl(report);
@@ -106,15 +106,15 @@ void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& vi
         if (std::error_code ignored; !std::filesystem::exists(report, ignored))
             folders.insert(report.parent_path());
     }
-    checkReports(line);
+    checkReports(options);
     std::ranges::for_each(folders, prepareFolder);
 }
 
-std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const SourceSpec& source,
+std::vector<std::string> optionsWithoutEffect(const RunOptions& options, const SourceSpec& source,
                                               const Views& views)
 {
-    std::vector<std::string> warnings = line.warnings;
-    const Mode& mode = line.mode;
+    std::vector<std::string> warnings = options.warnings;
+    const Mode& mode = options.mode;
     const bool isImages = source.kind == SourceKind::Still || source.kind == SourceKind::Stills;
     if (isImages && mode != Mode{.fps = mode.fps})
         warnings.emplace_back("The size and format in --mode have no effect: images keep their own.");
@@ -125,9 +125,9 @@ std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const Sou
              mode != Mode{})
         warnings.emplace_back("--mode has no effect: a file or a stream keeps its own size and rate.");
 
-    if (line.start > 0 && source.isLive())
+    if (options.start > 0 && source.isLive())
         warnings.emplace_back("--start has no effect: this source is live.");
-    for (const RecordingOptions& output : line.outputs) {
+    for (const RecordingOptions& output : options.outputs) {
         if (!output.isTable() && !output.isTake() && output.when.empty() && isVideo(outputFormatOf(output)) &&
             NumberedName::parse(output.path.filename().string()).value_or(NumberedName()).digits > 0)
             warnings.push_back(

@@ -1,9 +1,9 @@
-#include "cli/reports.h"
+#include "run/reports.h"
 
-#include "cli/json_output.h"
 #include "core/text.h"
 #include "record/output_names.h"
 #include "record/snapshot.h"
+#include "run/json_output.h"
 
 #include <QImageReader>
 
@@ -73,12 +73,12 @@ bool holdsScreenshot(const Path& file)
 }
 
 // Nothing is lost by writing to a device, a pipe or an empty file either.
-void refuseToReplace(const CommandLine& line, const Path& file, std::string_view flag,
+void refuseToReplace(const RunOptions& options, const Path& file, std::string_view flag,
                      bool (*isReport)(const Path&))
 {
     std::error_code ignored;
     const Path place = resolved(file);
-    if (!line.overwrites && std::filesystem::is_regular_file(place, ignored) &&
+    if (!options.overwrites && std::filesystem::is_regular_file(place, ignored) &&
         !std::filesystem::is_empty(place, ignored) && !isReport(place))
         throw UsageError(fmt::format(
             "{} exists already, and {} did not write it. Choose another name, or add --overwrite.",
@@ -87,36 +87,36 @@ void refuseToReplace(const CommandLine& line, const Path& file, std::string_view
 
 } // namespace
 
-void checkReports(const CommandLine& line)
+void checkReports(const RunOptions& options)
 {
-    if (!line.stats.empty() && line.stats != standardOutputName)
-        refuseToReplace(line, line.stats, "--stats", holdsStats);
-    if (!line.screenshot.empty())
-        refuseToReplace(line, line.screenshot, "--screenshot", holdsScreenshot);
+    if (!options.stats.empty() && options.stats != standardOutputName)
+        refuseToReplace(options, options.stats, "--stats", holdsStats);
+    if (!options.screenshot.empty())
+        refuseToReplace(options, options.screenshot, "--screenshot", holdsScreenshot);
 }
 
 // This and the next check again, because another file may have been saved under the name during the run.
-void writeStats(const CommandLine& line, Pipeline& pipeline)
+void writeStats(const RunOptions& options, Pipeline& pipeline)
 {
-    if (line.stats.empty())
+    if (options.stats.empty())
         return;
     const std::string text = jsonText(statsOf(pipeline.statistics().snapshot(), pipeline.sourceStatus()));
-    if (line.stats == standardOutputName) {
+    if (options.stats == standardOutputName) {
         fmt::print("{}", text);
         return;
     }
-    refuseToReplace(line, line.stats, "--stats", holdsStats);
-    writeFile(line.stats, text, IfExists::Replace);
+    refuseToReplace(options, options.stats, "--stats", holdsStats);
+    writeFile(options.stats, text, IfExists::Replace);
 }
 
-void writeScreenshot(const CommandLine& line, QImage picture)
+void writeScreenshot(const RunOptions& options, QImage picture)
 {
-    if (line.screenshot.empty() || picture.isNull())
+    if (options.screenshot.empty() || picture.isNull())
         return;
     picture.setText(screenshotKey, "1");
-    const bool isPng = outputFormatOf(line.screenshot) == OutputFormat::Png;
-    refuseToReplace(line, line.screenshot, "--screenshot", holdsScreenshot);
-    writeFile(line.screenshot, encodeImage(picture, isPng ? "png" : "jpeg"), IfExists::Replace);
+    const bool isPng = outputFormatOf(options.screenshot) == OutputFormat::Png;
+    refuseToReplace(options, options.screenshot, "--screenshot", holdsScreenshot);
+    writeFile(options.screenshot, encodeImage(picture, isPng ? "png" : "jpeg"), IfExists::Replace);
 }
 
 } // namespace kernelcam

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/command_line.h"
 #include "pipeline/pipeline.h"
+#include "run/run_options.h"
 #include "source/source_spec.h"
 
 // The window and `process` both use these functions on their command lines.
@@ -13,11 +13,11 @@ void claimInputs(const Chain& chain, FileClaims& claims);
 
 // Refuses outputs that cannot or must not be written, before any work is done.
 // It gives the outputs their claims, and makes their folders.
-void checkOutputsOf(CommandLine& line, const SourceSpec& source, const Views& views,
+void checkOutputsOf(RunOptions& options, const SourceSpec& source, const Views& views,
                     const std::shared_ptr<FileClaims>& claims);
 
 // Returns a warning for each option that has no effect on this source.
-std::vector<std::string> optionsWithoutEffect(const CommandLine& line, const SourceSpec& source,
+std::vector<std::string> optionsWithoutEffect(const RunOptions& options, const SourceSpec& source,
                                               const Views& views);
 
 // The message of this error names the source.
