@@ -16,13 +16,24 @@ function(join_by_folder target)
 endfunction()
 
 # The same for .cu files, which CMake cannot join by itself before version 3.31. nvcc takes about ten seconds
-# over the headers of any file, so all those that only name a pass for the GPU, and have no kernels of their own, are one unit.
+# over the headers of any file, so all the passes that have no kernels of their own are one unit. It is made of the
+# headers among the files that have a KERNELCAM_GPU_PASS line.
 function(add_joined_cuda_sources target)
+    set(units passes)
+    set(text_of_passes "#define KERNELCAM_MAKES_GPU_PASSES\n#include \"cuda/cuda_runner.cuh\"\n")
     foreach(source ${ARGN})
         unit_of(${source} unit)
-        file(STRINGS ${source} own_code REGEX "__global__|^namespace {")
-        if(NOT own_code)
+        if(source MATCHES "\\.h$")
+            file(STRINGS ${source} named_passes REGEX "^KERNELCAM_GPU_PASS")
+            if(NOT named_passes)
+                continue()
+            endif()
             set(unit passes)
+        else()
+            file(STRINGS ${source} own_code REGEX "__global__|^namespace {")
+            if(NOT own_code)
+                set(unit passes)
+            endif()
         endif()
         list(APPEND units ${unit})
         string(APPEND text_of_${unit} "#include \"${source}\"\n")

@@ -58,7 +58,7 @@ set_source_files_properties(core/system_windows.cpp PROPERTIES SKIP_UNITY_BUILD_
 join_by_folder(kernelcam_gpu)
 precompile_headers(kernelcam_gpu fmt/format.h fmt/ranges.h)
 if(KERNELCAM_HAS_CUDA)
-    file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cu)
+    file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cu filters/*.h)
     add_joined_cuda_sources(kernelcam_gpu ${kernels})
 endif()
 

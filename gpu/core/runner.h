@@ -49,4 +49,15 @@ concept PassRunner = std::constructible_from<Runner, const Job&> &&
                          { buffer.plane(size, PixelFormat::Grey) } -> std::same_as<Plane>;
                      };
 
+// Makes such a pass for the GPU. Its header must name it in KERNELCAM_GPU_PASS, so that nvcc compiles it.
+template <template <typename> class RunnerPass> std::unique_ptr<Pass> onGpu();
+
 } // namespace kernelcam
+
+// CMake gathers the headers that use this into one unit for nvcc, and defines KERNELCAM_MAKES_GPU_PASSES
+// there.
+#ifdef KERNELCAM_MAKES_GPU_PASSES
+#define KERNELCAM_GPU_PASS(RunnerPass) template std::unique_ptr<Pass> onGpu<RunnerPass>();
+#else
+#define KERNELCAM_GPU_PASS(RunnerPass)
+#endif

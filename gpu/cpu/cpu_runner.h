@@ -163,4 +163,9 @@ private:
     }
 };
 
+template <template <typename> class RunnerPass> std::unique_ptr<Pass> onCpu()
+{
+    return std::make_unique<RunnerPass<CpuRunner>>();
+}
+
 } // namespace kernelcam

@@ -174,4 +174,9 @@ private:
     bool crossesBus_;
 };
 
+template <template <typename> class RunnerPass> std::unique_ptr<Pass> onGpu()
+{
+    return std::make_unique<RunnerPass<CudaRunner>>();
+}
+
 } // namespace kernelcam

@@ -2,6 +2,8 @@
 
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/adaptive/adaptive_pass.h"
 #include <fmt/format.h>
 #include <numeric>
 
@@ -87,8 +89,8 @@ Filter adaptiveFilter()
             .views = {&adaptiveView},
             .explain = explainAdaptive,
             .python = adaptivePython,
-            .makeCpuPass = makeCpuAdaptive,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaAdaptive),
+            .makeCpuPass = onCpu<AdaptivePass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<AdaptivePass>),
         }},
     };
 }

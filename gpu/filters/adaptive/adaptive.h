@@ -92,7 +92,4 @@ struct LocalMean {
 
 Filter adaptiveFilter();
 
-std::unique_ptr<Pass> makeCpuAdaptive();
-std::unique_ptr<Pass> makeCudaAdaptive();
-
 } // namespace kernelcam

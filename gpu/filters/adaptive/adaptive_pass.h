@@ -59,4 +59,6 @@ private:
     typename Runner::Buffer means_;
 };
 
+KERNELCAM_GPU_PASS(AdaptivePass)
+
 } // namespace kernelcam

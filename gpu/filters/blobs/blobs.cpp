@@ -2,6 +2,8 @@
 
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/blobs/blobs_pass.h"
 #include <fmt/format.h>
 
 namespace kernelcam {
@@ -52,15 +54,15 @@ Filter blobsFilter()
                        .views = {&blobsMaskView, &blobsMarksView, &blobsTableView},
                        .takesPackedMask = true,
                        .explain = explainBlob,
-                       .makeCpuPass = makeCpuBlobs,
-                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaBlobs),
+                       .makeCpuPass = onCpu<BlobsPass>,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<BlobsPass>),
                    },
                    {
                        .title = "Drawing",
                        .reads = {&blobsOver, &blobsMarksView},
                        .views = {&blobsView},
-                       .makeCpuPass = makeCpuBlobsPicture,
-                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaBlobsPicture),
+                       .makeCpuPass = onCpu<BlobsPicturePass>,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<BlobsPicturePass>),
                    }},
         .views = {&blobsView, &blobsMaskView, &blobsMarksView, &blobsTableView},
         .handsOn = &blobsMaskView,

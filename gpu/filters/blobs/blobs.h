@@ -117,9 +117,4 @@ inline constexpr Quantity blobCount{"{:.0f} found"};
 
 Filter blobsFilter();
 
-std::unique_ptr<Pass> makeCpuBlobs();
-std::unique_ptr<Pass> makeCpuBlobsPicture();
-std::unique_ptr<Pass> makeCudaBlobs();
-std::unique_ptr<Pass> makeCudaBlobsPicture();
-
 } // namespace kernelcam

@@ -171,4 +171,7 @@ public:
     }
 };
 
+KERNELCAM_GPU_PASS(BlobsPass)
+KERNELCAM_GPU_PASS(BlobsPicturePass)
+
 } // namespace kernelcam

@@ -2,6 +2,8 @@
 
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/canny/canny_pass.h"
 #include "filters/canny/ridges.h"
 
 #include <fmt/format.h>
@@ -68,8 +70,8 @@ Filter cannyFilter()
                     return fmt::format("$out = cv2.Canny($in, {}, {})", settings.whole(cannyLow),
                                        settings.whole(cannyHigh));
                 },
-            .makeCpuPass = makeCpuCanny,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaCanny),
+            .makeCpuPass = onCpu<CannyPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<CannyPass>),
         }},
     };
 }

@@ -41,7 +41,5 @@ inline constexpr Param cannyHigh{
 };
 
 Filter cannyFilter();
-std::unique_ptr<Pass> makeCpuCanny();
-std::unique_ptr<Pass> makeCudaCanny();
 
 } // namespace kernelcam

@@ -34,4 +34,6 @@ private:
     Labeller<Runner> labeller_;
 };
 
+KERNELCAM_GPU_PASS(CannyPass)
+
 } // namespace kernelcam

@@ -3,6 +3,8 @@
 #include "core/explanation.h"
 #include "core/filter.h"
 #include "core/hsv.h"
+#include "cpu/cpu_runner.h"
+#include "filters/channel/channel_pass.h"
 #include <fmt/format.h>
 
 namespace kernelcam {
@@ -48,8 +50,8 @@ Filter channelFilter()
             .views = {&channelView},
             .explain = explainChannel,
             .python = channelPython,
-            .makeCpuPass = makeCpuChannel,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaChannel),
+            .makeCpuPass = onCpu<ChannelPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<ChannelPass>),
         }},
     };
 }

@@ -29,7 +29,4 @@ inline constexpr Param channelChoice{
 
 Filter channelFilter();
 
-std::unique_ptr<Pass> makeCpuChannel();
-std::unique_ptr<Pass> makeCudaChannel();
-
 } // namespace kernelcam

@@ -29,4 +29,6 @@ public:
     }
 };
 
+KERNELCAM_GPU_PASS(ChannelPass)
+
 } // namespace kernelcam

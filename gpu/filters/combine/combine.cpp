@@ -3,6 +3,8 @@
 #include "core/colour.h"
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/combine/combine_pass.h"
 #include <fmt/format.h>
 
 namespace kernelcam {
@@ -73,8 +75,8 @@ Filter combineFilter()
             .views = {&combineView},
             .explain = explainCombined,
             .python = combinePython,
-            .makeCpuPass = makeCpuCombine,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaCombine),
+            .makeCpuPass = onCpu<CombinePass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<CombinePass>),
         }},
     };
 }

@@ -83,7 +83,4 @@ KERNELCAM_HOST_DEVICE std::uint8_t combined(Combination operation, std::uint8_t 
 
 Filter combineFilter();
 
-std::unique_ptr<Pass> makeCpuCombine();
-std::unique_ptr<Pass> makeCudaCombine();
-
 } // namespace kernelcam

@@ -50,4 +50,6 @@ private:
     typename Runner::Buffer repeated_;
 };
 
+KERNELCAM_GPU_PASS(CombinePass)
+
 } // namespace kernelcam

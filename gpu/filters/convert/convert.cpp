@@ -3,6 +3,8 @@
 #include "core/colour.h"
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/convert/convert_pass.h"
 #include "filters/convert/explain_grey.h"
 
 #include <fmt/format.h>
@@ -25,8 +27,8 @@ PassInfo greyConversion()
         .views = {&madeGreyView},
         .explain = [](const Probe& probe) { return explainGreyOf(probe.colour()); },
         .python = [](const Settings&) { return std::string("$out = cv2.cvtColor($in, cv2.COLOR_BGR2GRAY)"); },
-        .makeCpuPass = makeCpuToGrey,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaToGrey),
+        .makeCpuPass = onCpu<ToGreyPass>,
+        .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<ToGreyPass>),
     };
 }
 
@@ -35,8 +37,8 @@ PassInfo colourConversion()
     return {
         .title = "To colour",
         .views = {&madeColourView},
-        .makeCpuPass = makeCpuToColour,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaToColour),
+        .makeCpuPass = onCpu<ToColourPass>,
+        .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<ToColourPass>),
     };
 }
 

@@ -27,9 +27,4 @@ PassInfo colourConversion();
 // This filter is the conversion to grey, as a step whose view can be seen.
 Filter greyFilter();
 
-std::unique_ptr<Pass> makeCpuToGrey();
-std::unique_ptr<Pass> makeCpuToColour();
-std::unique_ptr<Pass> makeCudaToGrey();
-std::unique_ptr<Pass> makeCudaToColour();
-
 } // namespace kernelcam

@@ -58,4 +58,7 @@ public:
     }
 };
 
+KERNELCAM_GPU_PASS(ToGreyPass)
+KERNELCAM_GPU_PASS(ToColourPass)
+
 } // namespace kernelcam

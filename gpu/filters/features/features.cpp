@@ -1,5 +1,8 @@
 #include "filters/features/features.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/features/features_pass.h"
+#include "filters/features/match_pass.h"
 
 namespace kernelcam {
 
@@ -15,8 +18,8 @@ Filter featuresFilter()
             .reads = {&featuresInput},
             .params = {&featuresCount},
             .views = {&featuresView, &featuresTableView},
-            .makeCpuPass = makeCpuFeatures,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFeatures),
+            .makeCpuPass = onCpu<FeaturesPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<FeaturesPass>),
         }},
     };
 }
@@ -33,8 +36,8 @@ Filter matchFilter()
             .reads = {&matchInput},
             .params = {&matchReference, &matchCount, &matchRatio, &matchInliers},
             .views = {&matchView, &matchPointsView, &matchPairsView, &matchTableView},
-            .makeCpuPass = makeCpuMatch,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaMatch),
+            .makeCpuPass = onCpu<MatchPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<MatchPass>),
         }},
     };
 }

@@ -87,9 +87,4 @@ inline constexpr Param matchInliers{
 Filter featuresFilter();
 Filter matchFilter();
 
-std::unique_ptr<Pass> makeCpuFeatures();
-std::unique_ptr<Pass> makeCudaFeatures();
-std::unique_ptr<Pass> makeCpuMatch();
-std::unique_ptr<Pass> makeCudaMatch();
-
 } // namespace kernelcam

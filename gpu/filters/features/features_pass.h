@@ -42,4 +42,6 @@ private:
     typename Runner::ResultBuffer features_;
 };
 
+KERNELCAM_GPU_PASS(FeaturesPass)
+
 } // namespace kernelcam

@@ -102,4 +102,6 @@ private:
     typename Runner::ResultBuffer finding_;
 };
 
+KERNELCAM_GPU_PASS(MatchPass)
+
 } // namespace kernelcam

@@ -2,6 +2,7 @@
 
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
 #include "filters/flow/flow_plan.h"
 #include "filters/flow/pictures_pass.h"
 
@@ -100,16 +101,16 @@ Filter flowFilter()
                        .params = {&flowScale},
                        .views = {&flowView},
                        .explain = explainColour,
-                       .makeCpuPass = makeCpuFlowColours,
-                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFlowColours),
+                       .makeCpuPass = onCpu<FlowColoursPass>,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<FlowColoursPass>),
                    },
                    {
                        .title = "Flow arrows",
                        .reads = {&flowVectorsView, &flowOver},
                        .params = {&flowArrowSpacing, &flowArrowGain},
                        .views = {&flowArrowsView},
-                       .makeCpuPass = makeCpuFlowArrows,
-                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaFlowArrows),
+                       .makeCpuPass = onCpu<FlowArrowsPass>,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<FlowArrowsPass>),
                    }},
         .views = {&flowView, &flowArrowsView, &flowVectorsView},
     };

@@ -171,10 +171,6 @@ inline constexpr Param flowArrowGain{
 Filter flowFilter();
 
 std::unique_ptr<Pass> makeCpuFlow();
-std::unique_ptr<Pass> makeCpuFlowColours();
-std::unique_ptr<Pass> makeCpuFlowArrows();
 std::unique_ptr<Pass> makeCudaFlow();
-std::unique_ptr<Pass> makeCudaFlowColours();
-std::unique_ptr<Pass> makeCudaFlowArrows();
 
 } // namespace kernelcam

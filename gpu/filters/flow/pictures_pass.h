@@ -110,4 +110,7 @@ private:
     typename Runner::Buffer ink_;
 };
 
+KERNELCAM_GPU_PASS(FlowColoursPass)
+KERNELCAM_GPU_PASS(FlowArrowsPass)
+
 } // namespace kernelcam

@@ -1,6 +1,8 @@
 #include "filters/histogram/histogram.h"
 
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/histogram/histogram_pass.h"
 
 namespace kernelcam {
 
@@ -8,8 +10,8 @@ PassInfo histogramCounting()
 {
     return {
         .title = "Histogram",
-        .makeCpuPass = makeCpuHistogram,
-        .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaHistogram),
+        .makeCpuPass = onCpu<HistogramPass>,
+        .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<HistogramPass>),
     };
 }
 

@@ -7,7 +7,4 @@ namespace kernelcam {
 // Makes no view, and reports the histogram of the plane that it reads.
 PassInfo histogramCounting();
 
-std::unique_ptr<Pass> makeCpuHistogram();
-std::unique_ptr<Pass> makeCudaHistogram();
-
 } // namespace kernelcam

@@ -50,4 +50,6 @@ private:
     typename Runner::Buffer counts_;
 };
 
+KERNELCAM_GPU_PASS(HistogramPass)
+
 } // namespace kernelcam

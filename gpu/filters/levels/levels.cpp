@@ -3,6 +3,8 @@
 #include "core/colour.h"
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/levels/levels_pass.h"
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
@@ -112,8 +114,8 @@ Filter levelsFilter()
             .views = {&levelsView},
             .explain = explainLevels,
             .python = levelsPython,
-            .makeCpuPass = makeCpuLevels,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaLevels),
+            .makeCpuPass = onCpu<LevelsPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<LevelsPass>),
         }},
     };
 }

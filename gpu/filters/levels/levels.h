@@ -67,7 +67,4 @@ inline bool hasFalseColours(const Settings& settings)
 
 Filter levelsFilter();
 
-std::unique_ptr<Pass> makeCpuLevels();
-std::unique_ptr<Pass> makeCudaLevels();
-
 } // namespace kernelcam

@@ -39,4 +39,6 @@ private:
     typename Runner::Buffer table_;
 };
 
+KERNELCAM_GPU_PASS(LevelsPass)
+
 } // namespace kernelcam

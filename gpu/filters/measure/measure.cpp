@@ -2,6 +2,8 @@
 
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/measure/measure_pass.h"
 #include <cmath>
 #include <fmt/format.h>
 
@@ -44,8 +46,8 @@ Filter measureFilter()
             .reads = {&measureInput, &measureWithin},
             .views = {&measureView, &measureTableView},
             .explain = explainMeasured,
-            .makeCpuPass = makeCpuMeasure,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaMeasure),
+            .makeCpuPass = onCpu<MeasurePass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<MeasurePass>),
         }},
     };
 }

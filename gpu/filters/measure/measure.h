@@ -39,7 +39,4 @@ inline constexpr Quantity measuredMean{"mean {:.2f}"};
 
 Filter measureFilter();
 
-std::unique_ptr<Pass> makeCpuMeasure();
-std::unique_ptr<Pass> makeCudaMeasure();
-
 } // namespace kernelcam

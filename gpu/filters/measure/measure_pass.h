@@ -134,4 +134,6 @@ private:
     typename Runner::Buffer tallies_;
 };
 
+KERNELCAM_GPU_PASS(MeasurePass)
+
 } // namespace kernelcam

@@ -2,6 +2,8 @@
 
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/median/median_pass.h"
 
 #include <fmt/format.h>
 
@@ -52,8 +54,8 @@ Filter medianFilter()
                 [](const Settings& settings) {
                     return fmt::format("$out = cv2.medianBlur($in, {})", sideOf(settings));
                 },
-            .makeCpuPass = makeCpuMedian,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaMedian),
+            .makeCpuPass = onCpu<MedianPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<MedianPass>),
         }},
     };
 }

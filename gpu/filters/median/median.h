@@ -27,7 +27,5 @@ inline constexpr Param medianRadius{
 };
 
 Filter medianFilter();
-std::unique_ptr<Pass> makeCpuMedian();
-std::unique_ptr<Pass> makeCudaMedian();
 
 } // namespace kernelcam

@@ -50,4 +50,6 @@ private:
     ChannelSplitter<Runner> channels_;
 };
 
+KERNELCAM_GPU_PASS(MedianPass)
+
 } // namespace kernelcam

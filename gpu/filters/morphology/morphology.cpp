@@ -2,7 +2,9 @@
 
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
 #include "filters/masks/growth.h"
+#include "filters/morphology/morphology_pass.h"
 #include <algorithm>
 #include <fmt/format.h>
 
@@ -96,8 +98,8 @@ Filter morphologyFilter()
             .makesPackedMask = true,
             .explain = explainMorphology,
             .python = morphologyPython,
-            .makeCpuPass = makeCpuMorphology,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaMorphology),
+            .makeCpuPass = onCpu<MorphologyPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<MorphologyPass>),
         }},
     };
 }

@@ -60,7 +60,4 @@ Footprint footprintOf(const Settings& settings);
 
 Filter morphologyFilter();
 
-std::unique_ptr<Pass> makeCpuMorphology();
-std::unique_ptr<Pass> makeCudaMorphology();
-
 } // namespace kernelcam

@@ -89,4 +89,6 @@ private:
     ChannelSplitter<Runner> channels_;
 };
 
+KERNELCAM_GPU_PASS(MorphologyPass)
+
 } // namespace kernelcam

@@ -54,4 +54,7 @@ private:
     typename Runner::Buffer ink_;
 };
 
+KERNELCAM_GPU_PASS(ForegroundPass)
+KERNELCAM_GPU_PASS(OverlayPass)
+
 } // namespace kernelcam

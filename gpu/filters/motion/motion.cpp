@@ -3,6 +3,8 @@
 #include "core/explanation.h"
 #include "core/filter.h"
 #include "core/text.h"
+#include "cpu/cpu_runner.h"
+#include "filters/motion/cutouts_pass.h"
 #include "filters/motion/model.h"
 
 #include <fmt/format.h>
@@ -116,16 +118,16 @@ Filter motionFilter()
                        .title = "Foreground",
                        .reads = {&motionInput, &maskView},
                        .views = {&foregroundView},
-                       .makeCpuPass = makeCpuForeground,
-                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaForeground),
+                       .makeCpuPass = onCpu<ForegroundPass>,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<ForegroundPass>),
                    },
                    {
                        .title = "Overlay",
                        .reads = {&motionInput, &maskView},
                        .params = {&overlayArea},
                        .views = {&overlayView},
-                       .makeCpuPass = makeCpuOverlay,
-                       .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaOverlay),
+                       .makeCpuPass = onCpu<OverlayPass>,
+                       .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<OverlayPass>),
                    }},
     };
 }

@@ -45,10 +45,6 @@ inline constexpr Quantity movingShare{"{:.1f}% moving"};
 Filter motionFilter();
 
 std::unique_ptr<Pass> makeCpuMotion();
-std::unique_ptr<Pass> makeCpuForeground();
-std::unique_ptr<Pass> makeCpuOverlay();
 std::unique_ptr<Pass> makeCudaMotion();
-std::unique_ptr<Pass> makeCudaForeground();
-std::unique_ptr<Pass> makeCudaOverlay();
 
 } // namespace kernelcam

@@ -2,6 +2,8 @@
 
 #include "core/filter.h"
 #include "core/pictures.h"
+#include "cpu/cpu_runner.h"
+#include "filters/picture/picture_pass.h"
 
 namespace kernelcam {
 
@@ -23,8 +25,8 @@ Filter pictureFilter()
             .title = "Picture",
             .params = {&pictureFile},
             .views = {&pictureView},
-            .makeCpuPass = makeCpuPicture,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaPicture),
+            .makeCpuPass = onCpu<PicturePass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<PicturePass>),
         }},
     };
 }

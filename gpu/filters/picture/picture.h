@@ -24,7 +24,4 @@ inline constexpr Param pictureFile{
 
 Filter pictureFilter();
 
-std::unique_ptr<Pass> makeCpuPicture();
-std::unique_ptr<Pass> makeCudaPicture();
-
 } // namespace kernelcam

@@ -48,4 +48,6 @@ private:
     typename Runner::Buffer memory_;
 };
 
+KERNELCAM_GPU_PASS(PicturePass)
+
 } // namespace kernelcam

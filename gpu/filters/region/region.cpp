@@ -3,7 +3,9 @@
 #include "core/explanation.h"
 #include "core/filter.h"
 #include "core/shapes.h"
+#include "cpu/cpu_runner.h"
 #include "filters/masks/bit_mask.h"
+#include "filters/region/region_pass.h"
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
@@ -104,8 +106,8 @@ Filter regionFilter()
             .views = {&regionView},
             .explain = explainRegion,
             .python = regionPython,
-            .makeCpuPass = makeCpuRegion,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaRegion),
+            .makeCpuPass = onCpu<RegionPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<RegionPass>),
         }},
     };
 }

@@ -39,7 +39,4 @@ std::vector<std::uint32_t> keptPixels(const Settings& settings, Size size);
 
 Filter regionFilter();
 
-std::unique_ptr<Pass> makeCpuRegion();
-std::unique_ptr<Pass> makeCudaRegion();
-
 } // namespace kernelcam

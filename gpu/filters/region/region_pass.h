@@ -42,4 +42,6 @@ private:
     typename Runner::Buffer kept_;
 };
 
+KERNELCAM_GPU_PASS(RegionPass)
+
 } // namespace kernelcam

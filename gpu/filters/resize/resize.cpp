@@ -5,6 +5,8 @@
 #include "core/explanation.h"
 #include "core/filter.h"
 #include "core/text.h"
+#include "cpu/cpu_runner.h"
+#include "filters/resize/resize_pass.h"
 
 #include <fmt/format.h>
 
@@ -78,8 +80,8 @@ Filter resizeFilter()
             .params = {&resizeSize},
             .views = {&resizeView},
             .explain = [](const Probe& probe) { return explainResampling(probe, resizeView); },
-            .makeCpuPass = makeCpuResize,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaResize),
+            .makeCpuPass = onCpu<ResizePass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<ResizePass>),
         }},
     };
 }

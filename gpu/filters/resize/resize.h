@@ -38,7 +38,4 @@ std::string refusalToResize(const Settings& settings, Size input);
 
 Filter resizeFilter();
 
-std::unique_ptr<Pass> makeCpuResize();
-std::unique_ptr<Pass> makeCudaResize();
-
 } // namespace kernelcam

@@ -114,4 +114,6 @@ private:
     std::pair<Size, Size> tappedSizes_;
 };
 
+KERNELCAM_GPU_PASS(ResizePass)
+
 } // namespace kernelcam

@@ -1,6 +1,8 @@
 #include "filters/swap/swap.h"
 
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/swap/swap_pass.h"
 
 namespace kernelcam {
 
@@ -17,8 +19,8 @@ Filter swapFilter()
             .views = {&swapView},
             .python =
                 [](const Settings&) { return std::string("$out = cv2.cvtColor($in, cv2.COLOR_BGR2RGB)"); },
-            .makeCpuPass = makeCpuSwap,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaSwap),
+            .makeCpuPass = onCpu<SwapPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<SwapPass>),
         }},
     };
 }

@@ -14,7 +14,5 @@ inline constexpr View swapView{
 inline constexpr Param swapInput = mainInput("swap-rb.input", InputForm::Colour);
 
 Filter swapFilter();
-std::unique_ptr<Pass> makeCpuSwap();
-std::unique_ptr<Pass> makeCudaSwap();
 
 } // namespace kernelcam

@@ -17,4 +17,6 @@ public:
     }
 };
 
+KERNELCAM_GPU_PASS(SwapPass)
+
 } // namespace kernelcam

@@ -2,6 +2,8 @@
 
 #include "core/explanation.h"
 #include "core/filter.h"
+#include "cpu/cpu_runner.h"
+#include "filters/threshold/threshold_pass.h"
 
 #include <fmt/format.h>
 
@@ -46,8 +48,8 @@ Filter thresholdFilter()
             .views = {&thresholdView},
             .explain = explainThreshold,
             .python = thresholdPython,
-            .makeCpuPass = makeCpuThreshold,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaThreshold),
+            .makeCpuPass = onCpu<ThresholdPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<ThresholdPass>),
         }},
     };
 }

@@ -47,7 +47,5 @@ inline constexpr Param thresholdInvert{
 inline constexpr Quantity otsuLevel{"Otsu's level: {:.0f}", &thresholdLevel};
 
 Filter thresholdFilter();
-std::unique_ptr<Pass> makeCpuThreshold();
-std::unique_ptr<Pass> makeCudaThreshold();
 
 } // namespace kernelcam

@@ -82,4 +82,6 @@ private:
     typename Runner::Buffer otsu_;
 };
 
+KERNELCAM_GPU_PASS(ThresholdPass)
+
 } // namespace kernelcam

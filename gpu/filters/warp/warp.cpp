@@ -5,6 +5,8 @@
 #include "core/explanation.h"
 #include "core/filter.h"
 #include "core/text.h"
+#include "cpu/cpu_runner.h"
+#include "filters/warp/warp_pass.h"
 
 #include <algorithm>
 #include <cmath>
@@ -66,8 +68,8 @@ Filter warpFilter()
             .params = {&warpCorners, &warpSize},
             .views = {&warpView},
             .explain = [](const Probe& probe) { return explainResampling(probe, warpView); },
-            .makeCpuPass = makeCpuWarp,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaWarp),
+            .makeCpuPass = onCpu<WarpPass>,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<WarpPass>),
         }},
     };
 }

@@ -45,7 +45,4 @@ inline constexpr Param warpSize{
 
 Filter warpFilter();
 
-std::unique_ptr<Pass> makeCpuWarp();
-std::unique_ptr<Pass> makeCudaWarp();
-
 } // namespace kernelcam

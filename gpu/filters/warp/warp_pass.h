@@ -76,4 +76,6 @@ public:
     }
 };
 
+KERNELCAM_GPU_PASS(WarpPass)
+
 } // namespace kernelcam
