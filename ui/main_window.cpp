@@ -14,7 +14,7 @@
 #include "desktop/presenting.h"
 #include "desktop/presenting_mark.h"
 #include "look/widgets.h"
-#include "menus/menu_bar.h"
+#include "menus/actions.h"
 #include "menus/window_commands.h"
 #include "slides/clicker.h"
 #include "slides/kiosk.h"
@@ -49,7 +49,7 @@ MainWindow::MainWindow(Studio& studio)
       mark_(new PresentingMark(studio, *grid_))
 {
     addWindowCommands(studio, *this, *grid_, *presenting_);
-    makeAction(*this, "escape", "Leave a tool, a zoom or full screen", Qt::Key_Escape, [this] { escape(); });
+    makeAction(*this, Action::Escape, [this] { escape(); });
     arrange();
     setAcceptDrops(true);
     new Clicker(studio.show(), *this);
@@ -108,7 +108,7 @@ void MainWindow::arrange()
     new SourceBanner(studio_, *grid_);
     toolBar_ = makeToolBar(*this, picker_, recordBar_);
     workspaces_ = new WorkspaceBar(studio_, *inspector_, panel_->histogram().toggleAction(),
-                                   findChild<QAction*>("timing"), *this);
+                                   actionOf(*this, Action::Timing), *this);
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);

@@ -3,6 +3,7 @@
 #include "common/mat.h"
 #include "display/tiles.h"
 #include "record/muxer.h"
+#include "record/snapshot.h"
 #include "source/jpeg.h"
 #include "take/lossless_codec.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image_view.h"
+#include "core/table.h"
 
 #include <gtest/gtest.h>
 #include <opencv2/core.hpp>
@@ -23,6 +24,14 @@ inline cv::Mat pixelsOf(const ImageView& image)
         format == PixelFormat::Vectors ? CV_32FC2 : CV_8UC(image.layout.rowBytes(0) / image.layout.width);
     return cv::Mat(image.layout.height, image.layout.width, type, image.planes[0].data, image.planes[0].pitch)
         .clone();
+}
+
+inline double cellOf(const Table& table, std::size_t row, std::string_view column)
+{
+    const auto found = std::ranges::find(table.columns, column, &TableColumn::name);
+    if (found == table.columns.end())
+        throw std::out_of_range("The table has no column " + std::string(column));
+    return table.at(row, **found);
 }
 
 inline testing::AssertionResult sameImage(const cv::Mat& actual, const cv::Mat& expected, int tolerance = 0)

@@ -148,7 +148,7 @@ TEST_F(TypedWork, TwoWindowsKeepEachOthersKernelsSettingsAndSlides)
     EXPECT_THAT(textIn(next), testing::EndsWith("// mine"));
     EXPECT_EQ(next.chain().text("blur.sigma"), "3");
     EXPECT_EQ(next.find<QListWidget>("slides").item(0)->text(), "1  Second");
-    itemsOf(next, "showDrafts").at(1)->trigger();
+    itemsOf(next, "unsavedSlides").at(1)->trigger();
     EXPECT_EQ(next.find<QListWidget>("slides").item(0)->text(), "1  First");
 }
 
@@ -160,7 +160,7 @@ TEST_F(TypedWork, ACaptionNeedsNoEnterAndAShowTellsOfItsUnsavedChanges)
     addSlide(*driven, "Three");
     driven.emplace("in.png --show talk.toml");
     EXPECT_TRUE(driven->comesToSay("notice", "unsaved changes"));
-    itemsOf(*driven, "showDrafts").front()->trigger();
+    itemsOf(*driven, "unsavedSlides").front()->trigger();
     SlideDeck& deck = driven->studio().show().deck();
     ASSERT_EQ(deck.count(), 3);
     EXPECT_EQ(deck.slides()[1].caption, "Two words");

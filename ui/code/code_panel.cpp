@@ -3,6 +3,7 @@
 #include "code/code_editor.h"
 #include "filters/code/gallery.h"
 #include "look/widgets.h"
+#include "menus/actions.h"
 #include "menus/draft_menu.h"
 #include "painter/readouts.h"
 #include "record/kernel_project.h"
@@ -45,9 +46,9 @@ CodePanel::CodePanel(Studio& studio, QWidget& window)
             code.fontSize = std::clamp(code.fontSize + steps, smallestCodeFont, largestCodeFont);
         });
     };
-    makeAction(window, "editor", "Show or hide the code", Qt::CTRL | Qt::Key_E,
+    makeAction(window, Action::Editor,
                [change] { change([](SavedCode& code) { code.showsEditor = !code.showsEditor; }); });
-    makeAction(window, "firstError", "Go to the first error in the code", Qt::Key_F8, [this] {
+    makeAction(window, Action::FirstError, [this] {
         if (!session_.outcome().errors.empty())
             editor_->goToLine(session_.outcome().errors.front().line);
     });

@@ -1,6 +1,7 @@
 #include "controls/engine_switch.h"
 
 #include "look/widgets.h"
+#include "menus/actions.h"
 #include <QLayout>
 #include <algorithm>
 #include <array>
@@ -32,7 +33,7 @@ EngineSwitch::EngineSwitch(Studio& studio, QWidget& window)
         if (const EngineStatus* running = engine.running())
             row->showValue(indexOfEngine(running->onGpu, running->memory));
     });
-    makeAction(window, "nextEngine", "Switch between zero-copy, copy and the CPU", Qt::Key_E, [&engine] {
+    makeAction(window, Action::NextEngine, [&engine] {
         const bool onGpu = engine.running() != nullptr && engine.running()->onGpu && engine.chosen().onGpu;
         engine.choose(
             engineChoices.at((indexOfEngine(onGpu, engine.chosen().memory) + 1) % engineChoices.size()));

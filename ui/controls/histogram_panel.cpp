@@ -2,6 +2,7 @@
 
 #include "chain/dependencies.h"
 #include "look/widgets.h"
+#include "menus/actions.h"
 
 #include <QAction>
 #include <QComboBox>
@@ -88,7 +89,7 @@ private:
 };
 
 HistogramPanel::HistogramPanel(Studio& studio, QWidget& window)
-    : studio_(studio), toggle_(makeToggle(window, "histogram", "Show the histogram", Qt::Key_G,
+    : studio_(studio), toggle_(makeToggle(window, Action::Histogram,
                                           [this](bool on) {
                                               openedItself_ = false;
                                               studio_.store().change(

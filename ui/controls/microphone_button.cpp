@@ -1,13 +1,14 @@
 #include "controls/microphone_button.h"
 #include "look/widgets.h"
+#include "menus/actions.h"
 #include <QMenu>
 #include <QPainter>
 
 namespace kernelcam {
 
 MicrophoneButton::MicrophoneButton(Studio& studio, QWidget& window)
-    : studio_(studio), mute_(makeToggle(window, "mute", "Mute the microphone", Qt::CTRL | Qt::Key_M,
-                                        [this](bool on) { studio_.sound().setMuted(on); }))
+    : studio_(studio),
+      mute_(makeToggle(window, Action::Mute, [this](bool on) { studio_.sound().setMuted(on); }))
 {
     setObjectName("microphone");
     setAccessibleName("Microphone");
@@ -15,7 +16,7 @@ MicrophoneButton::MicrophoneButton(Studio& studio, QWidget& window)
     setFixedWidth(42);
     setFocusPolicy(Qt::TabFocus);
     setPopupMode(InstantPopup);
-    setMenu(makeMenu(*this, "microphoneMenu", "Microphone", [this](QMenu& opened) { fillMenu(opened); }));
+    setMenu(makeMenu(*this, Action::MicrophoneMenu, [this](QMenu& opened) { fillMenu(opened); }));
     meter_.setInterval(std::chrono::milliseconds(60));
     connect(&meter_, &QTimer::timeout, this, [this] {
         const double now = std::clamp(1 + std::log10(studio_.sound().takePeak() + 1e-9) / 3, 0.0, 1.0);

@@ -36,10 +36,8 @@ PresetBar::PresetBar(Studio& studio, QWidget& window)
 QMenu* PresetBar::makeOptions(QWidget& window)
 {
     auto* menu = new QMenu(this);
-    menu->setObjectName("presetMenu");
-    menu->setTitle("Presets");
-    menu->addAction(makeAction(window, "savePreset", "Save as a preset…", Qt::CTRL | Qt::SHIFT | Qt::Key_S,
-                               [this] { askToSave(); }));
+    declareMenu(*menu, Action::PresetMenu);
+    menu->addAction(makeAction(window, Action::SavePreset, [this] { askToSave(); }));
     const std::array<std::pair<QAction*, const char*>, 3> onChosen{{
         {menu->addAction(QString(), [this] { save(chosenName_); }), "Save over %1"},
         {menu->addAction(QString(), [this] { askToRename(); }), "Rename %1…"},
@@ -58,19 +56,16 @@ QMenu* PresetBar::makeOptions(QWidget& window)
             QDesktopServices::openUrl(QUrl::fromLocalFile(qt(presetFolder().string())));
         });
     });
-    menu->addAction(makeAction(window, "resetAll", "Reset the whole chain", {},
-                               [this] { studio_.editor().usePreset({}); }));
+    menu->addAction(makeAction(window, Action::ResetAll, [this] { studio_.editor().usePreset({}); }));
     menu->addSeparator();
-    menu->addAction(
-        makeAction(window, "copyCommand", "Copy as command line", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
-            const auto [chain, views] = studio_.onScreen();
-            copy("command line", commandFor(studio_.player().status().info, chain, views));
-        }));
-    menu->addAction(
-        makeAction(window, "copyPython", "Copy as Python", Qt::CTRL | Qt::SHIFT | Qt::Key_P, [this] {
-            const auto [chain, views] = studio_.onScreen();
-            copy("Python script", asPython(chain, views));
-        }));
+    menu->addAction(makeAction(window, Action::CopyCommand, [this] {
+        const auto [chain, views] = studio_.onScreen();
+        copy("command line", commandFor(studio_.player().status().info, chain, views));
+    }));
+    menu->addAction(makeAction(window, Action::CopyPython, [this] {
+        const auto [chain, views] = studio_.onScreen();
+        copy("Python script", asPython(chain, views));
+    }));
     return menu;
 }
 

@@ -4,6 +4,7 @@
 #include "common/units.h"
 #include "controls/microphone_button.h"
 #include "look/widgets.h"
+#include "menus/actions.h"
 
 #include <QActionGroup>
 #include <QFileDialog>
@@ -53,9 +54,9 @@ QString lastPartsThatFit(const QString& text, const QLabel& label)
 } // namespace
 
 RecordBar::RecordBar(Studio& studio, QWidget& window)
-    : studio_(studio), record_(makeAction(window, "record", {}, Qt::CTRL | Qt::Key_R,
+    : studio_(studio), record_(makeAction(window, Action::Record,
                                           [this] { studio_.recordings().toggle(studio_.onScreen()); })),
-      pause_(makeAction(window, "pauseRecording", {}, Qt::CTRL | Qt::Key_P,
+      pause_(makeAction(window, Action::PauseRecording,
                         [this] {
                             const auto status = studio_.recordings().status();
                             studio_.recordings().setPaused(status &&
@@ -63,10 +64,9 @@ RecordBar::RecordBar(Studio& studio, QWidget& window)
                         })),
       pauseButton_(makeButton(pause_, {})), progress_(makeLabel())
 {
-    makeMenu(*this, "recordMenu", "Recording options", [this](QMenu& menu) { fillMenu(menu); });
-    makeMenu(*this, "virtualCameraMenu", "Virtual camera", [this](QMenu& menu) { fillCameraMenu(menu); });
-    makeAction(window, "saveHistory", "Save the last seconds as a video", Qt::CTRL | Qt::Key_H,
-               [this] { studio_.saveHistory(); });
+    makeMenu(*this, Action::RecordMenu, [this](QMenu& menu) { fillMenu(menu); });
+    makeMenu(*this, Action::VirtualCameraMenu, [this](QMenu& menu) { fillCameraMenu(menu); });
+    makeAction(window, Action::SaveHistory, [this] { studio_.saveHistory(); });
     progress_->setObjectName("recordProgress");
     progress_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     progress_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);

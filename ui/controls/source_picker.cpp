@@ -1,6 +1,7 @@
 #include "controls/source_picker.h"
 
 #include "look/widgets.h"
+#include "menus/actions.h"
 #include "source/scene/scene_source.h"
 
 #include <QAbstractItemView>
@@ -12,12 +13,9 @@ namespace kernelcam {
 
 SourcePicker::SourcePicker(Studio& studio, QWidget& window)
     : studio_(studio), sources_(makeList("source", "Source", 18)), modes_(makeList("mode", "Mode", 19)),
-      commands_{
-          makeAction(window, "open", "Open a file…", Qt::CTRL | Qt::Key_O, [this] { askForPath(false); }),
-          makeAction(window, "openFolder", "Open a folder of images…", Qt::CTRL | Qt::SHIFT | Qt::Key_O,
-                     [this] { askForPath(true); }),
-          makeAction(window, "openStream", "Open a stream…", Qt::CTRL | Qt::Key_U,
-                     [this] { askForStream(); })}
+      commands_{makeAction(window, Action::Open, [this] { askForPath(false); }),
+                makeAction(window, Action::OpenFolder, [this] { askForPath(true); }),
+                makeAction(window, Action::OpenStream, [this] { askForStream(); })}
 {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(0, 0, 0, 0);

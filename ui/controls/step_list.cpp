@@ -3,6 +3,7 @@
 #include "controls/matrix_editor.h"
 #include "filters/registry.h"
 #include "look/widgets.h"
+#include "menus/actions.h"
 #include <QApplication>
 #include <QBoxLayout>
 #include <QMenu>
@@ -16,8 +17,7 @@ StepList::StepList(Studio& studio, QWidget& window, std::function<void(QWidget*)
     : studio_(studio), reveal_(std::move(reveal))
 {
     makeColumn(*this).addWidget(makeAddButton(window));
-    makeAction(window, "paste", "Paste weights from MATLAB, NumPy or a spreadsheet", Qt::CTRL | Qt::Key_V,
-               [this] { paste(); });
+    makeAction(window, Action::Paste, [this] { paste(); });
 
     connect(&studio.arrangement(), &Arrangement::changed, this, &StepList::refresh);
     connect(&studio, &Studio::depthChanged, this, &StepList::refresh);
@@ -50,7 +50,7 @@ QPushButton* StepList::makeAddButton(QWidget& window)
     }
     QPushButton* button = makePushButton("addStep", "Add step", [] {});
     button->setMenu(menu);
-    const QAction* key = makeAction(window, "addStepKey", "Add a step", Qt::CTRL | Qt::Key_N, [this, button] {
+    const QAction* key = makeAction(window, Action::AddStepKey, [this, button] {
         studio_.store().change([](SavedState& state) { state.layout.showsPanel = true; });
         reveal_(button);
         button->showMenu();

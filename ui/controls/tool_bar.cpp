@@ -1,6 +1,7 @@
 #include "controls/tool_bar.h"
 
 #include "look/widgets.h"
+#include "menus/actions.h"
 
 #include <QAction>
 #include <QHBoxLayout>
@@ -12,22 +13,22 @@ QWidget* makeToolBar(const QWidget& window, QWidget* sourcePicker, QWidget* reco
 {
     auto* bar = new QWidget;
     auto* row = new QHBoxLayout(bar);
-    const auto addButton = [&](const char* action, Icon icon) {
-        row->addWidget(makeButton(window.findChild<QAction*>(action), makeIcon(icon)));
+    const auto addButton = [&](Action action, Icon icon) {
+        row->addWidget(makeButton(actionOf(window, action), makeIcon(icon)));
     };
     row->setContentsMargins(10, 2, 10, 4);
     row->setSpacing(4);
     row->addWidget(sourcePicker);
-    addButton("pause", Icon::Pause);
+    addButton(Action::Pause, Icon::Pause);
     row->addSpacing(12);
-    addButton("undo", Icon::Undo);
-    addButton("redo", Icon::Redo);
+    addButton(Action::Undo, Icon::Undo);
+    addButton(Action::Redo, Icon::Redo);
     row->addWidget(recordBar, 1);
-    addButton("snapshot", Icon::Camera);
+    addButton(Action::Snapshot, Icon::Camera);
     row->addSpacing(12);
-    addButton("addSlide", Icon::AddSlide);
-    addButton("fullScreen", Icon::FullScreen);
-    addButton("panels", Icon::Panel);
+    addButton(Action::AddSlide, Icon::AddSlide);
+    addButton(Action::FullScreen, Icon::FullScreen);
+    addButton(Action::Panels, Icon::Panel);
     return bar;
 }
 

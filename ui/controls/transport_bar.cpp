@@ -2,6 +2,7 @@
 
 #include "common/units.h"
 #include "look/widgets.h"
+#include "menus/actions.h"
 
 #include <QAction>
 #include <QHBoxLayout>
@@ -39,8 +40,8 @@ bool isStanding(const SourceStatus& source)
 
 TransportBar::TransportBar(Studio& studio, QWidget& window, ViewGrid& pictures)
     : player_(studio.player()), pictures_(pictures),
-      pause_(makeAction(window, "pause", "Freeze", Qt::Key_Space, [this] { togglePause(); })),
-      loop_(makeAction(window, "loop", "Loop", Qt::Key_L, [this] { player_.setLoop(loop_->isChecked()); })),
+      pause_(makeAction(window, Action::Pause, [this] { togglePause(); })),
+      loop_(makeAction(window, Action::Loop, [this] { player_.setLoop(loop_->isChecked()); })),
       loopButton_(makeButton(loop_, makeIcon(Icon::Loop))), position_(new SeekSlider),
       time_(makeLabel({}, "muted")), place_(makeLabel({}, "place"))
 {
@@ -49,16 +50,13 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, ViewGrid& pictures)
     for (const int direction : {-1, 1}) {
         const bool back = direction < 0;
         const auto step = [this, direction] { player_.step(direction); };
-        const QString text = back ? "Previous frame" : "Next frame";
-        QAction* action = repeating(makeAction(window, back ? "stepBack" : "stepForward", text,
-                                               back ? Qt::Key_Comma : Qt::Key_Period, step));
-        action->setShortcuts({action->shortcut(), back ? Qt::Key_Less : Qt::Key_Greater});
+        QAction* action = makeAction(window, back ? Action::StepBack : Action::StepForward, step);
         row->addWidget(makeButton(action, makeIcon(back ? Icon::StepBack : Icon::StepForward)));
         // A focused slider keeps the arrow keys for itself.
-        repeating(makeAction(pictures, "arrow", text, back ? Qt::Key_Left : Qt::Key_Right, step))
+        makeMember(pictures, Action::Arrow, action->text(), back ? Qt::Key_Left : Qt::Key_Right, step)
             ->setShortcutContext(Qt::WidgetShortcut);
     }
-    makeAction(window, "live", "Go back to the live picture", Qt::Key_End, [this] {
+    makeAction(window, Action::Live, [this] {
         if (player_.status().info.endless)
             player_.goLive();
     });

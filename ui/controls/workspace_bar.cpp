@@ -1,6 +1,7 @@
 #include "controls/workspace_bar.h"
 
 #include "look/widgets.h"
+#include "menus/actions.h"
 
 #include <QAction>
 #include <QHBoxLayout>
@@ -21,8 +22,9 @@ WorkspaceBar::WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* 
                                       ? Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + number)
                                       : Qt::CTRL | Qt::ALT | static_cast<Qt::Key>(Qt::Key_0 + number - 9);
         QAction* action = tabs_[&workspace] =
-            makeToggle(window, "workspace", qt(workspace.title), keys,
-                       [&studio, &workspace](bool) { studio.editor().visit(workspace); });
+            makeMember(window, Action::Workspace, qt(workspace.title), keys,
+                       [&studio, &workspace] { studio.editor().visit(workspace); });
+        action->setCheckable(true);
         QToolButton* tab = makeButton(action, {});
         tab->setObjectName("tab");
         row->addWidget(tab);

@@ -1,6 +1,7 @@
 #include "desktop/presenting.h"
 
 #include "look/widgets.h"
+#include "menus/actions.h"
 
 #include <QApplication>
 #include <QHBoxLayout>
@@ -34,12 +35,11 @@ void fillScreen(QWidget& widget, QScreen& screen)
 
 Presenting::Presenting(Studio& studio, QWidget& window, std::function<void()> onChange)
     : QObject(&window), studio_(studio), window_(window), onChange_(std::move(onChange)),
-      toggle_(
-          makeAction(window, "fullScreen", "Present in full screen", Qt::Key_F11, [this] { setOn(!isOn()); }))
+      toggle_(makeAction(window, Action::FullScreen, [this] { setOn(!isOn()); }))
 {
-    makeAction(window, "nextScreen", "Present on the next monitor", Qt::SHIFT | Qt::Key_F11,
+    makeAction(window, Action::NextScreen,
                [this] { presentOn(screenAfter(hasAudience() ? *audience_ : window_)); });
-    makeMenu(window, "screens", "Present on", [this](QMenu& menu) {
+    makeMenu(window, Action::Screens, [this](QMenu& menu) {
         for (QScreen* screen : QGuiApplication::screens()) {
             menu.addAction(QString("%1 (%2×%3)")
                                .arg(literalCaption(screen->name().toStdString()),

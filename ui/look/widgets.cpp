@@ -59,22 +59,16 @@ QLabel* makeLabel(const QString& text, const char* role)
     return label;
 }
 
-QAction* makeAction(QWidget& window, const char* name, const QString& text, const QKeySequence& keys,
+QAction* makeAction(QWidget& owner, const char* name, const QString& text, const QKeySequence& keys,
                     const std::function<void()>& trigger)
 {
-    auto* action = new QAction(&window);
+    auto* action = new QAction(&owner);
     action->setObjectName(name);
     action->setShortcut(keys);
     action->setAutoRepeat(false);
     caption(*action, text);
-    window.addAction(action);
-    QObject::connect(action, &QAction::triggered, &window, trigger);
-    return action;
-}
-
-QAction* repeating(QAction* action)
-{
-    action->setAutoRepeat(true);
+    owner.addAction(action);
+    QObject::connect(action, &QAction::triggered, &owner, trigger);
     return action;
 }
 
@@ -108,15 +102,6 @@ QAction* addTicked(QMenu& menu, const QString& text, bool isTicked, const std::f
     QAction* action = menu.addAction(text, trigger);
     action->setCheckable(true);
     action->setChecked(isTicked);
-    return action;
-}
-
-QAction* makeToggle(QWidget& window, const char* name, const QString& text, const QKeySequence& keys,
-                    const std::function<void(bool)>& trigger)
-{
-    QAction* action = makeAction(window, name, text, keys, [] {});
-    action->setCheckable(true);
-    QObject::connect(action, &QAction::triggered, &window, trigger);
     return action;
 }
 

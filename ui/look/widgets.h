@@ -47,14 +47,9 @@ protected:
 // `role` is a name that the theme styles: "heading", "muted" or "caution".
 QLabel* makeLabel(const QString& text = {}, const char* role = "");
 
-// The action also works from the keyboard while the button is hidden.
-QAction* makeAction(QWidget& window, const char* name, const QString& text, const QKeySequence& keys,
+// This is for a button's own action. The window's commands are in menus/actions.h.
+QAction* makeAction(QWidget& owner, const char* name, const QString& text, const QKeySequence& keys,
                     const std::function<void()>& trigger);
-QAction* makeToggle(QWidget& window, const char* name, const QString& text, const QKeySequence& keys,
-                    const std::function<void(bool)>& trigger);
-
-// Makes an action repeat while its key is held. Other actions act only once.
-QAction* repeating(QAction* action);
 
 // It is filled afresh each time that it opens.
 QMenu* makeMenu(QWidget& owner, const char* name, const QString& title,

@@ -1,5 +1,6 @@
 #include "slides/kiosk.h"
 #include "look/widgets.h"
+#include "menus/actions.h"
 #include <QAction>
 #include <QApplication>
 
@@ -7,17 +8,8 @@ namespace kernelcam {
 
 Kiosk::Kiosk(SlideShow& show, QWidget& window) : QObject(&window), show_(show), window_(window)
 {
-    // A command is locked unless it is listed, so a new one cannot open a way out.
-    const QStringList allowed =
-        QString("nextSlide previousSlide workspace oneView allViews zoomIn zoomOut fit pan nudge wipe "
-                "arithmetic compare "
-                "timing pause stepBack stepForward arrow live spotlight escape nextEngine cycle")
-            .split(' ');
-    for (QAction* action : window.findChildren<QAction*>()) {
-        if (!allowed.contains(action->objectName()))
-            action->setShortcuts(QList<QKeySequence>());
-    }
-    makeAction(window, "leaveKiosk", "Quit", Qt::CTRL | Qt::ALT | Qt::Key_Q, [&window] { window.close(); });
+    lockForKiosk(window);
+    makeAction(window, Action::LeaveKiosk, [&window] { window.close(); });
     window.setAcceptDrops(false);
     qApp->installEventFilter(this);
 }

@@ -1,5 +1,6 @@
 #include "slides/slide_panel.h"
 #include "look/widgets.h"
+#include "menus/actions.h"
 #include "menus/draft_menu.h"
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -45,11 +46,11 @@ SlidePanel::SlidePanel(Studio& studio, ViewGrid& pictures, QWidget& window)
     auto* row = new QHBoxLayout;
     row->setSpacing(0);
     row->addWidget(seconds_, 1);
-    for (const auto& [name, icon] : {std::pair{"slideUp", Icon::Up},
-                                     {"slideDown", Icon::Down},
-                                     {"updateSlide", Icon::Reset},
-                                     {"removeSlide", Icon::Close}})
-        row->addWidget(makeButton(window.findChild<QAction*>(name), makeIcon(icon)));
+    for (const auto& [action, icon] : {std::pair{Action::SlideUp, Icon::Up},
+                                       {Action::SlideDown, Icon::Down},
+                                       {Action::UpdateSlide, Icon::Reset},
+                                       {Action::RemoveSlide, Icon::Close}})
+        row->addWidget(makeButton(actionOf(window, action), makeIcon(icon)));
     auto& column = static_cast<QVBoxLayout&>(makeColumn(*this));
     column.addWidget(makeLabel("Slides", "stepTitle"));
     column.addWidget(list_);
@@ -79,33 +80,29 @@ void SlidePanel::addCommands(QWidget& window)
                 (show_.*keep)(*result);
         };
     };
-    makeAction(window, "addSlide", "Add slide", Qt::CTRL | Qt::Key_D, withShown(&SlideShow::add));
-    makeAction(window, "openShow", "Open a show…", {}, [this, &window] {
+    makeAction(window, Action::AddSlide, withShown(&SlideShow::add));
+    makeAction(window, Action::OpenShow, [this, &window] {
         askForFile(window, "Open a show", placeOfShow(show_.deck()), showFilter, false,
                    [this](const std::string& file) { show_.open(file); });
     });
-    makeAction(window, "unsavedSlides", "Unsaved slides", {}, [] {
-    })->setMenu(makeMenu(window, "showDrafts", "Unsaved slides", [this](QMenu& drafts) {
+    makeMenu(window, Action::UnsavedSlides, [this](QMenu& drafts) {
         listDrafts(drafts, show_.deck().drafts(), [this](const Path& draft) { show_.open(draft); });
-    }));
-    makeAction(window, "tour", "Take the tour", {}, [this] { show_.open("tour"); });
-    makeAction(window, "booth", "Play the booth loop", {}, [this] { show_.open("booth"); });
-    needingSlides_ = {
-        makeAction(window, "nextSlide", "Next slide", Qt::Key_PageDown, [this] { show_.next(); }),
-        makeAction(window, "previousSlide", "Previous slide", Qt::Key_PageUp, [this] { show_.previous(); }),
-        makeAction(window, "saveShow", "Save the show…", {},
-                   [this, &window] {
-                       askForFile(window, "Save the show", placeOfShow(show_.deck()), showFilter, true,
-                                  [this](const std::string& file) { show_.deck().saveAs(file); });
-                   }),
-        makeAction(window, "closeShow", "Close the show", {}, [this] { show_.close(); })};
-    needingCurrent_ = {makeAction(window, "slideUp", "Move this slide earlier", {},
-                                  [this] { show_.move(show_.current() - 1); }),
-                       makeAction(window, "slideDown", "Move this slide later", {},
-                                  [this] { show_.move(show_.current() + 1); }),
-                       makeAction(window, "updateSlide", "Replace this slide with what is on screen", {},
-                                  withShown(&SlideShow::update)),
-                       makeAction(window, "removeSlide", "Remove this slide", {}, [this, &window] {
+    });
+    makeAction(window, Action::Tour, [this] { show_.open("tour"); });
+    makeAction(window, Action::Booth, [this] { show_.open("booth"); });
+    needingSlides_ = {makeAction(window, Action::NextSlide, [this] { show_.next(); }),
+                      makeAction(window, Action::PreviousSlide, [this] { show_.previous(); }),
+                      makeAction(window, Action::SaveShow,
+                                 [this, &window] {
+                                     askForFile(
+                                         window, "Save the show", placeOfShow(show_.deck()), showFilter, true,
+                                         [this](const std::string& file) { show_.deck().saveAs(file); });
+                                 }),
+                      makeAction(window, Action::CloseShow, [this] { show_.close(); })};
+    needingCurrent_ = {makeAction(window, Action::SlideUp, [this] { show_.move(show_.current() - 1); }),
+                       makeAction(window, Action::SlideDown, [this] { show_.move(show_.current() + 1); }),
+                       makeAction(window, Action::UpdateSlide, withShown(&SlideShow::update)),
+                       makeAction(window, Action::RemoveSlide, [this, &window] {
                            askToConfirm(window, "Remove this slide?", "Remove", [this] { show_.remove(); });
                        })};
 }

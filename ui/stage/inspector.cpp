@@ -1,6 +1,7 @@
 #include "stage/inspector.h"
 
 #include "look/widgets.h"
+#include "menus/actions.h"
 
 #include <QAction>
 #include <QMouseEvent>
@@ -9,7 +10,7 @@ namespace kernelcam {
 
 Inspector::Inspector(ViewGrid& grid, Studio& studio, QWidget& window)
     : QObject(&window), grid_(grid), inspection_(studio.inspection()), stage_(studio.stage()),
-      arithmetic_(makeToggle(window, "arithmetic", "Show a pixel's arithmetic", Qt::Key_P,
+      arithmetic_(makeToggle(window, Action::Arithmetic,
                              [this](bool on) {
                                  stage_.change([on](StageState& state) {
                                      state.showsArithmetic = on;
@@ -18,14 +19,14 @@ Inspector::Inspector(ViewGrid& grid, Studio& studio, QWidget& window)
                                  });
                                  refresh();
                              })),
-      compare_(makeToggle(window, "compare", "Pin this chain as A, and compare", Qt::Key_A,
+      compare_(makeToggle(window, Action::Compare,
                           [this, &studio](bool on) {
                               inspection_.change([&](Inspection::State& state) {
                                   state.pinned = on ? std::optional(studio.editor().chain()) : std::nullopt;
                                   state.wipe = viewport().left + 0.5 / viewport().zoom;
                               });
                           })),
-      fit_(makeAction(window, "fit", "Show the whole picture", Qt::Key_Z, [this] { setViewport({}); }))
+      fit_(makeAction(window, Action::Fit, [this] { setViewport({}); }))
 {
     addKeys(window);
     grid_.setMouseTracking(true);
@@ -45,33 +46,29 @@ Inspector::Inspector(ViewGrid& grid, Studio& studio, QWidget& window)
 
 void Inspector::addKeys(QWidget& window)
 {
-    repeating(makeAction(window, "zoomIn", "Zoom in", {}, [this] {
-        zoomBy(2);
-    }))->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
-    repeating(makeAction(window, "zoomOut", "Zoom out", Qt::Key_Minus, [this] { zoomBy(0.5); }));
+    makeAction(window, Action::ZoomIn, [this] { zoomBy(2); });
+    makeAction(window, Action::ZoomOut, [this] { zoomBy(0.5); });
     for (const auto& [key, step, name] : {std::tuple{Qt::Key_Left, QPoint(-1, 0), "Left"},
                                           {Qt::Key_Right, {1, 0}, "Right"},
                                           {Qt::Key_Up, {0, -1}, "Up"},
                                           {Qt::Key_Down, {0, 1}, "Down"}}) {
         const QPoint by = step;
-        repeating(makeAction(grid_, "pan", name, Qt::SHIFT | key, [this, by] {
+        makeMember(grid_, Action::Pan, name, Qt::SHIFT | key, [this, by] {
             setViewport(viewport().panned(by.x() / 8.0, by.y() / 8.0));
-        }))->setShortcutContext(Qt::WidgetShortcut);
-        repeating(makeAction(grid_, "nudge", name, Qt::CTRL | key, [this, by] {
+        })->setShortcutContext(Qt::WidgetShortcut);
+        makeMember(grid_, Action::Nudge, name, Qt::CTRL | key, [this, by] {
             nudgeProbe(by.x(), by.y());
-        }))->setShortcutContext(Qt::WidgetShortcut);
+        })->setShortcutContext(Qt::WidgetShortcut);
     }
     for (const int direction : {-1, 1}) {
-        repeating(makeAction(window, "wipe", direction < 0 ? "Left" : "Right",
-                             direction < 0 ? Qt::Key_BracketLeft : Qt::Key_BracketRight, [this, direction] {
-                                 setWipe(inspection_.state().wipe + direction * 0.05 / zoom());
-                             }));
+        makeMember(window, Action::Wipe, direction < 0 ? "Left" : "Right",
+                   direction < 0 ? Qt::Key_BracketLeft : Qt::Key_BracketRight,
+                   [this, direction] { setWipe(inspection_.state().wipe + direction * 0.05 / zoom()); });
     }
-    QAction* spotlight =
-        makeToggle(window, "spotlight", "Spotlight under the mouse", Qt::Key_S, [this](bool on) {
-            stage_.change([on](StageState& state) { state.hasSpotlight = on; });
-            notePointer(grid_.mapFromGlobal(QCursor::pos()));
-        });
+    QAction* spotlight = makeToggle(window, Action::Spotlight, [this](bool on) {
+        stage_.change([on](StageState& state) { state.hasSpotlight = on; });
+        notePointer(grid_.mapFromGlobal(QCursor::pos()));
+    });
     connect(&stage_, &StageModel::changed, spotlight,
             [this, spotlight] { spotlight->setChecked(state().hasSpotlight); });
 }

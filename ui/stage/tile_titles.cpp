@@ -1,7 +1,7 @@
 #include "stage/tile_titles.h"
 
 #include "look/widgets.h"
-#include "menus/menu_bar.h"
+#include "menus/actions.h"
 
 #include <QMenu>
 
@@ -43,7 +43,7 @@ TileTitles::TileTitles(ViewGrid& grid, Studio& studio, QWidget& window)
     grid_.setContextMenuPolicy(studio.options().isKiosk ? Qt::NoContextMenu : Qt::CustomContextMenu);
     QObject::connect(&grid_, &QWidget::customContextMenuRequested,
                      [this, &window](QPoint at) { showContextMenu(window, at); });
-    makeAction(window, "chooseView", "Go to the next tile's title", Qt::Key_V, [this] {
+    makeAction(window, Action::ChooseView, [this] {
         const std::size_t count = grid_.shown().tiles.size();
         const auto focused =
             static_cast<std::size_t>(std::ranges::find_if(titles_, &QWidget::hasFocus) - titles_.begin());
@@ -62,7 +62,14 @@ void TileTitles::showContextMenu(QWidget& window, QPoint at)
         addViews(*menu->addMenu("Show another view here"), tile->view);
         addTileCommands(*menu, tile->view);
     }
-    addCommands(*menu, window, "- arithmetic compare fit - pause copy snapshot addSlide - fullScreen");
+    for (const std::vector<Action>& group :
+         {std::vector{Action::Arithmetic, Action::Compare, Action::Fit},
+          {Action::Pause, Action::Copy, Action::Snapshot, Action::AddSlide},
+          {Action::FullScreen}}) {
+        menu->addSeparator();
+        for (const Action action : group)
+            addActions(*menu, window, action);
+    }
     menu->popup(grid_.mapToGlobal(at));
 }
 
