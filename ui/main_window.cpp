@@ -39,10 +39,14 @@ namespace kernelcam {
 MainWindow::MainWindow(Studio& studio)
     : studio_(studio), layout_(studio.store().state().layout),
       grid_(new ViewGrid(studio, ViewGrid::Viewer::Presenter, [this] { noteShown(); })),
-      titles_(std::make_unique<TileTitles>(*grid_, studio, *this)),
-      inspector_(new Inspector(*grid_, studio, *this)), sketcher_(new Sketcher(*grid_, studio, *inspector_)),
-      table_(new TablePanel(studio, *grid_)), code_(new CodePanel(studio, *this)),
-      noticeBanner_(new Banner("notice")), picker_(new SourcePicker(studio, *this)),
+      titles_(std::make_unique<TileTitles>(*grid_, studio.editor(), studio.arrangement(), *this)),
+      inspector_(new Inspector(*grid_, studio.inspection(), studio.stage(), studio.editor(), *this)),
+      sketcher_(new Sketcher(*grid_, studio.editor(), studio.inspection(), studio.player(), studio.notices(),
+                             *inspector_)),
+      table_(new TablePanel(studio.editor(), studio.arrangement(), studio.stage(), studio.recordings(),
+                            studio.notices(), *grid_)),
+      code_(new CodePanel(studio, *this)), noticeBanner_(new Banner("notice")),
+      picker_(new SourcePicker(studio.player(), studio.store(), *this)),
       transport_(new TransportBar(studio, *this, *grid_)), recordBar_(new RecordBar(studio, *this)),
       panel_(new SidePanel(studio, *grid_, *this)), statusBar_(new StatusBar(studio)),
       presenting_(new Presenting(studio, *this, [this] { refresh(); })),
@@ -53,8 +57,10 @@ MainWindow::MainWindow(Studio& studio)
     arrange();
     setAcceptDrops(true);
     new Clicker(studio.show(), *this);
-    if (studio.options().isKiosk)
+    if (studio.options().isKiosk) {
         new Kiosk(studio.show(), *this);
+        grid_->setContextMenuPolicy(Qt::NoContextMenu);
+    }
     restoreGeometryOrChoose();
     grid_->setFocus();
     followStudio();
@@ -105,10 +111,11 @@ void MainWindow::restoreGeometryOrChoose()
 
 void MainWindow::arrange()
 {
-    new SourceBanner(studio_, *grid_);
+    new SourceBanner(studio_.player(), studio_.stage(), *grid_);
     toolBar_ = makeToolBar(*this, picker_, recordBar_);
-    workspaces_ = new WorkspaceBar(studio_, *inspector_, panel_->histogram().toggleAction(),
-                                   actionOf(*this, Action::Timing), *this);
+    workspaces_ =
+        new WorkspaceBar(studio_.editor(), studio_.arrangement(), studio_.stage(), *inspector_,
+                         panel_->histogram().toggleAction(), actionOf(*this, Action::Timing), *this);
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);

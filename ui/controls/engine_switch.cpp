@@ -20,9 +20,8 @@ int indexOfEngine(bool onGpu, MemoryMode memory)
 
 } // namespace
 
-EngineSwitch::EngineSwitch(Studio& studio, QWidget& window)
+EngineSwitch::EngineSwitch(EngineSelector& engine, const ParamModels& models, QWidget& window)
 {
-    EngineSelector& engine = studio.engine();
     ControlRow* row =
         makeChoiceRow({"engine", "Runs on",
                        "Zero-copy kernels read and write the frames where they are; copy "
@@ -42,11 +41,11 @@ EngineSwitch::EngineSwitch(Studio& studio, QWidget& window)
     QLayout& column = makeColumn(*this);
     column.addWidget(makeLabel("Engine", "heading"));
     column.addWidget(row);
-    ChainEditor& editor = studio.editor();
+    ChainEditor& editor = models.editor;
     for (const Control& control : editor.chain().controls()) {
         if (control.step != nullptr)
             continue;
-        const ParamRow option = makeParamRow(control, studio);
+        const ParamRow option = makeParamRow(control, models);
         column.addWidget(option.widget);
         follow(editor, &ChainEditor::changed, *this, option.refresh);
     }

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "controls/param_rows.h"
-#include "studio/studio.h"
+#include "studio/engine_selector.h"
 
 namespace kernelcam {
 
 // Moves the running picture between zero-copy, copy and the CPU, and holds the chain's own options.
 class EngineSwitch final : public QWidget {
 public:
-    EngineSwitch(Studio& studio, QWidget& window);
+    EngineSwitch(EngineSelector& engine, const ParamModels& models, QWidget& window);
 };
 
 } // namespace kernelcam

@@ -6,9 +6,10 @@
 
 namespace kernelcam {
 
-MicrophoneButton::MicrophoneButton(Studio& studio, QWidget& window)
-    : studio_(studio),
-      mute_(makeToggle(window, Action::Mute, [this](bool on) { studio_.sound().setMuted(on); }))
+MicrophoneButton::MicrophoneButton(SoundInput& sound, Recordings& recordings, Notices& notices,
+                                   QWidget& window)
+    : sound_(sound), recordings_(recordings), notices_(notices),
+      mute_(makeToggle(window, Action::Mute, [this](bool on) { sound_.setMuted(on); }))
 {
     setObjectName("microphone");
     setAccessibleName("Microphone");
@@ -19,16 +20,16 @@ MicrophoneButton::MicrophoneButton(Studio& studio, QWidget& window)
     setMenu(makeMenu(*this, Action::MicrophoneMenu, [this](QMenu& opened) { fillMenu(opened); }));
     meter_.setInterval(std::chrono::milliseconds(60));
     connect(&meter_, &QTimer::timeout, this, [this] {
-        const double now = std::clamp(1 + std::log10(studio_.sound().takePeak() + 1e-9) / 3, 0.0, 1.0);
+        const double now = std::clamp(1 + std::log10(sound_.takePeak() + 1e-9) / 3, 0.0, 1.0);
         if (const double shown = std::max(now, level_ - 0.06); std::exchange(level_, shown) != shown)
             update();
     });
-    follow(studio.sound(), &SoundInput::changed, *this, [this] { refresh(); });
+    follow(sound, &SoundInput::changed, *this, [this] { refresh(); });
 }
 
 void MicrophoneButton::refresh()
 {
-    const SoundInput& sound = studio_.sound();
+    const SoundInput& sound = sound_;
     const bool isMissing = sound.device().name.empty();
     mute_->setEnabled(sound.isOn());
     mute_->setChecked(sound.isMuted());
@@ -47,16 +48,16 @@ void MicrophoneButton::refresh()
 
 void MicrophoneButton::fillMenu(QMenu& menu)
 {
-    SoundInput& sound = studio_.sound();
+    SoundInput& sound = sound_;
     addTicked(menu, "Off", !sound.isOn(), [&sound] { sound.turnOff(); });
     try {
         for (const MicrophoneInfo& device : listMicrophones()) {
             addTicked(menu, literalCaption(device.title), device.name == sound.device().name,
                       [this, &sound, name = device.name] {
-                          if (!sound.isOn() && studio_.recordings().status())
-                              studio_.notices().tell({"This recording began without a microphone, so only "
-                                                      "the next one will have sound.",
-                                                      true});
+                          if (!sound.isOn() && recordings_.status())
+                              notices_.tell({"This recording began without a microphone, so only "
+                                             "the next one will have sound.",
+                                             true});
                           sound.turnOn(name);
                       });
         }
@@ -70,7 +71,7 @@ void MicrophoneButton::fillMenu(QMenu& menu)
 void MicrophoneButton::paintEvent(QPaintEvent* event)
 {
     QToolButton::paintEvent(event);
-    if (!studio_.sound().isOn())
+    if (!sound_.isOn())
         return;
     QPainter painter(this);
     const QRectF bar(width() - 8, 6, 4, height() - 12);

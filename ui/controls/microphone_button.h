@@ -1,6 +1,8 @@
 #pragma once
 
-#include "studio/studio.h"
+#include "studio/notices.h"
+#include "studio/recordings.h"
+#include "studio/sound_input.h"
 #include <QToolButton>
 
 namespace kernelcam {
@@ -8,7 +10,7 @@ namespace kernelcam {
 // Chooses and mutes the microphone, and shows how loud it is.
 class MicrophoneButton final : public QToolButton {
 public:
-    MicrophoneButton(Studio& studio, QWidget& window);
+    MicrophoneButton(SoundInput& sound, Recordings& recordings, Notices& notices, QWidget& window);
 
     double level() const { return level_; } // This runs from 0 at -60 dB to 1 at full scale.
 
@@ -19,7 +21,9 @@ private:
     void fillMenu(QMenu& menu);
     void refresh();
 
-    Studio& studio_;
+    SoundInput& sound_;
+    Recordings& recordings_;
+    Notices& notices_;
     QAction* mute_;
     QTimer meter_;
     double level_ = 0;

@@ -61,8 +61,10 @@ ControlRow* makeValueRow(const RowCaption& caption, const Param& param,
                          });
 }
 
-ParamRow makeInputRow(const RowCaption& caption, const std::string& key, ChainEditor& editor)
+ParamRow makeInputRow(const RowCaption& caption, const Control& control, const ParamModels& models)
 {
+    ChainEditor& editor = models.editor;
+    const std::string& key = control.key;
     List* list = makeList("", {}, 0);
     const auto fill = [list, key, &editor](const Views& views) {
         const Chain& chain = editor.chain();
@@ -91,8 +93,9 @@ ParamRow makeInputRow(const RowCaption& caption, const std::string& key, ChainEd
 }
 
 // It offers the usual values, and takes any other as it is typed.
-ParamRow makeTextRow(const RowCaption& caption, const Control& control, ChainEditor& editor)
+ParamRow makeTextRow(const RowCaption& caption, const Control& control, const ParamModels& models)
 {
+    ChainEditor& editor = models.editor;
     List* list = makeList("", {}, 0);
     list->setEditable(true);
     list->setInsertPolicy(QComboBox::NoInsert);
@@ -114,8 +117,9 @@ ParamRow makeTextRow(const RowCaption& caption, const Control& control, ChainEdi
     return {makeListRow(caption, list), refresh};
 }
 
-ParamRow makeBoundedRangeRow(const RowCaption& caption, const Control& control, ChainEditor& editor)
+ParamRow makeBoundedRangeRow(const RowCaption& caption, const Control& control, const ParamModels& models)
 {
+    ChainEditor& editor = models.editor;
     const Param& param = *control.param;
     const std::string& key = control.key;
     auto* row = new QWidget;
@@ -155,12 +159,12 @@ ParamRow makeBoundedRangeRow(const RowCaption& caption, const Control& control, 
     return {row, refresh};
 }
 
-ParamRow makeShapeRow(const RowCaption& caption, const Control& control, Studio& studio)
+ParamRow makeShapeRow(const RowCaption& caption, const Control& control, const ParamModels& models)
 {
     const Param& param = *control.param;
-    ChainEditor& editor = studio.editor();
+    ChainEditor& editor = models.editor;
     auto* row = new QWidget;
-    QPushButton* draw = makeSketchButton("Draw", control.key, studio.inspection());
+    QPushButton* draw = makeSketchButton("Draw", control.key, models.inspection);
     QToolButton* reset = makeResetButton(*row, caption, [key = control.key, &param, &editor] {
         editor.set(key, formatValue(defaultValue(param)));
     });
@@ -170,6 +174,56 @@ ParamRow makeShapeRow(const RowCaption& caption, const Control& control, Studio&
     return {row, [reset, key = control.key, &param, &editor] {
                 reset->setVisible(editor.chain().text(key) != formatValue(defaultValue(param)));
             }};
+}
+
+ParamRow makeCodeRow(const RowCaption& /*caption*/, const Control& control, const ParamModels& models)
+{
+    return {makePushButton("editCode", "Edit the code",
+                           [&code = models.code, name = control.step->name] { code.choose(name); }),
+            [] {}};
+}
+
+ParamRow makeMatrixRow(const RowCaption& /*caption*/, const Control& control, const ParamModels& models)
+{
+    auto* matrix = new MatrixEditor(control, models.editor);
+    return {matrix, [matrix] { matrix->refresh(); }};
+}
+
+ParamRow makeSimpleRow(const RowCaption& caption, const Control& control, const ParamModels& models)
+{
+    ChainEditor& editor = models.editor;
+    const Param& param = *control.param;
+    const std::string& key = control.key;
+    ControlRow* row = makeValueRow(
+        caption, param, [key, &editor](const Value& value) { editor.set(key, formatValue(value)); });
+    row->onDrag = [&editor](bool dragging) { editor.setDragging(dragging); };
+    return {row, [row, key, &param, &editor] {
+                const Chain& chain = editor.chain();
+                const double value = rowValueOf(chain.settingsOf(chain.control(key)), param);
+                row->showValue(param.unit == shareUnit ? std::round(100 * value) : value);
+            }};
+}
+
+using ParamEditor = ParamRow (*)(const RowCaption&, const Control&, const ParamModels&);
+
+ParamEditor editorFor(const Param& param)
+{
+    switch (param.type) {
+    case ParamType::Input: return makeInputRow;
+    case ParamType::Range: return param.choices.empty() ? makeBoundedRangeRow : makeTextRow;
+    case ParamType::CodeFile:
+    case ParamType::Text: return makeTextRow;
+    case ParamType::Polygons:
+    case ParamType::Quadrilateral:
+    case ParamType::Rectangle: return makeShapeRow;
+    case ParamType::Picture: return makePictureRow;
+    case ParamType::Code: return makeCodeRow;
+    case ParamType::Matrix: return makeMatrixRow;
+    case ParamType::Number:
+    case ParamType::Switch:
+    case ParamType::Choice: break;
+    }
+    return makeSimpleRow;
 }
 
 } // namespace
@@ -186,40 +240,11 @@ QPushButton* makeSketchButton(const QString& text, const std::string& target, In
     return button;
 }
 
-ParamRow makeParamRow(const Control& control, Studio& studio)
+ParamRow makeParamRow(const Control& control, const ParamModels& models)
 {
-    ChainEditor& editor = studio.editor();
     const Param& param = *control.param;
-    const std::string& key = control.key;
-    const RowCaption caption{qt(key), qt(param.label), qt(param.help) + " (" + qt(key) + ")"};
-    if (param.type == ParamType::Input)
-        return makeInputRow(caption, key, editor);
-    if (param.type == ParamType::Range && param.choices.empty())
-        return makeBoundedRangeRow(caption, control, editor);
-    if (param.type == ParamType::Range || param.type == ParamType::Text)
-        return makeTextRow(caption, control, editor);
-    if (param.type == ParamType::Polygons || param.type == ParamType::Quadrilateral ||
-        param.type == ParamType::Rectangle)
-        return makeShapeRow(caption, control, studio);
-    if (param.type == ParamType::Picture)
-        return makePictureRow(caption, control, studio);
-    if (param.type == ParamType::Code)
-        return {makePushButton("editCode", "Edit the code",
-                               [&studio, name = control.step->name] { studio.code().choose(name); }),
-                [] {}};
-    if (param.type == ParamType::Matrix) {
-        auto* matrix = new MatrixEditor(control, editor);
-        return {matrix, [matrix] { matrix->refresh(); }};
-    }
-
-    ControlRow* row = makeValueRow(
-        caption, param, [key, &editor](const Value& value) { editor.set(key, formatValue(value)); });
-    row->onDrag = [&editor](bool dragging) { editor.setDragging(dragging); };
-    return {row, [row, key, &param, &editor] {
-                const Chain& chain = editor.chain();
-                const double value = rowValueOf(chain.settingsOf(chain.control(key)), param);
-                row->showValue(param.unit == shareUnit ? std::round(100 * value) : value);
-            }};
+    const RowCaption caption{qt(control.key), qt(param.label), qt(param.help) + " (" + qt(control.key) + ")"};
+    return editorFor(param)(caption, control, models);
 }
 
 } // namespace kernelcam

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "controls/control_rows.h"
-#include "studio/studio.h"
+#include "studio/code_session.h"
+#include "studio/inspection.h"
 
 class QPushButton;
 
@@ -13,7 +14,13 @@ struct ParamRow {
     std::function<void()> refresh; // Shows the value in the editor's chain, which must still have that key.
 };
 
-ParamRow makeParamRow(const Control& control, Studio& studio);
+struct ParamModels {
+    ChainEditor& editor;
+    Inspection& inspection;
+    CodeSession& code;
+};
+
+ParamRow makeParamRow(const Control& control, const ParamModels& models);
 
 // While it is down, the mouse works on the pictures for `target`: see Inspection::State::sketched.
 QPushButton* makeSketchButton(const QString& text, const std::string& target, Inspection& inspection);

@@ -7,17 +7,17 @@
 
 namespace kernelcam {
 
-ParamRow makePictureRow(const RowCaption& caption, const Control& control, Studio& studio)
+ParamRow makePictureRow(const RowCaption& caption, const Control& control, const ParamModels& models)
 {
+    ChainEditor& editor = models.editor;
     const std::string& key = control.key;
     auto* row = new QWidget;
-    QPushButton* open = makePushButton("openPicture", "Open…", [row, key, &studio] {
+    QPushButton* open = makePushButton("openPicture", "Open…", [row, key, &editor] {
         auto* dialog = new QFileDialog(row->window(), "Open an image");
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog->setFileMode(QFileDialog::ExistingFile);
-        QObject::connect(dialog, &QFileDialog::fileSelected, row, [key, &studio](const QString& path) {
-            studio.editor().set(key, path.toStdString());
-        });
+        QObject::connect(dialog, &QFileDialog::fileSelected, row,
+                         [key, &editor](const QString& path) { editor.set(key, path.toStdString()); });
         dialog->open();
     });
     auto* name = new QLabel;
@@ -29,10 +29,10 @@ ParamRow makePictureRow(const RowCaption& caption, const Control& control, Studi
     grid->addWidget(name, 0, 1, 1, 2);
     // A reference is cut out of the step's input.
     if (control.step->filter->mainInput() != nullptr)
-        grid->addWidget(makeSketchButton("Use as reference", key, studio.inspection()), 1, 0, 1, 2);
+        grid->addWidget(makeSketchButton("Use as reference", key, models.inspection), 1, 0, 1, 2);
     grid->addWidget(open, 1, 2);
-    return {row, [name, key, &studio] {
-                const Path path = studio.editor().chain().text(key);
+    return {row, [name, key, &editor] {
+                const Path path = editor.chain().text(key);
                 name->setText(name->fontMetrics().elidedText(
                     path.empty() ? "None" : qt(path.filename().string()), Qt::ElideMiddle, 150));
                 name->setToolTip(literalTip(qt(path.string())));

@@ -6,6 +6,6 @@
 namespace kernelcam {
 
 // Makes the row for a setting that is an image. The user cuts it out of the picture, or opens it from a file.
-ParamRow makePictureRow(const RowCaption& caption, const Control& control, Studio& studio);
+ParamRow makePictureRow(const RowCaption& caption, const Control& control, const ParamModels& models);
 
 } // namespace kernelcam

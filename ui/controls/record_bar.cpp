@@ -78,7 +78,7 @@ RecordBar::RecordBar(Studio& studio, QWidget& window)
     row->addSpacing(6);
     row->addWidget(pauseButton_);
     row->addWidget(makeButton(record_, {}));
-    row->addWidget(new MicrophoneButton(studio, window));
+    row->addWidget(new MicrophoneButton(studio.sound(), studio.recordings(), studio.notices(), window));
     follow(studio.recordings(), &Recordings::changed, *this, [this] { refresh(); });
 }
 

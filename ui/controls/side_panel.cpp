@@ -21,7 +21,7 @@ SidePanel::SidePanel(Studio& studio, ViewGrid& pictures, QWidget& window)
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(14, 0, 12, 14);
     column->setSpacing(6);
-    column->addWidget(new SlidePanel(studio, pictures, window));
+    column->addWidget(new SlidePanel(studio.show(), pictures, window));
     column->addWidget(presets_);
     column->addWidget(histogram_);
     histogram_->refresh();
@@ -29,7 +29,8 @@ SidePanel::SidePanel(Studio& studio, ViewGrid& pictures, QWidget& window)
         QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         ensureWidgetVisible(part, 0, 12);
     }));
-    column->addWidget(new EngineSwitch(studio, window));
+    column->addWidget(
+        new EngineSwitch(studio.engine(), {studio.editor(), studio.inspection(), studio.code()}, window));
     column->addWidget(new CameraSection(studio.player()));
     column->addStretch();
 

@@ -11,8 +11,9 @@
 
 namespace kernelcam {
 
-SourcePicker::SourcePicker(Studio& studio, QWidget& window)
-    : studio_(studio), sources_(makeList("source", "Source", 18)), modes_(makeList("mode", "Mode", 19)),
+SourcePicker::SourcePicker(Player& player, StateStore& store, QWidget& window)
+    : player_(player), store_(store), sources_(makeList("source", "Source", 18)),
+      modes_(makeList("mode", "Mode", 19)),
       commands_{makeAction(window, Action::Open, [this] { askForPath(false); }),
                 makeAction(window, Action::OpenFolder, [this] { askForPath(true); }),
                 makeAction(window, Action::OpenStream, [this] { askForStream(); })}
@@ -24,14 +25,14 @@ SourcePicker::SourcePicker(Studio& studio, QWidget& window)
     row->addWidget(makeButton(commands_.front(), makeIcon(Icon::Folder)));
     connect(sources_, &QComboBox::activated, this, [this](int index) { choose(index); });
     connect(modes_, &QComboBox::activated, this,
-            [this](int index) { studio_.player().setMode(listedModes_.at(index)); });
-    connect(&studio.player(), &Player::camerasChanged, this, &SourcePicker::refresh);
-    follow(studio.player(), &Player::statusChanged, *this, [this] { refresh(); });
+            [this](int index) { player_.setMode(listedModes_.at(index)); });
+    connect(&player, &Player::camerasChanged, this, &SourcePicker::refresh);
+    follow(player, &Player::statusChanged, *this, [this] { refresh(); });
 }
 
 void SourcePicker::refresh()
 {
-    const SourceStatus source = studio_.player().status();
+    const SourceStatus source = player_.status();
     refreshSources(source);
     refreshModes(source.info);
 }
@@ -39,7 +40,7 @@ void SourcePicker::refresh()
 void SourcePicker::refreshSources(const SourceStatus& source)
 {
     std::vector<Entry> entries;
-    const std::vector<CameraInfo> cameras = studio_.player().cameras();
+    const std::vector<CameraInfo> cameras = player_.cameras();
     for (const CameraInfo& camera : cameras) {
         const bool hasTwin = std::ranges::count(cameras, camera.name, &CameraInfo::name) > 1;
         entries.push_back(
@@ -48,10 +49,10 @@ void SourcePicker::refreshSources(const SourceStatus& source)
     }
     for (const SceneEntry& scene : allScenes())
         entries.push_back({qt(scene.title), std::string(scene.name)});
-    for (const std::string& file : studio_.store().state().recentFiles)
+    for (const std::string& file : store_.state().recentFiles)
         entries.push_back({qt(Path(file).has_filename() ? Path(file).filename().string() : file), file});
 
-    const SourceSpec& spec = studio_.player().source();
+    const SourceSpec& spec = player_.source();
     std::string playing =
         source.info.name.empty() ? spec.location : rememberedName(source.info).value_or(spec.location);
     // A camera's id gains its port while a twin with the same serial number is plugged in.
@@ -101,7 +102,7 @@ void SourcePicker::choose(int index)
         sources_->setCurrentIndex(current_);
         commands_.at(index - entryCount - 1)->trigger();
     } else if (index < entryCount) {
-        studio_.player().open(std::string(entries_[index].name));
+        player_.open(std::string(entries_[index].name));
         refresh(); // If it could not be opened, the list goes back to what is playing.
     }
 }
@@ -109,14 +110,14 @@ void SourcePicker::choose(int index)
 // Dialogs are opened, not executed, so that nothing waits for them.
 void SourcePicker::askForPath(bool folder)
 {
-    const std::vector<std::string>& recent = studio_.store().state().recentFiles;
+    const std::vector<std::string>& recent = store_.state().recentFiles;
     auto* dialog =
         new QFileDialog(window(), folder ? "Open a folder of images" : "Open a video or an image",
                         recent.empty() ? QString() : qt(Path(recent.front()).parent_path().string()));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this,
-            [this](const QString& path) { studio_.player().open(path.toStdString()); });
+            [this](const QString& path) { player_.open(path.toStdString()); });
     dialog->open();
 }
 
@@ -124,7 +125,7 @@ void SourcePicker::askForStream()
 {
     askForText(*window(), "Open a stream",
                "An rtsp:// or http:// address, or gst: and a pipeline. It is not saved.", {},
-               [this](const std::string& text) { studio_.player().open(text); });
+               [this](const std::string& text) { player_.open(text); });
 }
 
 } // namespace kernelcam

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "studio/studio.h"
-
+#include "studio/player.h"
+#include "studio/state_store.h"
 #include <QWidget>
 
 class QComboBox;
@@ -12,7 +12,7 @@ namespace kernelcam {
 // modes.
 class SourcePicker final : public QWidget {
 public:
-    SourcePicker(Studio& studio, QWidget& window);
+    SourcePicker(Player& player, StateStore& store, QWidget& window);
 
 private:
     struct Entry {
@@ -29,7 +29,8 @@ private:
     void askForPath(bool folder);
     void askForStream();
 
-    Studio& studio_;
+    Player& player_;
+    StateStore& store_;
     QComboBox* sources_;
     QComboBox* modes_;
     std::vector<Entry> entries_;

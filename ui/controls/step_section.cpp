@@ -80,7 +80,9 @@ void StepSection::addRows(const Step& step)
             if (heading != nullptr)
                 layout()->addWidget(heading);
         }
-        rows_.push_back({makeParamRow({step.keyOf(*param), &step, param}, studio_), param, heading});
+        rows_.push_back({makeParamRow({step.keyOf(*param), &step, param},
+                                      {studio_.editor(), studio_.inspection(), studio_.code()}),
+                         param, heading});
         layout()->addWidget(rows_.back().widget);
     }
 }

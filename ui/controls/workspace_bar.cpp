@@ -8,8 +8,8 @@
 
 namespace kernelcam {
 
-WorkspaceBar::WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* histogram, QAction* timing,
-                           QWidget& window)
+WorkspaceBar::WorkspaceBar(ChainEditor& editor, Arrangement& arrangement, StageModel& stage,
+                           const Inspector& inspector, QAction* histogram, QAction* timing, QWidget& window)
     : inspector_(inspector), zoom_(new QToolButton)
 {
     auto* row = new QHBoxLayout(this);
@@ -21,9 +21,8 @@ WorkspaceBar::WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* 
         const QKeySequence keys = number < 9
                                       ? Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + number)
                                       : Qt::CTRL | Qt::ALT | static_cast<Qt::Key>(Qt::Key_0 + number - 9);
-        QAction* action = tabs_[&workspace] =
-            makeMember(window, Action::Workspace, qt(workspace.title), keys,
-                       [&studio, &workspace] { studio.editor().visit(workspace); });
+        QAction* action = tabs_[&workspace] = makeMember(window, Action::Workspace, qt(workspace.title), keys,
+                                                         [&editor, &workspace] { editor.visit(workspace); });
         action->setCheckable(true);
         QToolButton* tab = makeButton(action, {});
         tab->setObjectName("tab");
@@ -42,10 +41,10 @@ WorkspaceBar::WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* 
     row->addWidget(makeButton(histogram, makeIcon(Icon::Histogram)));
     row->addWidget(makeButton(timing, makeIcon(Icon::Timer)));
     setFixedHeight(row->sizeHint().height());
-    follow(studio.stage(), &StageModel::changed, *this, [this] { showZoom(); });
-    follow(studio.arrangement(), &Arrangement::changed, *this, [this, &studio] {
+    follow(stage, &StageModel::changed, *this, [this] { showZoom(); });
+    follow(arrangement, &Arrangement::changed, *this, [this, &arrangement] {
         for (const auto& [workspace, tab] : tabs_)
-            tab->setChecked(workspace == &studio.arrangement().workspace());
+            tab->setChecked(workspace == &arrangement.workspace());
     });
 }
 

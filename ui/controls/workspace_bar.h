@@ -1,7 +1,9 @@
 #pragma once
 
 #include "stage/inspector.h"
-#include "studio/studio.h"
+#include "studio/arrangement.h"
+#include "studio/chain_editor.h"
+#include "studio/stage_model.h"
 
 class QToolButton;
 
@@ -10,8 +12,8 @@ namespace kernelcam {
 // Has a tab for each workspace, and the tools for looking closely.
 class WorkspaceBar final : public QWidget {
 public:
-    WorkspaceBar(Studio& studio, const Inspector& inspector, QAction* histogram, QAction* timing,
-                 QWidget& window);
+    WorkspaceBar(ChainEditor& editor, Arrangement& arrangement, StageModel& stage, const Inspector& inspector,
+                 QAction* histogram, QAction* timing, QWidget& window);
 
 private:
     void showZoom();

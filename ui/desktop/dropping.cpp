@@ -2,13 +2,12 @@
 
 #include "controls/preset_bar.h"
 #include "show/show_file.h"
-#include "studio/studio.h"
 
 #include <QUrl>
 
 namespace kernelcam {
 
-void openDropped(const QUrl& url, Studio& studio, PresetBar& presets)
+void openDropped(const QUrl& url, Player& player, SlideShow& show, CodeSession& code, PresetBar& presets)
 {
     const std::string name =
         (url.isLocalFile() ? url.toLocalFile() : url.toString(QUrl::FullyEncoded)).toStdString();
@@ -16,13 +15,13 @@ void openDropped(const QUrl& url, Studio& studio, PresetBar& presets)
         return url.isLocalFile() && url.fileName().endsWith(ending, Qt::CaseInsensitive);
     };
     if (endsWith(".toml") && looksLikeShow(name))
-        studio.show().open(name);
+        show.open(name);
     else if (endsWith(".toml"))
         presets.use(name);
     else if (endsWith(".cu"))
-        studio.code().open(name);
+        code.open(name);
     else
-        studio.player().open(name);
+        player.open(name);
 }
 
 } // namespace kernelcam

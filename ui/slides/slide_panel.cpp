@@ -22,8 +22,8 @@ QString placeOfShow(const SlideDeck& deck)
 
 } // namespace
 
-SlidePanel::SlidePanel(Studio& studio, ViewGrid& pictures, QWidget& window)
-    : show_(studio.show()), pictures_(pictures), list_(new QListWidget), caption_(new QLineEdit),
+SlidePanel::SlidePanel(SlideShow& show, ViewGrid& pictures, QWidget& window)
+    : show_(show), pictures_(pictures), list_(new QListWidget), caption_(new QLineEdit),
       seconds_(new QSpinBox)
 {
     addCommands(window);

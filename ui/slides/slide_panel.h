@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stage/view_grid.h"
+#include "studio/slide_show.h"
 
 class QLineEdit;
 class QListWidget;
@@ -11,7 +12,7 @@ namespace kernelcam {
 // Lists the slides, with the chosen one's caption and time. It is hidden while there are none.
 class SlidePanel final : public QWidget {
 public:
-    SlidePanel(Studio& studio, ViewGrid& pictures, QWidget& window);
+    SlidePanel(SlideShow& show, ViewGrid& pictures, QWidget& window);
 
 private:
     void addCommands(QWidget& window);

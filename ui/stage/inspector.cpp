@@ -8,8 +8,9 @@
 
 namespace kernelcam {
 
-Inspector::Inspector(ViewGrid& grid, Studio& studio, QWidget& window)
-    : QObject(&window), grid_(grid), inspection_(studio.inspection()), stage_(studio.stage()),
+Inspector::Inspector(ViewGrid& grid, Inspection& inspection, StageModel& stage, ChainEditor& editor,
+                     QWidget& window)
+    : QObject(&window), grid_(grid), inspection_(inspection), stage_(stage),
       arithmetic_(makeToggle(window, Action::Arithmetic,
                              [this](bool on) {
                                  stage_.change([on](StageState& state) {
@@ -20,9 +21,9 @@ Inspector::Inspector(ViewGrid& grid, Studio& studio, QWidget& window)
                                  refresh();
                              })),
       compare_(makeToggle(window, Action::Compare,
-                          [this, &studio](bool on) {
+                          [this, &editor](bool on) {
                               inspection_.change([&](Inspection::State& state) {
-                                  state.pinned = on ? std::optional(studio.editor().chain()) : std::nullopt;
+                                  state.pinned = on ? std::optional(editor.chain()) : std::nullopt;
                                   state.wipe = viewport().left + 0.5 / viewport().zoom;
                               });
                           })),

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "stage/view_grid.h"
+#include "studio/chain_editor.h"
+#include "studio/inspection.h"
+#include "studio/stage_model.h"
 
 class QMouseEvent;
 
@@ -9,7 +12,8 @@ namespace kernelcam {
 // Handles what the mouse and the keys do to the pictures: zoom, pan, the pointer, the probe, and the wipe.
 class Inspector final : public QObject {
 public:
-    Inspector(ViewGrid& grid, Studio& studio, QWidget& window);
+    Inspector(ViewGrid& grid, Inspection& inspection, StageModel& stage, ChainEditor& editor,
+              QWidget& window);
 
     double zoom() const { return viewport().zoom; }
 

@@ -62,24 +62,25 @@ Rectangle partOf(const Rectangle& crop, const Polygon& box)
 
 } // namespace
 
-Sketcher::Sketcher(ViewGrid& grid, Studio& studio, Inspector& inspector)
-    : QObject(&inspector), grid_(grid), studio_(studio), inspector_(inspector)
+Sketcher::Sketcher(ViewGrid& grid, ChainEditor& editor, Inspection& inspection, Player& player,
+                   Notices& notices, Inspector& inspector)
+    : QObject(&inspector), grid_(grid), editor_(editor), inspection_(inspection), player_(player),
+      notices_(notices), inspector_(inspector)
 {
     // The last filter to be installed hears events first, so this one comes before the inspector.
     grid_.installEventFilter(this);
     grid_.painter().drawOverTile = [this](QPainter& painter, const TileFrame& frame,
                                           const std::string& view) { draw(painter, frame, view); };
-    connect(&studio.inspection(), &Inspection::changed, this, [this] {
-        if (std::exchange(target_, studio_.inspection().state().sketched) ==
-            studio_.inspection().state().sketched)
+    connect(&inspection, &Inspection::changed, this, [this] {
+        if (std::exchange(target_, inspection_.state().sketched) == inspection_.state().sketched)
             return;
         corners_.clear();
         holdStillForReference();
         grid_.setFocus();
         grid_.update();
     });
-    connect(&studio.editor(), &ChainEditor::changed, this, [this] {
-        if (drawnShape() == nullptr && studio_.editor().chain().findStep(target_) == nullptr)
+    connect(&editor, &ChainEditor::changed, this, [this] {
+        if (drawnShape() == nullptr && editor_.chain().findStep(target_) == nullptr)
             escape();
     });
 }
@@ -89,20 +90,20 @@ void Sketcher::holdStillForReference()
 {
     const Control* shape = drawnShape();
     const bool isCutting = shape != nullptr && shape->param->type == ParamType::Picture;
-    if (isCutting ? !studio_.player().status().paused : hasPaused_)
-        studio_.player().setPaused(hasPaused_ = isCutting);
+    if (isCutting ? !player_.status().paused : hasPaused_)
+        player_.setPaused(hasPaused_ = isCutting);
 }
 
 bool Sketcher::escape()
 {
     const bool wasInUse = !target_.empty();
-    studio_.inspection().change([](Inspection::State& state) { state.sketched.clear(); });
+    inspection_.change([](Inspection::State& state) { state.sketched.clear(); });
     return wasInUse;
 }
 
 const Control* Sketcher::drawnShape() const
 {
-    const std::vector<Control>& controls = studio_.editor().chain().controls();
+    const std::vector<Control>& controls = editor_.chain().controls();
     const auto found = std::ranges::find(controls, target_, &Control::key);
     return found == controls.end() ? nullptr : &*found;
 }
@@ -111,7 +112,7 @@ const Control* Sketcher::drawnShape() const
 // drawn. A region is outlined on its own tile too, but a warp's corners would only be that tile's corners.
 std::vector<const Control*> Sketcher::outlinesOn(const std::string& view) const
 {
-    const Chain& chain = studio_.editor().chain();
+    const Chain& chain = editor_.chain();
     const Result& result = *grid_.shown().result;
     std::vector<const Control*> outlines;
     for (const Control& control : chain.controls()) {
@@ -146,7 +147,7 @@ std::string Sketcher::stepThatPicksFrom(const std::string& view) const
 
 Geometry Sketcher::inputOf(const std::string& keyOrStep) const
 {
-    const Step* step = studio_.editor().chain().findStep(keyOrStep.substr(0, keyOrStep.find('.')));
+    const Step* step = editor_.chain().findStep(keyOrStep.substr(0, keyOrStep.find('.')));
     return grid_.shown().result->geometryOf(step != nullptr ? step->mainInput() : "");
 }
 
@@ -178,14 +179,13 @@ bool Sketcher::press(QPointF position)
         return false;
     if (grid_.shown().result->chain.view(tile->view).isMontage()) {
         if (!target_.empty())
-            studio_.notices().tell(
-                {"That tile shows two pictures side by side. Use one of the other tiles.", true});
+            notices_.tell({"That tile shows two pictures side by side. Use one of the other tiles.", true});
         return !target_.empty();
     }
     Stroke stroke{grid_.frameOf(*tile), position};
     isDragging_ = false;
     if (corners_.empty() && grabCorner(stroke, tile->view))
-        studio_.editor().setDragging(true);
+        editor_.setDragging(true);
     else
         stroke.pickingStep = stepThatPicksFrom(tile->view);
     stroke.input = inputOf(!stroke.movedKey.empty()      ? stroke.movedKey
@@ -228,15 +228,15 @@ bool Sketcher::move(QPointF position)
     pointer_ = cornerAt(stroke_->frame, stroke_->input, position);
     isDragging_ = isDragging_ || (position - stroke_->start).manhattanLength() > 4;
     if (!stroke_->movedKey.empty()) {
-        studio_.notices().attempt([&, stroke = *stroke_] {
-            std::vector<Polygon> polygons = parsePolygons(studio_.editor().chain().text(stroke.movedKey));
+        notices_.attempt([&, stroke = *stroke_] {
+            std::vector<Polygon> polygons = parsePolygons(editor_.chain().text(stroke.movedKey));
             if (stroke.movedPolygon < polygons.size() &&
                 stroke.movedCorner < polygons[stroke.movedPolygon].size())
                 polygons[stroke.movedPolygon][stroke.movedCorner] = pointer_;
             // A warp's corner stays at its last good place while the mouse is where it cannot go.
-            if (studio_.editor().chain().control(stroke.movedKey).param->type == ParamType::Polygons ||
+            if (editor_.chain().control(stroke.movedKey).param->type == ParamType::Polygons ||
                 isConvexClockwise(polygons.front()))
-                studio_.editor().set(stroke.movedKey, formatPolygons(polygons));
+                editor_.set(stroke.movedKey, formatPolygons(polygons));
         });
     } else if (isDragging_ && target_.empty() && inspector_.zoom() > 1) {
         stroke_.reset();
@@ -252,7 +252,7 @@ bool Sketcher::release(const QMouseEvent& event)
         return false;
     inspector_.abandonClick();
     if (!stroke->movedKey.empty())
-        studio_.editor().setDragging(false);
+        editor_.setDragging(false);
     else if (!stroke->pickingStep.empty())
         pick(*stroke, event.position(), event.modifiers().testFlag(Qt::ShiftModifier));
     else if (isDragging_ && corners_.empty())
@@ -268,8 +268,8 @@ void Sketcher::pick(const Stroke& stroke, QPointF end, bool adds)
     const Polygon box = boxBetween(cornerAt(stroke.frame, stroke.input, stroke.start),
                                    cornerAt(stroke.frame, stroke.input, end));
     const int margin = isDragging_ ? 0 : static_cast<int>(2 / stroke.frame.pixelSide());
-    studio_.editor().set(settingsFor({stroke.pickingStep, {box[0], box[2]}, margin, adds},
-                                     studio_.editor().chain(), *grid_.shown().result));
+    editor_.set(settingsFor({stroke.pickingStep, {box[0], box[2]}, margin, adds}, editor_.chain(),
+                            *grid_.shown().result));
     if (!adds)
         escape();
 }
@@ -299,22 +299,22 @@ void Sketcher::finishShape(Polygon corners)
     if (shape == nullptr)
         return;
     const std::string key = shape->key;
-    const std::string old = studio_.editor().chain().text(key);
+    const std::string old = editor_.chain().text(key);
     if (shape->param->type == ParamType::Picture) {
-        if (!studio_.notices().attempt([&] {
-                studio_.editor().set(
-                    key, cutOutReference(*shape->step, {corners[0], corners[2]}, *grid_.shown().result));
+        if (!notices_.attempt([&] {
+                editor_.set(key,
+                            cutOutReference(*shape->step, {corners[0], corners[2]}, *grid_.shown().result));
             }))
             return;
     } else if (shape->param->type == ParamType::Rectangle) {
-        studio_.editor().set(key, formatRectangle(partOf(parseRectangle(old), corners)));
+        editor_.set(key, formatRectangle(partOf(parseRectangle(old), corners)));
         inspector_.fitAction()->trigger();
     } else if (shape->param->type == ParamType::Quadrilateral) {
-        studio_.editor().set(key, formatPolygons({clockwiseFromTopLeft(std::move(corners))}));
+        editor_.set(key, formatPolygons({clockwiseFromTopLeft(std::move(corners))}));
     } else {
         std::vector<Polygon> polygons = parsePolygons(old);
         polygons.push_back(std::move(corners));
-        studio_.editor().set(key, formatPolygons(polygons));
+        editor_.set(key, formatPolygons(polygons));
     }
     hasJustFinished_ = true;
     escape();

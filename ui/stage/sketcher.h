@@ -2,6 +2,10 @@
 
 #include "core/shapes.h"
 #include "stage/inspector.h"
+#include "studio/chain_editor.h"
+#include "studio/inspection.h"
+#include "studio/notices.h"
+#include "studio/player.h"
 
 namespace kernelcam {
 
@@ -9,7 +13,8 @@ namespace kernelcam {
 // crop and a warp's corners. A shape is kept as fractions of its step's input, on whichever tile it is drawn.
 class Sketcher final : public QObject {
 public:
-    Sketcher(ViewGrid& grid, Studio& studio, Inspector& inspector);
+    Sketcher(ViewGrid& grid, ChainEditor& editor, Inspection& inspection, Player& player, Notices& notices,
+             Inspector& inspector);
 
     // Puts the tool away. Returns false if none was in use.
     bool escape();
@@ -46,7 +51,10 @@ private:
     void drawHint(QPainter& painter, const TileFrame& frame) const;
 
     ViewGrid& grid_;
-    Studio& studio_;
+    ChainEditor& editor_;
+    Inspection& inspection_;
+    Player& player_;
+    Notices& notices_;
     Inspector& inspector_;
     std::string target_; // See Inspection::State::sketched.
     std::optional<Stroke> stroke_;

@@ -1,21 +1,22 @@
 #pragma once
 
 #include "stage/banner.h"
+#include "studio/player.h"
+#include "studio/stage_model.h"
 
 namespace kernelcam {
-
-class Studio;
 
 // Lies over the pictures while the source is opening, lost or broken, and says which. It also dims the stage,
 // whose pictures are then old.
 class SourceBanner final : public Banner {
 public:
-    SourceBanner(Studio& studio, QWidget& pictures);
+    SourceBanner(Player& player, StageModel& stage, QWidget& pictures);
 
 private:
     void refresh();
 
-    Studio& studio_;
+    Player& player_;
+    StageModel& stage_;
     QTimer openingDelay_; // A source that opens quickly gets no banner.
     bool wasOpening_ = false;
 };

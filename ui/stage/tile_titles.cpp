@@ -37,10 +37,10 @@ void listViews(QMenu& menu, const Chain& chain, const Views& ticked, const Choos
 
 } // namespace
 
-TileTitles::TileTitles(ViewGrid& grid, Studio& studio, QWidget& window)
-    : grid_(grid), arrangement_(studio.arrangement()), editor_(studio.editor())
+TileTitles::TileTitles(ViewGrid& grid, ChainEditor& editor, Arrangement& arrangement, QWidget& window)
+    : grid_(grid), arrangement_(arrangement), editor_(editor)
 {
-    grid_.setContextMenuPolicy(studio.options().isKiosk ? Qt::NoContextMenu : Qt::CustomContextMenu);
+    grid_.setContextMenuPolicy(Qt::CustomContextMenu);
     QObject::connect(&grid_, &QWidget::customContextMenuRequested,
                      [this, &window](QPoint at) { showContextMenu(window, at); });
     makeAction(window, Action::ChooseView, [this] {

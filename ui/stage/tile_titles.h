@@ -10,7 +10,7 @@ namespace kernelcam {
 // Gives each tile a menu, which opens from a right click, or from an invisible button over its title.
 class TileTitles {
 public:
-    TileTitles(ViewGrid& grid, Studio& studio, QWidget& window);
+    TileTitles(ViewGrid& grid, ChainEditor& editor, Arrangement& arrangement, QWidget& window);
 
     // Puts them over the tiles that are on screen.
     void refresh();

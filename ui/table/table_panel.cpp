@@ -36,8 +36,10 @@ Reading headlineOf(const StepReport& report)
 
 } // namespace
 
-TablePanel::TablePanel(Studio& studio, ViewGrid& grid)
-    : studio_(studio), grid_(grid), model_(new TableModel(this)), rows_(new QTableView),
+TablePanel::TablePanel(ChainEditor& editor, Arrangement& arrangement, StageModel& stage,
+                       Recordings& recordings, Notices& notices, ViewGrid& grid)
+    : editor_(editor), arrangement_(arrangement), stage_(stage), recordings_(recordings), notices_(notices),
+      grid_(grid), model_(new TableModel(this)), rows_(new QTableView),
       choice_(makeList("tableStep", "Whose table", 8)), summary_(makeLabel({}, "tableSummary")),
       graph_(new TrendGraph), refresher_(std::chrono::milliseconds(150), [this] { showRows(); })
 {
@@ -66,8 +68,8 @@ TablePanel::TablePanel(Studio& studio, ViewGrid& grid)
     row->addWidget(makeSide());
 
     connect(choice_, &QComboBox::activated, this, [this](int index) { choose(tables_.at(index)); });
-    connect(&studio.arrangement(), &Arrangement::changed, this, &TablePanel::listTables);
-    follow(studio.editor(), &ChainEditor::changed, *this, [this] { listTables(); });
+    connect(&arrangement, &Arrangement::changed, this, &TablePanel::listTables);
+    follow(editor, &ChainEditor::changed, *this, [this] { listTables(); });
 }
 
 QWidget* TablePanel::makeSide()
@@ -80,11 +82,11 @@ QWidget* TablePanel::makeSide()
     copy->setToolTip("Copies this frame's rows, to paste into a spreadsheet.");
     QPushButton* save = makePushButton("saveTable", "Save…", [this] { this->save(); });
     save->setToolTip("Saves this frame's rows.");
-    QPushButton* log = makePushButton("logTable", "Log", [this] { studio_.recordings().toggleLog(chosen_); });
+    QPushButton* log = makePushButton("logTable", "Log", [this] { recordings_.toggleLog(chosen_); });
     log->setToolTip("Writes the rows of every frame to a CSV file, in the folder for recordings.");
     log->setCheckable(true);
-    follow(studio_.recordings(), &Recordings::changed, *log, [this, log] {
-        log->setChecked(studio_.recordings().isLogging());
+    follow(recordings_, &Recordings::changed, *log, [this, log] {
+        log->setChecked(recordings_.isLogging());
         log->setText(log->isChecked() ? "Stop log" : "Log");
     });
     auto* buttons = new QHBoxLayout;
@@ -103,9 +105,9 @@ QWidget* TablePanel::makeSide()
 void TablePanel::listTables()
 {
     // A step that only serves later ones has a table that nobody has asked to see.
-    const Chain& chain = studio_.editor().chain();
-    const Views views = studio_.arrangement().tiles();
-    Views tables = tablesBehind(chain, studio_.arrangement().visible());
+    const Chain& chain = editor_.chain();
+    const Views views = arrangement_.tiles();
+    Views tables = tablesBehind(chain, arrangement_.visible());
     std::erase_if(tables, [&](const std::string& table) {
         return std::ranges::none_of(
             views, [&](const std::string& view) { return chain.view(view).step == chain.view(table).step; });
@@ -129,7 +131,7 @@ void TablePanel::choose(const std::string& table)
         return;
     graph_->clear();
     chosenId_.reset();
-    studio_.stage().change([](StageState& state) { state.chosenRow.reset(); });
+    stage_.change([](StageState& state) { state.chosenRow.reset(); });
     showResult(grid_.shown().result);
 }
 
@@ -170,7 +172,7 @@ void TablePanel::noteSelection()
     chosenId_ = selected.empty() || !model_->table().has(idColumn)
                     ? std::nullopt
                     : std::optional(model_->table().at(selected.front().row(), idColumn));
-    studio_.stage().change([this](StageState& state) {
+    stage_.change([this](StageState& state) {
         state.chosenRow = chosenId_ ? std::optional(ChosenRow{step(), *chosenId_}) : std::nullopt;
     });
 }
@@ -180,7 +182,7 @@ void TablePanel::copy()
     if (!latest_)
         return;
     QGuiApplication::clipboard()->setText(qt(wholeTable(TableFormat::Tabs, *latest_, step())));
-    studio_.notices().tell({"Copied the table. Paste it into a spreadsheet."});
+    notices_.tell({"Copied the table. Paste it into a spreadsheet."});
 }
 
 void TablePanel::save()
@@ -196,7 +198,7 @@ void TablePanel::save()
     // The picture runs on behind the dialog, and the rows that are saved are those that were asked for.
     connect(dialog, &QFileDialog::fileSelected, this,
             [this, result = latest_, step = step()](const QString& name) {
-                studio_.notices().attempt([&] {
+                notices_.attempt([&] {
                     const Path path = name.toStdString();
                     const bool isCsv =
                         outputFormatOf(RecordingOptions{.path = path, .kind = RecordingKind::Table}) ==
@@ -204,7 +206,7 @@ void TablePanel::save()
                     writeFile(path,
                               wholeTable(isCsv ? TableFormat::Csv : TableFormat::JsonLines, *result, step),
                               IfExists::Replace);
-                    studio_.notices().tell({"Saved the table.", false, path});
+                    notices_.tell({"Saved the table.", false, path});
                 });
             });
     dialog->open();

@@ -1,6 +1,11 @@
 #pragma once
 
 #include "stage/view_grid.h"
+#include "studio/arrangement.h"
+#include "studio/chain_editor.h"
+#include "studio/notices.h"
+#include "studio/recordings.h"
+#include "studio/stage_model.h"
 
 class QLabel;
 class QTableView;
@@ -14,7 +19,8 @@ class TrendGraph;
 // Shows the rows of a table behind the views, with a graph over time, and the ways to copy, save or log them.
 class TablePanel final : public QWidget {
 public:
-    TablePanel(Studio& studio, ViewGrid& grid);
+    TablePanel(ChainEditor& editor, Arrangement& arrangement, StageModel& stage, Recordings& recordings,
+               Notices& notices, ViewGrid& grid);
 
     // The panel is wanted only while some step that has a tile makes a table.
     bool hasTable() const { return !tables_.empty(); }
@@ -30,7 +36,11 @@ private:
     void copy();
     void save();
 
-    Studio& studio_;
+    ChainEditor& editor_;
+    Arrangement& arrangement_;
+    StageModel& stage_;
+    Recordings& recordings_;
+    Notices& notices_;
     ViewGrid& grid_;
     TableModel* model_;
     QTableView* rows_;
