@@ -7,8 +7,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 # Globbed, so that a new filter is one folder and one line in filters/registry.cpp.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS chain/*.cpp core/*.cpp cpu/*.cpp engine/*.cpp filters/*.cpp jpeg/*.cpp
-     render/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cpp chain/*.cpp core/*.cpp cpu/*.cpp engine/*.cpp filters/*.cpp
+     jpeg/*.cpp params/*.cpp render/*.cpp)
 if(WIN32)
     list(FILTER sources EXCLUDE REGEX "_linux\\.cpp$")
 else()

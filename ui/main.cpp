@@ -1,10 +1,10 @@
+#include "base/error.h"
 #include "cli/commands.h"
 #include "common/footprint.h"
 #include "common/log.h"
 #include "common/main_thread.h"
 #include "common/secrets.h"
 #include "common/stray_threads.h"
-#include "core/error.h"
 #include "cuda/limits.h"
 #include "run_window.h"
 

@@ -1,7 +1,7 @@
 #include "bench/bench_process.h"
 
+#include "base/text.h"
 #include "common/json.h"
-#include "core/text.h"
 #include "source/mode.h"
 
 #include <QCoreApplication>

@@ -1,9 +1,9 @@
 #include "bench/workloads.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "chain/edit.h"
 #include "common/mat.h"
-#include "core/error.h"
-#include "core/text.h"
 #include "source/scene/poster.h"
 
 #include <fmt/format.h>

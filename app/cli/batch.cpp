@@ -1,7 +1,7 @@
 #include "cli/batch.h"
 
+#include "base/text.h"
 #include "common/log.h"
-#include "core/text.h"
 #include "record/file_claims.h"
 #include "run/chain_flags.h"
 #include "run/run_checks.h"
@@ -35,7 +35,7 @@ PipelineRequest planOutputs(CommandLine& line, const ChainFlags& flags)
         views = {chain.frameStep().mainView()};
     return {.chain = chain,
             .views = views.empty() ? defaultViews() : views,
-            .takeChanges = flags.takeChanges.value_or(Retuning()),
+            .takeChanges = flags.takeChanges.value_or(ChainOverrides()),
             .takeViews = views};
 }
 

@@ -1,7 +1,7 @@
+#include "base/error.h"
 #include "bench/race.h"
 #include "cli/commands.h"
 #include "common/log.h"
-#include "core/error.h"
 #include "cpu/threads.h"
 #include "run/json_output.h"
 

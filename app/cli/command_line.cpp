@@ -1,8 +1,8 @@
 #include "cli/command_line.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "bench/workloads.h"
-#include "core/error.h"
-#include "core/text.h"
 #include "filters/code/gallery.h"
 #include "settings/preset_file.h"
 #include "show/show_file.h"
@@ -102,7 +102,7 @@ private:
 };
 
 // These flags have meaning only in combination, so they are gathered first.
-struct Loose {
+struct OutputFlags {
     RecordingOptions recording;
     Path take;
     Path table;
@@ -124,7 +124,7 @@ void addGpuFlag(Flags& flags, CommandLine& line)
     flags.number("--gpu", 0, 255, "Which GPU, as `kernelcam devices` numbers them", line.engine.gpu);
 }
 
-void addPipelineFlags(Flags& flags, CommandLine& line, Loose& loose)
+void addPipelineFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
 {
     const bool isBatch = line.command == Command::Process;
     CLI::Option* source = flags.option(
@@ -153,7 +153,7 @@ void addPipelineFlags(Flags& flags, CommandLine& line, Loose& loose)
             "--code", "FILE.cu",
             "Adds a step that runs this CUDA kernel, and is named after its file; can be given several times",
             [&](const std::string& text) {
-                loose.codeFiles.emplace_back(line.edit.steps.size(), text);
+                gathered.codeFiles.emplace_back(line.edit.steps.size(), text);
                 line.edit.steps.push_back({"", "code"});
             })
         ->trigger_on_parse();
@@ -176,9 +176,9 @@ void addPipelineFlags(Flags& flags, CommandLine& line, Loose& loose)
                  [&](const std::string& text) { line.stats = text; });
 }
 
-void addOutputFlags(Flags& flags, CommandLine& line, Loose& loose)
+void addOutputFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
 {
-    RecordingOptions& recording = loose.recording;
+    RecordingOptions& recording = gathered.recording;
     const bool window = line.command == Command::Window;
     flags.option(window ? "--record" : "-o,--output", "PATH",
                  window ? "Records to .mp4 or .mkv; {view} gives each view its own file"
@@ -186,11 +186,11 @@ void addOutputFlags(Flags& flags, CommandLine& line, Loose& loose)
                           "numbers images; {view} gives each view its own file, and {name} each source",
                  [&](const std::string& text) { recording.path = text; });
     flags.option("--take", "PATH", "Records frames and settings to an .mkv that replays exactly",
-                 [&](const std::string& text) { loose.take = text; });
+                 [&](const std::string& text) { gathered.take = text; });
     flags.option("--table", "PATH",
                  "Writes the chain's last table as .csv or .jsonl; - is standard output; {step} gives each "
                  "table its own file",
-                 [&](const std::string& text) { loose.table = text; });
+                 [&](const std::string& text) { gathered.table = text; });
     flags.option(
         "--when", "STEP",
         "Records only while that step has rows; %03d in a video's name gives each event its own clip",
@@ -199,7 +199,7 @@ void addOutputFlags(Flags& flags, CommandLine& line, Loose& loose)
                  recording.pad);
     flags.choice("--quality", {qualityNames.begin(), qualityNames.end()}, "Of video (default standard)",
                  recording.quality);
-    flags.flag("--lossless", loose.lossless, "Writes an .mkv that decodes to the exact pixels");
+    flags.flag("--lossless", gathered.lossless, "Writes an .mkv that decodes to the exact pixels");
     flags.option("--canvas", "WxH", "Fits tiled views within this (default 1920x1080 for lossy video)",
                  [&](const std::string& text) { recording.canvasLimit = parseSize(text); });
     flags.flag("--burn-titles", recording.burnIn.titles, "Draws each view's title into the output");
@@ -207,11 +207,11 @@ void addOutputFlags(Flags& flags, CommandLine& line, Loose& loose)
     flags.flag("--overwrite", line.overwrites, "Replaces outputs that exist");
 }
 
-void addFlags(Flags& flags, CommandLine& line, Loose& loose)
+void addFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
 {
     if (line.command == Command::Window || line.command == Command::Process) {
-        addPipelineFlags(flags, line, loose);
-        addOutputFlags(flags, line, loose);
+        addPipelineFlags(flags, line, gathered);
+        addOutputFlags(flags, line, gathered);
     } else {
         flags.flag("--json", line.json, "Prints JSON");
     }
@@ -255,7 +255,7 @@ void addFlags(Flags& flags, CommandLine& line, Loose& loose)
 }
 
 // A kernel's step is named last, once all the names that it must avoid are known.
-void linkSteps(const Loose& loose, CommandLine& line)
+void linkSteps(const OutputFlags& gathered, CommandLine& line)
 {
     std::vector<Edit::NewStep>& steps = line.edit.steps;
     std::vector<std::string> taken;
@@ -263,7 +263,7 @@ void linkSteps(const Loose& loose, CommandLine& line)
         for (const Edit::NewStep& step : edit->steps)
             taken.push_back(lowerCase(trimmed(step.name)));
     }
-    for (const auto& [place, file] : loose.codeFiles) {
+    for (const auto& [place, file] : gathered.codeFiles) {
         if (file.empty())
             throw UsageError("--code needs the name of a .cu file.");
         steps[place].name =
@@ -274,13 +274,13 @@ void linkSteps(const Loose& loose, CommandLine& line)
         steps[i].after = steps[i - 1].name;
 }
 
-void combine(Loose loose, CommandLine& line)
+void combine(OutputFlags gathered, CommandLine& line)
 {
-    linkSteps(loose, line);
-    RecordingOptions& recording = loose.recording;
+    linkSteps(gathered, line);
+    RecordingOptions& recording = gathered.recording;
     recording.live = line.command == Command::Window;
     recording.ifExists = line.overwrites ? IfExists::Replace : IfExists::Refuse;
-    if (loose.lossless)
+    if (gathered.lossless)
         recording.quality = Quality::Lossless;
     line.fullscreen = line.fullscreen || line.isKiosk;
     if (line.recordsAsShown && !recording.path.empty()) {
@@ -293,22 +293,22 @@ void combine(Loose loose, CommandLine& line)
             line.warnings.emplace_back(
                 "The --burn flags have no effect with --as-shown: the stage has its own titles and timing.");
     }
-    if (line.microphone && recording.path.empty() && !loose.take.empty())
+    if (line.microphone && recording.path.empty() && !gathered.take.empty())
         line.warnings.emplace_back("A take has no sound. Add --record to keep what the microphone hears.");
     if (!recording.path.empty())
         line.outputs.push_back(recording);
-    if (!loose.take.empty())
-        line.outputs.push_back({.path = loose.take,
+    if (!gathered.take.empty())
+        line.outputs.push_back({.path = gathered.take,
                                 .kind = RecordingKind::Take,
                                 .ifExists = recording.ifExists,
                                 .live = recording.live});
-    if (!loose.table.empty())
-        line.outputs.push_back({.path = loose.table,
+    if (!gathered.table.empty())
+        line.outputs.push_back({.path = gathered.table,
                                 .kind = RecordingKind::Table,
                                 .ifExists = recording.ifExists,
                                 .live = recording.live});
-    if (std::ranges::count(std::array<Path, 3>{recording.path, loose.table, line.stats}, standardOutputName) >
-        1)
+    if (std::ranges::count(std::array<Path, 3>{recording.path, gathered.table, line.stats},
+                           standardOutputName) > 1)
         throw UsageError(fmt::format(
             "Only one of {}, --table and --stats can go to standard output. Give the others a file each.",
             recording.flagName()));
@@ -351,9 +351,9 @@ std::optional<CommandLine> parseCommandLine(std::vector<std::string> arguments)
     CommandLine line;
     line.command = chosen->command;
     line.hasWindow = line.command == Command::Window;
-    Loose loose;
+    OutputFlags gathered;
     Flags flags(app);
-    addFlags(flags, line, loose);
+    addFlags(flags, line, gathered);
     if (line.command == Command::Window) {
         app.set_version_flag("--version", "kernelcam " KERNELCAM_VERSION);
         std::string footer = "Other commands, each with its own --help:";
@@ -372,7 +372,7 @@ std::optional<CommandLine> parseCommandLine(std::vector<std::string> arguments)
     } catch (const CLI::ParseError& error) {
         throw UsageError(fmt::format("{}. See `{} --help`.", error.what(), app.get_name()));
     }
-    combine(std::move(loose), line);
+    combine(std::move(gathered), line);
     return line;
 }
 

@@ -1,5 +1,5 @@
+#include "base/error.h"
 #include "cli/commands.h"
-#include "core/error.h"
 #include "run/json_output.h"
 #include "source/camera/camera_list.h"
 

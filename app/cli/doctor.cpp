@@ -1,12 +1,12 @@
 #include "cli/commands.h"
 #include "common/desktop.h"
 #include "common/folders.h"
-#include "record/video_encoder.h"
 #include "run/json_output.h"
 #include "sound/microphone.h"
 #include "source/camera/camera_list.h"
 #include "source/camera/loopback_output.h"
 #include "source/camera/v4l2_device.h"
+#include "writers/video_encoder.h"
 
 namespace kernelcam {
 namespace {

@@ -1,8 +1,8 @@
 #include "common/ffmpeg.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "common/log.h"
-#include "core/error.h"
-#include "core/text.h"
 #include "cpu/threads.h"
 
 extern "C" {

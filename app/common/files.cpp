@@ -1,8 +1,8 @@
 #include "common/files.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "common/new_file.h"
-#include "core/error.h"
-#include "core/text.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/file_reading.h"
+#include "base/file_reading.h"
 
 #include <cstdint>
 #include <filesystem>

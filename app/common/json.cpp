@@ -1,6 +1,6 @@
 #include "common/json.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace kernelcam {
 

@@ -1,9 +1,9 @@
 #include "common/log.h"
 
+#include "base/text.h"
 #include "common/ffmpeg.h"
 #include "common/folders.h"
 #include "common/secrets.h"
-#include "core/text.h"
 
 #include <opencv2/core/utils/logger.hpp>
 #include <spdlog/logger.h>

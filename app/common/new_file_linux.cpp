@@ -1,5 +1,5 @@
+#include "base/text.h"
 #include "common/new_file.h"
-#include "core/text.h"
 #include <atomic>
 #include <charconv>
 #include <csignal>

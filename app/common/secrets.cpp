@@ -1,6 +1,6 @@
 #include "common/secrets.h"
 
-#include "core/text.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/shapes.h"
 #include "display/viewport.h"
+#include "params/shapes.h"
 #include <memory>
 #include <optional>
 

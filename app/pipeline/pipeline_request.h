@@ -1,7 +1,7 @@
 #pragma once
 
 #include "chain/workspaces.h"
-#include "pipeline/retuning.h"
+#include "pipeline/chain_overrides.h"
 
 namespace kernelcam {
 
@@ -12,7 +12,7 @@ struct PipelineRequest {
     Views hidden{}; // These are made although they are not visible, so that their steps go on learning.
 
     // A take's frames bring their own chain and views in place of those above. These two change them.
-    Retuning takeChanges{};
+    ChainOverrides takeChanges{};
     Views takeViews{}; // If it is empty, the take's own are shown.
 
     bool wantsExplanations = false; // Also make the views that a pixel's value is worked out from.

@@ -125,7 +125,7 @@ void Playback::open()
     } else if (options_.start > 0 && !source_->info().endless && !source_->info().isPipe) {
         source_->seek(options_.start);
     }
-    expected_.isOwed = !last_;
+    expected_.isPending = !last_;
 }
 
 bool Playback::lose(const Error& error)
@@ -160,7 +160,7 @@ bool Playback::advance()
         replay();
         return true;
     }
-    const bool held = commands.paused && !expected_.isOwed;
+    const bool held = commands.paused && !expected_.isPending;
     if (held || phase_ == Phase::Ended)
         noteHalt();
     if (phase_ == Phase::Ended || (held && !source_->info().pacesItself)) {
@@ -204,17 +204,17 @@ void Playback::obey(const PlaybackCommands& commands)
             jumpTo(*commands.seek, last_ ? Arrival::Sought : Arrival::Start, bringsPrevious);
         else if (commands.steps < 0 && last_ && last_->time > 0)
             jumpTo(last_->time - 2 * instant, Arrival::Revisited, bringsPrevious);
-        else if (bringsPrevious && commands.paused && commands.steps == 0 && !expected_.isOwed && last_ &&
+        else if (bringsPrevious && commands.paused && commands.steps == 0 && !expected_.isPending && last_ &&
                  last_->lacksPrevious)
             jumpTo(last_->time, Arrival::Revisited, true);
     }
     if (commands.steps > 0 && phase_ != Phase::Ended)
-        expected_.isOwed = true;
+        expected_.isPending = true;
 }
 
 void Playback::jumpTo(double seconds, Arrival arrival, bool bringsPrevious)
 {
-    expected_ = {.arrival = arrival, .isOwed = true, .lacksPrevious = !bringsPrevious};
+    expected_ = {.arrival = arrival, .isPending = true, .lacksPrevious = !bringsPrevious};
     upcoming_.reset();
     origin_.reset();
     if (phase_ == Phase::Ended)
@@ -379,7 +379,7 @@ void Playback::rebaseTime(Frame& frame)
 // Returns false if a command came first.
 bool Playback::waitUntilDue()
 {
-    if (!options_.use.isWatched || source_->info().pacesItself || expected_.isOwed || !upcoming_)
+    if (!options_.use.isWatched || source_->info().pacesItself || expected_.isPending || !upcoming_)
         return true;
     // After a long hold-up, go on from here rather than race to catch up.
     const auto now = options_.clock->now();
@@ -403,7 +403,7 @@ bool Playback::deliver(bool paused)
     const auto now = options_.clock->now();
     if (frame.arrivedAt == TimePoint{})
         frame.arrivedAt = now;
-    if (expected.isOwed)
+    if (expected.isPending)
         origin_ = now - fromSeconds(frame.time);
 
     last_ = {frame.time, frame.time + frame.duration, now, expected.lacksPrevious};
@@ -433,7 +433,7 @@ PlaybackCommands Playback::takeCommands()
                            std::exchange(pending.controls, {}),
                            std::exchange(pending.rewind, {}),
                            pending.bringsPrevious};
-    if (!expected_.isOwed && !taken.seek && !taken.rewind)
+    if (!expected_.isPending && !taken.seek && !taken.rewind)
         taken.steps = std::clamp(pending.steps, -1, 1);
     pending.steps -= taken.steps;
     channel_->hasNewCommands = pending.steps != 0;

@@ -30,7 +30,7 @@ private:
     // Holds what is known about the next frame before it is read.
     struct Expected {
         Arrival arrival = Arrival::Onward;
-        bool isOwed = false; // It is delivered at once, even while paused.
+        bool isPending = false; // It is delivered at once, even while paused.
         std::shared_ptr<const Frame> previous{};
         bool lacksPrevious = false;
     };

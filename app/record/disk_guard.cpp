@@ -1,6 +1,6 @@
 #include "record/disk_guard.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include <algorithm>
 #include <fmt/format.h>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "record/file_claims.h"
 
+#include "base/text.h"
 #include "common/numbered_name.h"
-#include "core/text.h"
 #include "record/output_names.h"
 #include "source/stills/image_file.h"
 #include <fmt/format.h>

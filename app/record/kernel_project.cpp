@@ -1,5 +1,5 @@
 #include "record/kernel_project.h"
-#include "core/text.h"
+#include "base/text.h"
 #include "filters/code/gallery.h"
 #include "filters/code/kernel_file.h"
 #include <fmt/format.h>

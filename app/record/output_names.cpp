@@ -1,9 +1,9 @@
 #include "record/output_names.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "common/numbered_name.h"
 #include "common/secrets.h"
-#include "core/error.h"
-#include "core/text.h"
 #include "record/file_claims.h"
 #include "source/source_spec.h"
 

@@ -1,8 +1,8 @@
 #include "record/recorder.h"
 
+#include "base/text.h"
 #include "common/footprint.h"
 #include "common/log.h"
-#include "core/text.h"
 #include "painter/look.h"
 #include "record/output_names.h"
 #include "sound/voice_track.h"

@@ -5,7 +5,7 @@
 #include "record/disk_guard.h"
 #include "record/recording_clock.h"
 #include "record/subject.h"
-#include "record/writer_set.h"
+#include "writers/writer_set.h"
 
 #include <condition_variable>
 #include <deque>

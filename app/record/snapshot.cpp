@@ -3,8 +3,8 @@
 #include "chain/preset_store.h"
 #include "chain/sharing.h"
 #include "display/stage_state.h"
-#include "record/composer.h"
 #include "record/output_names.h"
+#include "writers/composer.h"
 
 #include <QBuffer>
 #include <QImageWriter>

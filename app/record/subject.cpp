@@ -1,7 +1,7 @@
 #include "record/subject.h"
 
-#include "record/composer.h"
 #include "record/output_names.h"
+#include "writers/composer.h"
 
 namespace kernelcam {
 namespace {

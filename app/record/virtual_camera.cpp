@@ -2,7 +2,7 @@
 #include "common/ffmpeg.h"
 #include "common/mat.h"
 #include "painter/stage_painter.h"
-#include "record/composer.h"
+#include "writers/composer.h"
 
 namespace kernelcam {
 

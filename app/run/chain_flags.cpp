@@ -1,6 +1,6 @@
 #include "run/chain_flags.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "record/output_names.h"
 #include "source/video/take_source.h"
 #include <exception>
@@ -28,7 +28,7 @@ Chain withAllThatFits(const Chain& chain, const Edit& edit)
 try {
     return withEdit(chain, edit);
 } catch (const UsageError&) {
-    Retuning parts = Retuning().followedBy(
+    ChainOverrides parts = ChainOverrides().followedBy(
         [&](const Chain& before) { return withEdit(before, {.steps = edit.steps, .replacesSteps = true}); });
     for (const Edit::Setting& setting : edit.settings)
         parts =
@@ -70,7 +70,7 @@ std::optional<ChainFlags> resolveForTake(const RunOptions& options, const Source
     if (!flags && firstRefusal)
         std::rethrow_exception(firstRefusal);
     if (flags) {
-        flags->takeChanges = Retuning().followedBy([preset, edit](const Chain& chain) {
+        flags->takeChanges = ChainOverrides().followedBy([preset, edit](const Chain& chain) {
             return withAllThatFits(withAllThatFits(chain, preset), edit);
         });
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/retuning.h"
+#include "pipeline/chain_overrides.h"
 #include "run/run_options.h"
 #include "source/source_spec.h"
 
@@ -13,7 +13,7 @@ struct ChainFlags {
 
     // If the source is a take, the flags change the take's chains and not the user's. `chain` is then the
     // first recorded chain that the flags fit.
-    std::optional<Retuning> takeChanges{};
+    std::optional<ChainOverrides> takeChanges{};
 };
 
 // `start` is the default chain, or the one that the window remembers. Throws UsageError.

@@ -1,6 +1,6 @@
 #include "run/reports.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "record/output_names.h"
 #include "record/snapshot.h"
 #include "run/json_output.h"

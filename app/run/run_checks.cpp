@@ -1,7 +1,7 @@
 #include "run/run_checks.h"
 
+#include "base/text.h"
 #include "chain/sharing.h"
-#include "core/text.h"
 #include "record/file_claims.h"
 #include "record/output_names.h"
 #include "run/reports.h"

@@ -1,8 +1,8 @@
 #include "settings/preset_file.h"
 
+#include "base/paths.h"
+#include "base/text.h"
 #include "chain/sharing.h"
-#include "core/paths.h"
-#include "core/text.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "settings/saved_state.h"
 
+#include "base/text.h"
 #include "chain/preset_store.h"
 #include "common/json.h"
-#include "core/text.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
+#include "base/paths.h"
+#include "base/text.h"
 #include "chain/dependencies.h"
-#include "core/paths.h"
-#include "core/text.h"
 #include "show/show_file.h"
 #include "source/source_spec.h"
 #include "source/stills/still_list.h"

@@ -1,5 +1,5 @@
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "sound/microphone.h"
 #include "sound/sound_aligner.h"
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "source/mode.h"
 
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <fmt/format.h>
 

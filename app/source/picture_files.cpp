@@ -1,7 +1,7 @@
 #include "source/picture_files.h"
+#include "base/text.h"
 #include "chain/preset_store.h"
 #include "common/mat.h"
-#include "core/text.h"
 #include "source/filter_once.h"
 #include "source/scene/poster.h"
 #include "source/scene/scene_source.h"

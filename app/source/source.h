@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/error.h"
 #include "common/losses.h"
-#include "core/error.h"
 #include "core/image.h"
 #include "core/timings.h"
 #include "source/camera/camera_control.h"

@@ -1,8 +1,8 @@
 #include "source/source_spec.h"
 
+#include "base/text.h"
 #include "common/numbered_name.h"
 #include "common/secrets.h"
-#include "core/text.h"
 #include "source/camera/camera_list.h"
 #include "source/camera/camera_source.h"
 #include "source/live/gstreamer_source.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studio/notices.h"
+#include "common/notices.h"
 #include "studio/stage_model.h"
 
 namespace kernelcam {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/notices.h"
 #include "pipeline/pipeline.h"
-#include "studio/notices.h"
 
 namespace kernelcam {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "chain/edit.h"
-#include "core/shapes.h"
+#include "params/shapes.h"
 #include "pipeline/result.h"
 
 namespace kernelcam {

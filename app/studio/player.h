@@ -1,10 +1,10 @@
 #pragma once
 
+#include "document/state_store.h"
 #include "pipeline/pipeline.h"
 #include "run/run_options.h"
 #include "source/camera/camera_watcher.h"
 #include "source/source_spec.h"
-#include "studio/state_store.h"
 
 namespace kernelcam {
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "document/state_store.h"
 #include "pipeline/pipeline.h"
 #include "record/recorder.h"
 #include "studio/sound_input.h"
 #include "studio/stage_model.h"
-#include "studio/state_store.h"
 #include <future>
 #include <list>
 

@@ -1,6 +1,6 @@
 #include "studio/slide_show.h"
 #include "show/show_file.h"
-#include "studio/moment.h"
+#include "studio/slide_state.h"
 #include "studio/studio.h"
 
 namespace kernelcam {
@@ -30,7 +30,7 @@ void SlideShow::start()
     const RunOptions& options = studio_.options();
     if (!options.slides.empty() || options.isKiosk) {
         // A kiosk without a show has one slide, to which it comes back.
-        Slide first = momentOf(studio_);
+        Slide first = slideStateOf(studio_);
         first.position = PlayPosition{};
         deck_.replace(options.slides.empty() ? Slides{first} : options.slides, fileOfShow(options.showName));
         goTo(0);
@@ -65,7 +65,7 @@ void SlideShow::goTo(int index)
     if (index < 0 || index >= deck_.count())
         return;
     if (!before_) {
-        before_ = momentOf(studio_);
+        before_ = slideStateOf(studio_);
         studio_.editor().openShow();
     }
     Slide start = *before_;
@@ -165,7 +165,7 @@ void SlideShow::editSlides(const std::function<void()>& change, const std::strin
 void SlideShow::add(const Result& shown)
 {
     studio_.notices().attempt([&] {
-        Slide slide = momentOf(studio_);
+        Slide slide = slideStateOf(studio_);
         slide.caption = "";
         addSourceTo(slide, studio_, shown, ShowDraft::folder());
         const int index = current_ < 0 ? deck_.count() : current_ + 1;
@@ -180,7 +180,7 @@ void SlideShow::add(const Result& shown)
 void SlideShow::update(const Result& shown)
 {
     studio_.notices().attempt([&] {
-        Slide moment = momentOf(studio_);
+        Slide moment = slideStateOf(studio_);
         moment.caption = deck_.whole(current_).caption;
         moment.seconds = deck_.slides().at(current_).seconds;
         addSourceTo(moment, studio_, shown, ShowDraft::folder());

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "document/slide_deck.h"
 #include "pipeline/result.h"
 #include "settings/saved_state.h"
-#include "studio/slide_deck.h"
 #include <QTimer>
 
 namespace kernelcam {

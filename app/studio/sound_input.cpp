@@ -1,6 +1,6 @@
 #include "studio/sound_input.h"
+#include "base/text.h"
 #include "common/log.h"
-#include "core/text.h"
 #include "record/recorder.h"
 
 namespace kernelcam {

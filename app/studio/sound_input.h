@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/notices.h"
 #include "sound/microphone.h"
-#include "studio/notices.h"
 #include <atomic>
 #include <mutex>
 

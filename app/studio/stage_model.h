@@ -1,8 +1,8 @@
 #pragma once
 
+#include "common/notifier.h"
 #include "display/stage_state.h"
 #include "pipeline/pipeline.h"
-#include "studio/notifier.h"
 
 namespace kernelcam {
 

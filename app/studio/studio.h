@@ -1,11 +1,11 @@
 #pragma once
 
+#include "common/notifier.h"
+#include "document/chain_editor.h"
+#include "document/code_session.h"
 #include "studio/camera_output.h"
-#include "studio/chain_editor.h"
-#include "studio/code_session.h"
 #include "studio/engine_selector.h"
 #include "studio/inspection.h"
-#include "studio/notifier.h"
 #include "studio/player.h"
 #include "studio/recordings.h"
 #include "studio/slide_show.h"

@@ -1,7 +1,7 @@
 #include "take/lossless_codec.h"
 
+#include "base/error.h"
 #include "common/mat.h"
-#include "core/error.h"
 
 #include <opencv2/core.hpp>
 

@@ -1,8 +1,8 @@
 #include "take/take_entry.h"
 
+#include "base/error.h"
 #include "chain/preset.h"
 #include "common/json.h"
-#include "core/error.h"
 
 extern "C" {
 #include <libavutil/crc.h>

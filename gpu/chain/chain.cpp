@@ -1,8 +1,8 @@
 #include "chain/chain.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "chain/standard_steps.h"
-#include "core/error.h"
-#include "core/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

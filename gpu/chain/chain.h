@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/lists.h"
 #include "chain/step.h"
-#include "core/lists.h"
 
 namespace kernelcam {
 

@@ -1,11 +1,11 @@
 #include "chain/edit.h"
 
+#include "base/error.h"
+#include "base/paths.h"
+#include "base/text.h"
 #include "chain/preset_store.h"
 #include "chain/standard_steps.h"
-#include "core/error.h"
-#include "core/paths.h"
 #include "core/pictures.h"
-#include "core/text.h"
 #include "filters/registry.h"
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/error.h"
 #include "chain/chain.h"
-#include "core/error.h"
 
 // Each function here makes a new chain, or throws UsageError with the cause.
 namespace kernelcam {

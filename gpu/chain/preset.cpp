@@ -1,8 +1,8 @@
 #include "chain/preset.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "chain/preset_toml.h"
-#include "core/error.h"
-#include "core/text.h"
 #include <sstream>
 
 #include <fmt/format.h>

@@ -1,9 +1,9 @@
 #include "chain/preset_store.h"
 
-#include "core/file_reading.h"
-#include "core/png_reader.h"
-#include "core/system.h"
-#include "core/text.h"
+#include "base/file_reading.h"
+#include "base/png_reader.h"
+#include "base/system.h"
+#include "base/text.h"
 
 #include <fmt/format.h>
 

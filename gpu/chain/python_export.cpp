@@ -1,9 +1,9 @@
 #include "chain/python_export.h"
 
+#include "base/text.h"
 #include "chain/dependencies.h"
 #include "chain/preset.h"
 #include "core/pictures.h"
-#include "core/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #include "chain/step.h"
 
+#include "base/lists.h"
 #include "chain/standard_steps.h"
-#include "core/lists.h"
 
 #include <filesystem>
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/image_view.h"
-#include "core/shapes.h"
+#include "params/shapes.h"
 
 #include <optional>
 

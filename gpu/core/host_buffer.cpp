@@ -1,7 +1,7 @@
 #include "core/host_buffer.h"
 
+#include "base/system.h"
 #include "core/portable.h"
-#include "core/system.h"
 
 namespace kernelcam {
 namespace {

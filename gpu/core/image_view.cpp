@@ -1,6 +1,6 @@
 #include "core/image_view.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 #include <fmt/format.h>
 

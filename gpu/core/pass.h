@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/report.h"
-#include "core/settings.h"
 #include "core/view.h"
+#include "params/settings.h"
 
 #include <memory>
 

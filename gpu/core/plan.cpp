@@ -1,6 +1,6 @@
 #include "core/plan.h"
 
-#include "core/lists.h"
+#include "base/lists.h"
 
 namespace kernelcam {
 

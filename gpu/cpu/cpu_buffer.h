@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/system.h"
 #include "core/host_buffer.h"
 #include "core/image_view.h"
-#include "core/system.h"
 
 #include <new>
 

@@ -1,4 +1,4 @@
-#include "core/error.h"
+#include "base/error.h"
 #include "cuda/callers_gpu.h"
 #include "cuda/device.h"
 #include "cuda/limits.h"

@@ -1,6 +1,6 @@
 #include "cuda/check.h"
 
-#include "core/error.h"
+#include "base/error.h"
 #include "cuda/advice.h"
 
 #include <fmt/format.h>

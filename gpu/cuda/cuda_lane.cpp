@@ -1,4 +1,4 @@
-#include "core/error.h"
+#include "base/error.h"
 #include "cpu/simd.h"
 #include "cpu/threads.h"
 #include "cuda/check.h"

@@ -1,4 +1,4 @@
-#include "core/error.h"
+#include "base/error.h"
 #include "cuda/check.h"
 #include "cuda/device.h"
 #include "cuda/device_buffer.h"

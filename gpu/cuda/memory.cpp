@@ -1,6 +1,6 @@
 #include "cuda/memory.h"
-#include "core/error.h"
-#include "core/system.h"
+#include "base/error.h"
+#include "base/system.h"
 #include "cuda/check.h"
 #include "cuda/device_guard.h"
 #include "cuda/limits.h"

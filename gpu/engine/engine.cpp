@@ -1,6 +1,6 @@
 #include "engine/engine.h"
 
-#include "core/error.h"
+#include "base/error.h"
 #include "cpu/cpu_lane.h"
 #include "cpu/simd.h"
 #include "cpu/threads.h"

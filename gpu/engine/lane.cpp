@@ -1,5 +1,5 @@
 #include "engine/lane.h"
-#include "core/error.h"
+#include "base/error.h"
 #include <utility>
 
 namespace kernelcam {

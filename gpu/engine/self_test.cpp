@@ -1,7 +1,7 @@
 #include "engine/self_test.h"
 
+#include "base/error.h"
 #include "chain/workspaces.h"
-#include "core/error.h"
 #include "cpu/cpu_lane.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "filters/registry.h"
 
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "every_filter.h" // CMake writes this, to include filters/NAME/NAME.h for each NAME.
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "core/text.h"
+#include "base/text.h"
 #include "end_to_end/program.h"
 #include "support/pixels.h"
 #include "support/test_data.h"

@@ -1,16 +1,16 @@
 // This is libFuzzer's entry, for the parser that FUZZ_PARSER names. Each parser may throw only Error, and
 // what it accepts must come back the same from its own writer.
+#include "base/text.h"
 #include "chain/dependencies.h"
 #include "chain/preset.h"
 #include "common/mat.h"
 #include "common/numbered_name.h"
 #include "common/secrets.h"
-#include "core/matrix.h"
-#include "core/text.h"
 #include "filters/code/kernel_file.h"
 #include "filters/convolve/convolve.h"
 #include "filters/registry.h"
 #include "jpeg/decoder.h"
+#include "params/matrix.h"
 #include "show/show_file.h"
 #include "source/jpeg.h"
 #include "source/source_spec.h"

@@ -1,5 +1,5 @@
+#include "base/error.h"
 #include "chain/dependencies.h"
-#include "core/error.h"
 #include "engine/planner.h"
 #include "every_engine.h"
 #include "oracle.h"

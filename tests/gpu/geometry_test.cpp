@@ -1,4 +1,4 @@
-#include "core/error.h"
+#include "base/error.h"
 #include "core/pictures.h"
 #include "every_engine.h"
 #include "oracle.h"

@@ -1,9 +1,9 @@
+#include "base/error.h"
 #include "chain/dependencies.h"
 #include "chain/preset.h"
-#include "core/error.h"
-#include "core/matrix.h"
 #include "every_engine.h"
 #include "filters/registry.h"
+#include "params/matrix.h"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/text.h"
 #include "chain/edit.h"
 #include "chain/workspaces.h"
-#include "core/text.h"
 
 namespace kernelcam::test {
 

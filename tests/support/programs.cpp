@@ -1,6 +1,6 @@
 #include "support/programs.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "support/sandbox.h"
 
 #include <fcntl.h>

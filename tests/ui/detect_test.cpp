@@ -1,6 +1,6 @@
 #include "chain/preset_store.h"
 #include "controls/range_slider.h"
-#include "core/shapes.h"
+#include "params/shapes.h"
 #include "support/test_data.h"
 #include "window_support/driven_window.h"
 

@@ -1,4 +1,4 @@
-#include "controls/microphone_button.h"
+#include "bars/microphone_button.h"
 #include "support/sound_server.h"
 #include "window_support/driven_window.h"
 #include <QAbstractItemView>

@@ -1,6 +1,6 @@
 #include "controls/matrix_editor.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "look/widgets.h"
 
 #include <QAction>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/matrix.h"
-#include "studio/chain_editor.h"
+#include "document/chain_editor.h"
+#include "params/matrix.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "controls/control_rows.h"
-#include "studio/code_session.h"
+#include "document/code_session.h"
 #include "studio/inspection.h"
 
 class QPushButton;

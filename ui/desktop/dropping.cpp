@@ -1,6 +1,6 @@
 #include "desktop/dropping.h"
 
-#include "controls/preset_bar.h"
+#include "panel/preset_bar.h"
 #include "show/show_file.h"
 
 #include <QUrl>

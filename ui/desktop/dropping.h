@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studio/code_session.h"
+#include "document/code_session.h"
 #include "studio/player.h"
 #include "studio/slide_show.h"
 

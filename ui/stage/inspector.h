@@ -1,7 +1,7 @@
 #pragma once
 
+#include "document/chain_editor.h"
 #include "stage/view_grid.h"
-#include "studio/chain_editor.h"
 #include "studio/inspection.h"
 #include "studio/stage_model.h"
 

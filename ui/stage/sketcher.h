@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/shapes.h"
+#include "common/notices.h"
+#include "document/chain_editor.h"
+#include "params/shapes.h"
 #include "stage/inspector.h"
-#include "studio/chain_editor.h"
 #include "studio/inspection.h"
-#include "studio/notices.h"
 #include "studio/player.h"
 
 namespace kernelcam {

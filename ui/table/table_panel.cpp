@@ -3,9 +3,9 @@
 #include "chain/dependencies.h"
 #include "look/widgets.h"
 #include "record/output_names.h"
-#include "record/table_text.h"
 #include "table/table_model.h"
 #include "table/trend_graph.h"
+#include "writers/table_text.h"
 
 #include <QBoxLayout>
 #include <QClipboard>

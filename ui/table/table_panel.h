@@ -1,9 +1,9 @@
 #pragma once
 
+#include "common/notices.h"
+#include "document/arrangement.h"
+#include "document/chain_editor.h"
 #include "stage/view_grid.h"
-#include "studio/arrangement.h"
-#include "studio/chain_editor.h"
-#include "studio/notices.h"
 #include "studio/recordings.h"
 #include "studio/stage_model.h"
 

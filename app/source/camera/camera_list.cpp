@@ -1,6 +1,6 @@
 #include "source/camera/camera_list.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "source/camera/loopback_output.h"
 #include "source/camera/v4l2_device.h"
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "source/camera/v4l2_device.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "source/camera/v4l2_formats.h"
 
 #include <fcntl.h>

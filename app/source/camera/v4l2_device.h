@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/text.h"
 #include "common/files.h"
-#include "core/text.h"
 #include "source/source.h"
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "source/camera/v4l2_formats.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "source/source.h"
 
 namespace kernelcam {

@@ -2,8 +2,8 @@
 
 #ifdef KERNELCAM_HAS_GSTREAMER
 
+#include "base/text.h"
 #include "common/secrets.h"
-#include "core/text.h"
 #include "source/live/live_source.h"
 #include "source/video/picture_importer.h"
 

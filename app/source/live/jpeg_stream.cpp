@@ -1,6 +1,6 @@
 #include "source/live/jpeg_stream.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "source/jpeg.h"
 #include <condition_variable>
 #include <fmt/format.h>

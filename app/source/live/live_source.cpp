@@ -1,6 +1,6 @@
 #include "source/live/live_source.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include <condition_variable>
 #include <deque>
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "source/scene/scene_source.h"
 
+#include "base/text.h"
 #include "common/mat.h"
-#include "core/text.h"
 #include "source/jpeg.h"
 #include "source/scene/balloons.h"
 #include "source/scene/harbour.h"

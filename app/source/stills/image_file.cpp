@@ -1,8 +1,8 @@
 #include "source/stills/image_file.h"
 
+#include "base/png_reader.h"
+#include "base/text.h"
 #include "common/mat.h"
-#include "core/png_reader.h"
-#include "core/text.h"
 #include "source/jpeg.h"
 #include "source/stills/readers.h"
 #include "source/video/picture_importer.h"
@@ -83,8 +83,8 @@ Frame ImageFile::frame(std::size_t index, const SourceContext& context)
     Page read = page(index);
     if (const int way = read.orientation; way >= 2 && way <= 8) {
         cv::Mat upright;
-        Posture{1, way >= 5, way == 2 || way == 3 || way == 6 || way == 7,
-                way == 3 || way == 4 || way == 7 || way == 8}
+        Orientation{1, way >= 5, way == 2 || way == 3 || way == 6 || way == 7,
+                    way == 3 || way == 4 || way == 7 || way == 8}
             .turn(read.pixels, upright);
         read.pixels = upright;
     }

@@ -1,4 +1,4 @@
-#include "core/png_reader.h"
+#include "base/png_reader.h"
 #include "source/stills/readers.h"
 
 namespace kernelcam {

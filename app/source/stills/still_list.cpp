@@ -1,7 +1,7 @@
 #include "source/stills/still_list.h"
 
+#include "base/text.h"
 #include "common/numbered_name.h"
-#include "core/text.h"
 #include "source/stills/image_file.h"
 #include <algorithm>
 #include <fmt/format.h>

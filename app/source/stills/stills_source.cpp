@@ -1,6 +1,6 @@
 #include "source/stills/stills_source.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "source/stills/image_file.h"
 #include "source/stills/still_list.h"
 #include <algorithm>

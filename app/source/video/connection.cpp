@@ -1,8 +1,8 @@
 #include "source/video/connection.h"
 
+#include "base/text.h"
 #include "common/files.h"
 #include "common/secrets.h"
-#include "core/text.h"
 
 extern "C" {
 #include <libavutil/opt.h>

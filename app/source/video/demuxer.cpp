@@ -164,23 +164,23 @@ SourceInfo Demuxer::describe() const
     };
 }
 
-Posture Demuxer::posture(AVFrame& picture) const
+Orientation Demuxer::orientation(AVFrame& picture) const
 {
-    Posture posture;
+    Orientation orientation;
     if (const AVRational aspect = av_guess_sample_aspect_ratio(input_.get(), video_, &picture);
         aspect.num > 0)
-        posture.pixelAspect = av_q2d(aspect);
+        orientation.pixelAspect = av_q2d(aspect);
 
     const AVFrameSideData* own = av_frame_get_side_data(&picture, AV_FRAME_DATA_DISPLAYMATRIX);
     if (const std::uint8_t* bytes = own != nullptr ? own->data : displayMatrixOf(*video_)) {
         // A stored (x, y) is shown at (m0 x + m3 y, m1 x + m4 y).
         std::array<std::int32_t, 9> m{};
         std::memcpy(m.data(), bytes, sizeof m);
-        posture.transposed = std::llabs(m[1]) > std::llabs(m[0]);
-        posture.flippedAcross = (posture.transposed ? m[3] : m[0]) < 0;
-        posture.flippedDown = (posture.transposed ? m[1] : m[4]) < 0;
+        orientation.transposed = std::llabs(m[1]) > std::llabs(m[0]);
+        orientation.flippedAcross = (orientation.transposed ? m[3] : m[0]) < 0;
+        orientation.flippedDown = (orientation.transposed ? m[1] : m[4]) < 0;
     }
-    return posture;
+    return orientation;
 }
 
 bool Demuxer::read(AVPacket& packet)

@@ -23,7 +23,7 @@ public:
     const AVStream& video() const { return *video_; }
     const std::string& quotedName() const { return name_; }
     SourceInfo describe() const;
-    Posture posture(AVFrame& picture) const;
+    Orientation orientation(AVFrame& picture) const;
 
     // Reads the next packet of the video track, and returns false at the end. A live stream has no end, and
     // throws instead.

@@ -12,15 +12,15 @@
 namespace kernelcam {
 namespace {
 
-Image turned(const ImageView& image, const Posture& posture, const ImagePool& pool)
+Image turned(const ImageView& image, const Orientation& orientation, const ImagePool& pool)
 {
     Layout layout = image.layout;
-    if (posture.transposed)
+    if (orientation.transposed)
         std::swap(layout.width, layout.height);
     Image result = pool.acquire(layout);
     for (int plane = 0; plane < layout.planeCount(); ++plane) {
         cv::Mat target = asMat(result, plane);
-        posture.turn(asMat(image, plane), target);
+        orientation.turn(asMat(image, plane), target);
     }
     return result;
 }
@@ -33,7 +33,7 @@ bool turnsPlaneByPlane(const ImageView& image)
            image.planes[0].pitch > 0;
 }
 
-std::shared_ptr<const cv::Mat> deepGreyOf(const AVFrame& picture, const Posture& posture, Size shown)
+std::shared_ptr<const cv::Mat> deepGreyOf(const AVFrame& picture, const Orientation& orientation, Size shown)
 {
     const AVPixFmtDescriptor& format = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(picture.format));
     if (format.nb_components != 1 || format.comp[0].depth <= 8)
@@ -44,7 +44,7 @@ std::shared_ptr<const cv::Mat> deepGreyOf(const AVFrame& picture, const Posture&
         av_read_image_line2(stored.ptr(y), const_cast<const std::uint8_t**>(picture.data), picture.linesize,
                             &format, 0, y, 0, stored.cols, 0, isFloat ? 4 : 2);
     auto deep = std::make_shared<cv::Mat>();
-    posture.turn(stored, *deep);
+    orientation.turn(stored, *deep);
     if (Size{deep->cols, deep->rows} != shown)
         cv::resize(*deep, *deep, {shown.width, shown.height});
     return deep;
@@ -52,7 +52,7 @@ std::shared_ptr<const cv::Mat> deepGreyOf(const AVFrame& picture, const Posture&
 
 } // namespace
 
-void Posture::turn(const cv::Mat& from, cv::Mat& to) const
+void Orientation::turn(const cv::Mat& from, cv::Mat& to) const
 {
     if (transposed)
         cv::transpose(from, to);
@@ -64,18 +64,18 @@ void Posture::turn(const cv::Mat& from, cv::Mat& to) const
         cv::flip(to, to, 0);
 }
 
-Frame PictureImporter::import(const AVFrame& picture, const Posture& posture, const ImagePool& pool)
+Frame PictureImporter::import(const AVFrame& picture, const Orientation& orientation, const ImagePool& pool)
 {
-    Frame frame{imageOf(picture, posture, pool)};
-    frame.deep = deepGreyOf(picture, posture, frame.image.layout.size());
+    Frame frame{imageOf(picture, orientation, pool)};
+    frame.deep = deepGreyOf(picture, orientation, frame.image.layout.size());
     return frame;
 }
 
-Image PictureImporter::imageOf(const AVFrame& picture, const Posture& posture, const ImagePool& pool)
+Image PictureImporter::imageOf(const AVFrame& picture, const Orientation& orientation, const ImagePool& pool)
 {
-    const double width = std::clamp(std::round(picture.width * posture.pixelAspect), 1.0, 1e9);
+    const double width = std::clamp(std::round(picture.width * orientation.pixelAspect), 1.0, 1e9);
     const Size size{static_cast<int>(width), picture.height};
-    const bool turns = posture.transposed || posture.flippedAcross || posture.flippedDown;
+    const bool turns = orientation.transposed || orientation.flippedAcross || orientation.flippedDown;
 
     const auto native = av::nativeView(picture);
     if (native && native->layout.size() == size && !ToneMapper::isNeededFor(picture)) {
@@ -84,10 +84,10 @@ Image PictureImporter::imageOf(const AVFrame& picture, const Posture& posture, c
             return inPlace ? *inPlace : pool.copyOf(*native);
         }
         if (turnsPlaneByPlane(*native))
-            return turned(*native, posture, pool);
+            return turned(*native, orientation, pool);
     }
     const Image bgr = toBgr(picture, size, pool);
-    return turns ? turned(bgr, posture, pool) : bgr;
+    return turns ? turned(bgr, orientation, pool) : bgr;
 }
 
 Image PictureImporter::toBgr(const AVFrame& picture, Size size, const ImagePool& pool)

@@ -7,7 +7,7 @@
 namespace kernelcam {
 
 // Says how a stored picture is meant to be shown. The steps apply in this order.
-struct Posture {
+struct Orientation {
     double pixelAspect = 1;
     bool transposed = false;
     bool flippedAcross = false;
@@ -21,10 +21,10 @@ struct Posture {
 // A format that the engine reads is kept as it is, and deep grey keeps its own values too.
 class PictureImporter {
 public:
-    Frame import(const AVFrame& picture, const Posture& posture, const ImagePool& pool);
+    Frame import(const AVFrame& picture, const Orientation& orientation, const ImagePool& pool);
 
 private:
-    Image imageOf(const AVFrame& picture, const Posture& posture, const ImagePool& pool);
+    Image imageOf(const AVFrame& picture, const Orientation& orientation, const ImagePool& pool);
     Image toBgr(const AVFrame& picture, Size size, const ImagePool& pool);
 
     av::Converter converter_;

@@ -1,8 +1,8 @@
 #include "source/video/take_source.h"
 
+#include "base/text.h"
 #include "chain/dependencies.h"
 #include "common/mat.h"
-#include "core/text.h"
 #include "source/jpeg.h"
 #include "take/lossless_codec.h"
 

@@ -58,7 +58,7 @@ public:
         const Decoded next = std::move(pending_.front());
         pending_.pop_front();
         checkFrameSize({next.picture->width, next.picture->height}, demuxer_->quotedName());
-        Frame frame = importer_.import(*next.picture, demuxer_->posture(*next.picture), context_.pool);
+        Frame frame = importer_.import(*next.picture, demuxer_->orientation(*next.picture), context_.pool);
         frame.number = next.number;
         frame.time = next.time;
         frame.duration = next.duration;

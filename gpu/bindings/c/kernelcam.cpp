@@ -1,11 +1,11 @@
 #include "kernelcam.h"
 
+#include "base/text.h"
 #include "bindings/c/tensors.h"
 #include "chain/preset_store.h"
 #include "chain/workspaces.h"
 #include "core/code_trust.h"
 #include "core/pictures.h"
-#include "core/text.h"
 #include "engine/engine.h"
 #include "filters/code/gallery.h"
 #include <cmath>

@@ -1,5 +1,5 @@
 #include "bindings/c/tensors.h"
-#include "core/error.h"
+#include "base/error.h"
 #include <algorithm>
 #include <fmt/format.h>
 #include <fmt/ranges.h>

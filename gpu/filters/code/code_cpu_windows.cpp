@@ -1,4 +1,4 @@
-#include "core/error.h"
+#include "base/error.h"
 #include "filters/code/code_pass.h"
 
 // A user's kernel runs in a separate process, and that has been written only for Linux.

@@ -1,8 +1,8 @@
 #include "filters/code/compiler.h"
 
-#include "core/error.h"
-#include "core/lists.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/lists.h"
+#include "base/text.h"
 #include "filters/code/worker_process.h"
 #include "worker/protocol.h"
 

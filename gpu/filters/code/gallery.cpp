@@ -1,9 +1,9 @@
 #include "filters/code/gallery.h"
 
+#include "base/file_reading.h"
+#include "base/paths.h"
+#include "base/text.h"
 #include "core/code_trust.h"
-#include "core/file_reading.h"
-#include "core/paths.h"
-#include "core/text.h"
 #include "filters/code/code.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // A kernel's text comes from the gallery, or from a file.
 #pragma once
 
-#include "core/param.h"
+#include "params/param.h"
 
 namespace kernelcam {
 

@@ -1,7 +1,7 @@
 #include "filters/code/kernel_file.h"
 
-#include "core/lists.h"
-#include "core/text.h"
+#include "base/lists.h"
+#include "base/text.h"
 #include "filters/code/gallery.h"
 #include "filters/code/tokens.h"
 #include "worker/protocol.h"

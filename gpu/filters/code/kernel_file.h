@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/image_view.h"
-#include "core/param.h"
+#include "params/param.h"
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 #include "filters/code/kernel_host.h"
 
-#include "core/clock.h"
-#include "core/error.h"
+#include "base/clock.h"
+#include "base/error.h"
 #include "filters/code/code.h"
 #include "filters/code/compiler.h"
 #include "filters/code/gallery.h"

@@ -1,6 +1,6 @@
 #include "filters/code/worker_process.h"
 
-#include "core/error.h"
+#include "base/error.h"
 #include "worker/protocol.h"
 
 #include <csignal>

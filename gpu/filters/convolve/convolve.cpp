@@ -1,8 +1,8 @@
 #include "filters/convolve/convolve.h"
 
+#include "base/text.h"
 #include "core/explanation.h"
 #include "core/filter.h"
-#include "core/text.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/matrix.h"
 #include "core/pass.h"
+#include "params/matrix.h"
 
 // This filter applies the user's own convolution.
 namespace kernelcam {

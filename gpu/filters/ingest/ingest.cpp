@@ -1,10 +1,10 @@
 #include "filters/ingest/ingest.h"
 
+#include "base/lists.h"
 #include "core/explanation.h"
-#include "core/lists.h"
 #include "core/plan.h"
-#include "core/shapes.h"
 #include "filters/convert/explain_grey.h"
+#include "params/shapes.h"
 
 #include <cmath>
 #include <fmt/format.h>

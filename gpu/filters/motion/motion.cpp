@@ -1,8 +1,8 @@
 #include "filters/motion/motion.h"
 
+#include "base/text.h"
 #include "core/explanation.h"
 #include "core/filter.h"
-#include "core/text.h"
 #include "cpu/cpu_runner.h"
 #include "filters/motion/cutouts_pass.h"
 #include "filters/motion/model.h"

@@ -2,10 +2,10 @@
 
 #include "core/explanation.h"
 #include "core/filter.h"
-#include "core/shapes.h"
 #include "cpu/cpu_runner.h"
 #include "filters/masks/bit_mask.h"
 #include "filters/region/region_pass.h"
+#include "params/shapes.h"
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>

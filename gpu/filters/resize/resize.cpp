@@ -1,12 +1,12 @@
 #include "filters/resize/resize.h"
 
-#include "core/dimensions.h"
-#include "core/error.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "core/explanation.h"
 #include "core/filter.h"
-#include "core/text.h"
 #include "cpu/cpu_runner.h"
 #include "filters/resize/resize_pass.h"
+#include "params/dimensions.h"
 
 #include <fmt/format.h>
 

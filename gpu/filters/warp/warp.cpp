@@ -1,12 +1,12 @@
 #include "filters/warp/warp.h"
 
-#include "core/dimensions.h"
-#include "core/error.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "core/explanation.h"
 #include "core/filter.h"
-#include "core/text.h"
 #include "cpu/cpu_runner.h"
 #include "filters/warp/warp_pass.h"
+#include "params/dimensions.h"
 
 #include <algorithm>
 #include <cmath>

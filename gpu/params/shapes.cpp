@@ -1,0 +1,119 @@
+#include "params/shapes.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace kernelcam {
+namespace {
+
+// Commas, spaces and brackets all separate numbers, so that a list can be pasted from Python.
+Polygon cornersIn(std::string_view text)
+{
+    std::string plain(text);
+    std::ranges::replace_if(
+        plain,
+        [](char letter) { return std::string_view(",()[]\t\r\n").find(letter) != std::string_view::npos; },
+        ' ');
+    std::vector<double> numbers;
+    for (const std::string_view word : split(plain, ' ')) {
+        if (word.empty())
+            continue;
+        const std::optional<double> number = parseNumber(word);
+        if (!number)
+            throw UsageError(fmt::format("{} is not a number.", inQuotes(word)));
+        if (*number < 0 || *number > 1)
+            throw UsageError(fmt::format(
+                "{} is not from 0 to 1. These are not pixels, and a fraction needs a decimal point.",
+                inQuotes(word)));
+        numbers.push_back(*number + 0.0);
+    }
+    if (numbers.size() % 2 != 0)
+        throw UsageError("One corner lacks its second number.");
+    Polygon corners;
+    for (std::size_t i = 0; i < numbers.size(); i += 2)
+        corners.push_back({numbers[i], numbers[i + 1]});
+    return corners;
+}
+
+} // namespace
+
+std::vector<Polygon> parsePolygons(std::string_view text)
+{
+    std::vector<Polygon> polygons;
+    Polygon all;
+    for (const std::string_view part : split(text, ';')) {
+        if (const Polygon corners = cornersIn(part); !corners.empty()) {
+            polygons.push_back(corners);
+            all.insert(all.end(), corners.begin(), corners.end());
+        }
+        if (all.size() > maxCorners)
+            throw UsageError(fmt::format("There are more than {} corners.", maxCorners));
+    }
+    // A preset's list of pairs arrives with a semicolon after each pair, and is one polygon.
+    if (!all.empty() && polygons.size() == all.size())
+        polygons = {all};
+    if (std::ranges::any_of(polygons, [](const Polygon& polygon) { return polygon.size() < 3; }))
+        throw UsageError("A polygon needs at least three corners.");
+    return polygons;
+}
+
+std::string formatPolygons(const std::vector<Polygon>& polygons)
+{
+    std::string text;
+    for (const Polygon& polygon : polygons) {
+        text += text.empty() ? "" : ";";
+        for (const auto [x, y] : polygon)
+            text += fmt::format("{}{},{}", text.empty() ? "" : " ", x, y);
+    }
+    return text;
+}
+
+bool isConvexClockwise(const Polygon& corners)
+{
+    // Three corners that are nearly in a line would make a warp's arithmetic overflow.
+    constexpr double leastTurn = 1e-7;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Corner a = corners[i];
+        const Corner b = corners[(i + 1) % corners.size()];
+        const Corner c = corners[(i + 2) % corners.size()];
+        if ((b.x - a.x) * (c.y - b.y) - (b.y - a.y) * (c.x - b.x) < leastTurn)
+            return false;
+    }
+    return true;
+}
+
+Polygon parseQuadrilateral(std::string_view text)
+{
+    std::string plain(text);
+    std::ranges::replace(plain, ';', ' ');
+    Polygon corners = cornersIn(plain);
+    if (corners.size() != 4)
+        throw UsageError(fmt::format("It has {} corners.", corners.size()));
+    if (isConvexClockwise({corners.rbegin(), corners.rend()}))
+        throw UsageError("Its corners go anticlockwise.");
+    if (!isConvexClockwise(corners))
+        throw UsageError("Its sides cross, or one corner does not point outwards.");
+    return corners;
+}
+
+Rectangle parseRectangle(std::string_view text)
+{
+    std::string plain(text);
+    std::ranges::replace(plain, ';', ' ');
+    const Polygon corners = cornersIn(plain);
+    if (corners.size() != 2)
+        throw UsageError("It needs four numbers.");
+    if (corners[0].x >= corners[1].x || corners[0].y >= corners[1].y)
+        throw UsageError("RIGHT must be more than LEFT, and BOTTOM more than TOP.");
+    return {corners[0], corners[1]};
+}
+
+std::string formatRectangle(const Rectangle& rectangle)
+{
+    return fmt::format("{},{},{},{}", rectangle.first.x, rectangle.first.y, rectangle.last.x,
+                       rectangle.last.y);
+}
+
+} // namespace kernelcam
