@@ -54,7 +54,7 @@ endif()
 file(GLOB_RECURSE highway_sources CONFIGURE_DEPENDS filters/*_rows.cpp)
 set_source_files_properties(cpu/simd.cpp ${highway_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The macros of windows.h would rename things in its neighbours.
-set_source_files_properties(core/system_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(base/system_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 join_by_folder(kernelcam_gpu)
 precompile_headers(kernelcam_gpu fmt/format.h fmt/ranges.h)
 if(KERNELCAM_HAS_CUDA)

@@ -257,7 +257,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    openDropped(event->mimeData()->urls().value(0), studio_, panel_->presets());
+    openDropped(event->mimeData()->urls().value(0), studio_.player(), studio_.show(), studio_.code(),
+                panel_->presets());
 }
 
 } // namespace kernelcam

@@ -284,7 +284,7 @@ void combine(OutputFlags gathered, CommandLine& line)
         recording.quality = Quality::Lossless;
     line.fullscreen = line.fullscreen || line.isKiosk;
     if (line.recordsAsShown && !recording.path.empty()) {
-        recording.kind = RecordingKind::Stage;
+        recording.kind = RecordingKind::AsShown;
         recording.canvas =
             recording.canvasLimit == Size{} ? usualStageSize : std::exchange(recording.canvasLimit, {});
         if (std::min(recording.canvas.width, recording.canvas.height) < 240)
@@ -304,7 +304,7 @@ void combine(OutputFlags gathered, CommandLine& line)
                                 .live = recording.live});
     if (!gathered.table.empty())
         line.outputs.push_back({.path = gathered.table,
-                                .kind = RecordingKind::Table,
+                                .kind = RecordingKind::Rows,
                                 .ifExists = recording.ifExists,
                                 .live = recording.live});
     if (std::ranges::count(std::array<Path, 3>{recording.path, gathered.table, line.stats},

@@ -37,7 +37,7 @@ void refuseContradictions(const RecordingOptions& options)
     const std::string name = inQuotes(options.path.string());
     if (options.isTake() && (format != OutputFormat::Matroska || wantsFilePerView(options)))
         throw UsageError(fmt::format("A take is one .mkv file, and {} is not. Change its name.", name));
-    if (options.kind == RecordingKind::Stage && wantsFilePerView(options))
+    if (options.kind == RecordingKind::AsShown && wantsFilePerView(options))
         throw UsageError("--as-shown records the stage as one picture. Take {view} out of the file's name.");
     if (options.quality == Quality::Lossless && format != OutputFormat::Matroska &&
         format != OutputFormat::Png && format != OutputFormat::Flo)

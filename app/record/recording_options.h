@@ -22,10 +22,10 @@ struct BurnIn {
 };
 
 enum class RecordingKind : std::uint8_t {
-    Views,
-    Stage, // It has the size of `canvas`, and gets its results through a StageFeed.
+    Tiles,
+    AsShown, // It holds the stage, has the size of `canvas`, and gets its results through a StageFeed.
     Take,
-    Table,
+    Rows,
 };
 
 struct RecordingOptions {
@@ -33,7 +33,7 @@ struct RecordingOptions {
     // table. "%04d" asks for an image for each frame, or with `when` a clip for each event. "{name}" stands
     // for the stem of `input`.
     Path path{};
-    RecordingKind kind = RecordingKind::Views;
+    RecordingKind kind = RecordingKind::Tiles;
     // If this is empty, the visible views are recorded. For a table, these are the names of tables.
     Views views{};
     Quality quality = Quality::Standard;
@@ -67,7 +67,7 @@ struct RecordingOptions {
     std::filesystem::space_info (*diskSpace)(const Path&, std::error_code&) = std::filesystem::space;
 
     bool isTake() const { return kind == RecordingKind::Take; }
-    bool isTable() const { return kind == RecordingKind::Table; }
+    bool isTable() const { return kind == RecordingKind::Rows; }
     std::string flagName() const
     {
         return isTake() ? "--take" : isTable() ? "--table" : live ? "--record" : "-o";

@@ -72,7 +72,7 @@ std::unique_ptr<Subject> makeSubject(const RecordingOptions& options)
         return std::make_unique<TakeSubject>();
     if (options.isTable())
         return std::make_unique<Subject>();
-    if (options.kind == RecordingKind::Views && options.quality != Quality::Lossless &&
+    if (options.kind == RecordingKind::Tiles && options.quality != Quality::Lossless &&
         options.burnIn == BurnIn{} && !wantsFilePerView(options) && isVideo(outputFormatOf(options)))
         return std::make_unique<RenderedSubject>(options);
     return std::make_unique<ComposedSubject>(options.canvas);

@@ -24,7 +24,7 @@ RecordingOptions withDatedName(RecordingOptions options, const RecordingPreferen
 
 RecordingOptions logOf(const std::string& table, const RecordingPreferences& preferences)
 {
-    return withDatedName({.kind = RecordingKind::Table, .views = {table}}, preferences,
+    return withDatedName({.kind = RecordingKind::Rows, .views = {table}}, preferences,
                          " " + table.substr(0, table.find('.')) + ".csv");
 }
 
@@ -33,8 +33,8 @@ std::vector<RecordingOptions> optionsFor(const RecordingPreferences& preferences
 {
     const bool each = !preferences.asShown && preferences.content == "each";
     RecordingOptions options{.kind = preferences.format == RecordFormat::Take ? RecordingKind::Take
-                                     : preferences.asShown                    ? RecordingKind::Stage
-                                                                              : RecordingKind::Views};
+                                     : preferences.asShown                    ? RecordingKind::AsShown
+                                                                              : RecordingKind::Tiles};
     std::string ending = " take.mkv";
     if (!options.isTake()) {
         if (!preferences.when.empty() && !contains(chain.tables(), preferences.when))
@@ -44,8 +44,8 @@ std::vector<RecordingOptions> optionsFor(const RecordingPreferences& preferences
         options.pad = secondsAroundAnEvent;
         ending = std::string(each ? " {view}" : "") + (options.when.empty() ? "" : " clip %03d") +
                  (preferences.format == RecordFormat::Mp4 ? ".mp4" : ".mkv");
-        options.canvas = options.kind == RecordingKind::Stage ? preferences.stageSize : Size{};
-        options.views = options.kind == RecordingKind::Stage || each || preferences.content.empty()
+        options.canvas = options.kind == RecordingKind::AsShown ? preferences.stageSize : Size{};
+        options.views = options.kind == RecordingKind::AsShown || each || preferences.content.empty()
                             ? Views{}
                             : chain.parseViews(preferences.content);
         options.quality =
@@ -106,7 +106,7 @@ void Recordings::start(RecordingOptions options, bool isLog)
         options, isLog || status() ? nullptr : &pipeline_.statistics(), pipeline_.clock(), onProgress_);
     recordings_.push_back(
         {recorder, options.isTake(), isLog,
-         options.kind == RecordingKind::Stage ? stage_.feed(recorder, options.canvas) : recorder});
+         options.kind == RecordingKind::AsShown ? stage_.feed(recorder, options.canvas) : recorder});
     if (options.hasVoice)
         sound_.addListener(recorder);
     pipeline_.attach(recordings_.back().attached);

@@ -7,6 +7,7 @@
 #include "take/lossless_codec.h"
 #include "writers/muxer.h"
 
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam {

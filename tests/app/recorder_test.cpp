@@ -61,7 +61,7 @@ TEST_F(Recording, OneThatEndsOnAStandingPictureIsNotTakenForCutOff)
     for (const bool isTake : {true, false}) {
         const Path path = isTake ? "take.mkv" : "video.mkv";
         Rig rig(Rig::Live);
-        record(rig, {.path = path, .kind = isTake ? RecordingKind::Take : RecordingKind::Views});
+        record(rig, {.path = path, .kind = isTake ? RecordingKind::Take : RecordingKind::Tiles});
         Capture& capture = rig.open("scene:demo", "64x48@100");
         recordFor(0.2);
         capture.setPaused(true);

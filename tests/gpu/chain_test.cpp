@@ -23,7 +23,8 @@ TEST(Chain, MistakesAreRefusedWithTheNamesOfTheirSteps)
              {{"+a=blur:nothing"}, "The step 'a' cannot read 'nothing'"},
              {{"+a=blur:flow-vectors"}, "no such picture"},
              {{"+a=blur", "+A=sobel"}, "named 'a' already"},
-             {{"+blurred=blur"}, "reserved"},
+             {{"+source=blur"}, "reserved"},
+             {{"+input=blur"}, "reserved"},
              {{"+mog2=blur"}, "reserved"},
              {{"+views=blur"}, "reserved"},
              {{"+a.b=blur"}, "cannot be named 'a.b'"},
@@ -43,7 +44,7 @@ TEST(Chain, ReadersFollowAStepThatIsRenamedAndSkipOneThatIsRemoved)
     EXPECT_EQ(withStepRenamed(chain, "m", "Moving"),
               chainOf({"+a=kernel", "+moving=motion:a", "+t=threshold:moving.overlay", "blur.input=moving"}));
     EXPECT_EQ(withoutStep(chain, "m"), chainOf({"+a=kernel", "+t=threshold:a", "blur.input=a"}));
-    EXPECT_THROW(withoutStep(chain, "blur"), UsageError);
+    EXPECT_THROW(withoutStep(chain, "input"), UsageError);
     EXPECT_THROW(withStepRenamed(chain, "m", "t"), UsageError);
 }
 

@@ -70,6 +70,25 @@ protected:
     }
 };
 
+TEST_F(TypedWork, AShowNeverReachesTheSavedStateAndSlidesShareTheUndoHistory)
+{
+    DrivenWindow driven("in.png --add mine=median");
+    const Chain own = driven.chain();
+    driven.studio().show().open("tour");
+    driven.studio().show().next();
+    ASSERT_NE(driven.chain(), own);
+    EXPECT_EQ(driven.studio().store().state().chain, own);
+
+    const int count = driven.studio().show().deck().count();
+    driven.studio().show().remove();
+    driven.studio().show().stop();
+    EXPECT_EQ(driven.chain(), own);
+    driven.press(Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_EQ(driven.studio().show().deck().count(), count);
+    driven.press(Qt::Key_Y, Qt::ControlModifier);
+    EXPECT_EQ(driven.studio().show().deck().count(), count - 1);
+}
+
 TEST_F(TypedWork, AKernelThatAPresetOrAShowReplacesIsOfferedAgain)
 {
     for (const std::string replacer : {"--preset classic", "--show tour", ""}) {

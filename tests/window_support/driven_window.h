@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/command_line.h"
 #include "main_window.h"
 #include "stage/view_grid.h"
 #include "support/programs.h"

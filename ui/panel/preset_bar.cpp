@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "chain/python_export.h"
+#include "menus/actions.h"
 #include "run/command_text.h"
 #include "settings/preset_file.h"
 #include <QClipboard>

@@ -201,7 +201,7 @@ void TablePanel::save()
                 notices_.attempt([&] {
                     const Path path = name.toStdString();
                     const bool isCsv =
-                        outputFormatOf(RecordingOptions{.path = path, .kind = RecordingKind::Table}) ==
+                        outputFormatOf(RecordingOptions{.path = path, .kind = RecordingKind::Rows}) ==
                         OutputFormat::Csv;
                     writeFile(path,
                               wholeTable(isCsv ? TableFormat::Csv : TableFormat::JsonLines, *result, step),
