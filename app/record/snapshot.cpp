@@ -37,7 +37,7 @@ QImage snapshotOf(const Result& result)
     return imageWithPreset(composeStill(result, result.visible), result, result.visible);
 }
 
-QImage asQImage(const ImageView& bgr)
+QImage bgrAsQImage(const ImageView& bgr)
 {
     return {bgr.planes[0].data, bgr.layout.width, bgr.layout.height, bgr.planes[0].pitch,
             QImage::Format_BGR888};

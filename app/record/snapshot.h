@@ -16,7 +16,7 @@ QImage snapshotOf(const Result& result);
 Path saveSnapshot(const Result& result, const Path& folder);
 
 QImage imageWithPreset(const cv::Mat& picture, const Result& result, const Views& views);
-QImage asQImage(const ImageView& bgr); // It borrows the pixels.
+QImage bgrAsQImage(const ImageView& bgr); // It borrows the pixels.
 std::string encodeImage(const QImage& image, const char* format);
 
 } // namespace kernelcam

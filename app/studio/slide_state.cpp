@@ -26,7 +26,7 @@ Path saveFrame(const Frame& frame, const Path& folder)
     const Image bgr = Engine({.backend = Backend::Cpu}).process(pixels, {}, {"source"}).views.front().image;
     prepareFolder(folder);
     Path file = datedPath(folder, ".png");
-    writeFile(file, encodeImage(asQImage(bgr), "png"), IfExists::Refuse);
+    writeFile(file, encodeImage(bgrAsQImage(bgr), "png"), IfExists::Refuse);
     return file;
 }
 

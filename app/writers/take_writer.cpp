@@ -112,7 +112,7 @@ private:
             if (stored.lock() != picture) {
                 stored = picture;
                 storedAt = now;
-                const std::string encoded = encodeImage(asQImage(picture->bgr), "png");
+                const std::string encoded = encodeImage(bgrAsQImage(picture->bgr), "png");
                 png.assign(encoded.begin(), encoded.end());
             }
             listed.push_back({name, storedAt, std::move(png)});
