@@ -8,7 +8,8 @@ pkg_check_modules(Highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 # Globbed, so that a new filter is one folder and one line in filters/registry.cpp.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cpp chain/*.cpp core/*.cpp cpu/*.cpp engine/*.cpp filters/*.cpp
-     jpeg/*.cpp params/*.cpp render/*.cpp)
+     jpeg/*.cpp params/*.cpp render/*.cpp user_code/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/user_code/worker/")
 if(WIN32)
     list(FILTER sources EXCLUDE REGEX "_linux\\.cpp$")
 else()
@@ -29,7 +30,7 @@ file(CONFIGURE OUTPUT every_filter.h CONTENT "@includes@" @ONLY)
 # These files are compiled in, so that no program has to find them.
 embed_texts(built_in_presets.inc ${PROJECT_SOURCE_DIR}/resources/presets/*.toml)
 embed_texts(gallery_kernels.inc ${PROJECT_SOURCE_DIR}/resources/kernels/*.cu)
-embed_texts(compiler_headers.inc worker/headers/*.h)
+embed_texts(compiler_headers.inc user_code/worker/headers/*.h)
 target_include_directories(kernelcam_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # These flags let the compiler vectorise roots and choices, and change no result.
@@ -70,6 +71,6 @@ target_compile_definitions(kernelcam_gpu PRIVATE KERNELCAM_WORKER_FROM_PROGRAM="
                            KERNELCAM_WORKER_FROM_LIBRARY="${from_library}")
 
 if(NOT WIN32)
-    add_subdirectory(worker)
+    add_subdirectory(user_code/worker)
 endif()
 add_subdirectory(bindings)

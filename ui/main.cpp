@@ -32,6 +32,7 @@ int run(const std::vector<std::string>& arguments)
             logVerbosely();
         switch (line->command) {
         case Command::Process: return runProcess(*line);
+        case Command::Check: return runCheck(*line);
         case Command::Devices: return runDevices(*line);
         case Command::Params: return runParams(*line);
         case Command::Bench: return runBench(*line);

@@ -68,7 +68,11 @@ MainWindow::MainWindow(Studio& studio)
 
 void MainWindow::followStudio()
 {
-    connect(&studio_.notices(), &Notices::told, noticeBanner_, &Banner::showNotice);
+    connect(&studio_.notices(), &Notices::told, this, [this](const Notice& notice) {
+        if (notice.isTrouble || !heldNotice_ || !heldNotice_->isTrouble)
+            heldNotice_ = notice;
+        refreshNotice();
+    });
     connect(&studio_, &Studio::over, this, &MainWindow::closeIfOver, Qt::QueuedConnection);
     connect(&studio_.stage(), &StageModel::changed, this, [this, blank = Blank::No]() mutable {
         if (std::exchange(blank, studio_.stage().state().blank) != studio_.stage().state().blank) {
@@ -165,6 +169,7 @@ void MainWindow::noteShown()
     table_->showResult(grid_->shown().result);
     code_->showResult(grid_->shown().result);
     inspector_->refresh();
+    studio_.exercises().noteShown(*grid_->shown().result);
     if (studio_.isOver())
         QMetaObject::invokeMethod(this, &MainWindow::closeIfOver, Qt::QueuedConnection);
     if (std::exchange(hasShownAFrame_, true))
@@ -213,6 +218,17 @@ void MainWindow::refreshVisibility(const SourceStatus& source)
     if (focused != nullptr && isVisible() && !focused->isVisible())
         grid_->setFocus();
 
+    code_->setPresenting(!bars);
+    refreshNotice();
+}
+
+// An audience is to see only the stage, so a notice waits until the panels are back.
+void MainWindow::refreshNotice()
+{
+    if (!presenting_->showsPanels())
+        noticeBanner_->hide();
+    else if (const std::optional<Notice> notice = std::exchange(heldNotice_, std::nullopt))
+        noticeBanner_->showNotice(*notice);
     noticeBanner_->placeAtBottom();
 }
 

@@ -48,6 +48,7 @@ private:
     void followStudio();
     void closeIfOver();
     void refresh();
+    void refreshNotice();
     void refreshVisibility(const SourceStatus& source);
 
     Studio& studio_;
@@ -73,6 +74,7 @@ private:
     QWidget* toolBar_ = nullptr;
 
     KeepAwake awake_;
+    std::optional<Notice> heldNotice_;
     bool hasShownAFrame_ = false;
     QImage lastLook_;
 };

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "bench/workloads.h"
-#include "filters/code/gallery.h"
 #include "settings/preset_file.h"
 #include "show/show_file.h"
+#include "user_code/gallery.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -22,9 +22,11 @@ struct Subcommand {
     std::string_view help;
 };
 
-constexpr std::array<Subcommand, 6> subcommands{{
+constexpr std::array<Subcommand, 7> subcommands{{
     {Command::Window, "", "Shows what a GPU does to a live picture."},
     {Command::Process, "process", "Runs the same pipeline with no window, and drops nothing."},
+    {Command::Check, "check",
+     "Finds faults in CUDA kernels, with no GPU. It runs the files, and is no sandbox."},
     {Command::Devices, "devices", "Lists cameras with their modes, and GPUs."},
     {Command::Params, "params", "Lists every filter, parameter and view."},
     {Command::Bench, "bench", "Times the engines against OpenCV and the bus."},
@@ -124,6 +126,40 @@ void addGpuFlag(Flags& flags, CommandLine& line)
     flags.number("--gpu", 0, 255, "Which GPU, as `kernelcam devices` numbers them", line.engine.gpu);
 }
 
+void addChainFlags(Flags& flags, CommandLine& line)
+{
+    flags
+        .option("--add", "NAME=FILTER[:INPUT]",
+                "Adds a step, which reads the one before it; can be given several times",
+                [&](const std::string& text) { line.edit.steps.push_back(parseNewStep(text)); })
+        ->trigger_on_parse();
+    flags.flag("--allow-code", line.allowsCode, "Runs code that a preset, snapshot, take or show holds");
+    flags.option("--set", "KEY=VALUE", "Sets a parameter; repeatable. See `kernelcam params`",
+                 [&](const std::string& text) { line.edit.settings.push_back(parseSetting(text)); });
+    flags.option("--preset", "NAME|FILE",
+                 "Starts from a preset: a built-in one, one of your own, a TOML file or a saved PNG",
+                 [&](const std::string& text) { line.preset = presetFromFileOrName(text); });
+}
+
+void addCheckFlags(Flags& flags, CommandLine& line)
+{
+    flags
+        .option("FILE.cu", "", "The kernels, each of which is checked by itself",
+                [&](const std::string& text) { line.checkedFiles.push_back(text); })
+        ->required()
+        ->expected(1, -1)
+        ->allow_extra_args()
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    flags.option("--against", "VIEW|FILE.cu", "Each file's picture must equal this view's, or this kernel's",
+                 [&](const std::string& text) { line.against = text; });
+    flags.number("--tolerance", 0, 255, "How many levels a pixel may differ by (default 0)", line.tolerance);
+    flags.number("--margin", 0, maxFrameSide,
+                 "Leaves this many pixels at the border out of the comparison (default 0)", line.margin);
+    flags.option("--source", "SOURCE", "Compares on this source's first frame, and not on noise",
+                 [&](const std::string& text) { line.source = text; });
+    addChainFlags(flags, line);
+}
+
 void addPipelineFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
 {
     const bool isBatch = line.command == Command::Process;
@@ -143,11 +179,7 @@ void addPipelineFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
             CLI::MultiOptionPolicy::TakeAll);
     flags.option("--views", "A,B", "The views (default source,grey,blurred,sobel)",
                  [&](const std::string& text) { line.views = text; });
-    flags
-        .option("--add", "NAME=FILTER[:INPUT]",
-                "Adds a step, which reads the one before it; can be given several times",
-                [&](const std::string& text) { line.edit.steps.push_back(parseNewStep(text)); })
-        ->trigger_on_parse();
+    addChainFlags(flags, line);
     flags
         .option(
             "--code", "FILE.cu",
@@ -157,12 +189,6 @@ void addPipelineFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
                 line.edit.steps.push_back({"", "code"});
             })
         ->trigger_on_parse();
-    flags.flag("--allow-code", line.allowsCode, "Runs code that a preset, snapshot, take or show holds");
-    flags.option("--set", "KEY=VALUE", "Sets a parameter; repeatable. See `kernelcam params`",
-                 [&](const std::string& text) { line.edit.settings.push_back(parseSetting(text)); });
-    flags.option("--preset", "NAME|FILE",
-                 "Starts from a preset: a built-in one, one of your own, a TOML file or a saved PNG",
-                 [&](const std::string& text) { line.preset = presetFromFileOrName(text); });
     flags.choice("--backend", {"auto", "cuda", "cpu"}, "auto falls back to the CPU; cuda fails instead",
                  line.engine.backend);
     flags.choice("--memory", {"zero-copy", "copy"}, "How frames reach the GPU", line.engine.memory);
@@ -224,7 +250,8 @@ void addFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
         flags.optionalValue("--virtual-camera", "[NODE]",
                             "Sends the stage to the first free v4l2loopback device, or to this one",
                             line.virtualCamera);
-        flags.option("--show", "FILE.toml", "Opens these slides, or the built-in show named tour or booth",
+        flags.option("--show", "FILE.toml",
+                     "Opens these slides, or the built-in show named tour, learn or booth",
                      [&](const std::string& text) {
                          line.slides = loadShow(text);
                          line.showName = text;
@@ -235,6 +262,8 @@ void addFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
                      "MiB of a live source to keep for rewinding (default 512); 0 is off", line.historyMib);
         flags.option("--screenshot", "FILE", "Saves a picture of the whole window on exit",
                      [&](const std::string& text) { line.screenshot = text; });
+    } else if (line.command == Command::Check) {
+        addCheckFlags(flags, line);
     } else if (line.command == Command::Bench) {
         flags.option("--workload", "NAME",
                      "Can be given several times. The default is all of " + workloadNames(),

@@ -4,7 +4,7 @@
 
 namespace kernelcam {
 
-enum class Command : std::uint8_t { Window, Process, Devices, Params, Bench, Doctor };
+enum class Command : std::uint8_t { Window, Process, Devices, Params, Bench, Doctor, Check };
 
 enum ExitStatus : std::uint8_t { exitDone = 0, exitFailed = 1, exitUsage = 2, exitInterrupted = 130 };
 
@@ -12,6 +12,11 @@ struct CommandLine : RunOptions {
     Command command = Command::Window;
     bool json = false;
     bool verbose = false;
+
+    std::vector<std::string> checkedFiles{};
+    std::string against{};
+    int tolerance = 0;
+    int margin = 0;
 
     std::vector<std::string> workloads{};
     std::vector<Size> sizes{};

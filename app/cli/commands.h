@@ -6,6 +6,7 @@
 namespace kernelcam {
 
 int runProcess(const CommandLine& line);
+int runCheck(const CommandLine& line);
 int runDevices(const CommandLine& line);
 int runParams(const CommandLine& line);
 int runBench(const CommandLine& line);

@@ -50,7 +50,7 @@ Json describe(const Filter& filter)
     const auto general = [&](const std::string& name) { return "NAME" + name.substr(step.name.size()); };
     Json json{{"name", filter.name}, {"title", filter.title}, {"group", filter.group}, {"help", filter.help}};
     for (const View* view : filter.views) {
-        if (!view->isTable())
+        if (!view->isTable() && step.offers(*view))
             json["views"].push_back(general(step.nameOf(*view)));
     }
     for (const Param* param : step.params()) {

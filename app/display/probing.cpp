@@ -72,6 +72,10 @@ std::string valueAt(const Result& result, const std::string& view, Point at)
         const auto [u, v] = plane.rowOf<Vector>(at.y)[at.x];
         return fmt::format("u {:+.2f}  v {:+.2f}", u, v);
     }
+    if (image->layout.format == PixelFormat::Float)
+        return fmt::format("{:.7g}", plane.rowOf<float>(at.y)[at.x]);
+    if (image->layout.format == PixelFormat::Int)
+        return std::to_string(plane.rowOf<std::int32_t>(at.y)[at.x]);
     if (image->layout.format == PixelFormat::Grey)
         return std::to_string(plane.row(at.y)[at.x]);
     const auto [b, g, r] = plane.rowOf<Colour>(at.y)[at.x];

@@ -33,6 +33,28 @@ struct Pointer {
     bool operator==(const Pointer&) const = default;
 };
 
+// Says which part of the code the editor shows, and what it says beside each line.
+struct CodeViewport {
+    struct Remark {
+        int line;
+        std::string text;
+        enum class Kind : std::uint8_t { Error, Finding, Figure } kind;
+
+        bool operator==(const Remark&) const = default;
+    };
+
+    int firstLine = 1;
+    int firstColumn = 0;
+    // If these are 0, no editor is on screen, and the whole text is fitted.
+    int lines = 0;
+    int columns = 0;
+    std::vector<Remark> remarks{};
+
+    bool operator==(const CodeViewport&) const = default;
+};
+
+enum class Verdict : std::uint8_t { None, Open, Passed };
+
 // The stage is the tiles, with all that is drawn over and around them. This holds what the stage shows
 // besides a result.
 struct StageState {
@@ -47,6 +69,9 @@ struct StageState {
     std::optional<ChosenRow> chosenRow{};
     std::string caption{};
     std::string code{}; // This code is listed beside the tiles.
+    CodeViewport codeViewport{};
+    std::string text{}; // This stands in a pane above the tiles, with the verdict on any exercise.
+    Verdict verdict = Verdict::None;
     std::optional<Pointer> pointer{};
     bool hasSpotlight = false;
     Blank blank = Blank::No;

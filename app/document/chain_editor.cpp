@@ -25,6 +25,14 @@ void ChainEditor::set(const std::vector<Edit::Setting>& settings)
          isNudge ? settings.front().key : "");
 }
 
+void ChainEditor::steer(const std::vector<Edit::Setting>& settings)
+{
+    if (isOnTake())
+        return;
+    adopt([&](Document& document) { document.chain = withEdit(chain_, {.settings = settings}); });
+    Q_EMIT changed();
+}
+
 void ChainEditor::setDragging(bool dragging)
 {
     dragging_ = dragging;
@@ -85,6 +93,7 @@ void ChainEditor::usePreset(const Preset& preset)
 
 void ChainEditor::visit(const Workspace& workspace)
 {
+    Q_EMIT visited(workspace);
     if (Chain().existing(workspace.views) != workspace.views) {
         const Views tiles = arrangement_.tilesIn(workspace);
         const auto isStandard = [this](const std::string& view) {

@@ -30,6 +30,8 @@ public:
     // A quick run of changes to one number, as from a held key or a wheel, is undone as one.
     void set(const std::string& key, const std::string& value) { set({{key, value}}); }
     void set(const std::vector<Edit::Setting>& settings);
+    // This is for settings that follow the mouse, which are not edits that anyone would want to undo.
+    void steer(const std::vector<Edit::Setting>& settings);
     // All the edits between a call with true and a call with false are undone as one.
     void setDragging(bool dragging);
     // Turns a switch over, or moves a choice on to its next value.
@@ -67,6 +69,7 @@ public:
 
 Q_SIGNALS:
     void changed();
+    void visited(const kernelcam::Workspace& workspace);
 
 private:
     using Version = Document::Version;

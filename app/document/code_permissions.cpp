@@ -1,5 +1,5 @@
 #include "document/code_permissions.h"
-#include "filters/code/gallery.h"
+#include "user_code/gallery.h"
 #include <QCryptographicHash>
 
 namespace kernelcam {
@@ -29,7 +29,7 @@ CodePermissions::CodePermissions(StateStore& store, bool allowsAll) : store_(sto
 
 bool CodePermissions::allows(const std::string& text) const
 {
-    return mayRunKernel(text, trust_.get()) || contains(store_.state().code.trusted, digestOf(text));
+    return AllowedProgram::admit(text, trust_.get()) || contains(store_.state().code.trusted, digestOf(text));
 }
 
 void CodePermissions::allow(const std::string& text)
@@ -42,7 +42,8 @@ bool CodePermissions::recall(const Chain& chain)
 {
     bool hasRecalled = false;
     for (const Step& step : chain.steps()) {
-        if (step.filter->code != nullptr && !mayRunKernel(step.code(), trust_.get()) && allows(step.code())) {
+        if (step.filter->code != nullptr && !AllowedProgram::admit(step.code(), trust_.get()) &&
+            allows(step.code())) {
             allow(step.code());
             hasRecalled = true;
         }

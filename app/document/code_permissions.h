@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/code_trust.h"
 #include "document/state_store.h"
+#include "user_code/code_trust.h"
 
 namespace kernelcam {
 

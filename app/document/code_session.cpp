@@ -3,8 +3,8 @@
 #include "chain/dependencies.h"
 #include "common/log.h"
 #include "filters/code/code.h"
-#include "filters/code/gallery.h"
 #include "filters/registry.h"
+#include "user_code/reading/directives.h"
 #include <fmt/format.h>
 
 namespace kernelcam {
@@ -47,7 +47,7 @@ void CodeSession::start(bool runsFilesAsTheyAre)
         const std::string file = step.settings.text(codeFile);
         const bool isInFile =
             permissions_.isUsersFile(file) && (isAsLastSeen(file, text) || textOnDisk(file) == text);
-        if (permissions_.allows(step.code()) && !mayRunKernel(text, nullptr) && !isInFile) {
+        if (permissions_.allows(step.code()) && !AllowedProgram::admit(text, nullptr) && !isInFile) {
             notices_.attempt([&] { drafts_.keep(step.name, text); });
             followedTexts_.push_back(text);
         }
@@ -77,9 +77,9 @@ void CodeSession::catchUpWithFile(const Step& step, bool runsFilesAsTheyAre)
     const bool isRemembered =
         earlier != nullptr && earlier->filter == step.filter && earlier->settings.text(codeFile) == file;
     if (isRemembered && !isAsLastSeen(file, *onDisk) &&
-        (step.code() == earlier->code() || step.code() == *onDisk)) {
+        (step.code() == earlier->code() || ownTextOf(step.code()) == *onDisk)) {
         adoptFile(step, *onDisk);
-    } else if (step.code() == *onDisk) {
+    } else if (ownTextOf(step.code()) == *onDisk) {
         if (isRemembered && !runsFilesAsTheyAre && drafts_.holds(textOf(*earlier))) {
             setDraft(step, textOf(*earlier));
             notices_.tell({fmt::format(
@@ -163,7 +163,25 @@ CodeSession::State CodeSession::state() const
 
 std::string CodeSession::text() const
 {
-    return step() != nullptr ? textOf(*step()) : "";
+    if (step() == nullptr)
+        return {};
+    // Whoever is asked for consent must see the headers too.
+    return permissions_.allows(step()->code()) ? textOf(*step()) : step()->code();
+}
+
+// Headers are read again only from beside a file that the user has chosen. Otherwise the stored ones stay.
+std::string CodeSession::programOf(const Step& step, const std::string& text) const
+{
+    const std::string file = step.settings.text(codeFile);
+    std::string program = text + step.code().substr(ownTextOf(step.code()).size());
+    if (permissions_.isUsersFile(file))
+        notices_.attempt([&] { program = withHeadersBeside(text, file); });
+    return program;
+}
+
+void CodeSession::bind(const std::string& argument, const std::string& meaning)
+{
+    type(withBindLine(text(), argument, meaning));
 }
 
 std::string CodeSession::file() const
@@ -208,7 +226,7 @@ void CodeSession::setDraft(const Step& step, const std::optional<std::string>& t
 {
     constexpr std::size_t mostDrafts = 8;
     const std::string key = draftKeyOf(step);
-    const bool isKept = text && text != step.code();
+    const bool isKept = text && text != ownTextOf(step.code());
     store_.change([&](SavedState& state) {
         auto& drafts = state.code.drafts;
         std::erase_if(drafts, [&](const auto& draft) { return draft.first == key; });
@@ -252,28 +270,39 @@ void CodeSession::compile()
     if (step() == nullptr || waiting_.valid() || state() == State::NeedsConsent)
         return;
     compiling_ = {architecture_, text()};
-    if (compiled_ == compiling_ && (state() == State::Broken || text() == step()->code()))
+    if (compiled_ == compiling_ && (state() == State::Broken || text() == ownTextOf(step()->code())))
         return;
-    waiting_ =
-        std::async(std::launch::async, [this, compiled = compileKernel(compiling_.second, architecture_)] {
-            QMetaObject::invokeMethod(
-                this, [this, outcome = compiled.get()] { collect(outcome); }, Qt::QueuedConnection);
-        });
+    const auto program = AllowedProgram::ofUsersOwn(programOf(*step(), text()));
+    waiting_ = std::async(std::launch::async, [this, text = program.text(),
+                                               compiled = compileKernel(program, architecture_),
+                                               analysis = analyseKernel(program)] {
+        // An error is shown at once, without waiting for the checker's own compiler to find it too.
+        const KernelAnalysis found = compiled.get().binary.empty() ? KernelAnalysis() : analysis.get();
+        QMetaObject::invokeMethod(
+            this, [this, text, compiled, found] { collect(text, compiled.get(), found); },
+            Qt::QueuedConnection);
+    });
 }
 
-void CodeSession::collect(const CompiledKernel& outcome)
+void CodeSession::collect(const std::string& program, const CompiledKernel& outcome,
+                          const KernelAnalysis& analysis)
 {
     waiting_.get();
     outcome_ = outcome;
+    outcome_.errors.insert(outcome_.errors.end(), analysis.problems.begin(), analysis.problems.end());
+    analysis_ = analysis;
+    if (analysis_.reading.launches.empty())
+        analysis_.reading = parseKernel(program)->reading;
+    notes_ = parseKernel(program)->notes;
     compiled_ = compiling_;
-    if (step() != nullptr && state() == State::Running && text() != step()->code()) {
+    if (step() != nullptr && state() == State::Running && program != step()->code()) {
         const Step before = *step();
-        permissions_.allow(compiling_.second);
-        editor_.set(before.keyOf(codeText), compiling_.second);
+        permissions_.allow(program);
+        editor_.set(before.keyOf(codeText), program);
         if (typedAt_ != TimePoint())
             logInfo(fmt::format("The kernel was ready {:.0f} ms after the last key.",
                                 millisecondsSince(typedAt_)));
-        if (step() != nullptr && step()->code() == compiling_.second)
+        if (step() != nullptr && step()->code() == program)
             setDraft(before, std::nullopt);
         else
             outcome_ = {.trouble = "The chain has no room for this code."};
@@ -288,7 +317,7 @@ void CodeSession::open(const std::string& name)
         const std::string text = loadKernel(located);
         permissions_.noteUsersFile(located);
         noteSeen(located, text);
-        use(located, text);
+        use(located, withHeadersBeside(text, located));
     });
 }
 
@@ -338,8 +367,12 @@ void CodeSession::watchFiles()
 {
     QStringList wanted;
     for (const Step& each : editor_.chain().steps()) {
-        if (each.filter->code != nullptr && permissions_.isUsersFile(each.settings.text(codeFile)))
-            wanted << QString::fromStdString(each.settings.text(codeFile));
+        if (each.filter->code == nullptr || !permissions_.isUsersFile(each.settings.text(codeFile)))
+            continue;
+        const Path file = each.settings.text(codeFile);
+        for (const SourceFile& source : sourcesOf(each.code()))
+            wanted << QString::fromStdString(
+                source.name.empty() ? file.string() : (file.parent_path() / source.name).string());
     }
     if (watcher_ == nullptr)
         return;
@@ -359,9 +392,10 @@ void CodeSession::adoptFile(const Step& step, const std::string& text)
         setDraft(step, text);
         followChain();
     } else {
-        permissions_.allow(text);
+        const std::string program = programOf(step, text);
+        permissions_.allow(program);
         setDraft(step, std::nullopt);
-        editor_.set(step.keyOf(codeText), text);
+        editor_.set(step.keyOf(codeText), program);
     }
 }
 
@@ -370,6 +404,11 @@ void CodeSession::reload(const QString& path)
 {
     watchFiles();
     const std::string file = path.toStdString();
+    if (!permissions_.isUsersFile(file)) { // It is a header.
+        compiled_.reset();
+        followChain();
+        return;
+    }
     notices_.attempt([&] {
         const std::string text = loadKernel(file);
         if (isAsLastSeen(file, text))

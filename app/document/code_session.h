@@ -3,7 +3,9 @@
 #include "document/chain_editor.h"
 #include "document/code_permissions.h"
 #include "drafts/kernel_drafts.h"
-#include "filters/code/compiler.h"
+#include "user_code/checker/analysis.h"
+#include "user_code/compiler.h"
+#include "user_code/gallery.h"
 #include <QFileSystemWatcher>
 
 namespace kernelcam {
@@ -39,7 +41,11 @@ public:
     // Tells whether another program has changed the file, so that saving would replace what it wrote.
     bool fileHasChanged() const;
     const CompiledKernel& outcome() const { return outcome_; } // This is for the last text that was compiled.
+    const KernelAnalysis& analysis() const { return analysis_; } // So is this.
+    const Diagnostics& notes() const { return notes_; }
 
+    // Writes the `bind:` line for an argument. An empty meaning leaves it to be guessed.
+    void bind(const std::string& argument, const std::string& meaning);
     void type(const std::string& text);
     void consent();
     // Takes a file or a gallery's name. It replaces the code of the step, or else gets a new step.
@@ -66,13 +72,14 @@ private:
     void adoptFile(const Step& step, const std::string& text);
     bool isAsLastSeen(const std::string& file, const std::string& text) const;
     void noteSeen(const std::string& file, const std::string& text);
-    std::string textOf(const Step& step) const { return draftOf(step).value_or(step.code()); }
+    std::string textOf(const Step& step) const { return draftOf(step).value_or(ownTextOf(step.code())); }
+    std::string programOf(const Step& step, const std::string& text) const;
     void watchFiles();
     void reload(const QString& path);
     std::optional<std::string> draftOf(const Step& step) const;
     void setDraft(const Step& step, const std::optional<std::string>& text);
     void compile();
-    void collect(const CompiledKernel& outcome);
+    void collect(const std::string& program, const CompiledKernel& outcome, const KernelAnalysis& analysis);
 
     ChainEditor& editor_;
     Arrangement& arrangement_;
@@ -93,6 +100,8 @@ private:
     Build compiling_;
     std::optional<Build> compiled_;
     CompiledKernel outcome_;
+    KernelAnalysis analysis_;
+    Diagnostics notes_;
     TimePoint typedAt_;
     QTimer pause_;
     QFileSystemWatcher* watcher_ = nullptr;

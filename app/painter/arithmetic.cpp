@@ -3,6 +3,7 @@
 #include "painter/look.h"
 
 #include <QPainter>
+#include <set>
 
 namespace kernelcam {
 namespace {
@@ -64,6 +65,39 @@ double widthOf(const TitledExplanation& step)
     for (const NumberGrid& grid : step.grids)
         width += widthOf(grid) + gridGap;
     return width;
+}
+
+QRectF cellOf(const TileFrame& frame, Point pixel)
+{
+    return {frame.toScreen(pixel.x, pixel.y), frame.toScreen(pixel.x + 1, pixel.y + 1)};
+}
+
+void shadePixels(QPainter& painter, const TileFrame& frame, const std::vector<Point>& pixels, QColor colour)
+{
+    colour.setAlpha(120);
+    for (const Point pixel : pixels)
+        painter.fillRect(cellOf(frame, pixel), colour);
+}
+
+// Draws each side of a pixel that no other of the pixels shares.
+void outline(QPainter& painter, const TileFrame& frame, const std::vector<Point>& pixels, QColor colour)
+{
+    std::set<std::pair<int, int>> all;
+    for (const Point pixel : pixels)
+        all.emplace(pixel.x, pixel.y);
+    QList<QLineF> edges;
+    for (const auto& [x, y] : all) {
+        const QRectF cell = cellOf(frame, {x, y});
+        for (const auto& [dx, dy, edge] : {std::tuple{-1, 0, QLineF(cell.topLeft(), cell.bottomLeft())},
+                                           {1, 0, QLineF(cell.topRight(), cell.bottomRight())},
+                                           {0, -1, QLineF(cell.topLeft(), cell.topRight())},
+                                           {0, 1, QLineF(cell.bottomLeft(), cell.bottomRight())}}) {
+            if (!all.contains({x + dx, y + dy}))
+                edges << edge;
+        }
+    }
+    painter.setPen(QPen(colour, 1.5));
+    painter.drawLines(edges);
 }
 
 void addProducts(Explanation& step)
@@ -262,6 +296,16 @@ void Arithmetic::draw(QPainter& painter, QRect place) const
 
 void Arithmetic::drawFootprints(QPainter& painter, const TileFrame& frame, const std::string& view) const
 {
+    for (const TitledExplanation& step : steps_) {
+        if (view == step.input) {
+            shadePixels(painter, frame, step.pixels.shared, QColor(110, 160, 255));
+            shadePixels(painter, frame, step.pixels.read, colours::caution);
+        }
+        if (view == step.step || view == step.input) {
+            outline(painter, frame, step.pixels.block, colours::text);
+            outline(painter, frame, step.pixels.warp, colours::accent);
+        }
+    }
     painter.setBrush(Qt::NoBrush);
     for (const auto& [input, footprint] : footprints_) {
         const auto [x, y, size] = footprint;

@@ -43,6 +43,8 @@ StageLayout::StageLayout(const StageState& state, QSize size, double pixelRatio)
     }
     if (!state.code.empty())
         code = cutOff(room, Qt::LeftEdge, size.width() * 11 / 20);
+    if (!state.text.empty() || state.verdict != Verdict::None)
+        text = cutOff(room, Qt::TopEdge, std::min(13 * unit, room.height() / 3));
     if (state.overlay != OverlayDetail::Hidden)
         overlay = cutOff(room, Qt::TopEdge, 3 * unit).adjusted(stageMargin, 0, -stageMargin, 0);
     if (state.overlay == OverlayDetail::Full)

@@ -29,6 +29,7 @@ struct StageLayout {
     QRect pictures;
     QRect arithmetic;
     QRect caption;
+    QRect text{};
 };
 
 } // namespace kernelcam

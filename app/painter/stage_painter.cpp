@@ -15,8 +15,9 @@ QImage asQImage(const ImageView& bgra)
 
 void StagePainter::prepare(const Presentation& shown, const StageState& state, const StageLayout& layout)
 {
-    if (state.code != state_.code || layout.code != layout_.code || layout.unit != layout_.unit)
-        listing_ = layout.code.isEmpty() ? QImage() : drawListing(state.code, layout);
+    if (state.code != state_.code || state.codeViewport != state_.codeViewport ||
+        layout.code != layout_.code || layout.unit != layout_.unit)
+        listing_ = layout.code.isEmpty() ? QImage() : drawListing(state.code, state.codeViewport, layout);
     state_ = state;
     layout_ = layout;
     overlay_.update(state, layout);
@@ -75,6 +76,30 @@ void StagePainter::paint(QPainter& painter, const Presentation& shown, const QRe
         arithmetic_.draw(painter, arithmeticPlace(shown));
     if (dirty.intersects(layout_.caption))
         paintCaption(painter);
+    if (dirty.intersects(layout_.text))
+        paintText(painter);
+}
+
+void StagePainter::paintText(QPainter& painter) const
+{
+    const int unit = layout_.unit;
+    QRect room = layout_.text.adjusted(unit, unit / 2, -unit, -unit / 2);
+    if (state_.verdict != Verdict::None) {
+        const bool hasPassed = state_.verdict == Verdict::Passed;
+        painter.setFont(fontOfHeight(unit * 5 / 4, true));
+        painter.setPen(hasPassed ? colours::accent : colours::caution);
+        painter.drawText(room, Qt::AlignBottom,
+                         hasPassed ? "✓ Right. Press Page Down to go on." : "○ Not right yet");
+        room.setBottom(room.bottom() - 2 * unit);
+    }
+    const QString text = qt(state_.text);
+    for (int pixels = unit * 5 / 4; pixels >= 8; --pixels) {
+        painter.setFont(fontOfHeight(pixels));
+        if (painter.boundingRect(room, Qt::TextWordWrap, text).height() <= room.height())
+            break;
+    }
+    painter.setPen(colours::text);
+    painter.drawText(room, Qt::TextWordWrap, text);
 }
 
 void StagePainter::paintTile(QPainter& painter, const Presentation& shown, const Presentation::Tile& tile,

@@ -35,6 +35,7 @@ private:
     void paintTile(QPainter& painter, const Presentation& shown, const Presentation::Tile& tile,
                    const QRegion& dirty);
     void paintCaption(QPainter& painter) const;
+    void paintText(QPainter& painter) const;
     void paintPointer(QPainter& painter, QPointF at) const;
 
     StageState state_;

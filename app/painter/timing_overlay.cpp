@@ -32,8 +32,9 @@ QStringList breakdownOf(const StatisticsSnapshot& statistics)
     for (const NamedTime& pass : statistics.passes)
         lines << timeRow(qt(pass.name), pass.ms);
     lines << headingMark + "Around the filters, ms\t\t";
-    for (const auto& [name, ms] :
-         {std::pair{"Decoding", statistics.decodeMs}, {"Scaling", statistics.scalingMs}}) {
+    for (const auto& [name, ms] : {std::pair{"Decoding", statistics.decodeMs},
+                                   {"Scaling", statistics.scalingMs},
+                                   {"Hand-over to your kernels", statistics.waitingMs}}) {
         if (ms)
             lines << timeRow(name, *ms);
     }
@@ -57,7 +58,12 @@ QStringList summaryOf(const StatisticsSnapshot& statistics, const QString& playS
     const bool standsStill = !playState.isEmpty() && current != statistics.ways.end();
     const double ms = standsStill ? current->ms.p50 : recentMedian(statistics.recentEngineMs);
     QStringList lines{
-        QString("%1 %2 ms").arg(engine.onGpu ? "GPU" : "CPU").arg(ms, 0, 'f', engine.onGpu && ms < 1 ? 3 : 2),
+        QString("%1 %2 ms")
+            .arg(engine.onGpu ? "GPU" : "CPU")
+            .arg(ms, 0, 'f',
+                 engine.onGpu && ms < 1 ? 3
+                 : ms < 99.99           ? 2
+                                        : 0),
         QString("%1 · %2 · %3 dropped")
             .arg(engine.onGpu ? "cuda " + qt(engine.memoryName()) : "cpu",
                  playState.isEmpty() ? QString("%1 fps").arg(statistics[Stage::Display].fps, 0, 'f', 1)

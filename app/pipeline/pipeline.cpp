@@ -311,6 +311,8 @@ void Pipeline::noteResult(const Result& result)
         status.advice = result.continuity == Continuity::Fresh ? adviceOnDepth(result.frame, result.chain)
                                                                : this->status().advice;
     }
+    for (const StepReport& step : result.output.steps)
+        addMissing(status.notes, step.notes);
     if (const RecordedCall* recorded = result.frame.recorded.get())
         status.take = {recorded->chain, recorded->views};
 
@@ -326,6 +328,10 @@ void Pipeline::noteResult(const Result& result)
     for (const auto message : {&PipelineStatus::refusal, &PipelineStatus::limit, &PipelineStatus::advice}) {
         if (!(status.*message).empty() && status.*message != before.*message)
             logWarning(status.*message);
+    }
+    for (const std::string& note : status.notes) {
+        if (!contains(before.notes, note))
+            logWarning(note);
     }
     options_.onChange();
 }

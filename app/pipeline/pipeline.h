@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/code_trust.h"
 #include "pipeline/capture.h"
 #include "pipeline/frame_queue.h"
 #include "pipeline/processor.h"
 #include "pipeline/statistics.h"
+#include "user_code/code_trust.h"
 
 #include <condition_variable>
 
@@ -43,6 +43,7 @@ struct PipelineStatus {
     bool isDeep = false;  // The frame has more than 8 bits.
     std::string limit{};  // If some table has been cut short since the source began, this says why.
     std::string advice{}; // If a frame of more than 8 bits shows little, this says how to see more of it.
+    std::vector<std::string> notes{}; // See Report::notes.
 
     bool operator==(const PipelineStatus&) const = default;
 };

@@ -51,7 +51,8 @@ Views viewsFor(const Chain& chain, const Result& result, const PipelineRequest& 
     if (request.wantsExplanations)
         addMissing(views, viewsThatExplain(chain, visible));
     for (const std::string& view : visible) {
-        if (const Port picture = chain.view(view); isScored(result.frame, picture))
+        if (const Port picture = chain.view(view);
+            isScored(result.frame, picture) || (request.wantsExplanations && !picture.step->isBypassed()))
             addMissing(views, {numbersOf(picture).name()});
     }
     return views;

@@ -193,13 +193,15 @@ void Statistics::addResult(const Result& result)
     // One engine's times are never reported as another's.
     if (recent_.engine &&
         (recent_.engine->onGpu != output.engine->onGpu || recent_.engine->memory != output.engine->memory)) {
-        gpu_ = process_ = decode_ = scaling_ = {};
+        gpu_ = process_ = decode_ = scaling_ = waiting_ = {};
         times.clear();
     }
     recent_.engine = output.engine;
     process_.add(output.timings.wallMs);
     if (!result.rendered.empty())
         scaling_.add(output.timings.scalingMs);
+    if (output.timings.waitingMs > 0)
+        waiting_.add(output.timings.waitingMs);
     if (output.timings.gpuMs)
         gpu_.add(*output.timings.gpuMs);
     if (times.size() == recentCount)
@@ -232,6 +234,7 @@ StatisticsSnapshot Statistics::snapshot() const
     snapshot.ways = breakdown_.ways();
     snapshot.gpuMs = gpu_.percentiles();
     snapshot.decodeMs = decode_.percentiles();
+    snapshot.waitingMs = waiting_.percentiles();
     snapshot.scalingMs = scaling_.percentiles();
     snapshot.processMs = process_.percentiles();
     snapshot.paintMs = paint_.percentiles();

@@ -88,6 +88,7 @@ struct StatisticsSnapshot {
     std::optional<Percentiles> gpuMs{};
     std::optional<Percentiles> decodeMs{}; // This is the time to decode JPEGs.
     std::optional<Percentiles> scalingMs{};
+    std::optional<Percentiles> waitingMs{};
     std::optional<Percentiles> processMs{};
     std::optional<Percentiles> paintMs{};
     std::optional<Percentiles> latencyMs{};
@@ -136,6 +137,7 @@ private:
     Distribution gpu_;
     Distribution decode_;
     Distribution scaling_;
+    Distribution waiting_;
     Distribution process_;
     Distribution paint_;
     Distribution latency_;

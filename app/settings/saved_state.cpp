@@ -86,7 +86,9 @@ SavedState fromJson(const Json& saved)
                   code.value("files", usual.files),
                   std::clamp(code.value("font", usual.fontSize), smallestCodeFont, largestCodeFont),
                   code.value("editor", usual.showsEditor),
-                  code.value("file_digests", usual.fileDigests)};
+                  code.value("file_digests", usual.fileDigests),
+                  code.value("answers", usual.answers),
+                  code.value("passed", usual.passed)};
     return state;
 }
 
@@ -109,6 +111,8 @@ Json toJson(const SavedState& state)
           {"trusted", state.code.trusted},
           {"files", state.code.files},
           {"file_digests", state.code.fileDigests},
+          {"answers", state.code.answers},
+          {"passed", state.code.passed},
           {"font", state.code.fontSize},
           {"editor", state.code.showsEditor}}},
         {"recording",

@@ -62,6 +62,10 @@ struct SavedCode {
     bool showsEditor = true;
     // This has a digest of each of those files, as it was when the window last read or wrote it.
     std::map<std::string, std::string> fileDigests{};
+    // An exercise is known by the digest of its starter. These are the learner's answers, and those that
+    // passed.
+    std::map<std::string, std::string> answers{};
+    std::vector<std::string> passed{};
 
     bool operator==(const SavedCode&) const = default;
 };

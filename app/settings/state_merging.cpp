@@ -82,7 +82,7 @@ SavedState withChangesApplied(SavedState state, const SavedState& before, const 
     entries(state.layout, before.layout, after.layout, &SavedLayout::visitedWorkspaces);
     entries(state.layout.tiling, before.layout.tiling, after.layout.tiling, &Tiling::tiles);
     entries(state.code, before.code, after.code, &SavedCode::drafts, &SavedCode::trusted, &SavedCode::files,
-            &SavedCode::fileDigests);
+            &SavedCode::fileDigests, &SavedCode::answers, &SavedCode::passed);
 
     state.chain = mergedChain(state.chain, before.chain, after.chain);
     for (auto& [workspace, views] : state.layout.tiling.tiles)

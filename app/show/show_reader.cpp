@@ -13,9 +13,9 @@ namespace kernelcam {
 
 namespace {
 
-const std::vector<std::string_view> slideKeys{"source", "frozen", "time",    "frame",  "preset", "chain",
-                                              "views",  "zoom",   "centre",  "probe",  "pinned", "wipe",
-                                              "engine", "timing", "caption", "seconds"};
+const std::vector<std::string_view> slideKeys{
+    "source", "frozen", "time",   "frame",  "preset",  "chain", "views", "zoom",     "centre", "probe",
+    "pinned", "wipe",   "engine", "timing", "caption", "text",  "notes", "exercise", "seconds"};
 
 // Each value is read as a filter's parameter would be, so it may be typed in the same ways.
 class SlideReader {
@@ -55,6 +55,20 @@ public:
             if (!node.is_string() && !node.is_number())
                 throw UsageError("A caption is text. Put it in quotes.");
             slide.caption = trimmed(valueText(node));
+        });
+        for (const auto& [key, words] : {std::pair{"text", &slide.text}, {"notes", &slide.notes}}) {
+            with(key, [key = key, words = words](const toml::node& node) {
+                if (!node.is_string())
+                    throw UsageError(fmt::format("A slide's {} must be in quotes.", key));
+                *words = trimmed(valueText(node));
+            });
+        }
+        with("exercise", [&](const toml::node& node) {
+            const Step& step = chain.step(valueText(node));
+            if (step.filter->code == nullptr)
+                throw UsageError(
+                    fmt::format("An exercise must be a code step, and {} is not.", inQuotes(step.name)));
+            slide.exercise = step.name;
         });
         slide.seconds = number("seconds", 0, 86400).value_or(0);
         return slide;
@@ -274,7 +288,7 @@ Slides loadShow(const std::string& nameOrPath)
         return parseShow(found->text, found->title, {});
     if (!std::filesystem::is_regular_file(nameOrPath, ignored))
         throw UsageError(fmt::format(
-            "There is no show {}. Give a .toml file, or one of the built-in shows, tour and booth.",
+            "There is no show {}. Give a .toml file, or one of the built-in shows, tour, learn and booth.",
             inQuotes(nameOrPath)));
     return parseShow(readFile(nameOrPath, maxShowBytes + 1), inQuotes(nameOrPath),
                      std::filesystem::absolute(nameOrPath).parent_path());

@@ -29,6 +29,11 @@ std::string formatSlide(const Slide& slide, const FileNamer& nameOf, std::vector
     };
     if (slide.caption)
         add("caption", quotedText(*slide.caption, false));
+    for (const auto& [key, words] :
+         {std::pair{"text", &slide.text}, {"notes", &slide.notes}, {"exercise", &slide.exercise}}) {
+        if (!words->empty())
+            add(key, quotedText(*words, true));
+    }
     if (slide.seconds > 0)
         add("seconds", slide.seconds);
     if (slide.source)

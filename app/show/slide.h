@@ -42,7 +42,12 @@ struct Slide {
     std::optional<EngineChoice> engine{};
     std::optional<OverlayDetail> timing{};
     std::optional<std::string> caption{};
-    double seconds = 0; // If it is 0, the slide waits for a key.
+
+    // These four belong to one slide alone.
+    std::string text{};     // It stands in a pane on the stage.
+    std::string notes{};    // Only the presenter sees them.
+    std::string exercise{}; // This names a code step whose kernel the learner is to complete.
+    double seconds = 0;     // If it is 0, the slide waits for a key.
 
     // Returns this slide, with whatever it leaves out taken from an earlier one.
     Slide after(const Slide& earlier) const;

@@ -86,6 +86,17 @@ void Player::open(const std::string& name)
     });
 }
 
+void Player::suitScene(std::string_view scene)
+{
+    const std::string wanted(scene.empty() ? demoSceneName : scene);
+    if (source_.kind != SourceKind::Scene || source_.location == wanted ||
+        (source_.location != demoSceneName && source_.location != suitedScene_))
+        return;
+    suitedScene_ = wanted;
+    play(resolveSource(wanted, source_.mode));
+    Q_EMIT opened();
+}
+
 void Player::openForSlide(const std::string& name)
 {
     notices_.attempt([&] {

@@ -23,6 +23,9 @@ public:
     // Does the same for a slide, whose source is not remembered. A source that is playing already is left
     // alone.
     void openForSlide(const std::string& name);
+    // If the demo scene is playing, this changes to a scene that suits a workspace better. An empty name
+    // changes back.
+    void suitScene(std::string_view scene);
     void cancelOpening();
 
     const SourceSpec& source() const { return source_; }
@@ -59,6 +62,7 @@ private:
     Notices& notices_;
     bool isFallback_ = false; // The scene is playing only because there is no camera.
     bool isOfSlide_ = false;
+    std::string suitedScene_; // This scene stands in for the demo scene.
     // The user has chosen the camera's mode, which is saved once it gives a frame.
     bool isModeOnTrial_ = false;
     SourceSpec source_;

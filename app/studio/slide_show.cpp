@@ -89,10 +89,14 @@ void SlideShow::turn(int direction)
 
 void SlideShow::show(int index, const Slide& slide)
 {
+    Q_EMIT leaving();
     current_ = index;
     isRunning_ = true;
     unfinished_.reset();
-    studio_.stage().change([](StageState& state) { state.blank = Blank::No; });
+    studio_.stage().change([&](StageState& state) {
+        state.blank = Blank::No;
+        state.text = slide.text;
+    });
     beginShowing(slide, studio_);
     lastShown_ = studio_.editor().ownChain();
     unfinished_ = slide;
@@ -101,6 +105,7 @@ void SlideShow::show(int index, const Slide& slide)
         setDeadline(slide.seconds > 0
                         ? std::optional(std::chrono::milliseconds(std::lround(1000 * slide.seconds)))
                         : std::nullopt);
+    Q_EMIT entered();
     Q_EMIT changed();
 }
 
@@ -123,6 +128,7 @@ void SlideShow::stop()
 
 void SlideShow::end(bool keepsChain)
 {
+    Q_EMIT leaving();
     setDeadline(std::nullopt);
     isRunning_ = false;
     studio_.editor().closeShow(keepsChain);
@@ -138,6 +144,7 @@ void SlideShow::end(bool keepsChain)
     }
     studio_.stage().change([](StageState& state) {
         state.caption.clear();
+        state.text.clear();
         state.blank = Blank::No;
     });
     Q_EMIT changed();
@@ -182,7 +189,11 @@ void SlideShow::update(const Result& shown)
     studio_.notices().attempt([&] {
         Slide moment = slideStateOf(studio_);
         moment.caption = deck_.whole(current_).caption;
-        moment.seconds = deck_.slides().at(current_).seconds;
+        const Slide& old = deck_.slides().at(current_);
+        moment.seconds = old.seconds;
+        moment.text = old.text;
+        moment.notes = old.notes;
+        moment.exercise = studio_.editor().chain().findStep(old.exercise) != nullptr ? old.exercise : "";
         addSourceTo(moment, studio_, shown, ShowDraft::folder());
         editSlides([&] { deck_.put(current_, std::move(moment)); });
     });
@@ -193,6 +204,13 @@ void SlideShow::setCaption(const std::string& caption)
     editSlides([&] { deck_.edit(current_, [&](Slide& slide) { slide.caption = caption; }); },
                "caption " + std::to_string(current_));
     studio_.stage().change([&](StageState& state) { state.caption = caption; });
+}
+
+void SlideShow::setWords(std::string Slide::* part, const std::string& words)
+{
+    editSlides([&] { deck_.edit(current_, [&](Slide& slide) { slide.*part = words; }); },
+               "words " + std::to_string(current_));
+    studio_.stage().change([this](StageState& state) { state.text = deck_.slides().at(current_).text; });
 }
 
 void SlideShow::move(int to)

@@ -40,6 +40,7 @@ public:
     void add(const Result& shown);
     void update(const Result& shown);
     void setCaption(const std::string& caption);
+    void setWords(std::string Slide::* part, const std::string& words); // The part is the text or the notes.
     void move(int to);
     void remove();
 
@@ -49,6 +50,8 @@ public:
 
 Q_SIGNALS:
     void changed();
+    void leaving(); // These two come before and after a slide is put on screen.
+    void entered();
 
 private:
     void turn(int direction);

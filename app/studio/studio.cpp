@@ -2,10 +2,10 @@
 
 #include "chain/dependencies.h"
 #include "common/log.h"
-#include "filters/code/gallery.h"
 #include "record/file_claims.h"
 #include "run/chain_flags.h"
 #include "run/run_checks.h"
+#include "user_code/gallery.h"
 #include <algorithm>
 #include <fmt/format.h>
 #include <utility>
@@ -35,7 +35,7 @@ Studio::Studio(RunOptions options, SharedClock clock)
       documents_(store_), arrangement_(documents_),
       editor_(documents_, store_, arrangement_, notices_, pipeline_.clock()),
       code_(editor_, arrangement_, store_, permissions_, notices_),
-      engine_(pipeline_, notices_, options_.engine), show_(*this)
+      engine_(pipeline_, notices_, options_.engine), show_(*this), exercises_(show_, code_, store_, stage_)
 {
     applyFlags();
     resolveTableFlags(options_, editor_.chain());
@@ -66,6 +66,12 @@ Studio::Studio(RunOptions options, SharedClock clock)
                     std::exchange(asked, now) != now)
                     sendRequest();
             });
+    connect(&stage_, &StageModel::changed, this, [this, pointer = std::optional<Pointer>()]() mutable {
+        if (std::exchange(pointer, stage_.state().pointer) != stage_.state().pointer)
+            followPointer();
+    });
+    connect(&editor_, &ChainEditor::visited, this,
+            [this](const Workspace& workspace) { player_.suitScene(workspace.scene); });
     connect(&store_, &StateStore::changed, this, &Studio::refreshStage);
     connect(&player_, &Player::statusChanged, this, &Studio::refreshStage);
     connect(&code_, &CodeSession::changed, this, &Studio::refreshStage);
@@ -208,6 +214,29 @@ void Studio::followPipeline()
         Q_EMIT depthChanged();
     if (isOver())
         Q_EMIT over();
+}
+
+// The mouse is a setting like any other, so takes and snapshots hold it.
+void Studio::followPointer()
+{
+    const StageState& stage = stage_.state();
+    const Views visible = arrangement_.visible();
+    const std::optional<Port> port = stage.pointer && stage.pointer->tile < visible.size()
+                                         ? editor_.chain().findView(visible[stage.pointer->tile])
+                                         : std::nullopt;
+    if (!port || !stage.pointer)
+        return;
+    std::vector<Edit::Setting> settings;
+    for (const Param* param : port->step->params()) {
+        const bool isAcross = param->follows == Param::Pointer::Across;
+        const double share = isAcross ? stage.viewport.left + stage.pointer->at.x / stage.viewport.zoom
+                                      : stage.viewport.top + stage.pointer->at.y / stage.viewport.zoom;
+        if (param->follows != Param::Pointer::None)
+            settings.push_back(
+                {port->step->keyOf(*param), fmt::format("{:.4f}", std::clamp(share, 0.0, 1.0))});
+    }
+    if (!settings.empty())
+        editor_.steer(settings);
 }
 
 // Updates the parts of the stage that follow from the other models.

@@ -5,6 +5,7 @@
 #include "document/code_session.h"
 #include "studio/camera_output.h"
 #include "studio/engine_selector.h"
+#include "studio/exercises.h"
 #include "studio/inspection.h"
 #include "studio/player.h"
 #include "studio/recordings.h"
@@ -43,6 +44,7 @@ public:
     SoundInput& sound() { return sound_; }
     CameraOutput& cameraOutput() { return cameraOutput_; }
     SlideShow& show() { return show_; }
+    Exercises& exercises() { return exercises_; }
     Inspection& inspection() { return inspection_; }
     EngineSelector& engine() { return engine_; }
     Statistics& statistics() { return pipeline_.statistics(); }
@@ -76,6 +78,7 @@ private:
     void sendRequest();
     void followPipeline();
     void refreshStage();
+    void followPointer();
 
     RunOptions options_;
     Notifier statusNotifier_;
@@ -97,6 +100,7 @@ private:
     Inspection inspection_;
     EngineSelector engine_;
     SlideShow show_;
+    Exercises exercises_;
     PipelineStatus followed_;
     std::shared_ptr<const StatisticsSnapshot> latestStatistics_ = std::make_shared<StatisticsSnapshot>();
 };

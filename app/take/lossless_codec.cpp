@@ -121,8 +121,8 @@ CodedFrame LosslessEncoder::encode(const ImageView& image)
     av::check(avcodec_send_frame(context_.get(), planar_.get()), "encode a frame");
     av::check(avcodec_receive_packet(context_.get(), packet.get()), "encode a frame");
     return {layout_, context_->codec->name,
-            Bytes(context_->extradata, context_->extradata + context_->extradata_size),
-            Bytes(packet->data, packet->data + packet->size)};
+            TakeBytes(context_->extradata, context_->extradata + context_->extradata_size),
+            TakeBytes(packet->data, packet->data + packet->size)};
 }
 
 void LosslessDecoder::open(const CodedFrame& frame)

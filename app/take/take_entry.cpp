@@ -67,7 +67,7 @@ TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
             throw Error("a picture is incomplete");
         const auto png = binary.first(bytes);
         entry.pictures.push_back(
-            {picture.at("name"), picture.at("stored_at"), Bytes(png.begin(), png.end())});
+            {picture.at("name"), picture.at("stored_at"), TakeBytes(png.begin(), png.end())});
         binary = binary.subspan(bytes);
     }
 
@@ -79,8 +79,8 @@ TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
                     valueOf<ColourMatrix>(facts.at("matrix"), matrices),
                     valueOf<ColourRange>(facts.at("range"), ranges)},
                    facts.at("codec"),
-                   Bytes(binary.begin(), dataStart),
-                   Bytes(dataStart, binary.end())};
+                   TakeBytes(binary.begin(), dataStart),
+                   TakeBytes(dataStart, binary.end())};
     checkFrameSize(entry.frame.layout.size(), "a frame");
     return entry;
 }
@@ -91,7 +91,7 @@ void attachEntry(AVPacket& packet, std::uint64_t number, const RecordedCall& cal
                  bool dataIsInPacket, const std::vector<StoredPicture>& pictures)
 {
     Json listed = Json::array();
-    Bytes pngs;
+    TakeBytes pngs;
     for (const auto& [name, storedAt, png] : pictures) {
         listed.push_back({{"name", name}, {"stored_at", storedAt}, {"bytes", png.size()}});
         pngs.insert(pngs.end(), png.begin(), png.end());

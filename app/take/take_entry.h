@@ -10,21 +10,21 @@ inline constexpr const char* takeVersionTag = "KERNELCAM_TAKE";
 inline constexpr std::string_view takeVersion = "2";
 inline constexpr std::array<std::string_view, 2> readableTakeVersions{"1", takeVersion};
 
-using Bytes = std::vector<std::uint8_t>;
+using TakeBytes = std::vector<std::uint8_t>;
 
 // Holds a frame without loss, and all that is needed to decode it.
 struct CodedFrame {
     Layout layout;
     std::string codec{}; // This is "jpeg", "ffvhuff" or "ffv1".
-    Bytes header{};
-    Bytes data{};
+    TakeBytes header{};
+    TakeBytes data{};
 };
 
 // Describes an image that a step uses. Only the first frame that needs it holds its bytes.
 struct StoredPicture {
     std::string name;
     std::int64_t storedAt; // This is that frame's time in milliseconds.
-    Bytes png{};
+    TakeBytes png{};
 };
 
 struct TakeEntry {

@@ -79,7 +79,7 @@ public:
             frame.image.layout == layout_ && (frame.image.jpeg != nullptr) == (track_ == nullptr);
         if (!again) {
             coded_ = encode(frame, fits);
-            standIn_ = fits ? Bytes{}
+            standIn_ = fits ? TakeBytes{}
                             : encodeStandIn(frame.image.isCompressed() ? decodeJpeg(frame.image, pool_)
                                                                        : frame.image);
         }
@@ -108,7 +108,7 @@ private:
             if (!picture || !picture->bgr)
                 continue;
             auto& [stored, storedAt] = pictures_[name];
-            Bytes png;
+            TakeBytes png;
             if (stored.lock() != picture) {
                 stored = picture;
                 storedAt = now;
@@ -131,7 +131,7 @@ private:
         return other_->encode(frame.image);
     }
 
-    Bytes encodeStandIn(const Image& image)
+    TakeBytes encodeStandIn(const Image& image)
     {
         const Rect place = arrangeTiles(1, image.layout.size(), layout_.size()).front();
         const Image fitted = pool_.acquire({place.size.width, place.size.height, PixelFormat::Bgr});
@@ -141,7 +141,7 @@ private:
         canvas = cv::Scalar::all(0);
         asMat(fitted).copyTo(canvas(cv::Rect(place.x, place.y, place.size.width, place.size.height)));
         if (!track_) {
-            Bytes jpeg;
+            TakeBytes jpeg;
             cv::imencode(".jpg", canvas, jpeg);
             return jpeg;
         }
@@ -160,7 +160,7 @@ private:
     std::uint64_t count_ = 0;
     SharedResult last_;
     CodedFrame coded_;
-    Bytes standIn_;
+    TakeBytes standIn_;
     std::map<std::string, std::pair<std::weak_ptr<const Picture>, std::int64_t>> pictures_;
 };
 

@@ -10,7 +10,7 @@ namespace {
 bool staysGrey(const WriterStart& start)
 {
     const bool mayBeRetuned = start.options.live || start.first.frame.recorded;
-    const Chain& chain = start.first.chain;
+    const Chain chain = start.first.chain.settled();
     const Views& views = start.options.views;
     return !views.empty() && std::ranges::all_of(views, [&](const std::string& view) {
         return chain.formatOf(view) == PixelFormat::Grey &&

@@ -85,8 +85,8 @@ void Chain::listViews(Contents& contents) const
     };
     for (const Step& step : steps()) {
         listAs(step.name, step);
-        for (const View* view : step.viewsWithOwnNames)
-            contents.views.emplace(view->name, Port{&step, view});
+        for (const View* view : step.filter->views)
+            contents.views.emplace(step.nameOf(*view), Port{&step, view});
     }
     for (const Step& step : std::span(steps()).first(steps().size() - addedSteps().size())) {
         listAs(fmt::format("{}{}", standardPrefix, step.recipe->name), step);
@@ -231,8 +231,8 @@ Views Chain::parseViews(std::string_view typed, Allow allow) const
                 fmt::format("{} is a table, not a view. Write it with --table.", inQuotes(name)));
         if (!port.view->isPicture() && allow == Allow::Pictures)
             throw UsageError(
-                fmt::format("The view {} holds vectors, which cannot be shown. Name a picture of them, "
-                            "and write a .flo file to keep the numbers.",
+                fmt::format("The view {} holds numbers, which cannot be shown. Name a picture of them. "
+                            "A .flo file keeps vectors, and the library gives any numbers.",
                             inQuotes(name)));
         addMissing(views, {exactName(name)});
     }
@@ -244,7 +244,8 @@ Views Chain::pictures() const
     Views views;
     for (const Step& step : steps()) {
         for (const View* view : step.filter->views) {
-            if (view->isPicture() && (fixedParamOf(step) == nullptr || view == step.filter->views.front()))
+            if (view->isPicture() && step.offers(*view) &&
+                (fixedParamOf(step) == nullptr || view == step.filter->views.front()))
                 views.push_back(step.nameOf(*view));
         }
     }

@@ -87,7 +87,10 @@ public:
     // that is left empty reads the same view as the main input.
     std::string viewRead(const Step& step, const Operand& operand) const;
 
+    // A kernel's format is a guess until it has been tried. settled() gives a chain that knows what is known
+    // now.
     PixelFormat formatOf(std::string_view name) const;
+    Chain settled() const { return Chain(steps(), options()); }
     Size sizeOfSource(Size frame) const
     {
         return frameStep().filter->sizeOfSource(frameStep().settings, frame);

@@ -134,6 +134,10 @@ void replaceCode(Step& step, const std::string& text)
         const auto same = std::ranges::find(old, param->key, &Param::key);
         if (same == old.end() || (*same)->initial != param->initial)
             continue;
+        if (param->type != ParamType::Number) {
+            step.settings.set(*param, before.value(**same));
+            continue;
+        }
         const double value = std::clamp(before.number(**same), param->min, param->max);
         step.settings.set(*param, param->decimals == 0 ? std::trunc(value) : value);
     }
@@ -295,7 +299,7 @@ std::string renamedView(const Chain& chain, const std::string& view, std::string
     const std::optional<Port> port = chain.findView(view);
     if (!port || port->step->name != step)
         return view;
-    return Step{std::string(newName), port->step->filter}.nameOf(*port->view);
+    return Step{std::string(newName), port->step->filter, port->step->settings}.nameOf(*port->view);
 }
 
 std::string stepNameFor(std::string_view stem, const std::vector<std::string>& taken)

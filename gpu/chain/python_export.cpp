@@ -131,7 +131,8 @@ std::string engineFor(const Chain& chain, const Views& views)
 std::string asPython(const Chain& chain, const Views& views)
 {
     // Going backwards, a pass is written out only if something in the script reads what it makes.
-    Variables variables(chain);
+    const Chain settled = chain.settled();
+    Variables variables(settled);
     Views needed = views;
     Views fromEngine;
     std::string body;

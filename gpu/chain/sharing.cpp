@@ -2,7 +2,7 @@
 
 #include "chain/dependencies.h"
 #include "core/pictures.h"
-#include "filters/code/gallery.h"
+#include "user_code/gallery.h"
 
 namespace kernelcam {
 namespace {

@@ -31,14 +31,21 @@ std::string Step::nameOf(const View& view) const
 {
     if (contains(viewsWithOwnNames, &view))
         return std::string(view.name);
-    return &view == filter->views.front() ? name : fmt::format("{}.{}", name, view.name);
+    return &view == filter->views.front()
+               ? name
+               : fmt::format("{}.{}", name,
+                             view.chooseName != nullptr && offers(view) ? view.chooseName(settings)
+                                                                        : std::string(view.name));
 }
 
 std::string Step::titleOf(const View& view) const
 {
     if (isStandard() && recipe->title.empty())
         return fmt::format("{}{}", view.title, contains(viewsWithOwnNames, &view) ? "" : " (standard)");
-    return &view == filter->views.front() ? title() : fmt::format("{}: {}", title(), view.title);
+    return &view == filter->views.front() ? title()
+                                          : fmt::format("{}: {}", title(),
+                                                        view.chooseName != nullptr ? view.chooseName(settings)
+                                                                                   : std::string(view.title));
 }
 
 std::string Step::detailedTitleOf(const View& view) const

@@ -35,6 +35,10 @@ struct Step {
     bool isStandard() const { return recipe != nullptr; }
 
     std::string title() const;
+    bool offers(const View& view) const
+    {
+        return view.chooseName == nullptr || !view.chooseName(settings).empty();
+    }
     std::string nameOf(const View& view) const;
     std::string mainView() const { return nameOf(*filter->views.front()); }
 

@@ -11,10 +11,10 @@ const std::vector<Workspace>& allWorkspaces()
         {"Kernel", {"source", "grey", "kernel", "swap-rb"}},
         {"Motion", {"source", "mask", "foreground", "background", "overlay"}, "motion"},
         {"Methods", {"source", "mask-mog", "mask-mog2", "mask-gmg", "mask-fgd"}},
-        {"Flow", {"source", "flow", "flow-arrows"}},
-        {"Detect", {"source", "colour", "cleaned", "found"}, "colour-tracking"},
+        {"Flow", {"source", "flow", "flow-arrows"}, {}, "scene:flow"},
+        {"Detect", {"source", "colour", "cleaned", "found"}, "colour-tracking", "scene:motion"},
         {"Code", {"source", "mine"}, "code"},
-        {"Match", {"source", "object", "object.points", "object.pairs"}, "match"},
+        {"Match", {"source", "object", "object.points", "object.pairs"}, "match", "scene:match"},
     };
     return workspaces;
 }

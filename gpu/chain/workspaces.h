@@ -9,6 +9,7 @@ struct Workspace {
     std::string_view title;
     Views views;
     std::string_view preset{}; // This built-in preset tunes the workspace's steps, or adds them.
+    std::string_view scene{};  // This shows what it is for, where the demo scene would not.
 };
 
 const std::vector<Workspace>& allWorkspaces();

@@ -68,12 +68,21 @@ struct NumberGrid {
     double dot(const NumberGrid& other) const;
 };
 
+// Lists the pixels that matter to one thread of a user's kernel. The last two lists are of the step's input.
+struct PixelSets {
+    std::vector<Point> block{};
+    std::vector<Point> warp{};
+    std::vector<Point> read{};
+    std::vector<Point> shared{}; // Its block puts these into shared memory.
+};
+
 // An explanation tells how a pass arrived at one pixel's value. It is worked out again from the pass's
 // inputs.
 struct Explanation {
     // These are usually a neighbourhood, followed by the weights that it is multiplied by.
     std::vector<NumberGrid> grids;
     std::vector<std::string> lines;
+    PixelSets pixels{};
 };
 
 // Explains a view that only moves or scales its input, by saying where the pixel comes from.

@@ -30,6 +30,8 @@ int Layout::rowBytes(int plane) const
     const int pairs = divideRoundingUp(width, 2);
     switch (format) {
     case PixelFormat::Bgr: return 3 * width;
+    case PixelFormat::Float:
+    case PixelFormat::Int:
     case PixelFormat::Bgra: return 4 * width;
     case PixelFormat::Yuyv: return 4 * pairs;
     case PixelFormat::Nv12: return plane == 0 ? width : 2 * pairs;
@@ -44,8 +46,8 @@ int Layout::rowBytes(int plane) const
 
 std::string_view formatName(PixelFormat format)
 {
-    constexpr std::array<std::string_view, 9> names{"GREY",    "BGR",  "YUYV",  "NV12", "I420",
-                                                    "VECTORS", "BITS", "TABLE", "BGRA"};
+    constexpr std::array<std::string_view, 11> names{"GREY",  "BGR", "YUYV", "NV12",  "I420", "VECTORS",
+                                                     "FLOAT", "INT", "BITS", "TABLE", "BGRA"};
     return names.at(static_cast<std::size_t>(format));
 }
 

@@ -11,10 +11,10 @@ namespace kernelcam {
 
 inline constexpr int maxFrameSide = 8192;
 
-// A frame has one of the first five formats. Filters also make vectors, which are two floats a pixel, and
-// hand masks to each other as bits. A table has no pixels, and is listed here so that it can be planned like
-// any other view. Pictures for a screen are BGRA.
-enum class PixelFormat : std::uint8_t { Grey, Bgr, Yuyv, Nv12, I420, Vectors, Bits, Table, Bgra };
+// A frame has one of the first five formats. Filters also make vectors, which are two floats a pixel, planes
+// of 32-bit floats or integers, and hand masks to each other as bits. A table has no pixels, and is listed
+// here so that it can be planned like any other view. Pictures for a screen are BGRA.
+enum class PixelFormat : std::uint8_t { Grey, Bgr, Yuyv, Nv12, I420, Vectors, Float, Int, Bits, Table, Bgra };
 enum class ColourMatrix : std::uint8_t { Bt601, Bt709 };
 enum class ColourRange : std::uint8_t { Limited, Full };
 

@@ -50,6 +50,7 @@ struct Job {
     struct Output {
         const View* view;
         Target target;
+        Layout layout{};
     };
 
     const Settings& settings;

@@ -61,6 +61,9 @@ struct Report {
     std::vector<float> probed{};
     std::optional<Histogram> histogram{};
     std::shared_ptr<const Table> table{};
+    std::vector<std::string>
+        notes{};           // These are doubts about the step that stay the same from frame to frame.
+    std::string printed{}; // A user's kernel printed this.
     // This replaces the pass's measured time, if much of that was spent waiting for another process.
     std::optional<double> ownMs{};
 };

@@ -18,8 +18,10 @@ struct Timings {
     double wallMs = 0;            // This is the time of the whole call into the engine.
     std::vector<PassTime> passes; // Each is measured by the clock of the engine that ran it.
     double scalingMs = 0; // This is the time spent on renderings. It is not among the passes, nor in `gpuMs`.
+    // Nor is this, which is spent on compiling users' kernels, and on handing frames to their processes.
+    double waitingMs = 0;
 
-    double filtersMs() const { return gpuMs.value_or(wallMs - scalingMs); }
+    double filtersMs() const { return gpuMs.value_or(wallMs - scalingMs - waitingMs); }
 };
 
 } // namespace kernelcam

@@ -16,7 +16,7 @@ struct Legend {
     std::string caption;
 };
 
-// Declares something that a filter can make: a picture, a field of vectors, or a table.
+// Declares something that a filter can make: a picture, a plane of numbers, or a table.
 struct View {
     std::string_view name; // Presets and takes store this name, so it can never change.
     std::string_view title;
@@ -37,6 +37,10 @@ struct View {
 
     // A view has this unless its pixels lie where those of its step's main input do. `pictures` may be null.
     Geometry (*chooseGeometry)(const Settings&, const Geometry& input, const Pictures* pictures) = nullptr;
+
+    // A view has this if the settings give it its name. While that is empty, the step does not offer the
+    // view.
+    std::string (*chooseName)(const Settings&) = nullptr;
 
     bool isPicture() const { return format == PixelFormat::Grey || format == PixelFormat::Bgr; }
     const View* vectors() const

@@ -50,7 +50,9 @@ Output Lane::process(const Request& request, MemoryMode memory)
     if (request.frame.isCompressed() && !decode(request.frame))
         throw Error("The frame is a damaged JPEG, or is not a baseline one.");
     const Image& frame = request.frame.isCompressed() ? decoded_ : request.frame;
+    const TimePoint planned = SteadyClock::now();
     const Plan& plan = plans_.planFor(request, memory == MemoryMode::ZeroCopy && !frame.isOnDevice);
+    const double planningMs = millisecondsSince(planned);
     const std::vector<Pass*> passes = passes_.passesFor(plan, request, stream());
 
     Output output;
@@ -76,6 +78,8 @@ Output Lane::process(const Request& request, MemoryMode memory)
     output.timings = finish();
     if (request.continuity != Continuity::LeadIn)
         gatherReports(plan, passes, request, output);
+    if (output.timings.waitingMs > 0)
+        output.timings.waitingMs += planningMs;
     if (!renderings.empty())
         setScalingApart(output.timings);
     if (const StepReport* refused = output.firstRefusal())
@@ -115,7 +119,7 @@ void Lane::runPasses(const Plan& plan, const std::vector<Pass*>& passes, const s
         for (const int plane : node.inputs)
             inputs.push_back(places[plane].read);
         for (const auto [view, plane] : node.outputs)
-            outputs.push_back({view, places[plane].written});
+            outputs.push_back({view, places[plane].written, plan.planes[plane].layout()});
         Job job = jobFor(plan, node, request);
         job.inputs = inputs;
         job.outputs = outputs;
@@ -134,7 +138,7 @@ void Lane::gatherReports(const Plan& plan, const std::vector<Pass*>& passes, con
     for (std::size_t i = 0; i < plan.nodes.size(); ++i) {
         const Plan::Node& node = plan.nodes[i];
         time = std::ranges::find(time, output.timings.passes.end(), node.title, &PassTime::name);
-        const double ms = time++->ms;
+        double& ms = time++->ms;
         std::vector<const Table*> tables;
         for (const int input : node.inputs) {
             if (plan.planes[input].format == PixelFormat::Table)
@@ -156,7 +160,13 @@ void Lane::gatherReports(const Plan& plan, const std::vector<Pass*>& passes, con
             passes[i]->report(job, report);
             for (const auto [view, plane] : node.outputs)
                 tableIn[plane] = report.table.get();
-            report.ms += std::exchange(report.ownMs, std::nullopt).value_or(ms);
+            if (const std::optional<double> own = std::exchange(report.ownMs, std::nullopt)) {
+                const double waited = std::exchange(ms, *own) - *own;
+                output.timings.waitingMs += waited;
+                if (output.timings.gpuMs)
+                    *output.timings.gpuMs -= waited;
+            }
+            report.ms += ms;
             report.isFused = report.isFused || !node.fusedSteps.empty();
             if (node.isShared)
                 (reportFor(output.pinned, step) = report).sharedMs = report.ms;

@@ -158,6 +158,16 @@ void addViews(Plan& plan, const ChainViews& wanted, const Pictures* pictures, bo
         plan.views.push_back({view, planner.planeOf(view), isPinned});
 }
 
+bool settle(const Plan& plan, const Request& request, Urgency urgency)
+{
+    bool isSettled = true;
+    for (const Plan::Node& node : plan.nodes)
+        isSettled =
+            (node.pass->settle == nullptr || node.pass->settle(node.settings, request.trust, urgency)) &&
+            isSettled;
+    return isSettled;
+}
+
 } // namespace
 
 Plan makePlan(const Request& request, bool crossesBus)
@@ -198,11 +208,20 @@ Plan makePlan(const Request& request, bool crossesBus)
 
 const Plan& PlanCache::planFor(const Request& request, bool crossesBus)
 {
-    if (!plan_ || rendered_ != viewsRenderedFor(request) || hasRenderings_ == request.renderings.empty() ||
-        wanted_ != request.wanted || pinned_ != request.pinned || histogramOf_ != request.histogramOf ||
-        layout_ != request.frame.layout || plan_->frameIsPooled != (request.frame.buffer != nullptr) ||
-        plan_->crossesBus != crossesBus || pictureSizes_ != pictureSizesOf(request)) {
+    if (!plan_ || !isSettled_ || rendered_ != viewsRenderedFor(request) ||
+        hasRenderings_ == request.renderings.empty() || wanted_ != request.wanted ||
+        pinned_ != request.pinned || histogramOf_ != request.histogramOf || layout_ != request.frame.layout ||
+        plan_->frameIsPooled != (request.frame.buffer != nullptr) || plan_->crossesBus != crossesBus ||
+        pictureSizes_ != pictureSizesOf(request)) {
         plan_ = makePlan(request, crossesBus);
+        isSettled_ = true;
+        if (std::ranges::any_of(plan_->nodes,
+                                [](const Plan::Node& node) { return node.pass->settle != nullptr; })) {
+            // All of them are set going before any is waited for.
+            settle(*plan_, request, Urgency::Streaming);
+            isSettled_ = settle(*plan_, request, request.urgency);
+            plan_ = makePlan(request, crossesBus);
+        }
         wanted_ = request.wanted;
         pinned_ = request.pinned;
         rendered_ = viewsRenderedFor(request);

@@ -22,6 +22,7 @@ private:
     std::string histogramOf_;
     Views rendered_;
     bool hasRenderings_ = false;
+    bool isSettled_ = false; // See PassInfo::settle.
     std::map<std::string, Size> pictureSizes_;
     Layout layout_;
     std::optional<Plan> plan_;

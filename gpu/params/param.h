@@ -122,6 +122,9 @@ struct Param {
     bool actsAsItLearns = false;
     // It acts only on frames of more than 8 bits, so the window shows it only for those.
     bool needsDeepFrame = false;
+    // The window sets it to the mouse's place over the step's tile, as a share of that side.
+    enum class Pointer : std::uint8_t { None, Across, Down };
+    Pointer follows = Pointer::None;
     char shortcut = 0; // In the window, this key steps through the parameter's values.
 
     bool isOptionalInput() const

@@ -9,7 +9,7 @@ _kernelcam_listed() {
 _kernelcam() {
     local program=$1 typed=$2 previous=$3 command=() words files=false
     case ${COMP_WORDS[1]} in
-    process | devices | params | bench | doctor) ((COMP_CWORD > 1)) && command=("${COMP_WORDS[1]}") ;;
+    process | check | devices | params | bench | doctor) ((COMP_CWORD > 1)) && command=("${COMP_WORDS[1]}") ;;
     esac
     case $previous in
     --set)
@@ -30,7 +30,7 @@ _kernelcam() {
             words=$("$program" "${command[@]}" --help | grep -oE '^ +(-[a-z], *)?--[a-z-]+' | grep -oE -- '--[a-z-]+')
         else
             files=true
-            ((COMP_CWORD == 1)) && words="process devices params bench doctor"
+            ((COMP_CWORD == 1)) && words="process check devices params bench doctor"
         fi
         ;;
     esac

@@ -45,7 +45,7 @@ TEST_F(CodeProgram, AFileAsWindowsSavesItGivesTheSamePicture)
     for (const char letter : code())
         text += letter == '\n' ? "\r\n" : std::string(1, letter);
     writeText("Grey.CU", text);
-    process("in.png --code Grey.CU --views grey-code -o out.png");
+    process("in.png --code Grey.CU --views grey -o out.png");
     EXPECT_TRUE(isLifted("out.png", 7));
 }
 
@@ -65,13 +65,63 @@ TEST_F(CodeProgram, StoredCodeWorksWithoutItsFileButOnlyWithConsent)
     }
 }
 
+TEST_F(CodeProgram, AStoredKernelBringsTheHeadersBesideItAndNoOtherFile)
+{
+    fs::create_directory("course");
+    writeText("course/step.h", "#define STEP 5\n");
+    writeText("course/unused.h", "// Private words.\n");
+    writeText("outside.h", "// Private words.\n");
+    fs::create_symlink("../outside.h", "course/link.h");
+    writeText("course/sobel.cu",
+              greyKernel("out[i] = in[i] + STEP;",
+                         "#include \"step.h\"\n#include \"../outside.h\"\n#include \"link.h\""));
+    process("in.png --code course/sobel.cu --views sobel -o first.png");
+    EXPECT_TRUE(isLifted("first.png", 5));
+    fs::remove_all("course");
+    process("in.png --preset first.png --allow-code -o second.png");
+    EXPECT_TRUE(isLifted("second.png", 5));
+    EXPECT_THAT(textOf("first.png"),
+                testing::AllOf(HasSubstr("define STEP"), testing::Not(HasSubstr("Private"))));
+}
+
+TEST_F(CodeProgram, EachFileOfAClassIsCheckedByItself)
+{
+    const std::vector<std::pair<std::string, std::string>> answers{
+        {"out[i] = 255 - in[i];", ""},
+        {"out[i] = 254 - in[i];", "differs"},
+        {"out[i] = 255 - in[i]", "compile"},
+        {"while (true) printf(\"again\");", "timeout"},
+        {"out[i] = 255 - in[i - width];", "bounds"},
+        {"out[i] = 255 - in[i]; printf(\"%d\", i);", ""}};
+    std::string files;
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+        fs::create_directory(std::to_string(i));
+        writeText(std::to_string(i) + "/answer.cu", greyKernel(answers[i].first));
+        files += std::to_string(i) + "/answer.cu ";
+    }
+    const std::string against = " --add right=levels:grey --set right.invert=on --against right";
+    const Outcome outcome = run("check " + files + "missing.cu --json" + against);
+    EXPECT_EQ(outcome.status, 1) << outcome.err;
+    const json checked = json::parse(outcome.out).at("files");
+    ASSERT_EQ(checked.size(), answers.size() + 1);
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+        EXPECT_EQ(checked[i].at("file"), std::to_string(i) + "/answer.cu");
+        EXPECT_EQ(checked[i].at("passed"), answers[i].second.empty()) << checked[i];
+        EXPECT_EQ(checked[i].value("/findings/0/kind"_json_pointer, ""), answers[i].second);
+    }
+    EXPECT_EQ(checked[4].at("findings")[0].at("line"), 7);
+    EXPECT_EQ(checked.back().at("passed"), false);
+    EXPECT_EQ(succeed("check 1/answer.cu --against 0/answer.cu --tolerance 1"), "1/answer.cu: passed\n");
+    EXPECT_EQ(run("check 0/answer.cu --against nothing").status, 2);
+}
+
 TEST_F(CodeProgram, BadCodeIsRefusedAndACrashIsAFailure)
 {
     writeText("bad.cu", greyKernel("out[i] = 1"));
     const Outcome bad = run("process in.png --backend cpu --code bad.cu -o out.png");
     EXPECT_EQ(bad.status, 2);
     EXPECT_THAT(bad.err, HasSubstr("bad.cu:7: "));
-    writeText("wild.cu", greyKernel("out[i + width] = 1;"));
+    writeText("wild.cu", greyKernel("out[i + 1000 * width] = 1;"));
     const Outcome wild = run("process in.png --backend cpu --code wild.cu -o out.png");
     EXPECT_EQ(wild.status, 1);
     EXPECT_THAT(wild.err, HasSubstr("wild.cu: The kernel crashed"));

@@ -6,7 +6,6 @@
 #include "common/mat.h"
 #include "common/numbered_name.h"
 #include "common/secrets.h"
-#include "filters/code/kernel_file.h"
 #include "filters/convolve/convolve.h"
 #include "filters/registry.h"
 #include "jpeg/decoder.h"
@@ -15,6 +14,7 @@
 #include "source/jpeg.h"
 #include "source/source_spec.h"
 #include "take/take_entry.h"
+#include "user_code/reading/kernel_file.h"
 
 #include <cstdio>
 #include <opencv2/core.hpp>
@@ -128,11 +128,10 @@ void fuzzKernels(std::string_view text)
     const std::shared_ptr<const KernelFile> file = mustRead([&] { return parseKernel(std::string(text)); });
     if (!file->problems.empty())
         return;
-    insist(!file->function.empty() && !file->inputs.empty() && file->inputs.size() <= 2,
+    insist(!file->reading.launches.empty() && file->reading.shown < std::ssize(file->reading.slots),
            "a kernel that is accepted can be launched");
     for (const Param* slider : file->params())
-        mustRead(
-            [&] { return parseValue(*slider, slider->key, formatValue(std::get<double>(slider->initial))); });
+        mustRead([&] { return parseValue(*slider, slider->key, formatValue(defaultValue(*slider))); });
 }
 
 void fuzzTakes(std::string_view text)

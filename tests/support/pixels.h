@@ -16,12 +16,14 @@ inline constexpr bool openCvFusesArithmetic = true;
 inline constexpr bool openCvFusesArithmetic = false;
 #endif
 
-// A copy of a grey or BGR image, or of vectors.
+// A copy of a grey or BGR image, or of numbers or vectors.
 inline cv::Mat pixelsOf(const ImageView& image)
 {
     const PixelFormat format = image.layout.format;
-    const int type =
-        format == PixelFormat::Vectors ? CV_32FC2 : CV_8UC(image.layout.rowBytes(0) / image.layout.width);
+    const int type = format == PixelFormat::Vectors ? CV_32FC2
+                     : format == PixelFormat::Float ? CV_32F
+                     : format == PixelFormat::Int   ? CV_32S
+                                                    : CV_8UC(image.layout.rowBytes(0) / image.layout.width);
     return cv::Mat(image.layout.height, image.layout.width, type, image.planes[0].data, image.planes[0].pitch)
         .clone();
 }

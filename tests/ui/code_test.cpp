@@ -2,6 +2,8 @@
 #include "support/kernels.h"
 #include "window_support/driven_window.h"
 #include <QFileDialog>
+#include <QLineEdit>
+#include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <fmt/format.h>
@@ -68,6 +70,78 @@ TEST_F(Coding, AKernelIsTypedBrokenAndMended)
     EXPECT_TRUE(driven.comesToSay("codeFigures", "3072 pixels differ · by up to 15"));
     QTest::keyClick(&editor, Qt::Key_S, Qt::ControlModifier);
     EXPECT_EQ(textOf("k.cu"), greyKernel("out[i] = in[i] + 10 + 5;"));
+}
+
+TEST_F(Coding, AFindingStandsAtItsLineAndPrintingAppears)
+{
+    DrivenWindow driven("in.png --code k.cu");
+    const QPlainTextEdit& editor = type(driven, R"( + 0 * in[i - 1]; if (i == 5) printf("five"))");
+    EXPECT_TRUE(
+        driven.comesToSay("codeState", "k.cu:7: Thread (0, 0) of block (0, 0) reads pixel (-1, 0) of in"));
+    ASSERT_EQ(editor.extraSelections().size(), 1);
+    EXPECT_EQ(editor.extraSelections().front().cursor.blockNumber(), 6);
+    EXPECT_TRUE(DrivenWindow::until(
+        [&] { return driven.find<QPlainTextEdit>("codePrinted").toPlainText() == "five"; }));
+}
+
+TEST_F(Coding, ChoosingAMeaningWritesItsLine)
+{
+    writeText("k.cu", greyKernel("out[i] = knob;", "", ", int knob"));
+    DrivenWindow driven("in.png --code k.cu");
+    ASSERT_TRUE(driven.comesToSay("codeReading", ">slider<"));
+    Q_EMIT driven.find<QLabel>("codeReading").linkActivated("0/4");
+    auto& meanings = driven.find<QMenu>("meanings");
+    meanings.actions().at(1)->trigger();
+    meanings.close();
+    EXPECT_TRUE(comesToShow(driven, 48));
+    EXPECT_THAT(driven.studio().code().text(), testing::StartsWith("// bind: knob height\n"));
+}
+
+TEST_F(Coding, TheEditorCommentsFindsAndReplaces)
+{
+    DrivenWindow driven("in.png --code k.cu");
+    QPlainTextEdit& editor = type(driven, "");
+    QTest::keyClick(&editor, Qt::Key_Slash, Qt::ControlModifier);
+    EXPECT_EQ(editor.toPlainText().toStdString(), greyKernel("// out[i] = in[i] + 1;"));
+    QTest::keyClick(&editor, Qt::Key_Slash, Qt::ControlModifier);
+    QTest::keyClick(&editor, Qt::Key_F, Qt::ControlModifier);
+    QTest::keyClicks(&driven.find<QLineEdit>("findText"), "+ 1");
+    EXPECT_EQ(editor.textCursor().selectedText(), "+ 1");
+    QTest::keyClicks(&driven.find<QLineEdit>("replaceText"), "+ 1 + 1");
+    driven.find<QPushButton>("replaceAll").click();
+    EXPECT_TRUE(comesToShow(driven, 102));
+}
+
+TEST_F(Coding, EachLessonTurnsGreenOnlyOnceItIsSolvedAndStaysSo)
+{
+    const std::vector<std::pair<std::string, std::string>> solutions{
+        {"= in[i];", "= 255 - in[i];"},
+        {"// Return here", "if (x >= width || y >= height) return; //"},
+        {"p.x, p.y, p.z", "p.z, p.y, p.x"},
+        {"sum += in[v * width + x]",
+         "for (int d = -2; d <= 2; ++d) sum += in[v * width + mirror(x + d, width)]"},
+        {"// One line", "__syncthreads(); //"},
+        {"// If i < half", "if (i < half) part[i] += part[i + half]; //"}};
+    {
+        DrivenWindow driven("--show learn --mode 160x120");
+        CodeSession& code = driven.studio().code();
+        for (const auto& [gap, answer] : solutions) {
+            SCOPED_TRACE(answer);
+            ASSERT_TRUE(DrivenWindow::until([&] { return code.state() == CodeSession::State::Running; }));
+            driven.shown([&](const Result& shown) {
+                return shown.chain == driven.chain() &&
+                       shown.output.reportOf("mine")->status.state == StepState::Fine;
+            });
+            EXPECT_EQ(driven.studio().stage().state().verdict, Verdict::Open);
+            code.type(code.text().replace(code.text().find(gap), gap.size(), answer));
+            EXPECT_TRUE(DrivenWindow::until(
+                [&] { return driven.studio().stage().state().verdict == Verdict::Passed; }));
+            driven.studio().show().next();
+        }
+    }
+    DrivenWindow again("--show learn --mode 160x120");
+    EXPECT_THAT(again.studio().code().text(), HasSubstr("255 - in[i]"));
+    EXPECT_EQ(again.studio().store().state().code.passed.size(), solutions.size());
 }
 
 TEST_F(Coding, AnotherEditorsSavesArriveWithTheirSliders)

@@ -111,6 +111,23 @@ TEST_F(Inspecting, ZoomAndPanAreLinkedAndGoDownToPixelsWithValues)
     EXPECT_TRUE(driven.until([&] { return crop.width == 320; }));
 }
 
+TEST_F(Inspecting, TheProbeNamesAKernelsThreadAndWhatItAndItsBlockRead)
+{
+    DrivenWindow driven("still.png --code gallery:blur-tiled --views blur-tiled");
+    driven.shown([](const Result& shown) {
+        return shown.output.reportOf("blur-tiled")->status.state == StepState::Fine;
+    });
+    const std::vector<TitledExplanation> steps = explainAt(*driven.shown(), {"blur-tiled"}, {35, 50});
+    ASSERT_FALSE(steps.empty());
+    EXPECT_EQ(steps.back().lines.at(0), "blockIdx (2, 3), threadIdx (3, 2)");
+    const PixelSets& pixels = steps.back().pixels;
+    EXPECT_EQ(pixels.block.size(), 16 * 16);
+    EXPECT_EQ(pixels.warp.size(), 32);
+    EXPECT_EQ(pixels.warp.at(0), (Point{32, 50}));
+    EXPECT_EQ(pixels.shared.size(), 20 * 20);
+    EXPECT_THAT(pixels.read, testing::Contains(Point{33, 48}));
+}
+
 TEST_F(Inspecting, TheProbeShowsArithmeticThatAgreesWithThePicture)
 {
     DrivenWindow driven("still.png --views sobel");

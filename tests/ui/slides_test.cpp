@@ -72,7 +72,7 @@ TEST_F(Talks, AddedSlidesKeepTheirMomentsAndSurviveReorderingAndARestart)
         frozen = viewOf(driven.shown(), "soft");
         driven.press(Qt::Key_A);
         driven.press(Qt::Key_D, Qt::ControlModifier);
-        QTest::keyClicks(&driven.find<QLineEdit>("slideCaption"), "Frozen");
+        QTest::keyClicks(driven.window().focusWidget(), "Frozen");
         QTest::keyClick(&driven.find<QLineEdit>("slideCaption"), Qt::Key_Return);
         driven.press(Qt::Key_A);
         driven.studio().editor().usePreset(builtInPreset("classic"));

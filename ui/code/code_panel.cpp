@@ -1,22 +1,57 @@
 #include "code/code_panel.h"
 #include "chain/dependencies.h"
 #include "code/code_editor.h"
-#include "filters/code/gallery.h"
+#include "code/find_bar.h"
+#include "code/reading_label.h"
 #include "look/widgets.h"
 #include "menus/actions.h"
 #include "menus/draft_menu.h"
 #include "painter/readouts.h"
 #include "record/kernel_project.h"
+#include "user_code/gallery.h"
 #include <QBoxLayout>
 
 #include <QMenu>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QStandardPaths>
 
 namespace kernelcam {
+namespace {
+
+std::vector<CodeViewport::Remark> remarksOn(const CodeSession& session)
+{
+    using Kind = CodeViewport::Remark::Kind;
+    std::vector<CodeViewport::Remark> remarks;
+    const auto add = [&](const Diagnostic& diagnostic, Kind kind) {
+        if (diagnostic.file.empty())
+            remarks.push_back({diagnostic.line, diagnostic.message, kind});
+    };
+    for (const Diagnostic& error :
+         session.state() == CodeSession::State::Broken ? session.outcome().errors : Diagnostics())
+        add(error, Kind::Error);
+    if (session.state() != CodeSession::State::Running)
+        return remarks;
+    const KernelAnalysis& analysis = session.analysis();
+    for (const KernelFinding& finding : analysis.findings) {
+        if (!finding.isAdvice())
+            add(finding.where, Kind::Finding);
+    }
+    for (const Diagnostic& warning : analysis.warnings)
+        add(warning, Kind::Finding);
+    std::map<int, QStringList> figures;
+    for (const LineCost& cost : analysis.costs)
+        figures[cost.line] << qt(cost.words());
+    for (const auto& [line, words] : figures)
+        add({line, words.join(" · ").toStdString()}, Kind::Figure);
+    return remarks;
+}
+
+} // namespace
 
 CodePanel::CodePanel(Studio& studio, QWidget& window)
-    : studio_(studio), session_(studio.code()), editor_(new CodeEditor),
+    : studio_(studio), session_(studio.code()), editor_(new CodeEditor), findBar_(new FindBar(*editor_)),
+      reading_(new ReadingLabel(session_)), printed_(new QPlainTextEdit),
       steps_(makeList("codeStep", "Whose code", 8)), check_(makeList("codeCheck", "Check against", 8)),
       name_(makeLabel({}, "codeFile")), state_(makeLabel({}, "codeState")),
       figures_(makeLabel({}, "codeFigures")),
@@ -31,16 +66,27 @@ CodePanel::CodePanel(Studio& studio, QWidget& window)
     }
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 8, 0, 6);
-    column->addWidget(makeBar());
+    printed_->setObjectName("codePrinted");
+    printed_->setAccessibleName("What the kernel prints");
+    printed_->setReadOnly(true);
+    printed_->hide();
+    reading_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    reading_->setAlignment(Qt::AlignTop);
+    column->addWidget(bar_ = makeBar());
     column->addWidget(editor_, 1);
+    column->addWidget(findBar_);
+    column->addWidget(reading_);
     column->addWidget(state_);
     column->addWidget(consent_);
+    column->addWidget(printed_);
     column->addWidget(figures_);
 
     const auto change = [this](const std::function<void(SavedCode&)>& edit) {
         studio_.store().change([&](SavedState& state) { edit(state.code); });
     };
     editor_->onSave = [this] { save(false); };
+    editor_->onFind = [this] { findBar_->open(); };
+    editor_->onViewChange = [this] { tellStage(); };
     editor_->onZoom = [change](int steps) {
         change([steps](SavedCode& code) {
             code.fontSize = std::clamp(code.fontSize + steps, smallestCodeFont, largestCodeFont);
@@ -49,8 +95,8 @@ CodePanel::CodePanel(Studio& studio, QWidget& window)
     makeAction(window, Action::Editor,
                [change] { change([](SavedCode& code) { code.showsEditor = !code.showsEditor; }); });
     makeAction(window, Action::FirstError, [this] {
-        if (!session_.outcome().errors.empty())
-            editor_->goToLine(session_.outcome().errors.front().line);
+        if (const Diagnostics all = troubles(); !all.empty() && all.front().file.empty())
+            editor_->goToLine(all.front().line);
     });
     connect(editor_, &QPlainTextEdit::textChanged, this, [this] {
         if (isShowing_ || editor_->isReadOnly() ||
@@ -63,24 +109,89 @@ CodePanel::CodePanel(Studio& studio, QWidget& window)
             [this](int index) { session_.choose(std::string(session_.steps().at(index))); });
     connect(check_, &QComboBox::activated, this,
             [this] { session_.checkAgainst(check_->currentData().toString().toStdString()); });
-    follow(studio.store(), &StateStore::changed, *this, [this] {
-        const int pixels = studio_.store().state().code.fontSize;
-        editor_->setFontSize(pixels);
-        for (QLabel* label : {state_, figures_}) {
-            label->setFont(fontOfHeight(std::max(12, pixels * 7 / 8)));
-            label->setFixedHeight(label->fontMetrics().lineSpacing() * (label == state_ ? 3 : 2));
-        }
-    });
+    follow(studio.store(), &StateStore::changed, *this, [this] { sizeText(); });
     follow(session_, &CodeSession::changed, *this, [this] { refresh(); });
+}
+
+// The chosen size is for a panel that has room for the gallery's longest lines at the usual size.
+void CodePanel::sizeText()
+{
+    constexpr double usualWidth = 700;
+    const int pixels = qRound(studio_.store().state().code.fontSize *
+                              std::clamp(width() / usualWidth, 0.7, isPresenting_ ? 3.0 : 1.0));
+    editor_->setFontSize(pixels);
+    const QFont small = fontOfHeight(std::max(12, pixels * 7 / 8));
+    const int spacing = QFontMetrics(small).lineSpacing();
+    const int launches = std::clamp(static_cast<int>(session_.analysis().reading.launches.size()), 1, 3);
+    for (const auto& [label, lines] :
+         {std::pair<QWidget*, int>{state_, 3}, {figures_, 2}, {reading_, 2 * launches}, {printed_, 4}}) {
+        label->setFont(small);
+        label->setFixedHeight(spacing * lines + (label == reading_ ? launches * 2 : 0));
+    }
+}
+
+void CodePanel::setPresenting(bool isPresenting)
+{
+    if (std::exchange(isPresenting_, isPresenting) == isPresenting)
+        return;
+    bar_->setVisible(!isPresenting);
+    reading_->setVisible(!isPresenting);
+    sizeText();
+}
+
+void CodePanel::resizeEvent(QResizeEvent* /*event*/)
+{
+    sizeText();
+}
+
+void CodePanel::showEvent(QShowEvent* /*event*/)
+{
+    tellStage();
+}
+
+void CodePanel::hideEvent(QHideEvent* event)
+{
+    if (isHidden() && !event->spontaneous())
+        tellStage();
+}
+
+void CodePanel::tellStage()
+{
+    studio_.stage().change([this](StageState& state) {
+        state.codeViewport = isHidden() ? CodeViewport() : editor_->shownPart();
+    });
+}
+
+// Returns what most needs the user's attention first.
+Diagnostics CodePanel::troubles() const
+{
+    Diagnostics all = session_.outcome().errors;
+    if (!all.empty())
+        return all;
+    const KernelAnalysis& analysis = session_.analysis();
+    for (const bool isAdvice : {false, true}) {
+        for (const KernelFinding& finding : analysis.findings) {
+            if (finding.isAdvice() == isAdvice)
+                all.push_back(finding.where);
+        }
+        if (!isAdvice) {
+            all.insert(all.end(), session_.notes().begin(), session_.notes().end());
+            all.insert(all.end(), analysis.warnings.begin(), analysis.warnings.end());
+        }
+    }
+    return all;
 }
 
 QWidget* CodePanel::makeBar()
 {
     auto* gallery = new QMenu(this);
-    for (const Example& kernel : galleryKernels())
+    for (const Example& kernel : galleryKernels()) {
+        if (kernel.title.starts_with("learn-")) // The lessons' starters are incomplete.
+            continue;
         gallery->addAction(qt(kernel.title), [this, &kernel] {
             session_.open(std::string(galleryPrefix) + std::string(kernel.title));
         });
+    }
     QPushButton* examples = makePushButton("gallery", "Gallery", [] {});
     examples->setToolTip("Replaces the code with an example. Undo brings yours back.");
     examples->setMenu(gallery);
@@ -118,6 +229,7 @@ QMenu* CodePanel::makeFileMenu()
     menu->addAction("Save as…", [this] { save(true); });
     menu->addAction("Export as a CMake project…", [this] { exportProject(); });
     menu->addSeparator();
+    menu->addAction("Find and replace…\tCtrl+F", [this] { findBar_->open(); });
     menu->addAction("Larger text\tCtrl++", [this] { editor_->onZoom(2); });
     menu->addAction("Smaller text\tCtrl+-", [this] { editor_->onZoom(-2); });
     return menu;
@@ -143,8 +255,9 @@ void CodePanel::refresh()
     const bool needsConsent = session_.state() == CodeSession::State::NeedsConsent;
     editor_->setReadOnly(needsConsent);
     consent_->setVisible(needsConsent);
-    editor_->showErrors(session_.state() == CodeSession::State::Broken ? session_.outcome().errors
-                                                                       : Diagnostics());
+    editor_->showRemarks(remarksOn(session_));
+    reading_->refresh();
+    sizeText();
     name_->setText(session_.file().empty() ? ""
                                            : qt(kernelFileName(session_.file())) +
                                                  (session_.hasUnsavedEdits() ? ", unsaved" : ""));
@@ -194,7 +307,19 @@ void CodePanel::showState()
         words = isRefused                                  ? qt(report->status.reason)
                 : latest_ && latest_->output.engine->onGpu ? "Running on the GPU."
                                                            : "Running on the CPU.";
-        ink = isRefused ? colours::caution : colours::accent;
+        if (!isRefused) {
+            const KernelAnalysis& analysis = session_.analysis();
+            const std::string name = kernelFileName(session_.file());
+            words += !analysis.isChecked()
+                         ? " It is unchecked, because it cannot be traced on the CPU. " +
+                               qt(analysis.trouble + formatDiagnostics(name, analysis.errors))
+                     : troubles().empty() ? " The checker finds nothing wrong."
+                                          : ' ' + qt(formatDiagnostics(name, troubles()));
+        }
+        ink = isRefused || !session_.analysis().isChecked() ||
+                      !std::ranges::all_of(session_.analysis().findings, &KernelFinding::isAdvice)
+                  ? colours::caution
+                  : colours::accent;
         break;
     case CodeSession::State::Compiling: ink = colours::muted; break;
     }
@@ -202,6 +327,10 @@ void CodePanel::showState()
     state_->setToolTip(literalTip(words));
     state_->setPalette(QPalette(ink, ink, ink, ink, ink, ink, ink, colours::chrome, colours::chrome));
     figures_->setText(report != nullptr ? wordsFor(report->readings).join(" · ") : "");
+    const QString printed = report != nullptr ? qt(report->printed) : "";
+    if (printed != printed_->toPlainText())
+        printed_->setPlainText(printed);
+    printed_->setVisible(!printed.isEmpty());
 }
 
 void CodePanel::askForFile(const QString& title, bool saves, const QString& suggestion,

@@ -5,12 +5,15 @@
 
 class QLabel;
 class QMenu;
+class QPlainTextEdit;
 class QPushButton;
 
 namespace kernelcam {
 
 class CodeEditor;
+class FindBar;
 class List;
+class ReadingLabel;
 
 // Holds the editor beside the pictures, the ways to open and save a kernel, and the kernel's errors and
 // figures.
@@ -20,6 +23,13 @@ public:
 
     bool isWanted() const;
     void showResult(const SharedResult& result);
+    // For an audience, the text grows with the screen, and the controls are put away.
+    void setPresenting(bool isPresenting);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
     QWidget* makeBar();
@@ -27,6 +37,9 @@ private:
     void refresh();
     void refreshLists();
     void showState();
+    void sizeText();
+    void tellStage();
+    Diagnostics troubles() const;
     void askForFile(const QString& title, bool saves, const QString& suggestion,
                     const std::function<void(const std::string&)>& use);
     void save(bool asks);
@@ -35,6 +48,9 @@ private:
     Studio& studio_;
     CodeSession& session_;
     CodeEditor* editor_;
+    FindBar* findBar_;
+    ReadingLabel* reading_;
+    QPlainTextEdit* printed_;
     List* steps_;
     List* check_;
     QLabel* name_;
@@ -46,7 +62,9 @@ private:
     std::string shownStep_;
     std::string
         shownText_; // The editor gives some characters back changed, so its own text cannot be compared.
+    QWidget* bar_ = nullptr;
     bool isShowing_ = false;
+    bool isPresenting_ = false;
 };
 
 } // namespace kernelcam

@@ -104,6 +104,7 @@ constexpr auto allActions = std::to_array<ActionInfo>({
     {Action::RemoveSlide, "removeSlide", Menu::Present, "Remove this slide", ""},
     {Action::Booth, "booth", Menu::Present, "Play the booth loop", "", startsGroup},
     {Action::Tour, "tour", Menu::Help, "Take the tour", ""},
+    {Action::Learn, "learn", Menu::Help, "Learn to write kernels", ""},
     {Action::Manual, "manual", Menu::Help, "Manual", "Shift+F1"},
     {Action::Keys, "keys", Menu::Help, "Keys and mouse", "F1"},
     {Action::Benchmark, "benchmark", Menu::Help, "Benchmark this computer…", "B", startsGroup},

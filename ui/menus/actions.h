@@ -83,6 +83,7 @@ enum class Action : std::uint8_t {
     RemoveSlide,
     Booth,
     Tour,
+    Learn,
     Manual,
     Keys,
     Benchmark,

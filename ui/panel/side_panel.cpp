@@ -21,7 +21,7 @@ SidePanel::SidePanel(Studio& studio, ViewGrid& pictures, QWidget& window)
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(14, 0, 12, 14);
     column->setSpacing(6);
-    column->addWidget(new SlidePanel(studio.show(), pictures, window));
+    column->addWidget(new SlidePanel(studio.show(), studio.exercises(), pictures, window));
     column->addWidget(presets_);
     column->addWidget(histogram_);
     histogram_->refresh();

@@ -5,6 +5,7 @@
 #include <QBoxLayout>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QPlainTextEdit>
 #include <QSpinBox>
 #include <QStandardPaths>
 
@@ -22,9 +23,10 @@ QString placeOfShow(const SlideDeck& deck)
 
 } // namespace
 
-SlidePanel::SlidePanel(SlideShow& show, ViewGrid& pictures, QWidget& window)
-    : show_(show), pictures_(pictures), list_(new QListWidget), caption_(new QLineEdit),
-      seconds_(new QSpinBox)
+SlidePanel::SlidePanel(SlideShow& show, Exercises& exercises, ViewGrid& pictures, QWidget& window)
+    : show_(show), exercises_(exercises), pictures_(pictures), list_(new QListWidget),
+      caption_(new QLineEdit), text_(makeWordsBox("slideText", "Text on the stage", &Slide::text)),
+      notes_(makeWordsBox("slideNotes", "Notes, which only you see", &Slide::notes)), seconds_(new QSpinBox)
 {
     addCommands(window);
     list_->setObjectName("slides");
@@ -55,6 +57,8 @@ SlidePanel::SlidePanel(SlideShow& show, ViewGrid& pictures, QWidget& window)
     column.addWidget(makeLabel("Slides", "stepTitle"));
     column.addWidget(list_);
     column.addWidget(caption_);
+    column.addWidget(text_);
+    column.addWidget(notes_);
     column.addLayout(row);
     column.addSpacing(8);
 
@@ -68,7 +72,22 @@ SlidePanel::SlidePanel(SlideShow& show, ViewGrid& pictures, QWidget& window)
     connect(seconds_, &QSpinBox::valueChanged, this, [this](int seconds) {
         show_.deck().edit(show_.current(), [seconds](Slide& slide) { slide.seconds = seconds; });
     });
+    connect(&exercises, &Exercises::passed, this, &SlidePanel::refresh);
     follow(show_, &SlideShow::changed, *this, [this] { refresh(); });
+}
+
+QPlainTextEdit* SlidePanel::makeWordsBox(const char* name, const QString& hint, std::string Slide::* part)
+{
+    auto* box = new QPlainTextEdit;
+    box->setObjectName(name);
+    box->setAccessibleName(hint);
+    box->setPlaceholderText(hint);
+    box->setTabChangesFocus(true);
+    connect(box, &QPlainTextEdit::textChanged, this, [this, box, part] {
+        if (show_.current() >= 0)
+            show_.setWords(part, box->toPlainText().trimmed().toStdString());
+    });
+    return box;
 }
 
 void SlidePanel::addCommands(QWidget& window)
@@ -80,7 +99,13 @@ void SlidePanel::addCommands(QWidget& window)
                 (show_.*keep)(*result);
         };
     };
-    makeAction(window, Action::AddSlide, withShown(&SlideShow::add));
+    // Whatever is typed next is the caption, and must not set off the window's keys.
+    makeAction(window, Action::AddSlide, [this, add = withShown(&SlideShow::add)] {
+        add();
+        if (caption_->isVisible())
+            caption_->setFocus();
+    });
+    makeAction(window, Action::Learn, [this] { show_.open("learn"); });
     makeAction(window, Action::OpenShow, [this, &window] {
         askForFile(window, "Open a show", placeOfShow(show_.deck()), showFilter, false,
                    [this](const std::string& file) { show_.open(file); });
@@ -118,6 +143,7 @@ void SlidePanel::refresh()
             views << qt(view);
         const QString caption = qt(slide.caption.value_or("")).simplified();
         list_->addItem(QString("%1  ").arg(list_->count() + 1) +
+                       (exercises_.hasPassed(list_->count()) ? "✓ " : "") +
                        (caption.isEmpty() ? views.join(", ") : caption));
     }
     list_->setFixedHeight(std::min(deck.count(), 6) * std::max(list_->sizeHintForRow(0), 0) + 2);
@@ -129,6 +155,14 @@ void SlidePanel::refresh()
         caption != caption_->text().trimmed()) {
         caption_->setText(caption);
         caption_->setCursorPosition(0);
+    }
+    for (const auto& [box, part] : {std::pair{text_, &Slide::text}, {notes_, &Slide::notes}}) {
+        const QSignalBlocker silent(box);
+        const QString words = current < 0 ? "" : qt(deck.slides()[current].*part);
+        if (words != box->toPlainText().trimmed())
+            box->setPlainText(words);
+        box->setFixedHeight(box->fontMetrics().lineSpacing() * (words.isEmpty() ? 1 : 4) + 12);
+        box->setEnabled(current >= 0);
     }
     seconds_->setEnabled(current >= 0);
     caption_->setEnabled(current >= 0);

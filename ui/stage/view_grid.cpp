@@ -40,8 +40,10 @@ void ViewGrid::setRole(bool isBare, bool facesAudience)
 void ViewGrid::followStage()
 {
     StageState state = studio_.stage().state();
-    if (viewer_ == Viewer::Presenter && !studio_.options().isKiosk)
+    if (viewer_ == Viewer::Presenter && !studio_.options().isKiosk) {
         state.code.clear();
+        state.codeViewport = {};
+    }
     if (!facesAudience_)
         state.blank = Blank::No;
     if (!painter_.drawsPointer && !state.hasSpotlight)

@@ -123,7 +123,7 @@ private:
 
     // After a seek, the frame that holds a picture may never have been read. It is fetched, and reading then
     // goes on from where it was.
-    Bytes fetch(const StoredPicture& wanted, std::int64_t lastRead)
+    TakeBytes fetch(const StoredPicture& wanted, std::int64_t lastRead)
     {
         const auto packetAt = [this](std::int64_t time) {
             demuxer_->seek(time);
@@ -185,7 +185,7 @@ private:
 
         Frame frame{.time = timeOf(packet), .duration = tick_ * static_cast<double>(packet.duration)};
         frame.image = entry.frame.codec == "jpeg"
-                          ? imageOfJpeg(std::make_shared<Bytes>(data.begin(), data.end()))
+                          ? imageOfJpeg(std::make_shared<TakeBytes>(data.begin(), data.end()))
                           : decoder_.decode(entry.frame, data, context_.pool);
         checkOrder(entry.number, frame.time);
         frame.number = entry.number.value_or(count_);

@@ -4,10 +4,9 @@
 #include "bindings/c/tensors.h"
 #include "chain/preset_store.h"
 #include "chain/workspaces.h"
-#include "core/code_trust.h"
 #include "core/pictures.h"
 #include "engine/engine.h"
-#include "filters/code/gallery.h"
+#include "user_code/code_trust.h"
 #include <cmath>
 #include <utility>
 
@@ -105,7 +104,7 @@ Enum chosen(const char* word, std::string_view what, const std::vector<std::stri
 }
 
 static_assert(KERNELCAM_BGR == static_cast<int>(PixelFormat::Bgr) &&
-              KERNELCAM_VECTORS == static_cast<int>(PixelFormat::Vectors));
+              KERNELCAM_INT == static_cast<int>(PixelFormat::Int));
 static_assert(KERNELCAM_REPEAT == static_cast<int>(Continuity::Repeat) &&
               KERNELCAM_FRESH == static_cast<int>(Continuity::Fresh));
 
@@ -368,7 +367,8 @@ kernelcam_status kernelcam_load_preset(kernelcam_engine* engine, const char* nam
         const Chain edited = withEdit(chain, preset.edit);
         for (const Step& step : edited.steps()) {
             const Step* before = chain.findStep(step.name);
-            if (step.filter->code != nullptr && !engine->allowsCode && !mayRunKernel(step.code(), nullptr) &&
+            if (step.filter->code != nullptr && !engine->allowsCode &&
+                !AllowedProgram::admit(step.code(), nullptr) &&
                 (before == nullptr || before->code() != step.code()))
                 throw UsageError(fmt::format("{} holds code in its step {}. If you trust it, allow code "
                                              "first, as with allow_code=True.",

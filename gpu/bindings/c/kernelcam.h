@@ -38,7 +38,10 @@ enum {
     KERNELCAM_YUYV = 2,
     KERNELCAM_NV12 = 3,
     KERNELCAM_I420 = 4,
-    KERNELCAM_VECTORS = 5 /* Two floats a pixel. Only views such as "flow-vectors" have it. */
+    KERNELCAM_VECTORS = 5, /* Two floats a pixel. Only views such as "flow-vectors" have it. */
+    KERNELCAM_FLOAT =
+        6, /* These two have 32 bits a pixel. Only the values of a kernel's buffers have them. */
+    KERNELCAM_INT = 7
 };
 
 /* What a frame is to the filters that remember: motion and flow. */

@@ -44,7 +44,7 @@ DLManagedTensor* tensorOfImage(const Image& image, int gpu)
         DLManagedTensor tensor{{nullptr, {kDLCUDA, 0}, 0, {}, nullptr, nullptr, 0}, nullptr, nullptr};
     };
     const Layout& layout = image.layout;
-    const std::uint8_t bytes = layout.format == PixelFormat::Vectors ? 4 : 1;
+    const std::uint8_t bytes = layout.format >= PixelFormat::Vectors ? 4 : 1;
     const int channels = layout.rowBytes(0) / layout.width / bytes;
     auto* shared = new Shared{image.isOnDevice ? image.deviceMemory : image.buffer,
                               {layout.height, layout.width, channels},
@@ -52,7 +52,9 @@ DLManagedTensor* tensorOfImage(const Image& image, int gpu)
     shared->tensor = {{image.planes[0].data,
                        image.isOnDevice ? DLDevice{kDLCUDA, gpu} : DLDevice{kDLCPU, 0},
                        channels == 1 ? 2 : 3,
-                       {static_cast<std::uint8_t>(bytes == 1 ? kDLUInt : kDLFloat),
+                       {static_cast<std::uint8_t>(bytes == 1                          ? kDLUInt
+                                                  : layout.format == PixelFormat::Int ? kDLInt
+                                                                                      : kDLFloat),
                         static_cast<std::uint8_t>(8 * bytes), 1},
                        shared->shape.data(),
                        shared->strides.data(),

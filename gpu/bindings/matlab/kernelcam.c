@@ -98,7 +98,7 @@ static mxArray* create(const char* backend)
 /* Between column-major planes and interleaved rows, in which colours run the other way. */
 static void rearrange(const kernelcam_image* image, uint8_t* planes, int into_planes)
 {
-    const int channels = image->format == KERNELCAM_GREY ? 1 : image->format == KERNELCAM_BGR ? 3 : 2;
+    const int channels = image->format == KERNELCAM_VECTORS ? 2 : image->format == KERNELCAM_BGR ? 3 : 1;
     const size_t height = (size_t)image->height;
     enum { band = 32 }; /* Of rows, so that both sides stay in cache. */
     for (size_t top = 0; top < height; top += band) {
@@ -107,7 +107,7 @@ static void rearrange(const kernelcam_image* image, uint8_t* planes, int into_pl
             const size_t column = ((size_t)plane * image->width + i / channels) * height;
             for (size_t y = top; y < top + band && y < height; ++y) {
                 uint8_t* row = image->planes[0] + y * image->strides[0];
-                if (image->format == KERNELCAM_VECTORS)
+                if (image->format >= KERNELCAM_VECTORS)
                     memcpy(planes + sizeof(float) * (column + y), row + sizeof(float) * i, sizeof(float));
                 else if (into_planes)
                     planes[column + y] = row[i];
@@ -179,8 +179,11 @@ static mxArray* views_of(kernelcam_result* result)
         check(kernelcam_view(result, name, &image));
         const int vectors = image.format == KERNELCAM_VECTORS;
         const mwSize size[3] = {image.height, image.width, vectors ? 2 : 3};
-        mxArray* view = mxCreateNumericArray(image.format == KERNELCAM_GREY ? 2 : 3, size,
-                                             vectors ? mxSINGLE_CLASS : mxUINT8_CLASS, mxREAL);
+        mxArray* view = mxCreateNumericArray(vectors || image.format == KERNELCAM_BGR ? 3 : 2, size,
+                                             image.format == KERNELCAM_INT       ? mxINT32_CLASS
+                                             : image.format >= KERNELCAM_VECTORS ? mxSINGLE_CLASS
+                                                                                 : mxUINT8_CLASS,
+                                             mxREAL);
         rearrange(&image, mxGetData(view), 1);
         add_field(views, name, view, result);
     }

@@ -1,4 +1,4 @@
-// Runs a CUDA kernel that the user has written, in a process of its own: see gpu/worker.
+// Runs a CUDA kernel that the user has written, in a process of its own: see gpu/user_code.
 #pragma once
 
 #include "core/pass.h"
@@ -25,7 +25,22 @@ __global__ void brighten(const uchar3* in, uchar3* out,
 }
 )";
 
+struct Explanation;
+struct KernelReading;
+struct Probe;
+
+// Returns the reading that a trial has settled, or else the first guess.
+KernelReading readingOf(const Settings& settings);
+// See PassInfo::settle.
+bool settleCode(const Settings& settings, const CodeTrust* trust, Urgency urgency);
+bool isUnsafeCode(const Settings& settings);
+Explanation explainCode(const Probe& probe);
+
+// Returns the slot that one of the step's views shows, if the reading has it.
+std::optional<int> slotBehind(const View& view, const KernelReading& reading);
+
 PixelFormat formatOfCode(const Settings& settings, std::span<const PixelFormat> inputs);
+Geometry geometryOfCode(const Settings& settings, const Geometry& input, const Pictures* pictures);
 std::string differenceDetail(const Settings& settings);
 
 inline constexpr View codeView{
@@ -34,13 +49,14 @@ inline constexpr View codeView{
     .help = "What your kernel writes.",
     .format = PixelFormat::Bgr,
     .chooseFormat = formatOfCode,
+    .chooseGeometry = geometryOfCode,
 };
 
 inline constexpr View codeDifferenceView{
     .name = "difference",
     .title = "Difference",
-    .help = "Black where the kernel equals the view that it is checked against. A difference of 1 is a dark "
-            "grey, and larger ones are lighter.",
+    .help = "Black where the kernel equals the view that it is checked against. Elsewhere it is 80 plus "
+            "four times the difference.",
     .detail = differenceDetail,
 };
 
@@ -88,6 +104,16 @@ inline constexpr Param codeCheck{
     .initial = "",
 };
 
+inline constexpr Param codeInsist{
+    .key = "code.insist",
+    .label = "Run it even if unsafe",
+    .help = "Runs a kernel on the GPU although it hung in its trial, or reached far beyond its buffers.",
+    .type = ParamType::Switch,
+    .initial = false,
+    .isIdle = [](const Settings& settings) { return !isUnsafeCode(settings); },
+};
+
+inline constexpr Quantity kernelResult{"result {:g}"};
 inline constexpr Quantity kernelTime{"kernel {:.3f} ms"};
 inline constexpr Quantity kernelThroughput{"{:.1f} GB/s"};
 inline constexpr Quantity kernelShareOfPeak{"{:.0f}% of the card's peak"};
@@ -99,8 +125,6 @@ inline constexpr Quantity largestDifference{"by up to {:.0f}"};
 
 Filter codeFilter();
 std::unique_ptr<Pass> makeCpuCode();
-std::unique_ptr<Pass> makeCpuCodeCheck();
 std::unique_ptr<Pass> makeCudaCode();
-std::unique_ptr<Pass> makeCudaCodeCheck();
 
 } // namespace kernelcam

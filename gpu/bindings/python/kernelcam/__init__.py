@@ -63,7 +63,7 @@ class _Pixels:
         self.__array_interface__ = {
             "version": 3,
             "data": (image.planes[0], False),
-            "typestr": np.dtype(np.uint8 if size == 1 else np.float32).str,
+            "typestr": np.dtype("u1" if size == 1 else "i4" if image.format == _c_api.INT else "f4").str,
             "shape": (image.height, image.width, channels)[:axes],
             "strides": (image.strides[0], channels * size, size)[:axes],
         }

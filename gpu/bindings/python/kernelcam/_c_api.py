@@ -5,8 +5,9 @@ from ctypes import POINTER, c_char_p, c_double, c_int, c_int32, c_ssize_t, c_uin
 from pathlib import Path
 from typing import Any
 
-GREY, BGR, VECTORS = 0, 1, 5
-SAMPLES = {GREY: (1, 1), BGR: (3, 1), VECTORS: (2, 4)}  # A pixel's channels, and the bytes of each.
+GREY, BGR, VECTORS, FLOAT, INT = 0, 1, 5, 6, 7
+# A pixel's channels, and the bytes of each.
+SAMPLES = {GREY: (1, 1), BGR: (3, 1), VECTORS: (2, 4), FLOAT: (1, 4), INT: (1, 4)}
 CONTINUITIES = ("next", "repeat", "fresh")
 
 

@@ -1,0 +1,352 @@
+#include "base/lists.h"
+#include "user_code/checker/reading_search.h"
+
+#include <cmath>
+
+namespace kernelcam {
+namespace {
+
+using Meaning = Argument::Meaning;
+
+// A stencil with no guard at the border strays this far, and a wrong count of channels much further.
+constexpr double tolerableRows = 9;
+constexpr double clearImprovement = 4;
+constexpr double perfectPenalty = 1.5;
+constexpr int mostTrialsForALaunch = 48;
+
+struct Candidate {
+    KernelReading reading;
+    Trial trial;
+    double penalty;
+    bool strays;
+
+    bool isPerfect() const { return penalty < perfectPenalty; }
+};
+
+// Settles the last launch of a reading. Any earlier ones are settled already.
+class LaunchSearch {
+public:
+    LaunchSearch(Trials& trials, const KernelReading& start) : trials_(trials), start_(start)
+    {
+        for (const Argument& argument : start.launches.back().arguments) {
+            if (argument.meaning == Meaning::Slot)
+                addMissing(slots_, {argument.slot});
+        }
+    }
+
+    KernelReading run()
+    {
+        Candidate best = judge(start_);
+        if (best.trial.result->ending == TrialResult::Ending::Hung)
+            return start_;
+        if (start_.launches.back().usesSharedMemory && best.isPerfect())
+            tryMeasuredStep(best);
+        searchShapes(best, start_);
+        if (start_.directionIsOpen && !best.isPerfect())
+            searchShapes(best, withDirectionSwapped());
+        tryValuesForPixels(best);
+        if (start_.launches.back().sidesAreOpen)
+            trySwappedSides(best);
+        settleSlots(best);
+        return best.reading;
+    }
+
+private:
+    static bool has(const KernelReading& reading, Meaning meaning)
+    {
+        return std::ranges::count(reading.launches.back().arguments, meaning, &Argument::meaning) > 0;
+    }
+
+    Candidate judge(const KernelReading& reading)
+    {
+        ++trialCount_;
+        Candidate candidate{reading, trials_.run(reading, evenSizeFor(reading)), 0, false};
+        const Trial& trial = candidate.trial;
+        double written = -1;
+        double read = -1;
+        double strayedRows = 0;
+        for (const int place : slots_) {
+            const Slot& slot = reading.slots[place];
+            const Trial::Use& use = trial.uses[place];
+            if (!slot.isPicture())
+                continue;
+            strayedRows = std::max(strayedRows, std::ceil(use.strayedRows));
+            if (use.written > 0 ||
+                (place == reading.shown && (slot.role == Slot::Role::Output || use.read > 0)))
+                written = written < 0 ? use.written : std::min(written, use.written);
+            if (use.read > 0 && slot.role != Slot::Role::Output)
+                read = std::max(read, use.read);
+        }
+        const bool hasFailed = trial.result->ending != TrialResult::Ending::Finished;
+        candidate.strays = strayedRows > tolerableRows || hasFailed;
+        const double missed = written < 0 ? 40 * (1 - std::max(read, 0.0))
+                                          : 40 * (1 - written) + (read < 0 ? 0 : 8 * (1 - read));
+        candidate.penalty = (hasFailed          ? 100
+                             : candidate.strays ? 60
+                                                : 3 * strayedRows) +
+                            missed + (trial.result->sharedFaults > 0 ? 12 : 0);
+        return candidate;
+    }
+
+    static void keepIfBetter(Candidate& best, Candidate other)
+    {
+        if (other.penalty < best.penalty - clearImprovement || (other.isPerfect() && !best.isPerfect()))
+            best = std::move(other);
+    }
+
+    static bool isOpen(const KernelReading& reading, int slot)
+    {
+        const auto usesIt = [slot](const Launch& launch) {
+            return std::ranges::count(launch.arguments, slot, &Argument::slot) > 0;
+        };
+        return reading.slots[slot].channelsAreOpen &&
+               std::ranges::none_of(std::span(reading.launches).first(reading.launches.size() - 1), usesIt);
+    }
+
+    // Returns the reading with each likely pair of channel counts, for what it reads and for what it writes.
+    std::vector<KernelReading> channelVariants(const KernelReading& reading) const
+    {
+        using Pair = std::array<int, 2>;
+        const std::vector<Pair> plain{{0, 0}, {3, 3}, {3, 1}, {4, 4}, {4, 1},
+                                      {1, 3}, {1, 4}, {3, 4}, {4, 3}, {1, 1}};
+        const std::vector<Pair> told{{3, 3}, {3, 1}, {4, 4}, {4, 1}, {0, 0}};
+        std::vector<KernelReading> variants;
+        std::vector<std::vector<int>> seen;
+        for (const auto [in, out] : has(reading, Meaning::Channels) ? told : plain) {
+            KernelReading variant = reading;
+            std::vector<int> counts;
+            for (const int place : slots_) {
+                Slot& slot = variant.slots[place];
+                const int count = slot.isFilledFromPicture() ? in : out;
+                // A vector of four may be one pixel, or four grey ones.
+                if (isOpen(reading, place) && count > 0 && (slot.element.components == 1 || count == 1))
+                    slot.channels = count;
+                counts.push_back(slot.channels);
+            }
+            if (!contains(seen, counts))
+                variants.push_back(std::move(variant));
+            seen.push_back(std::move(counts));
+        }
+        return variants;
+    }
+
+    static bool isInColour(const KernelReading& reading)
+    {
+        const Slot* picture = reading.firstPictureOf(reading.launches.back());
+        return picture != nullptr && reading.channelsOf(*picture) > 1;
+    }
+
+    // A block that loads a halo writes fewer pixels than it has threads, and one that loops writes more.
+    void tryMeasuredStep(Candidate& candidate)
+    {
+        const auto [first, next] = candidate.trial.result->corners;
+        KernelReading reading = candidate.reading;
+        LaunchShape& shape = reading.launches.back().shape;
+        const bool isTurned = shape.across == Extent::Height;
+        const auto across = static_cast<int>(shape.isFlat() ? next.pixel - first.pixel
+                                             : isTurned     ? next.y - first.y
+                                                            : next.x - first.x);
+        const auto down = static_cast<int>(shape.isFlat() ? 1
+                                           : isTurned     ? next.x - first.x
+                                                          : next.y - first.y);
+        const bool countsPixels = shape.isFlat()
+                                      ? shape.across == Extent::Pixels
+                                      : shape.across != Extent::RowValues && shape.down != Extent::RowValues;
+        const bool isPlausible = across > 0 && down > 0 && 8 * across >= shape.block[0] &&
+                                 across <= 16 * shape.block[0] && down <= 8 * shape.block[1];
+        if (!countsPixels || !isPlausible || std::array{across, down} == shape.block ||
+            reading.launches.back().grid)
+            return;
+        shape.step = {across, down};
+        const auto unwrittenIn = [](const Candidate& each) {
+            return each.trial.uses[each.reading.shown].unwrittenCount;
+        };
+        if (Candidate stepped = judge(reading);
+            (stepped.isPerfect() &&
+             (!candidate.isPerfect() || 3 * unwrittenIn(stepped) < 2 * unwrittenIn(candidate))) ||
+            (!candidate.strays && stepped.penalty < candidate.penalty - clearImprovement))
+            candidate = std::move(stepped);
+    }
+
+    void searchShapes(Candidate& best, const KernelReading& start)
+    {
+        const bool isTold = has(start, Meaning::Channels);
+        // Told the count of channels, a kernel is right for any, and colour shows more of what it does.
+        if (isTold && !isInColour(start))
+            best.penalty += 2 * clearImprovement;
+        for (const LaunchShape& shape : start.launches.back().alternatives) {
+            const bool isPerValue = shape.across >= Extent::RowValues || shape.down >= Extent::RowValues;
+            for (KernelReading& variant : channelVariants(start)) {
+                if (best.isPerfect() || trialCount_ > mostTrialsForALaunch)
+                    return;
+                if (isPerValue && !isInColour(variant))
+                    continue;
+                variant.launches.back().shape = shape;
+                Candidate candidate = judge(variant);
+                if (start.launches.back().usesSharedMemory)
+                    tryMeasuredStep(candidate);
+                // More channels cannot help a kernel that kept within these, unless it is told about them.
+                const bool isEnough = !isInColour(candidate.reading) && !candidate.strays && !isTold &&
+                                      !has(start, Meaning::Pitch) && !hasPtrStep();
+                keepIfBetter(best, std::move(candidate));
+                if (isEnough)
+                    break;
+            }
+        }
+        if (!best.isPerfect())
+            tryMeasuredStep(best);
+    }
+
+    bool hasPtrStep() const
+    {
+        return std::ranges::count(start_.launches.back().arguments, Argument::Form::PtrStep,
+                                  &Argument::form) > 0;
+    }
+
+    KernelReading withDirectionSwapped() const
+    {
+        KernelReading reading = start_;
+        const auto input = std::ranges::find(reading.slots, Slot::Role::Input, &Slot::role);
+        if (input != reading.slots.end()) {
+            std::swap(input->role, reading.slots[reading.shown].role);
+            reading.shown = static_cast<int>(input - reading.slots.begin());
+        }
+        return reading;
+    }
+
+    // A kernel with a thread for each byte of a colour picture also looks perfect on a grey one. It gives
+    // itself away by where its guard is, or by hints of colour beside a size that is then in bytes.
+    void tryValuesForPixels(Candidate& best)
+    {
+        const LaunchShape shape = best.reading.launches.back().shape;
+        const bool hasSize = has(best.reading, Meaning::Pixels) && !has(best.reading, Meaning::Width);
+        if (!shape.isFlat() || (isInColour(best.reading) && best.isPerfect()))
+            return;
+        KernelReading wide = best.reading;
+        wide.launches.back().shape.cover = 5;
+        const bool mayGuardFurther =
+            !hasSize && best.isPerfect() && shape.across == Extent::Pixels && judge(wide).strays;
+        if (!mayGuardFurther && !(hasSize && (!best.isPerfect() || start_.hintsAtColour)))
+            return;
+        KernelReading first = start_;
+        first.launches.back().shape = mayGuardFurther ? wide.launches.back().shape : shape;
+        first.launches.back().shape.across = mayGuardFurther ? Extent::Pixels : Extent::Values;
+        for (Argument& argument : first.launches.back().arguments)
+            argument.meaning =
+                hasSize && argument.meaning == Meaning::Pixels ? Meaning::Bytes : argument.meaning;
+        for (KernelReading& variant : channelVariants(first)) {
+            if (!isInColour(variant) || !judge(variant).isPerfect())
+                continue;
+            variant.launches.back().shape = shape;
+            if (Candidate perPixel = judge(variant); perPixel.isPerfect()) {
+                best = std::move(perPixel);
+                return;
+            }
+            variant.launches.back().shape.across = Extent::Values;
+            best = judge(variant);
+            return;
+        }
+    }
+
+    // With the sides the wrong way round, a pixel's neighbours above and below seem far to one side.
+    void trySwappedSides(Candidate& best)
+    {
+        KernelReading swapped = start_;
+        for (Argument& argument : swapped.launches.back().arguments)
+            argument.meaning = argument.meaning == Meaning::Width    ? Meaning::Height
+                               : argument.meaning == Meaning::Height ? Meaning::Width
+                                                                     : argument.meaning;
+        trialCount_ = 0;
+        Candidate other = judge(swapped);
+        searchShapes(other, swapped);
+        const bool isNearer =
+            2 * other.trial.result->distanceBetweenReads < best.trial.result->distanceBetweenReads;
+        if (other.penalty < best.penalty - clearImprovement || (other.penalty < best.penalty + 1 && isNearer))
+            best = std::move(other);
+    }
+
+    static void settleList(Slot& slot, std::size_t used, Size size)
+    {
+        if (slot.count == Slot::Count::Unknown && 2 * used > std::size_t{1} * size.width * size.height) {
+            slot.count = Slot::Count::Pixels;
+        } else if (slot.count == Slot::Count::Unknown) {
+            // Noise does not reach every bin of a histogram.
+            slot.length = std::max(slot.length > 1 && used <= 128 ? 1 : slot.length,
+                                   used > 128 ? roundUp<std::size_t>(used, 256) : used);
+        } else if (slot.weights != nullptr && used > 1) {
+            const auto root = static_cast<std::size_t>(std::lround(std::sqrt(used)));
+            const std::size_t given = slot.weightsSide > 0          ? slot.weightsSide
+                                      : isReal(slot.element.scalar) ? 5
+                                                                    : 3;
+            slot.weightsAreOneRow = used == given || root * root != used;
+            if (const std::size_t side = slot.weightsAreOneRow ? used : root; side != given && side % 2 == 1)
+                slot.weightsSide = static_cast<int>(side);
+        }
+    }
+
+    void settleSlots(Candidate& best)
+    {
+        const Trial& trial = best.trial;
+        const LaunchShape& shape = best.reading.launches.back().shape;
+        for (const int place : slots_) {
+            Slot& slot = best.reading.slots[place];
+            const WorkerRegion& region = trial.plan.job.regions.at(place);
+            if (!slot.isPicture()) {
+                settleList(slot,
+                           std::max<std::int64_t>(trial.result->touched.at(place).end, 0) / region.pixelBytes,
+                           trial.plan.picture);
+                continue;
+            }
+            // One block of a planar picture touches a little of each plane.
+            const auto [lowest, end] = trial.result->touchedByFirstBlock.at(place);
+            const double span = static_cast<double>(end - lowest) / static_cast<double>(region.bytes);
+            const bool isPerPixel =
+                shape.across == Extent::Pixels || shape.down == Extent::Height || shape.down == Extent::Width;
+            if (isOpen(best.reading, place) && slot.channels == 3 && isPerPixel && span > 0.66 &&
+                span < 0.9 && lowest < end / 10)
+                slot.isPlanar = true;
+            if (slot.whiteIsOpen && trial.uses[place].written > 0)
+                slot.white = trial.uses[place].largestValue > 16 ? 255 : 1;
+        }
+        // Whole numbers that are all tiny came from an input that should have reached 255.
+        const Slot& shown = best.reading.slots[best.reading.shown];
+        const Trial::Use& use = trial.uses[best.reading.shown];
+        for (Slot& slot : use.written > 0 && use.largestValue <= 16 && !isReal(shown.element.scalar)
+                              ? std::span(best.reading.slots)
+                              : std::span<Slot>())
+            slot.white = slot.whiteIsOpen && slot.isFilledFromPicture() ? 255 : slot.white;
+    }
+
+    Trials& trials_;
+    const KernelReading& start_;
+    std::vector<int> slots_; // The launch is given these.
+    int trialCount_ = 0;
+};
+
+} // namespace
+
+Size evenSizeFor(const KernelReading& reading)
+{
+    const LaunchShape& shape = reading.launches.back().shape;
+    if (shape.isFlat())
+        return shape.step[0] == 1 && !shape.blockSpansRow ? Size{shape.block[0] + 32, 40} : Size{128, 72};
+    const bool isTurned = shape.across == Extent::Height;
+    const auto stepAlong = [&](int axis) {
+        return shape.step.at(axis) > 0 ? shape.step.at(axis) : shape.block.at(axis);
+    };
+    const int height = roundUp(62, stepAlong(isTurned ? 0 : 1));
+    return {roundUp(std::max(96, height * 5 / 4), stepAlong(isTurned ? 1 : 0)), height};
+}
+
+KernelReading bestReading(const KernelFile& file, Trials& trials)
+{
+    KernelReading reading = file.reading;
+    reading.launches.clear();
+    for (const Launch& launch : file.reading.launches) {
+        reading.launches.push_back(launch);
+        reading = LaunchSearch(trials, reading).run();
+    }
+    return reading;
+}
+
+} // namespace kernelcam

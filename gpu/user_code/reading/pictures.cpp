@@ -1,0 +1,201 @@
+#include "base/lists.h"
+#include "base/text.h"
+#include "user_code/reading/binding.h"
+
+#include <fmt/format.h>
+
+namespace kernelcam {
+namespace {
+
+bool takesThirdChannel(TokenSpan tokens)
+{
+    const bool isThird = hasSequence(tokens, {"+", "2", "]"}) || hasSequence(tokens, {"[", "2", "]"}) ||
+                         hasSequence(tokens, {".", "z"}) || hasSequence(tokens, {">", ">", "16"});
+    return isThird && !hasSequence(tokens, {"+", "1", "]"}) && !hasSequence(tokens, {"[", "1", "]"}) &&
+           !hasSequence(tokens, {".", "y"});
+}
+
+// Finds the third channel where it is named or weighed as red or as blue.
+std::optional<bool> isRedFirstIn(TokenSpan code)
+{
+    const auto colourOf = [](const Token& token) -> std::optional<int> {
+        const auto startsAs = [&](std::initializer_list<std::string_view> weights) {
+            const std::string_view digits = token.text.substr(token.text.starts_with('0') ? 1 : 0);
+            return std::ranges::any_of(weights,
+                                       [&](std::string_view weight) { return digits.starts_with(weight); });
+        };
+        if (token.isWord())
+            return Name(token.text).colour();
+        return startsAs({".299", ".2989", ".21", ".3f", ".30"}) || token == "0.3" || token == "299" ||
+                       token == "77"
+                   ? 0
+               : startsAs({".114", ".07", ".11"}) || token == "114" || token == "29" ? std::optional(2)
+                                                                                     : std::nullopt;
+    };
+    // A term ends at a sum that is not inside an index.
+    int depth = 0;
+    for (std::size_t start = 0, end = 0; end < code.size(); ++end) {
+        depth += code[end] == "[" ? 1 : code[end] == "]" ? -1 : 0;
+        if (code[end] != ";" && code[end] != "{" && (depth > 0 || (code[end] != "+" && code[end] != ",")))
+            continue;
+        const TokenSpan term = code.subspan(start, end - start);
+        start = end + 1;
+        std::vector<int> colours;
+        for (const Token& token : takesThirdChannel(term) ? term : TokenSpan()) {
+            if (const std::optional<int> colour = colourOf(token))
+                addMissing(colours, {*colour});
+        }
+        if (colours.size() == 1 && colours[0] != 1)
+            return colours[0] == 2;
+    }
+    return std::nullopt;
+}
+
+bool hasNumber(TokenSpan code, double number)
+{
+    return std::ranges::any_of(code, [&](const Token& token) {
+        return parseNumber(token.text.substr(0, token.text.find_last_not_of("fFuU") + 1)) == number;
+    });
+}
+
+// A picture is written on its side if an index steps by the height, where others step by the width.
+bool writesTransposed(const Call& call)
+{
+    const auto stepsBy = [&](Argument::Meaning side) {
+        const TokenSpan body = call.kernel->body;
+        for (std::size_t place = 2; place + 2 < body.size(); ++place) {
+            const bool isSide = std::ranges::any_of(call.parameters, [&](const Parameter& each) {
+                return each.name.text == body[place].text && !each.isMemory() &&
+                       meaningOfNumber(Name(each.name.text), {Scalar::I32}) == side;
+            });
+            const bool isRowStep = body[place - 1] == "*" && body[place - 2].isWord() &&
+                                   textAt(body, place - 3) != "*" && body[place + 1] == "+" &&
+                                   body[place + 2].isWord();
+            if (isSide && isRowStep &&
+                (textAt(body, place + 3) != ")" || textAt(body, place + 4) != "*" ||
+                 !Name(textAt(body, place + 5)).has("*width w *cols")))
+                return true;
+        }
+        return false;
+    };
+    return Name(call.kernel->names[0]).has("transpos*") ||
+           (stepsBy(Argument::Meaning::Height) && stepsBy(Argument::Meaning::Width));
+}
+
+void guessForm(const Binding& binding, const Call& call, const Parameter& parameter, Slot& slot)
+{
+    const TokenSpan code = call.reach.code;
+    const Name name(parameter.name.text);
+    const bool isPacked = slot.element.components == 1 && bytesOf(slot.element.scalar) == 4 &&
+                          !isReal(slot.element.scalar) && !slot.isPlanar &&
+                          (hasSequence(code, {">", ">", "16"}) || hasSequence(code, {"<", "<", "16"})) &&
+                          (slot.isFilledFromPicture() ? hasSequence(code, {">", ">", "8"})
+                                                      : hasSequence(code, {"<", "<", "8"}));
+    if (isPacked)
+        slot.element = {Scalar::U8, 4};
+    // A `char` picture holds the same bytes as any other.
+    if (slot.element.scalar == Scalar::I8)
+        slot.element.scalar = Scalar::U8;
+    if (isReal(slot.element.scalar)) {
+        const bool multipliesUp = hasSequence(code, {"*", "255"}) || hasSequence(code, {"*", "255.0f"}) ||
+                                  hasSequence(code, {"*", "255.f"}) || hasSequence(code, {"*", "255.0"});
+        slot.white = (hasNumber(code, 255) || hasNumber(code, 128)) && !multipliesUp ? 255 : 1;
+        slot.whiteIsOpen = true;
+    } else if (bytesOf(slot.element.scalar) == 2 && hasNumber(code, 65535)) {
+        slot.white = 65535;
+    }
+    if (slot.isPlanar)
+        return;
+    slot.channels = slot.element.components;
+    slot.channelsAreOpen = slot.channels != 3 && !slot.isTexture;
+    const bool isOpenCvs = parameter.form == Argument::Form::PtrStep ||
+                           contains(binding.program.code(), "Mat") ||
+                           contains(binding.program.code(), "imread");
+    const bool isUsuallyBlueFirst =
+        slot.element == Element{Scalar::U8, 3} || (isOpenCvs && slot.channels < 4);
+    const Name kernel(call.kernel->names[0]);
+    const bool byName = name.has("rgb*") || (!name.has("bgr*") && !kernel.has("bgr*") &&
+                                             (kernel.has("rgb*") || !isUsuallyBlueFirst));
+    slot.isRedFirst = parameter.isRedFirst.value_or(!(binding.file.hasPlainForm && slot.channels == 3) &&
+                                                    isRedFirstIn(code).value_or(byName));
+    binding.file.reading.hintsAtColour = binding.file.reading.hintsAtColour || name.has("rgb* bgr* colo*") ||
+                                         isRedFirstIn(code).has_value() || hasSequence(code, {"*", "3"}) ||
+                                         hasSequence(code, {"3", "*"});
+}
+
+void applyDetails(const Binding& binding, const Directives::Bind& bind, Slot& slot)
+{
+    constexpr auto forms = std::to_array<std::pair<std::string_view, int>>(
+        {{"grey", 1}, {"gray", 1}, {"rgb", 3}, {"bgr", 3}, {"rgba", 4}, {"bgra", 4}});
+    std::vector<std::string> details = bind.details;
+    details.push_back(lowerCase(bind.meaning));
+    for (const std::string& detail : details) {
+        const auto* form = std::ranges::find(forms, detail, &std::pair<std::string_view, int>::first);
+        if (form != forms.end()) {
+            // One whole number of 32 bits may hold all four bytes of a pixel.
+            if (form->second == 4 &&
+                (slot.element == Element{Scalar::U32} || slot.element == Element{Scalar::I32}))
+                slot.element = {Scalar::U8, 4};
+            slot.channels = form->second;
+            slot.isRedFirst = detail.starts_with('r');
+            slot.channelsAreOpen = false;
+        } else if (detail == "0..1" || detail == "0..255") {
+            slot.white = detail == "0..1" ? 1 : 255;
+            slot.whiteIsOpen = false;
+        } else if (detail == "planar" || detail == "transposed") {
+            (detail == "planar" ? slot.isPlanar : slot.isTransposed) = true;
+        } else if (&detail != &details.back()) {
+            binding.file.problems.push_back(
+                {bind.line,
+                 fmt::format(
+                     "A picture cannot be {}. Give grey, bgr, rgb, rgba, planar, transposed, 0..1 or 0..255.",
+                     inQuotes(detail))});
+        }
+    }
+}
+
+} // namespace
+
+void describePictures(Binding& binding)
+{
+    KernelReading& reading = binding.file.reading;
+    std::vector<int> described;
+    for (std::size_t launch = 0; launch < binding.calls.size(); ++launch) {
+        const Call& call = binding.calls[launch];
+        for (std::size_t place = 0; place < call.parameters.size(); ++place) {
+            const Argument& argument = reading.launches[launch].arguments[place];
+            if (argument.slot < 0)
+                continue;
+            Slot& slot = reading.slots[argument.slot];
+            const Directives::Bind* bind = binding.directives.bindOf(argument.name);
+            if (!slot.isPicture()) {
+                slot.channels = slot.element.components;
+            } else if (!contains(described, argument.slot) &&
+                       binding.directives.bufferNamed(slot.name) == nullptr) {
+                guessForm(binding, call, call.parameters[place], slot);
+                slot.isTransposed = slot.role == Slot::Role::Output && !binding.file.hasPlainForm &&
+                                    bind == nullptr && writesTransposed(call);
+            }
+            described.push_back(argument.slot);
+            if (bind != nullptr && slot.isPicture())
+                applyDetails(binding, *bind, slot);
+            slot.isTexture = slot.isTexture || argument.form == Argument::Form::Texture;
+            slot.isTexture = slot.isTexture && !call.reach.mentions("tex1Dfetch");
+        }
+    }
+    // Unless the file says otherwise, all its pictures have their colours in the input's order.
+    const auto input = std::ranges::find(reading.slots, Slot::Role::Input, &Slot::role);
+    for (Slot& slot :
+         input == reading.slots.end() || input->isPlanar ? std::span<Slot>() : std::span(reading.slots)) {
+        const Directives::Bind* bind = binding.directives.bindOf(slot.name);
+        if (!slot.isPlanar && (bind == nullptr || bind->details.empty()) &&
+            !(binding.file.hasPlainForm && slot.channels == 3))
+            slot.isRedFirst = input->isRedFirst;
+    }
+    const TokenSpan code = binding.program.code();
+    reading.texturesAreLinear = contains(code, "cudaFilterModeLinear");
+    reading.texturesAreNormalised = hasSequence(code, {"normalizedCoords", "=", "true"}) ||
+                                    hasSequence(code, {"normalizedCoords", "=", "1"});
+}
+
+} // namespace kernelcam

@@ -1,0 +1,162 @@
+#include "every_engine.h"
+#include "kernel_styles.h"
+#include "oracle.h"
+#include "support/kernels.h"
+#include "support/pixels.h"
+#include "user_code/checker/analysis.h"
+
+#include <gmock/gmock.h>
+
+namespace kernelcam::test {
+namespace {
+
+using testing::HasSubstr;
+
+class PastedKernel : public EveryEngine {
+protected:
+    PastedKernel() { trust_.allowAll(); }
+
+    Output run(const Chain& chain, const TestFrame& frame, const Views& views = {"k"}, double time = 0)
+    {
+        return engine().process({.frame = frame.borrowed(),
+                                 .wanted = {chain, views},
+                                 .wantsReadings = true,
+                                 .time = time,
+                                 .urgency = Urgency::Watched,
+                                 .trust = &trust_});
+    }
+    static Chain chainWith(const std::string& code) { return chainOf({"+k=code", "k.text=" + code}); }
+    static TestFrame frameOf(unsigned seed) { return {{131, 67, PixelFormat::Bgr}, seed}; }
+
+private:
+    CodeTrust trust_;
+};
+
+// Two frames are run, because a kernel that works in place must get a fresh copy of each.
+TEST_P(PastedKernel, EveryStyleEqualsItsOracleAndHasNoFinding)
+{
+    for (const KernelStyle& style : kernelStyles()) {
+        SCOPED_TRACE(style.name);
+        const Chain chain = chainWith(style.text);
+        for (const Size size : {Size{333, 201}, Size{333, 201}, Size{37, 53}, Size{1, 1}}) {
+            const TestFrame frame({size.width, size.height, PixelFormat::Bgr}, size.width);
+            const Output output = run(chain, frame);
+            EXPECT_EQ(output.firstRefusal() != nullptr ? output.firstRefusal()->status.reason : "", "");
+            EXPECT_TRUE(sameImage(pixelsOf(*output.find("k")), style.oracle(frame.expectedSource()),
+                                  style.tolerance));
+        }
+        const KernelAnalysis analysis = analyseKernel(AllowedProgram::ofUsersOwn(style.text)).get();
+        EXPECT_TRUE(analysis.isChecked()) << analysis.trouble;
+        for (const KernelFinding& finding : analysis.findings)
+            EXPECT_TRUE(finding.isAdvice()) << finding.where.line << ": " << finding.where.message;
+    }
+}
+
+TEST_P(PastedKernel, TimeTheMouseAndThePreviousFrameArrive)
+{
+    const Chain chain = chainOf({"k.mouse_x=1", "k.mouse_y=0.5"}, chainWith(R"(
+        __global__ void mix(const uchar* in, const uchar* previous, uchar* out, int width, int height,
+                            float time, int mouseX, int mouseY) {
+            int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+            if (x >= width || y >= height) return;
+            int i = y * width + x;
+            out[i] = x == mouseX && y == mouseY ? int(10 * time) : abs(in[i] - previous[i]);
+        })"));
+    run(chain, frameOf(1));
+    cv::Mat expected;
+    cv::absdiff(expectedGrey(frameOf(1).expectedSource()), expectedGrey(frameOf(2).expectedSource()),
+                expected);
+    expected.at<uchar>(33, 130) = 25;
+    EXPECT_TRUE(sameImage(pixelsOf(*run(chain, frameOf(2), {"k"}, 2.5).find("k")), expected));
+}
+
+TEST_P(PastedKernel, AHistogramIsBarsAndAReductionIsANumber)
+{
+    const TestFrame frame = frameOf(3);
+    const cv::Mat grey = expectedGrey(frame.expectedSource());
+    const std::string start = "int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) ";
+    const Output sum = run(
+        chainWith("__global__ void add(const uchar* in, int* total, " + start + "atomicAdd(total, in[i]); }"),
+        frame);
+    EXPECT_EQ(sum.reportOf("k")->readings.at(0).value, cv::sum(grey)[0]);
+
+    const TestFrame wide({256, 200, PixelFormat::Bgr}, 3);
+    const cv::Mat bars = pixelsOf(*run(chainWith("__global__ void count(const uchar* in, unsigned* histo, " +
+                                                 start + "atomicAdd(&histo[in[i]], 1); }"),
+                                       wide)
+                                       .find("k"));
+    std::array<double, 256> counts{};
+    for (const uchar level : cv::Mat_<uchar>(expectedGrey(wide.expectedSource())))
+        ++counts.at(level);
+    for (int level = 0; level < 256; ++level)
+        EXPECT_NEAR(cv::countNonZero(bars.col(level)), 200 * counts.at(level) / std::ranges::max(counts), 1)
+            << level;
+}
+
+TEST_P(PastedKernel, ABufferIsAViewThatKeepsItsNumbers)
+{
+    const TestFrame frame = frameOf(4);
+    const Output output = run(chainWith(R"(// buffer: half float pixels
+        // buffer: whole int pixels
+        // launch: scale(input, half, whole, output)
+        __global__ void scale(const uchar* in, float* a, int* b, uchar* out, int n) {
+            int i = blockIdx.x * blockDim.x + threadIdx.x;
+            if (i < n) { a[i] = in[i] * 0.5f; b[i] = -1000 * in[i]; out[i] = 0; }
+        })"),
+                              frame, {"k.half", "k.half-values", "k.whole-values"});
+    const cv::Mat grey = expectedGrey(frame.expectedSource());
+    cv::Mat expected;
+    cv::normalize(grey, expected, 0, 255, cv::NORM_MINMAX);
+    EXPECT_TRUE(sameImage(pixelsOf(*output.find("k.half")), expected, 1));
+    grey.convertTo(expected, CV_32F, 0.5);
+    EXPECT_TRUE(sameImage(pixelsOf(*output.find("k.half-values")), expected));
+    grey.convertTo(expected, CV_32S, -1000);
+    EXPECT_TRUE(sameImage(pixelsOf(*output.find("k.whole-values")), expected));
+}
+
+TEST_P(PastedKernel, WhatIsPrintedArrivesWithALimit)
+{
+    const auto printedBy = [this](const std::string& body) {
+        return run(chainWith(greyKernel("out[i] = in[i]; " + body)), frameOf(1)).reportOf("k")->printed;
+    };
+    EXPECT_EQ(printedBy(R"(if (i == 0) printf("%d wide\n", width);)"), "131 wide\n");
+    const std::string flood = printedBy(R"(printf("pixel %d\n", i);)");
+    EXPECT_LT(flood.size(), 2200);
+    EXPECT_THAT(flood, HasSubstr("It printed more"));
+}
+
+TEST_P(PastedKernel, WhatCannotBeToldIsRefusedWithTheLineToAdd)
+{
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {greyKernel("out[i] = table[in[i] % 3];", "__constant__ int table[3];"), "// buffer: table int 3"},
+        {greyKernel("out[i] = lut[in[i]];", "", ", const uchar* lut"), "// buffer: lut uchar"},
+        {greyKernel("out[i] = 0;", "", ", float** rows"), "rows"},
+        {greyKernel("out[i] = tex2D(old, x, y);", "texture<uchar, 2> old;"), "CUDA 12 removed"},
+        {greyKernel("out[i] = twice(1);", "int twice(int a) { return 2 * a; }"), "kernel.cu:7: "},
+        {greyKernel("out[i] = 0;", "// buffer: big float 1000000000"), "over 64 MiB"},
+        {greyKernel("out[i] = 0;", "// bind: widht width"), "No kernel has an argument"},
+        {greyKernel("out[i] = f();", "#include \"f.h\"") +
+             "#pragma kernelcam header f.h\n\n__device__ int f() { return g; }",
+         "f.h:2: "},
+    };
+    for (const auto& [code, words] : cases) {
+        const Output output = run(chainWith(code), frameOf(1));
+        EXPECT_THAT(output.firstRefusal() != nullptr ? output.firstRefusal()->status.reason : "",
+                    HasSubstr(words));
+    }
+}
+
+// A kernel's own code is the same at every vector width, so one engine on the CPU is enough.
+std::vector<EngineCase> oneEngineOfEachKind()
+{
+    std::vector<EngineCase> engines = everyEngine();
+    std::ranges::stable_sort(engines, {}, &EngineCase::backend);
+    const auto repeats = std::ranges::unique(engines, {}, &EngineCase::backend);
+    engines.erase(repeats.begin(), repeats.end());
+    return engines;
+}
+
+INSTANTIATE_TEST_SUITE_P(, PastedKernel, testing::ValuesIn(oneEngineOfEachKind()), EveryEngine::nameOf);
+
+} // namespace
+} // namespace kernelcam::test
