@@ -122,6 +122,14 @@ void SlideDeck::remove(int index)
 
 void SlideDeck::swap(Slides& other)
 {
+    // The undo history ends with the window, so words that undoing takes away are kept in a draft.
+    const auto wordsOf = [](const Slide& slide) {
+        return slide.caption.value_or("") + slide.text + slide.notes;
+    };
+    if (std::ranges::any_of(slides_, [&](const Slide& slide) {
+            return !wordsOf(slide).empty() && std::ranges::count(other, wordsOf(slide), wordsOf) == 0;
+        }))
+        closed_.push_back({slides_, file_, ShowDraft::setAside()});
     slides_.swap(other);
     noteEdit();
 }

@@ -33,6 +33,13 @@ Path ShowDraft::usualFile()
     return folder() / "unsaved.toml";
 }
 
+ShowDraft ShowDraft::setAside()
+{
+    ShowDraft draft;
+    draft.file_ = datedPath(folder(), ".toml");
+    return draft;
+}
+
 // A draft that was set aside before the show was last saved is no news any more.
 std::vector<Path> ShowDraft::changesTo(const Path& show)
 {

@@ -13,6 +13,9 @@ public:
     static Path folder();
     static Path usualFile();
 
+    // Returns a draft that will get a dated name, and so will not come back by itself.
+    static ShowDraft setAside();
+
     // Returns the drafts that hold changes which the show does not have, with the newest first.
     static std::vector<Path> changesTo(const Path& show);
 

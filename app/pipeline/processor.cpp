@@ -142,6 +142,8 @@ SharedResult Processor::process(const TrackedFrame& tracked, const PipelineReque
         pictureFiles_.addTo(result.pictures, pinned->chain);
     if (tracked.isReplayed)
         addMissing(result.restartedSteps, frame.recorded->restartedSteps);
+    if (tracked.isReplayed && request.takeViews.empty())
+        addMissing(result.restartedSteps, frame.recorded->resumedSteps);
 
     // A frame that stands still is in no hurry, and a take must replay as it was.
     const bool isHurried = live_ && tracked.isNew && !frame.whilePaused && !frame.recorded;

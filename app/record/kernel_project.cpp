@@ -54,10 +54,10 @@ std::string argumentText(const LaunchPlan& plan, const Argument& argument, Worke
     switch (argument.meaning) {
     case Meaning::Slot:
         if (argument.form == Argument::Form::Texture)
-            return fmt::format("textureOf<{}, {}>({}, {}, {}, {})",
+            return fmt::format("textureOf<{}, {}>({}, {}, {}, {}, {})",
                                scalarNames.at(static_cast<std::size_t>(argument.element.scalar)),
                                texture.components, slot, texture.height > 0, texture.isLinear,
-                               texture.isNormalised);
+                               texture.isNormalised, texture.edge);
         return plan.reading.slots[argument.slot].isPlanar ? fmt::format("{}.plane({})", slot, argument.plane)
                                                           : slot;
     case Meaning::Width: return "width";
@@ -74,6 +74,8 @@ std::string argumentText(const LaunchPlan& plan, const Argument& argument, Worke
     case Meaning::MouseX: return "mouseX * (width - 1)";
     case Meaning::MouseY: return "mouseY * (height - 1)";
     default:
+        if (!argument.laterNumbers.empty())
+            return fmt::format("{{{}, {}}}", argument.number, fmt::join(argument.laterNumbers, ", "));
         return fmt::format("{}",
                            SlotPixels{planned.bytes.data(), argument.element.scalar}.valueAt<double>(0, 0));
     }

@@ -12,6 +12,9 @@ struct RecordedCall {
     Continuity continuity = Continuity::Next;
     Views hidden{}; // These were made too, by steps that remember.
     std::vector<std::string> restartedSteps{};
+
+    // These start afresh too, unless other views are asked for. Only a take of version 1 has any.
+    std::vector<std::string> resumedSteps{};
     Pictures pictures{};
 };
 

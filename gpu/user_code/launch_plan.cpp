@@ -205,7 +205,8 @@ private:
     {
         WorkerArgument value{{}, -1, {}};
         if (argument.meaning != Meaning::Slot) {
-            const std::array<double, 3> numbers{numberOf(argument, launch), 1.0 * size_.height, 1};
+            std::array<double, 4> numbers{numberOf(argument, launch), 1.0 * size_.height, 1, 1};
+            std::ranges::copy(argument.laterNumbers, numbers.begin() + 1);
             std::ranges::copy(bytesOfValues(numbers, argument.element.scalar), value.bytes.begin());
             return value;
         }
@@ -218,20 +219,21 @@ private:
         };
         const LaunchPlan::PlacedSlot& slot = plan_.slots[argument.slot];
         value.region = argument.slot;
-        value.bytes = std::bit_cast<decltype(value.bytes)>(Pointer{argument.plane * slot.pixels.channelStep,
-                                                                   slot.pixels.rowStep, slot.size.width,
-                                                                   slot.size.height});
+        const Pointer pointer{argument.plane * slot.pixels.channelStep, slot.pixels.rowStep, slot.size.width,
+                              slot.size.height};
+        std::memcpy(value.bytes.data(), &pointer, sizeof pointer);
         if (argument.form == Argument::Form::Texture) {
             const Scalar scalar = argument.element.scalar;
             const bool hasRows = reading_.slots[argument.slot].isTexture;
-            value.texture = {slot.size.width * (hasRows ? 1 : slot.size.height),
-                             hasRows ? slot.size.height : 0,
-                             bytesOf(scalar),
-                             argument.element.components,
-                             isReal(scalar),
-                             static_cast<int>(scalar) % 2 == 1,
-                             hasRows && reading_.texturesAreLinear && isReal(scalar),
-                             hasRows && reading_.texturesAreNormalised};
+            value.texture = {
+                slot.size.width * (hasRows ? 1 : slot.size.height), hasRows ? slot.size.height : 0,
+                bytesOf(scalar), argument.element.components, isReal(scalar),
+                static_cast<int>(scalar) % 2 == 1, hasRows && reading_.texturesAreLinear && isReal(scalar),
+                hasRows && reading_.texturesAreNormalised,
+                // As in CUDA, only normalised places can wrap or be mirrored.
+                static_cast<int>(reading_.texturesAreNormalised || reading_.textureEdge == TextureEdge::Border
+                                     ? reading_.textureEdge
+                                     : TextureEdge::Clamp)};
         }
         return value;
     }

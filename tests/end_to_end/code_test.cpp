@@ -1,5 +1,6 @@
 #include "program.h"
 #include "record/kernel_project.h"
+#include "settings/preset_file.h"
 #include "support/chains.h"
 #include "support/kernels.h"
 #include "support/pixels.h"
@@ -80,7 +81,7 @@ TEST_F(CodeProgram, AStoredKernelBringsTheHeadersBesideItAndNoOtherFile)
     fs::remove_all("course");
     process("in.png --preset first.png --allow-code -o second.png");
     EXPECT_TRUE(isLifted("second.png", 5));
-    EXPECT_THAT(textOf("first.png"),
+    EXPECT_THAT(presetFromFileOrName("first.png").chain.text("sobel.text"),
                 testing::AllOf(HasSubstr("define STEP"), testing::Not(HasSubstr("Private"))));
 }
 
@@ -121,7 +122,7 @@ TEST_F(CodeProgram, BadCodeIsRefusedAndACrashIsAFailure)
     const Outcome bad = run("process in.png --backend cpu --code bad.cu -o out.png");
     EXPECT_EQ(bad.status, 2);
     EXPECT_THAT(bad.err, HasSubstr("bad.cu:7: "));
-    writeText("wild.cu", greyKernel("out[i + 1000 * width] = 1;"));
+    writeText("wild.cu", greyKernel("out[i + 100000 * width] = 1;"));
     const Outcome wild = run("process in.png --backend cpu --code wild.cu -o out.png");
     EXPECT_EQ(wild.status, 1);
     EXPECT_THAT(wild.err, HasSubstr("wild.cu: The kernel crashed"));

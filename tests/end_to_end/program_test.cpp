@@ -310,7 +310,7 @@ TEST_F(Program, AReadOnlyOrFullHomeCostsOnlyWhatWouldBeRemembered)
         const Outcome outcome = Child(arguments).wait();
         EXPECT_EQ(outcome.status, 0) << script << outcome.out << outcome.err;
         EXPECT_THAT(outcome.out, HasSubstr("\"captured\": 5"));
-        EXPECT_THAT(outcome.out + outcome.err, HasSubstr("Nothing will be remembered"));
+        EXPECT_THAT(outcome.out + outcome.err, HasSubstr("could not be saved"));
         EXPECT_EQ(textOf(".config/kernelcam/state.json"), saved);
         EXPECT_EQ(entriesIn(".config/kernelcam"), 1);
     }

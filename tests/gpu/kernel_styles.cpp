@@ -295,6 +295,26 @@ __global__ void mean(cudaTextureObject_t tex, unsigned char* out, int width, int
     for (int k = 0; k < 9; ++k) sum += tex2D<unsigned char>(tex, x + k % 3 - 1, y + k / 3 - 1);
     out[y * width + x] = sum / 9;
 })"},
+        {"NormalisedTexture", mirroredGrey, R"(
+#include <opencv2\core.hpp>
+using namespace std::chrono;
+__global__ void mirror(float* output, cudaTextureObject_t tex, int width, int height) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < width && y < height)
+        output[y * width + x] = tex2D<float>(tex, 1 - (x + 0.5f) / width, (y + 0.5f) / height);
+})"},
+        {"PlanesAndRowSize", onlyRed, R"(
+// bind: keep 1 0 0
+__global__ void tint(uchar* R_in, uchar* G_in, uchar* B_in, uchar* R_out, uchar* G_out, uchar* B_out,
+                     int rowSize, int width, int height, float3 keep) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y, i = y * rowSize + x;
+    if (x >= width || y >= height) return;
+    R_out[i] = R_in[i] * keep.x;
+    G_out[i] = G_in[i] * keep.y;
+    B_out[i] = B_in[i] * keep.z;
+})"},
         {"PtrStepSz", onlyRed, R"(
 #include <opencv2/core/cuda.hpp>
 __global__ void keepRed(const cv::cuda::PtrStepSz<uchar3> src, cv::cuda::PtrStep<uchar3> dst) {

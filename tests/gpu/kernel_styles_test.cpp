@@ -131,6 +131,7 @@ TEST_P(PastedKernel, WhatCannotBeToldIsRefusedWithTheLineToAdd)
         {greyKernel("out[i] = table[in[i] % 3];", "__constant__ int table[3];"), "// buffer: table int 3"},
         {greyKernel("out[i] = lut[in[i]];", "", ", const uchar* lut"), "// buffer: lut uchar"},
         {greyKernel("out[i] = 0;", "", ", float** rows"), "rows"},
+        {greyKernel("out[i] = tint.x;", "", ", uchar3 tint"), "// bind: tint 1 1 1"},
         {greyKernel("out[i] = tex2D(old, x, y);", "texture<uchar, 2> old;"), "CUDA 12 removed"},
         {greyKernel("out[i] = twice(1);", "int twice(int a) { return 2 * a; }"), "kernel.cu:7: "},
         {greyKernel("out[i] = 0;", "// buffer: big float 1000000000"), "over 64 MiB"},

@@ -229,7 +229,7 @@ TEST(Preset, ErrorsGiveFileAndLine)
              {"[a]\nfilter = 'blr'", "p.toml, line 2: There is no filter 'blr'"},
              {"[a]\nfilter = 'blur'\n\ninput = 'b'", "p.toml, line 4: The step 'a' cannot read 'b'"},
              {"[a]\nfilter = 'blur'\ninput = 'b'\n[b]\nfilter = 'blur'\ninput = 'a'", "a reads b reads a"},
-             {"[mask]\nfilter = 'blur'", "reserved"},
+             {"[mog2]\nfilter = 'blur'", "reserved"},
              {"views = ['sobol']", "Did you mean sobel?"},
              {"[clean]\nradius = 2", "If 'clean' is meant to be a new step, say which filter it uses."},
              {"a = " + std::string(100000, '['), "p.toml, line 1"},

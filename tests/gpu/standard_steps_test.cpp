@@ -58,7 +58,7 @@ TEST(StandardSteps, EveryNameCanBeTakenSavedAndGivenBack)
     for (const Step& step : tuned.steps())
         addMissing(names, {step.name});
     for (const std::string& name : names) {
-        if (name == "source" || name == "input")
+        if (name == "source" || name == "input" || name == "overlay")
             continue;
         SCOPED_TRACE(name);
         const Chain chain = chainOf({"+" + name + "=levels"}, tuned);

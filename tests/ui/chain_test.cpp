@@ -112,7 +112,7 @@ TEST_F(Chaining, AStepIsRewiredRenamedBypassedAndRemovedAndEachIsUndone)
     EXPECT_EQ(stepsListed(driven), "input a blur sobel");
 
     chooseForStep(driven, "a", "Rename");
-    driven.answer("sobel");
+    driven.answer("source");
     EXPECT_TRUE(driven.comesToSay("notice", "reserved"));
     chooseForStep(driven, "a", "Rename");
     driven.answer("Clean");

@@ -75,7 +75,7 @@ TEST_F(Coding, AKernelIsTypedBrokenAndMended)
 TEST_F(Coding, AFindingStandsAtItsLineAndPrintingAppears)
 {
     DrivenWindow driven("in.png --code k.cu");
-    const QPlainTextEdit& editor = type(driven, R"( + 0 * in[i - 1]; if (i == 5) printf("five"))");
+    const QPlainTextEdit& editor = type(driven, R"( + in[i - 1]; if (i == 5) printf("five"))");
     EXPECT_TRUE(
         driven.comesToSay("codeState", "k.cu:7: Thread (0, 0) of block (0, 0) reads pixel (-1, 0) of in"));
     ASSERT_EQ(editor.extraSelections().size(), 1);
@@ -88,7 +88,7 @@ TEST_F(Coding, ChoosingAMeaningWritesItsLine)
 {
     writeText("k.cu", greyKernel("out[i] = knob;", "", ", int knob"));
     DrivenWindow driven("in.png --code k.cu");
-    ASSERT_TRUE(driven.comesToSay("codeReading", ">slider<"));
+    ASSERT_TRUE(driven.until([&] { return driven.find<QLabel>("codeReading").text().contains(">slider<"); }));
     Q_EMIT driven.find<QLabel>("codeReading").linkActivated("0/4");
     auto& meanings = driven.find<QMenu>("meanings");
     meanings.actions().at(1)->trigger();

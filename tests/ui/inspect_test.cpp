@@ -82,49 +82,49 @@ TEST_F(Inspecting, ZoomAndPanAreLinkedAndGoDownToPixelsWithValues)
     const QPoint pointer = driven.pointOf(1, {200, 60});
     QWheelEvent wheel(pointer, {}, {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
     QApplication::sendEvent(&driven.grid(), &wheel);
-    const Crop& crop = driven.grid().shown().tiles.front().crop;
-    ASSERT_TRUE(driven.until([&] { return crop.width == 160; }));
+    const auto crop = [&] { return driven.grid().shown().tiles.front().crop; };
+    ASSERT_TRUE(driven.until([&] { return crop().width == 160; }));
     EXPECT_LT((driven.pointOf(1, {200, 60}) - pointer).manhattanLength(), 4);
 
     driven.dragPicture(pointer, driven.pointOf(1, {180, 70}));
-    EXPECT_TRUE(driven.until([&] { return std::abs(crop.x - 120) < 1 && std::abs(crop.y - 20) < 1; }))
-        << crop.x << " " << crop.y;
+    EXPECT_TRUE(driven.until([&] { return std::abs(crop().x - 120) < 1 && std::abs(crop().y - 20) < 1; }))
+        << crop().x << " " << crop().y;
     for (int i = 0; i < 4; ++i)
         driven.press(Qt::Key_Plus);
-    ASSERT_TRUE(driven.until([&] { return crop.width == 10; }));
-    const double left = crop.x;
+    ASSERT_TRUE(driven.until([&] { return crop().width == 10; }));
+    const double left = crop().x;
     driven.press(Qt::Key_Right, Qt::ShiftModifier);
-    ASSERT_TRUE(driven.until([&] { return crop.x > left + 1; }));
+    ASSERT_TRUE(driven.until([&] { return crop().x > left + 1; }));
 
     for (std::size_t tile = 1; tile < 4; ++tile) {
         const cv::Mat screen = driven.tileOnScreen(tile);
-        const cv::Point pixel(static_cast<int>(crop.x) + 2, static_cast<int>(crop.y) + 2);
-        const double side = screen.cols / crop.width;
-        const cv::Mat cell = screen(cv::Rect2d((pixel.x - crop.x + 0.1) * side,
-                                               (pixel.y - crop.y + 0.1) * side, 0.8 * side, 0.8 * side));
+        const cv::Point pixel(static_cast<int>(crop().x) + 2, static_cast<int>(crop().y) + 2);
+        const double side = screen.cols / crop().width;
+        const cv::Mat cell = screen(cv::Rect2d((pixel.x - crop().x + 0.1) * side,
+                                               (pixel.y - crop().y + 0.1) * side, 0.8 * side, 0.8 * side));
         const int level = viewOf(result, result->visible[tile]).at<std::uint8_t>(pixel);
         EXPECT_EQ(cell.at<cv::Vec3b>(0, 0)[0], level);
         EXPECT_GT(cv::norm(cell, cv::Mat(cell.size(), CV_8UC3, cv::Scalar::all(level)), cv::NORM_INF), 60)
             << "It has no number.";
     }
     driven.press(Qt::Key_Z);
-    EXPECT_TRUE(driven.until([&] { return crop.width == 320; }));
+    EXPECT_TRUE(driven.until([&] { return crop().width == 320; }));
 }
 
 TEST_F(Inspecting, TheProbeNamesAKernelsThreadAndWhatItAndItsBlockRead)
 {
-    DrivenWindow driven("still.png --code gallery:blur-tiled --views blur-tiled");
+    DrivenWindow driven("still.png --code gallery:blur-tiled --views source,blur-tiled");
     driven.shown([](const Result& shown) {
         return shown.output.reportOf("blur-tiled")->status.state == StepState::Fine;
     });
     const std::vector<TitledExplanation> steps = explainAt(*driven.shown(), {"blur-tiled"}, {35, 50});
     ASSERT_FALSE(steps.empty());
-    EXPECT_EQ(steps.back().lines.at(0), "blockIdx (2, 3), threadIdx (3, 2)");
+    EXPECT_EQ(steps.back().lines.at(0), "blockIdx (1, 6), threadIdx (3, 2)");
     const PixelSets& pixels = steps.back().pixels;
-    EXPECT_EQ(pixels.block.size(), 16 * 16);
+    EXPECT_EQ(pixels.block.size(), 32 * 8);
     EXPECT_EQ(pixels.warp.size(), 32);
     EXPECT_EQ(pixels.warp.at(0), (Point{32, 50}));
-    EXPECT_EQ(pixels.shared.size(), 20 * 20);
+    EXPECT_EQ(pixels.shared.size(), 36 * 12);
     EXPECT_THAT(pixels.read, testing::Contains(Point{33, 48}));
 }
 
@@ -175,7 +175,7 @@ TEST_F(Inspecting, PinnedSettingsShowLeftOfAWipeOnScreenAndInASnapshot)
     const SharedResult result = driven.shown([](const Result& shown) {
         return shown.comparison && std::abs(shown.comparison->firstColumnOfB(shown.size()) - 80) <= 1;
     });
-    const int wipe = result->comparison.value_or(Comparison{}).wipe;
+    const int wipe = result->comparison.value_or(Comparison{}).firstColumnOfB(result->size());
     cv::Mat expected = viewOf(result, "blurred");
     sharp.colRange(0, wipe).copyTo(expected.colRange(0, wipe));
     EXPECT_TRUE(sameImage(pixelsOf(result->picture("blurred")), expected));

@@ -123,7 +123,8 @@ TEST_F(Staging, KeysInFullScreenDoWhatIsExpectedOrSayWhyNot)
     driven.freeze();
     EXPECT_EQ(driven.says("presentingMark"), "Frozen");
     driven.press(Qt::Key_F);
-    EXPECT_TRUE(driven.comesToSay("notice", "can be fused"));
+    driven.settle();
+    EXPECT_EQ(driven.says("notice"), "") << "The audience sees only the stage.";
     EXPECT_EQ(driven.chain().text("engine.fuse"), "true");
     driven.press(Qt::Key_B);
     EXPECT_EQ(cv::norm(asBgr(driven.grid().grab().toImage())), 0);
@@ -131,6 +132,7 @@ TEST_F(Staging, KeysInFullScreenDoWhatIsExpectedOrSayWhyNot)
     driven.press(Qt::Key_B);
     driven.press(Qt::Key_G);
     EXPECT_TRUE(driven.find<QWidget>("histogramPlot").isVisible());
+    EXPECT_TRUE(driven.comesToSay("notice", "can be fused"));
     EXPECT_THAT(driven.says("place"), testing::MatchesRegex("frame [0-9]+"));
 
     driven.press(Qt::Key_1);

@@ -25,11 +25,13 @@ ParamRow makePictureRow(const RowCaption& caption, const Control& control, const
     name->setTextFormat(Qt::PlainText);
     name->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
 
-    QGridLayout* grid = layOutRow(*row, *open, caption);
+    // A reference is usually cut out of the step's input.
+    const bool isCutOut = control.step->filter->mainInput() != nullptr;
+    QWidget* first = isCutOut ? makeSketchButton("Use as reference", key, models.inspection) : open;
+    QGridLayout* grid = layOutRow(*row, *first, caption);
     grid->addWidget(name, 0, 1, 1, 2);
-    // A reference is cut out of the step's input.
-    if (control.step->filter->mainInput() != nullptr)
-        grid->addWidget(makeSketchButton("Use as reference", key, models.inspection), 1, 0, 1, 2);
+    if (isCutOut)
+        grid->addWidget(first, 1, 0, 1, 2);
     grid->addWidget(open, 1, 2);
     return {row, [name, key, &editor] {
                 const Path path = editor.chain().text(key);

@@ -170,7 +170,7 @@ private:
         for (const StepPass& made : passesBehind(call.chain, views)) {
             running.push_back(made.step->name);
             if (lastRunning_ && !contains(*lastRunning_, made.step->name))
-                addMissing(call.restartedSteps, {made.step->name});
+                addMissing(call.resumedSteps, {made.step->name});
         }
         lastRunning_ = std::move(running);
     }

@@ -47,6 +47,7 @@ public:
         tryValuesForPixels(best);
         if (start_.launches.back().sidesAreOpen)
             trySwappedSides(best);
+        tryNormalisedPlaces(best);
         settleSlots(best);
         return best.reading;
     }
@@ -65,11 +66,16 @@ private:
         double written = -1;
         double read = -1;
         double strayedRows = 0;
+        bool hasSpareChannel = false;
         for (const int place : slots_) {
             const Slot& slot = reading.slots[place];
             const Trial::Use& use = trial.uses[place];
             if (!slot.isPicture())
                 continue;
+            const std::int64_t end = trial.result->touched.at(place).end;
+            hasSpareChannel = hasSpareChannel || (slot.channels > slot.element.components && end > 0 &&
+                                                  5 * static_cast<std::size_t>(end) <
+                                                      4 * trial.plan.job.regions.at(place).bytes);
             strayedRows = std::max(strayedRows, std::ceil(use.strayedRows));
             if (use.written > 0 ||
                 (place == reading.shown && (slot.role == Slot::Role::Output || use.read > 0)))
@@ -84,7 +90,7 @@ private:
         candidate.penalty = (hasFailed          ? 100
                              : candidate.strays ? 60
                                                 : 3 * strayedRows) +
-                            missed + (trial.result->sharedFaults > 0 ? 12 : 0);
+                            missed + (hasSpareChannel ? 6 : 0) + (trial.result->sharedFaults > 0 ? 12 : 0);
         return candidate;
     }
 
@@ -265,6 +271,19 @@ private:
             best = std::move(other);
     }
 
+    // A kernel whose places run from 0 to 1 otherwise reads only the corner of its texture.
+    void tryNormalisedPlaces(Candidate& best)
+    {
+        const auto texture =
+            std::ranges::find_if(slots_, [&](int place) { return best.reading.slots[place].isTexture; });
+        if (texture == slots_.end() || best.trial.uses[*texture].read > 0)
+            return;
+        KernelReading normalised = best.reading;
+        normalised.texturesAreNormalised = true;
+        if (Candidate other = judge(normalised); other.trial.uses[*texture].read > 0)
+            best = std::move(other);
+    }
+
     static void settleList(Slot& slot, std::size_t used, Size size)
     {
         if (slot.count == Slot::Count::Unknown && 2 * used > std::size_t{1} * size.width * size.height) {
@@ -308,6 +327,11 @@ private:
             if (slot.whiteIsOpen && trial.uses[place].written > 0)
                 slot.white = trial.uses[place].largestValue > 16 ? 255 : 1;
         }
+        // A kernel that has no input, and writes only some pixels or channels, draws on the picture.
+        if (Slot& output = best.reading.slots[best.reading.shown];
+            output.role == Slot::Role::Output && trial.uses[best.reading.shown].written < 0.9 &&
+            best.reading.slots.size() == 1 && output.writtenAtLine > 0)
+            output.role = Slot::Role::Input;
         // Whole numbers that are all tiny came from an input that should have reached 255.
         const Slot& shown = best.reading.slots[best.reading.shown];
         const Trial::Use& use = trial.uses[best.reading.shown];

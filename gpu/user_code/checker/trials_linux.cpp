@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "user_code/checker/trials.h"
 
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -105,14 +106,20 @@ Trial::Use Trials::useOf(const Trial& trial, std::size_t slot) const
     for (int at = 0; at < width * height; ++at) {
         const Point pixel{at % width, at / width};
         std::uint8_t mark = 0;
+        double writtenShare = 0;
         for (int channel = 0; channel < std::min(marks.channels, 3); ++channel) {
-            mark |= *marks.placeOf(pixel.x, pixel.y, channel);
+            const std::uint8_t own = *marks.placeOf(pixel.x, pixel.y, channel);
+            mark |= own;
+            writtenShare += (own & markWritten) != 0 ? 1.0 / std::min(marks.channels, 3) : 0;
             use.largestValue = std::max(use.largestValue, values.valueAt<double>(pixel.x, pixel.y, channel));
         }
         const bool isInside =
             std::min({pixel.x, pixel.y, width - 1 - pixel.x, height - 1 - pixel.y}) >= border;
         use.read += isInside && (mark & markRead) != 0 ? 1 : 0;
-        use.written += isInside && (mark & markWritten) != 0 ? 1 : 0;
+        // A kernel that works in place may well leave some channels as they are.
+        if (isInside)
+            use.written +=
+                plan.reading.slots[slot].isFilledFromPicture() ? std::ceil(writtenShare) : writtenShare;
         if (std::optional<Point>& first = isInside ? use.unwrittenInside : use.unwrittenAtBorder;
             (mark & markEverWritten) == 0) {
             ++use.unwrittenCount;

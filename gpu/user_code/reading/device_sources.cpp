@@ -72,7 +72,9 @@ private:
     void replaceIncludes()
     {
         for (const std::vector<Token>& line : program_.foreignIncludes()) {
-            blank(line);
+            // A name that was written on Windows has backslashes, which are in no token.
+            blank(std::array{
+                Token{{line.front().text.begin(), line.back().text.end()}, line[0].line, line[0].file}});
             const std::string name = joined(TokenSpan(line).subspan(2));
             if (name.find("helper_math") != std::string::npos || name.find("cutil_math") != std::string::npos)
                 addMissing(file_.libraries, {"kernelcam_vector_math"});
@@ -95,7 +97,7 @@ private:
         const TokenSpan tokens = declaration.tokens;
         const bool isUsed = contains(reach_.declarations, &declaration);
         if (hasSequence(tokens, {"using", "namespace"}) || tokens[0] == "namespace")
-            return contains(tokens, "cooperative_groups") || textAt(tokens, 2) == "std" ||
+            return contains(tokens, "cooperative_groups") || hasSequence(tokens, {"std", ";"}) ||
                    declaresNamespace(textAt(tokens, 2));
         if (declaration.kind == Declaration::Kind::Kernel ||
             declaration.kind == Declaration::Kind::HostFunction)

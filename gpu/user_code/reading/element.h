@@ -34,6 +34,9 @@ template <typename Visit> KERNELCAM_HOST_DEVICE auto withTypeOf(Scalar scalar, V
     return visit(std::uint8_t{});
 }
 
+// Says what a texture holds beyond its edges. The values are those of CUDA's address modes.
+enum class TextureEdge : std::uint8_t { Wrap, Clamp, Mirror, Border };
+
 // An element is what a pointer points to, such as a `float` or a `uchar4`.
 struct Element {
     Scalar scalar = Scalar::U8;

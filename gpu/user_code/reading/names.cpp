@@ -98,7 +98,8 @@ Argument::Meaning meaningOfNumber(const Name& name, Element element)
 {
     using Meaning = Argument::Meaning;
     if (element.components > 1)
-        return isReal(element.scalar) ? Meaning::Number : Meaning::Sides;
+        return !isReal(element.scalar) && name.has("*size *dim* res* shape extent") ? Meaning::Sides
+                                                                                    : Meaning::Number;
     if (name.has("mouse* cursor*") && name.has("x y mousex mousey"))
         return name.has("x mousex") ? Meaning::MouseX : Meaning::MouseY;
     if (name.has("time seconds elapsed") || (name.isOnly("t") && isReal(element.scalar)))

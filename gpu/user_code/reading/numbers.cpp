@@ -44,6 +44,7 @@ public:
         matchSliderLines();
         for (Argument* argument : open_)
             argument->meaning = meaningOfNumber(Name(argument->name), argument->element);
+        findRowSizes();
         findWeightsSide();
         findSides();
         for (Argument& argument : launch_.arguments)
@@ -83,7 +84,11 @@ private:
         const std::optional<double> number = binding_.program.constantIn(tokenise(bind->meaning).code);
         const std::optional<Meaning> meaning =
             number ? Meaning::Number : meaningNamed(lowerCase(bind->meaning));
-        if (!meaning || !bind->details.empty()) {
+        for (const std::string& word : number ? bind->details : std::vector<std::string>()) {
+            if (const std::optional<double> next = binding_.program.constantIn(tokenise(word).code))
+                argument.laterNumbers.push_back(*next);
+        }
+        if (!meaning || argument.laterNumbers.size() != bind->details.size()) {
             binding_.file.problems.push_back(
                 {bind->line,
                  fmt::format(
@@ -133,6 +138,16 @@ private:
             if (found != candidates.end() &&
                 (std::erase(open_, &*found) > 0 || found->meaning == Meaning::Slider))
                 takeSlider(*found, sliders[i]);
+        }
+    }
+
+    // Beside a height, a name such as `rowSize` is the length of a row.
+    void findRowSizes()
+    {
+        for (Argument* argument : open_) {
+            if (argument->meaning == Meaning::Height && Name(argument->name).has("size bytes len*") &&
+                std::ranges::count(launch_.arguments, Meaning::Height, &Argument::meaning) > 1)
+                argument->meaning = has(Meaning::Width) ? Meaning::Pitch : Meaning::Width;
         }
     }
 
@@ -203,9 +218,13 @@ private:
                              argument->meaning != Meaning::Height)))
                 unnamed.push_back(argument);
         }
-        if (!has(Meaning::Width) && !has(Meaning::Height) && unnamed.size() >= 2 &&
-            (!isFlat || binding_.file.hasPlainForm || unnamed[0]->meaning == unnamed[1]->meaning ||
-             unnamed[0]->meaning == Meaning::Slider)) {
+        // A number that limits both x and y is the side of a square, whatever stands beside it.
+        if (!isFlat && !has(Meaning::Width) && !has(Meaning::Height) && unnamed.size() >= 2 &&
+            countLimitsBy(unnamed[0]->name) > 1 && countLimitsBy(unnamed[1]->name) == 0) {
+            unnamed[0]->meaning = Meaning::Width;
+        } else if (!has(Meaning::Width) && !has(Meaning::Height) && unnamed.size() >= 2 &&
+                   (!isFlat || binding_.file.hasPlainForm || unnamed[0]->meaning == unnamed[1]->meaning ||
+                    unnamed[0]->meaning == Meaning::Slider)) {
             unnamed[0]->meaning = Meaning::Width;
             unnamed[1]->meaning = Meaning::Height;
             launch_.sidesAreOpen = true;
@@ -295,11 +314,13 @@ private:
     {
         if (argument.meaning == Meaning::Slot)
             return;
-        if (argument.element.components > 1 && argument.meaning != Meaning::Sides)
-            binding_.complain(
-                parameterOf(argument).name,
-                fmt::format("The argument {} holds several numbers. Pass each of them by itself.",
-                            inQuotes(argument.name)));
+        if (argument.meaning != Meaning::Sides &&
+            std::ssize(argument.laterNumbers) + 1 != argument.element.components)
+            binding_.complain(parameterOf(argument).name,
+                              fmt::format("The argument {} has {} members. Give a number for each, in a line "
+                                          "such as `// bind: {} {}`.",
+                                          inQuotes(argument.name), argument.element.components, argument.name,
+                                          fmt::join(std::vector(argument.element.components, 1), " ")));
         if (argument.meaning == Meaning::Pitch) {
             argument.slot = pictureOfPitch(argument);
             const TokenSpan code = call_.reach.code;

@@ -194,6 +194,10 @@ void describePictures(Binding& binding)
     }
     const TokenSpan code = binding.program.code();
     reading.texturesAreLinear = contains(code, "cudaFilterModeLinear");
+    for (const auto& [word, edge] : {std::pair{"cudaAddressModeWrap", TextureEdge::Wrap},
+                                     {"cudaAddressModeMirror", TextureEdge::Mirror},
+                                     {"cudaAddressModeBorder", TextureEdge::Border}})
+        reading.textureEdge = contains(code, word) ? edge : reading.textureEdge;
     reading.texturesAreNormalised = hasSequence(code, {"normalizedCoords", "=", "true"}) ||
                                     hasSequence(code, {"normalizedCoords", "=", "1"});
 }

@@ -183,17 +183,24 @@ private:
         return -1;
     }
 
+    // Elsewhere a leading "g" is dropped, because it usually stands for "global".
+    static std::optional<int> colourOfPlane(const Parameter& plane)
+    {
+        const std::optional<int> named = Name(plane.name.text).colour();
+        return !named && lowerCase(plane.name.text).starts_with("g_") ? 1 : named;
+    }
+
     // Three pointers named for the colours are the planes of one picture.
     static bool isOneOfThreePlanes(const Call& call, const Parameter& plane)
     {
         std::vector<std::optional<int>> colours;
         for (const Parameter& other : call.parameters) {
             if (other.form == Argument::Form::Pointer && other.isWritten == plane.isWritten &&
-                other.element == plane.element && Name(other.name.text).colour())
-                colours.push_back(Name(other.name.text).colour());
+                other.element == plane.element && colourOfPlane(other))
+                colours.push_back(colourOfPlane(other));
         }
         std::ranges::sort(colours);
-        return Name(plane.name.text).colour() && colours == std::vector<std::optional<int>>{0, 1, 2};
+        return colourOfPlane(plane) && colours == std::vector<std::optional<int>>{0, 1, 2};
     }
 
     bool areWeights(const Call& call, const Parameter& parameter, const Element& element) const
@@ -217,7 +224,7 @@ private:
         const bool isPlane = isOneOfThreePlanes(call, parameter);
         const std::string memory =
             isPlane ? fmt::format("planes {}", parameter.isWritten) : call.memoryOf(place);
-        argument.plane = isPlane ? name.colour().value_or(0) : 0;
+        argument.plane = isPlane ? colourOfPlane(parameter).value_or(0) : 0;
         for (const std::string& known : {argument.name, memory}) {
             if (const Directives::Buffer* buffer = binding_.directives.bufferNamed(known))
                 return declaredBuffer(*buffer, argument);

@@ -52,7 +52,8 @@ std::string KernelReading::meaningOf(const Argument& argument) const
         "channels", "pitch",  "time",         "frame",          "mouse-x",      "mouse-y",
         "",         "slider", "weights-side", "weights-radius", "weights-count"};
     if (argument.meaning == Argument::Meaning::Number)
-        return fmt::format("{}", argument.number);
+        return fmt::format("{}{}{}", argument.number, argument.laterNumbers.empty() ? "" : " ",
+                           fmt::join(argument.laterNumbers, " "));
     if (argument.meaning != Argument::Meaning::Slot)
         return words.at(static_cast<std::size_t>(argument.meaning));
     constexpr std::array roles{"input", "input2", "previous", "output"};

@@ -87,6 +87,7 @@ struct Argument {
     int plane = 0; // This is the plane that it points to, in a planar picture.
     int unit = 1;  // A pitch counts in this many bytes.
     double number = 0;
+    std::vector<double> laterNumbers{}; // A vector has these after its first.
     const Param* slider = nullptr;
 };
 
@@ -138,6 +139,7 @@ struct KernelReading {
     bool isSquare = false;
     bool texturesAreLinear = false;
     bool texturesAreNormalised = false;
+    TextureEdge textureEdge = TextureEdge::Clamp;
     bool directionIsOpen = false; // Nothing but their order says which of two pictures is the output.
     bool hintsAtColour = false;
 

@@ -86,7 +86,8 @@ KernelcamCall CpuKernels::callFor(WorkerLaunch& launch)
         [this](const WorkerArgument& argument) {
             const WorkerTexture& texture = argument.texture;
             textures_.push_back({placeOf(argument.region), regions_[argument.region].rowBytes, texture.width,
-                                 std::max(texture.height, 1), texture.isLinear, texture.isNormalised});
+                                 std::max(texture.height, 1), texture.isLinear, texture.isNormalised,
+                                 texture.edge});
             return reinterpret_cast<std::uintptr_t>(&textures_.back());
         });
     KernelcamCall call{};

@@ -182,7 +182,7 @@ private:
         else
             resource.res.linear = {arena_ + region.offset, formatOf(texture), components, region.bytes};
         CUDA_TEXTURE_DESC sampling{};
-        std::ranges::fill(sampling.addressMode, CU_TR_ADDRESS_MODE_CLAMP);
+        std::ranges::fill(sampling.addressMode, static_cast<CUaddress_mode>(texture.edge));
         sampling.filterMode = texture.isLinear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT;
         sampling.flags = (texture.isReal ? 0 : CU_TRSF_READ_AS_INTEGER) |
                          (texture.isNormalised ? CU_TRSF_NORMALIZED_COORDINATES : 0);

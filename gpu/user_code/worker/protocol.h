@@ -70,13 +70,14 @@ struct WorkerTexture {
     bool isSigned;
     bool isLinear;
     bool isNormalised;
+    int edge; // This is a TextureEdge.
 
     bool operator==(const WorkerTexture&) const = default;
 };
 
 // For a pointer, `bytes` start with an offset, to which the worker adds the address of the region.
 struct WorkerArgument {
-    alignas(8) std::array<std::uint8_t, 24> bytes;
+    alignas(16) std::array<std::uint8_t, 32> bytes;
     int region; // It is -1 for a number.
     WorkerTexture texture;
 };

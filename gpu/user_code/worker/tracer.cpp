@@ -299,27 +299,30 @@ void Tracer::checkRaces(Shadow* shadows, const Access& access)
     if (countsCosts_ && accesses_.size() < 200000) {
         accesses_.push_back({access.instruction, static_cast<std::uint16_t>(thread_),
                              static_cast<std::uint16_t>(access.bytes), access.array != nullptr,
-                             access.kind == KernelcamAccess::Atomic ||
+                             access.kind >= KernelcamAccess::Atomic ||
                                  (access.array == nullptr && job_.regions.at(access.region).rowBytes == 0),
                              reinterpret_cast<std::uintptr_t>(access.address)});
     }
     const bool isRead = access.kind == KernelcamAccess::Read;
-    const bool isAtomic = access.kind == KernelcamAccess::Atomic;
+    const bool isAtomic = access.kind >= KernelcamAccess::Atomic;
     const Touch now{block_,
                     barriers_,
                     warpMeetings_.at(thread_ / FiberBlock::warpSize),
                     access.instruction,
                     static_cast<std::uint16_t>(thread_),
-                    isAtomic};
+                    isAtomic,
+                    access.kind == KernelcamAccess::Sum};
     std::optional<Touch> rival;
     bool rivalReads = false;
     bool wasUnwritten = false;
     for (Shadow& shadow : std::span(shadows, access.bytes)) {
-        // Reading a value that atomics are changing is a usual way to save on them.
-        if (!(shadow.writer.isAtomic && access.kind != KernelcamAccess::Write) &&
-            conflictsWith(shadow.writer, access)) {
+        // Reading a least or a greatest value that atomics are changing is a usual way to save on them. A sum
+        // that is read too early is simply wrong.
+        const bool isHarmless = shadow.writer.isAtomic && (isAtomic || (isRead && !shadow.writer.isSum));
+        if (!isHarmless && conflictsWith(shadow.writer, access)) {
             rival = shadow.writer;
-        } else if (access.kind == KernelcamAccess::Write && conflictsWith(shadow.reader, access)) {
+        } else if ((access.kind == KernelcamAccess::Write || now.isSum) &&
+                   conflictsWith(shadow.reader, access)) {
             rival = shadow.reader;
             rivalReads = true;
             wasUnwritten = access.array != nullptr && shadow.writer.block != block_;

@@ -38,6 +38,7 @@ private:
         std::uint32_t instruction;
         std::uint16_t thread;
         bool isAtomic;
+        bool isSum;
     };
     struct Shadow {
         Touch writer;

@@ -1,7 +1,8 @@
 // The worker passes this to a kernel that was compiled for the CPU. Both of them include this file.
 #pragma once
 
-enum class KernelcamAccess : unsigned char { Read, Write, Atomic, BadIndex };
+// A sum is an atomic that adds or subtracts.
+enum class KernelcamAccess : unsigned char { Read, Write, Atomic, Sum, BadIndex };
 
 struct KernelcamCall {
     void* const* arguments;
@@ -25,6 +26,7 @@ struct KernelcamTexture {
     int height;
     bool isLinear;
     bool isNormalised;
+    int edge; // Beyond its edges it wraps (0), repeats them (1), is mirrored (2), or is zero (3).
 };
 
 // The kernels' library has such a function for each launch, named kernelcam_run_0 and so on. It runs some

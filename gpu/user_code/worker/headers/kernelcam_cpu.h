@@ -146,7 +146,7 @@ template <typename T> KERNELCAM_INLINE T __ldg(const T* address) { return *addre
 #ifdef KERNELCAM_TRACED
 #include "kernelcam_traced.h"
 #else
-template <typename T, typename Change> T kernelcam_atomically(T* address, Change change)
+template <typename T, typename Change> T kernelcam_atomically(T* address, Change change, bool = false)
 {
     T old;
     __atomic_load(address, &old, __ATOMIC_RELAXED);
@@ -155,24 +155,35 @@ template <typename T, typename Change> T kernelcam_atomically(T* address, Change
     return old;
 }
 #endif
-#define KERNELCAM_ATOMIC(name, result) \
+#define KERNELCAM_ATOMIC(name, result, ...) \
     template <typename T, typename V> KERNELCAM_INLINE T atomic##name(T* address, V given) \
-    { return kernelcam_atomically(address, [value = static_cast<T>(given)](T old) -> T { return result; }); } \
+    { return kernelcam_atomically(address, [value = static_cast<T>(given)](T old) -> T { return result; }, ##__VA_ARGS__); } \
     template <typename T, typename V> KERNELCAM_INLINE T atomic##name##_block(T* address, V given) { return atomic##name(address, given); }
-KERNELCAM_ATOMIC(Add, old + value) KERNELCAM_ATOMIC(Sub, old - value) KERNELCAM_ATOMIC(Exch, value)
+KERNELCAM_ATOMIC(Add, old + value, true) KERNELCAM_ATOMIC(Sub, old - value, true) KERNELCAM_ATOMIC(Exch, value)
 KERNELCAM_ATOMIC(Min, min(old, value)) KERNELCAM_ATOMIC(Max, max(old, value))
 KERNELCAM_ATOMIC(And, old & value) KERNELCAM_ATOMIC(Or, old | value) KERNELCAM_ATOMIC(Xor, old ^ value)
-KERNELCAM_ATOMIC(Inc, old >= value ? 0 : old + 1) KERNELCAM_ATOMIC(Dec, old == 0 || old > value ? value : old - 1)
+KERNELCAM_ATOMIC(Inc, old >= value ? 0 : old + 1, true) KERNELCAM_ATOMIC(Dec, old == 0 || old > value ? value : old - 1)
 template <typename T, typename A, typename B> KERNELCAM_INLINE T atomicCAS(T* address, A expected, B value)
 {
     return kernelcam_atomically(address, [=](T old) -> T { return old == static_cast<T>(expected) ? value : old; });
 }
 
-// A texture repeats its edges. Its linear filter has eight bits of fraction, as a GPU's does.
+// A texture's linear filter has eight bits of fraction, as a GPU's does.
 using cudaTextureObject_t = unsigned long long;
+inline int kernelcam_within(int at, int length, int edge)
+{
+    const int turned = (at % (2 * length) + 2 * length) % (2 * length);
+    return edge == 0 ? turned % length : edge == 2 ? min(turned, 2 * length - 1 - turned) : max(0, min(at, length - 1));
+}
 template <typename T> KERNELCAM_INLINE T kernelcam_texel(const KernelcamTexture& texture, int x, int y)
 {
-    return reinterpret_cast<const T*>(texture.data + max(0, min(y, texture.height - 1)) * texture.pitch)[max(0, min(x, texture.width - 1))];
+    if (x < 0 || y < 0 || x >= texture.width || y >= texture.height) {
+        if (texture.edge == 3)
+            return T();
+        x = kernelcam_within(x, texture.width, texture.edge);
+        y = kernelcam_within(y, texture.height, texture.edge);
+    }
+    return reinterpret_cast<const T*>(texture.data + y * texture.pitch)[x];
 }
 template <typename T> T kernelcam_blend(T a, T, float) { return a; }
 inline float kernelcam_blend(float a, float b, float share) { return a + (b - a) * (rintf(share * 256) / 256); }

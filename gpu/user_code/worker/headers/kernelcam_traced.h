@@ -44,9 +44,13 @@ __asm__(".pushsection .tdata,\"awT\",%progbits\n.zero 1\n.popsection\n"
 // The checker finds the shared arrays from this one's address.
 extern "C" [[gnu::visibility("default")]] void* kernelcam_shared_anchor() { return kernelcam_dynamic_shared; }
 
-template <typename T, typename Change> __attribute__((noinline, no_sanitize("thread"))) T kernelcam_atomically(T* address, Change change)
+template <typename T, typename Change> __attribute__((noinline, no_sanitize("thread"))) T kernelcam_atomically(T* address, Change change, bool isSum = false)
 {
-    KERNELCAM_TRACE(address, sizeof(T), Atomic);
+    if (isSum) {
+        KERNELCAM_TRACE(address, sizeof(T), Sum);
+    } else {
+        KERNELCAM_TRACE(address, sizeof(T), Atomic);
+    }
     const T old = *address;
     *address = change(old);
     return old;
