@@ -118,6 +118,7 @@ CheckedFile checkKernelFile(const std::string& file, const CheckReference& refer
     for (const Diagnostic& problem : checked.hasPassed() ? analysis.problems : Diagnostics())
         checked.findings.push_back({Kind::Unwritten, problem});
     const std::shared_ptr<const KernelFile> parsed = parseKernel(program.text());
+    checked.costs = analysis.costs;
     checked.remarks = parsed->notes;
     checked.remarks.insert(checked.remarks.end(), analysis.warnings.begin(), analysis.warnings.end());
     if (analysis.isChecked() && !analysis.isUnsafe && analysis.problems.empty() && !reference.samples.empty())

@@ -24,6 +24,7 @@ struct CheckedFile {
     std::string file;
     KernelFindings findings{};
     Diagnostics remarks{}; // These are the compiler's warnings, and notes on how the file was read.
+    std::vector<LineCost> costs{};
     std::size_t differing = 0;
 
     bool hasPassed() const { return std::ranges::all_of(findings, &KernelFinding::isAdvice); }

@@ -104,6 +104,12 @@ Json jsonOf(const CheckedFile& checked)
     }
     for (const Diagnostic& remark : checked.remarks)
         file["remarks"].push_back(placed({{"message", remark.message}}, remark));
+    file["costs"] = Json::array();
+    for (const LineCost& cost : checked.costs)
+        file["costs"].push_back({{"line", cost.line},
+                                 {"memory", cost.isShared ? "shared" : "global"},
+                                 {"requests", cost.requests},
+                                 {"transactions", cost.transactions}});
     return file;
 }
 

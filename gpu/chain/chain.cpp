@@ -135,7 +135,7 @@ std::span<const Step> Chain::addedSteps() const
 const Step& Chain::ownerOfSettings(const Step& step) const
 {
     if (fixedParamOf(step) == nullptr)
-        return step;
+        return step; // NOLINT(bugprone-return-const-ref-from-parameter): the chain owns it.
     return *std::ranges::find_if(
         steps(), [&](const Step& other) { return other.recipe->name == step.recipe->sharesWith; });
 }

@@ -1,6 +1,7 @@
 #include "user_code/launch_plan.h"
 #include "params/matrix.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <fmt/format.h>

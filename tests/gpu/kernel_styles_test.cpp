@@ -151,7 +151,6 @@ TEST_P(PastedKernel, WhatCannotBeToldIsRefusedWithTheLineToAdd)
 std::vector<EngineCase> oneEngineOfEachKind()
 {
     std::vector<EngineCase> engines = everyEngine();
-    std::ranges::stable_sort(engines, {}, &EngineCase::backend);
     const auto repeats = std::ranges::unique(engines, {}, &EngineCase::backend);
     engines.erase(repeats.begin(), repeats.end());
     return engines;

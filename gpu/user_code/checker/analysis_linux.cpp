@@ -112,8 +112,8 @@ void examine(const KernelFile& file, KernelAnalysis& analysis)
         }
         analysis.isUnsafe = analysis.isUnsafe || (reading.fit == asWritten.fit && isUnsafe(awkward));
     }
-    std::ranges::stable_sort(analysis.findings, {}, [](const KernelFinding& finding) {
-        return std::pair(finding.isAdvice(), finding.where.line);
+    std::ranges::sort(analysis.findings, {}, [](const KernelFinding& finding) {
+        return std::tuple(finding.isAdvice(), finding.where.line, finding.kind);
     });
     analysis.reading = std::move(reading);
 }

@@ -232,7 +232,8 @@ private:
         wide.launches.back().shape.cover = 5;
         const bool mayGuardFurther =
             !hasSize && best.isPerfect() && shape.across == Extent::Pixels && judge(wide).strays;
-        if (!mayGuardFurther && !(hasSize && (!best.isPerfect() || start_.hintsAtColour)))
+        const bool mayCountBytes = hasSize && (!best.isPerfect() || start_.hintsAtColour);
+        if (!mayGuardFurther && !mayCountBytes)
             return;
         KernelReading first = start_;
         first.launches.back().shape = mayGuardFurther ? wide.launches.back().shape : shape;

@@ -158,7 +158,7 @@ private:
         const bool isKept = !words.empty() && lowerCase(words.back()) == "keep";
         words.resize(words.size() - (isKept ? 1 : 0));
         const std::string_view type =
-            words.size() < 3 ? "" : std::string_view(words[1].data(), words.back().data() - words[1].data());
+            words.size() < 3 ? "" : std::string_view(words[1].begin(), words.back().begin());
         const std::optional<Element> element = elementOf(tokenise(type).code, program_);
         const std::string count = words.empty() ? "" : lowerCase(words.back());
         const std::optional<double> length = words.empty() ? std::nullopt : constantIn(words.back());

@@ -116,7 +116,7 @@ void guessForm(const Binding& binding, const Call& call, const Parameter& parame
     const Name kernel(call.kernel->names[0]);
     const bool byName = name.has("rgb*") || (!name.has("bgr*") && !kernel.has("bgr*") &&
                                              (kernel.has("rgb*") || !isUsuallyBlueFirst));
-    slot.isRedFirst = parameter.isRedFirst.value_or(!(binding.file.hasPlainForm && slot.channels == 3) &&
+    slot.isRedFirst = parameter.isRedFirst.value_or((!binding.file.hasPlainForm || slot.channels != 3) &&
                                                     isRedFirstIn(code).value_or(byName));
     binding.file.reading.hintsAtColour = binding.file.reading.hintsAtColour || name.has("rgb* bgr* colo*") ||
                                          isRedFirstIn(code).has_value() || hasSequence(code, {"*", "3"}) ||
@@ -189,7 +189,7 @@ void describePictures(Binding& binding)
          input == reading.slots.end() || input->isPlanar ? std::span<Slot>() : std::span(reading.slots)) {
         const Directives::Bind* bind = binding.directives.bindOf(slot.name);
         if (!slot.isPlanar && (bind == nullptr || bind->details.empty()) &&
-            !(binding.file.hasPlainForm && slot.channels == 3))
+            (!binding.file.hasPlainForm || slot.channels != 3))
             slot.isRedFirst = input->isRedFirst;
     }
     const TokenSpan code = binding.program.code();

@@ -17,7 +17,7 @@ bool usesIndex(const Call& call, std::string_view index, std::string_view axis)
 
 int wholeOrZero(std::optional<double> value)
 {
-    return value >= 1 && value <= mostThreadsInABlock ? static_cast<int>(*value) : 0;
+    return value >= 1 && value <= mostThreadsInABlock ? static_cast<int>(value.value_or(0)) : 0;
 }
 
 // The host may write `16`, `dim3(16, 16)`, or the name of a variable that holds either.

@@ -15,8 +15,9 @@ std::atomic<int> printsLeft = 0;
 
 int printSome(const char* format, __builtin_va_list values)
 {
-    return printsLeft.load(std::memory_order_relaxed) > 0 && printsLeft-- > 0 ? std::vprintf(format, values)
-                                                                              : 0;
+    return printsLeft.load(std::memory_order_relaxed) > 0 && printsLeft.fetch_sub(1) > 0
+               ? std::vprintf(format, values)
+               : 0;
 }
 
 class CpuDevice final : public Device {

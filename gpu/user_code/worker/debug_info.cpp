@@ -61,8 +61,8 @@ void findLines(const std::string& library, std::span<CodePlace* const> places)
     command << "addr2line -a -i -s -e " << library << std::hex;
     for (const CodePlace* place : places)
         command << ' ' << place->address;
-    // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c): the command holds only numbers and a path of
-    // our own.
+    // The command holds only numbers and a path of our own.
+    // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c)
     FILE* output = places.empty() ? nullptr : popen((command.str() + " 2>/dev/null").c_str(), "r");
     if (output == nullptr)
         return;
