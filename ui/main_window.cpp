@@ -43,10 +43,8 @@ MainWindow::MainWindow(Studio& studio)
       inspector_(new Inspector(*grid_, studio.inspection(), studio.stage(), studio.editor(), *this)),
       sketcher_(new Sketcher(*grid_, studio.editor(), studio.inspection(), studio.player(), studio.notices(),
                              *inspector_)),
-      table_(new TablePanel(studio.editor(), studio.arrangement(), studio.stage(), studio.recordings(),
-                            studio.notices(), *grid_)),
-      code_(new CodePanel(studio, *this)), noticeBanner_(new Banner("notice")),
-      picker_(new SourcePicker(studio.player(), studio.store(), *this)),
+      table_(new TablePanel(studio, *grid_)), code_(new CodePanel(studio, *this)),
+      noticeBanner_(new Banner("notice")), picker_(new SourcePicker(studio.player(), studio.store(), *this)),
       transport_(new TransportBar(studio, *this, *grid_)), recordBar_(new RecordBar(studio, *this)),
       panel_(new SidePanel(studio, *grid_, *this)), statusBar_(new StatusBar(studio)),
       presenting_(new Presenting(studio, *this, [this] { refresh(); })),
@@ -214,7 +212,7 @@ void MainWindow::refreshVisibility(const SourceStatus& source)
     transport_->setVisible(bars && canScrub);
     code_->setVisible(code_->isWanted() && (bars || studio_.stage().state().blank == Blank::No));
     table_->setVisible(bars && table_->hasTable());
-    table_->setFixedHeight(std::clamp(height() * 20 / 100, 130, 320));
+    table_->setFixedHeight(std::clamp(height() * 24 / 100, 160, 420));
     if (focused != nullptr && isVisible() && !focused->isVisible())
         grid_->setFocus();
 

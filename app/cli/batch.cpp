@@ -7,6 +7,8 @@
 #include "run/run_checks.h"
 
 #include <fmt/ranges.h>
+#include <numeric>
+#include <set>
 
 namespace kernelcam {
 namespace {
@@ -56,6 +58,35 @@ void refuseSharedFiles(const CommandLine& line)
         refuse("--stats", line.stats);
 }
 
+// Each file that shares its name gets as much of its path as tells them all apart.
+SourceNames namesThatDiffer(const Batch& batch)
+{
+    std::map<Path, std::set<Path>> byName;
+    for (const BatchItem& item : batch.items) {
+        for (const Path& file : filesReadBy(item.source))
+            byName[file.filename()].insert(file);
+    }
+    SourceNames names;
+    for (const auto& [name, files] : byName) {
+        std::set<Path> wholePaths;
+        for (const Path& file : files)
+            wholePaths.insert(std::filesystem::absolute(file).lexically_normal());
+        std::set<Path> endings{name};
+        for (std::ptrdiff_t parts = 2; endings.size() < wholePaths.size(); ++parts) {
+            endings.clear();
+            for (const Path& file : files) {
+                const Path whole = std::filesystem::absolute(file).lexically_normal();
+                const Path ending = std::accumulate(
+                    std::prev(whole.end(), std::min(parts, std::distance(whole.begin(), whole.end()))),
+                    whole.end(), Path(), std::divides());
+                endings.insert(ending);
+                names[file.string()] = ending.string();
+            }
+        }
+    }
+    return names;
+}
+
 } // namespace
 
 bool isSharedByBatch(const RecordingOptions& output)
@@ -88,7 +119,11 @@ Batch planBatch(const CommandLine& line)
     }
 
     std::vector<std::string> warnings;
+    const auto sourceNames =
+        std::make_shared<SourceNames>(names.size() > 1 ? namesThatDiffer(batch) : SourceNames());
     for (BatchItem& item : batch.items) {
+        for (RecordingOptions& output : item.line.outputs)
+            output.sourceNames = sourceNames;
         item.request = planOutputs(item.line, resolveChainFlags(item.line, item.source, {}));
         claimInputs(item.request.chain, *claims);
         checkOutputsOf(item.line, item.source, item.request.views, claims);

@@ -108,6 +108,7 @@ struct OutputFlags {
     RecordingOptions recording;
     Path take;
     Path table;
+    Path summary;
     // Each file comes with the position of its step.
     std::vector<std::pair<std::size_t, std::string>> codeFiles;
     bool lossless = false;
@@ -217,6 +218,9 @@ void addOutputFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
                  "Writes the chain's last table as .csv or .jsonl; - is standard output; {step} gives each "
                  "table its own file",
                  [&](const std::string& text) { gathered.table = text; });
+    flags.option("--summary", "PATH",
+                 "Writes a row for every frame, with how many rows that table has for it",
+                 [&](const std::string& text) { gathered.summary = text; });
     flags.option(
         "--when", "STEP",
         "Records only while that step has rows; %03d in a video's name gives each event its own clip",
@@ -331,16 +335,19 @@ void combine(OutputFlags gathered, CommandLine& line)
                                 .kind = RecordingKind::Take,
                                 .ifExists = recording.ifExists,
                                 .live = recording.live});
-    if (!gathered.table.empty())
-        line.outputs.push_back({.path = gathered.table,
-                                .kind = RecordingKind::Rows,
-                                .ifExists = recording.ifExists,
-                                .live = recording.live});
-    if (std::ranges::count(std::array<Path, 3>{recording.path, gathered.table, line.stats},
+    for (const Path* table : {&gathered.table, &gathered.summary}) {
+        if (!table->empty())
+            line.outputs.push_back({.path = *table,
+                                    .kind = RecordingKind::Rows,
+                                    .ifExists = recording.ifExists,
+                                    .live = recording.live,
+                                    .isSummary = table == &gathered.summary});
+    }
+    if (std::ranges::count(std::array<Path, 4>{recording.path, gathered.table, gathered.summary, line.stats},
                            standardOutputName) > 1)
-        throw UsageError(fmt::format(
-            "Only one of {}, --table and --stats can go to standard output. Give the others a file each.",
-            recording.flagName()));
+        throw UsageError(fmt::format("Only one of {}, --table, --summary and --stats can go to standard "
+                                     "output. Give the others a file each.",
+                                     recording.flagName()));
     if (!line.when.empty() && recording.path.empty())
         line.warnings.push_back("--when has no effect without " + recording.flagName() +
                                 ": a take and a table have every frame.");

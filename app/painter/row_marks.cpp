@@ -1,5 +1,6 @@
 #include "painter/row_marks.h"
 
+#include "filters/zones/zones.h"
 #include "painter/look.h"
 
 #include <QPainter>
@@ -35,8 +36,10 @@ void drawRowLabels(QPainter& painter, const TileFrame& frame, const Table& table
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         const QRectF box = boxOf(frame, frame.geometry, table, row);
         QString text = QString::number(table.at(row, idColumn), 'f', 0);
-        if (const double speed = table.at(row, speedColumn); speed >= 0.5)
-            text += QString(" · %1 px/s").arg(speed, 0, 'f', 0);
+        if (const double speed = table.at(row, speedColumn); speed >= 0.5 * table.pixelLength)
+            text += QString(" · %1 %2/s")
+                        .arg(QString::number(speed, speed < 10 ? 'g' : 'f', speed < 10 ? 2 : 0),
+                             qt(table.wordAt(row, unitColumn)));
         QRectF card({}, painter.fontMetrics().size(0, text) + QSizeF(6, 0));
         card.moveBottomLeft(
             {std::max(frame.place.left(), std::min(box.left() - 1, frame.place.right() - card.width())),
@@ -55,6 +58,34 @@ void drawRowLabels(QPainter& painter, const TileFrame& frame, const Table& table
     }
 }
 
+// A zone's name stands at its middle, if there is room. A line's says which way counts as in.
+void drawZoneLabels(QPainter& painter, const TileFrame& frame, const std::vector<Zone>& zones,
+                    const Table& table)
+{
+    painter.setFont(fontOfHeight(frame.textUnit - 1, true));
+    for (std::size_t row = 0; row < std::min(zones.size(), table.rowCount()); ++row) {
+        QPolygonF corners;
+        for (const Corner corner : zones[row].corners)
+            corners << frame.toScreen(frame.geometry, corner);
+        const auto cell = [&](std::size_t column) {
+            return QString::number(table.at(row, *zoneColumns.at(column)), 'f', 0);
+        };
+        const bool isLine = corners.size() == 2;
+        const QString inwards =
+            QString("↓→↑←").mid(qRound(QLineF(corners[0], corners[1]).angle() / 90) % 4, 1);
+        const QString text =
+            qt(zones[row].name) +
+            (isLine ? QString(" · %1 %2 in · %3 out").arg(inwards, cell(3), cell(4)) : " · " + cell(1));
+        QRectF card({}, painter.fontMetrics().size(0, text) + QSizeF(6, 0));
+        card.moveCenter(corners.boundingRect().center());
+        if (!isLine && !corners.boundingRect().contains(card))
+            continue;
+        painter.fillRect(card, QColor(10, 12, 16, 190));
+        painter.setPen(colours::text);
+        painter.drawText(card, Qt::AlignCenter, text);
+    }
+}
+
 } // namespace
 
 void drawRowMarks(QPainter& painter, const TileFrame& frame, const Result& result, const std::string& view,
@@ -63,6 +94,9 @@ void drawRowMarks(QPainter& painter, const TileFrame& frame, const Result& resul
     if (const Table* own = result.output.tableOf(view);
         hasBoxes(own) && own->rowCount() <= mostLabels && !result.comparison)
         drawRowLabels(painter, frame, *own);
+
+    if (const Table* own = result.output.tableOf(view); own != nullptr && own->has(*zoneColumns.front()))
+        drawZoneLabels(painter, frame, parseZones(result.chain.step(view).settings.text(zonesZones)), *own);
 
     const Table* table = chosen ? result.output.tableOf(chosen->step) : nullptr;
     for (std::size_t row = 0; chosen && hasBoxes(table) && row < table->rowCount(); ++row) {

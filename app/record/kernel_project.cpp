@@ -110,6 +110,7 @@ std::string launchText(const LaunchPlan& plan, std::size_t number, const LaunchS
                               shape.step.at(axis) > 0 ? std::to_string(shape.step.at(axis)) : block.at(axis));
     }
     std::vector<std::string> arguments;
+    arguments.reserve(launch.arguments.size());
     for (std::size_t i = 0; i < launch.arguments.size(); ++i)
         arguments.push_back(
             fmt::format("/* {} */ {}", launch.arguments[i].name,

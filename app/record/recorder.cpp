@@ -124,11 +124,15 @@ bool Recorder::makeRoom(std::unique_lock<std::mutex>& lock, const Result& result
         });
         return status_.state == RecordingState::Recording;
     }
-    const double oldest = time_.timeAt(result.moment) - startUpSeconds_ - longestQueueSeconds;
+    // An event's margin is encoded all at once, and the quiet after the event makes up for that. So only
+    // memory limits its queue.
+    const bool hasEvents = !options_.when.empty();
+    const double oldest = hasEvents ? 0 : time_.timeAt(result.moment) - startUpSeconds_ - longestQueueSeconds;
+
     // The second frame in the queue is the one that is dropped, so that a recording keeps the frame that it
     // starts with.
-    while (queue_.size() > 1 &&
-           (queue_[1].time < oldest || queue_.size() * bytesHeldBy(result) > largestQueueBytes)) {
+    while (queue_.size() > 1 && (queue_[1].time < oldest || queue_.size() * bytesHeldBy(result) >
+                                                                largestQueueBytes * (hasEvents ? 4 : 1))) {
         if (subject_->isReplayed()) {
             beginFinishing(
                 "The take stopped, because the disk or the processor cannot keep up, and a take skips no "
@@ -329,10 +333,8 @@ void Recorder::handle(const Item& item)
     if (cutter_.isShortOfMemory())
         warn("The margin before each event is shorter than was asked for, as its frames would take over 2 "
              "GiB.");
-    // Opening an encoder holds the queue up, and so does the margin before an event.
-    if (!options_.when.empty())
-        startUpSeconds_ = longestStartUpSeconds + options_.pad;
-    else if (queue_.empty() || item.time > 2 * longestStartUpSeconds)
+    // Opening an encoder holds the queue up.
+    if (queue_.empty() || item.time > 2 * longestStartUpSeconds)
         startUpSeconds_ = 0;
     else if (opensFiles)
         startUpSeconds_ = time_.now();

@@ -4,6 +4,7 @@
 #include "common/files.h"
 
 #include <functional>
+#include <map>
 
 namespace kernelcam {
 
@@ -27,6 +28,9 @@ enum class RecordingKind : std::uint8_t {
     Take,
     Rows,
 };
+
+// Gives a longer name to each file of a batch whose own name another has too.
+using SourceNames = std::map<std::string, std::string>;
 
 struct RecordingOptions {
     // The ending picks the format. "{view}" asks for one file for each view, and "{step}" for one for each
@@ -55,6 +59,9 @@ struct RecordingOptions {
     bool namesEachStill = false; // Each image of a folder is the input in its turn, and has its own files.
     double start = 0;            // This time in the source becomes time 0. A live recording does not use it.
 
+    bool isSummary = false; // A table then has one row for each frame, which counts that frame's rows.
+    std::shared_ptr<const SourceNames> sourceNames{};
+
     // If `when` names a table, frames are recorded only while that has rows, and for `pad` seconds around
     // that.
     std::string when{};
@@ -70,7 +77,11 @@ struct RecordingOptions {
     bool isTable() const { return kind == RecordingKind::Rows; }
     std::string flagName() const
     {
-        return isTake() ? "--take" : isTable() ? "--table" : live ? "--record" : "-o";
+        return isTake()    ? "--take"
+               : isSummary ? "--summary"
+               : isTable() ? "--table"
+               : live      ? "--record"
+                           : "-o";
     }
 };
 

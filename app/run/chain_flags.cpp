@@ -131,7 +131,8 @@ void resolveTableFlags(RunOptions& options, const Chain& chain)
     }
     for (RecordingOptions& output : options.outputs) {
         if (output.isTable() && tables.empty())
-            throw UsageError("--table needs a step that makes a table, and the chain has none. Add one, as "
+            throw UsageError(output.flagName() +
+                             " needs a step that makes a table, and the chain has none. Add one, as "
                              "in --add found=blobs:mask.");
         if (output.isTable())
             output.views = wantsFilePerView(output) ? tables : Views{tables.back()};

@@ -41,8 +41,8 @@ std::string commandFor(const SourceInfo& source, const Chain& chain, const Views
         command += fmt::format(" --add {}={}:{}", step.name, step.filter, step.input);
     for (const Edit::Setting& setting : edit.settings)
         command += " --set " + shellWord(fmt::format("{}={}", setting.key, setting.value));
-    if (!tablesBehind(chain, views).empty())
-        command += " --table kernelcam.csv";
+    if (const std::size_t tables = tablesBehind(chain, views).size(); tables > 0)
+        command += tables > 1 ? " --table 'kernelcam-{step}.csv'" : " --table kernelcam.csv";
     return command + (source.kind == SourceKind::Still ? " -o kernelcam.png" : " -o kernelcam.mp4");
 }
 

@@ -13,27 +13,6 @@
 namespace kernelcam {
 namespace {
 
-std::vector<Path> filesReadBy(const SourceSpec& source)
-{
-    if (source.kind == SourceKind::Stills)
-        return listStills(source.location).files;
-    if (source.kind == SourceKind::Still || source.kind == SourceKind::Video)
-        return {source.location == standardInputName ? standardInputPath : source.location};
-    if (source.kind != SourceKind::Gstreamer)
-        return {};
-    // Any property of a pipeline's elements might name a file, and a wrong guess only protects one file too
-    // many.
-    std::vector<Path> files;
-    for (std::string_view value : split(source.location, '=')) {
-        value = trimmed(value);
-        const bool isQuoted = value.starts_with('"') || value.starts_with('\'');
-        value = isQuoted ? value.substr(1, value.find(value[0], 1) - 1)
-                         : value.substr(0, value.find_first_of(" !"));
-        files.emplace_back(withoutFileScheme(value));
-    }
-    return files;
-}
-
 void claimPreset(const Preset& preset, FileClaims& claims)
 {
     claims.addInput(preset.file);
@@ -58,6 +37,27 @@ void claimNamedFiles(const RunOptions& options, FileClaims& claims)
 }
 
 } // namespace
+
+std::vector<Path> filesReadBy(const SourceSpec& source)
+{
+    if (source.kind == SourceKind::Stills)
+        return listStills(source.location).files;
+    if (source.kind == SourceKind::Still || source.kind == SourceKind::Video)
+        return {source.location == standardInputName ? standardInputPath : source.location};
+    if (source.kind != SourceKind::Gstreamer)
+        return {};
+    // Any property of a pipeline's elements might name a file, and a wrong guess only protects one file too
+    // many.
+    std::vector<Path> files;
+    for (std::string_view value : split(source.location, '=')) {
+        value = trimmed(value);
+        const bool isQuoted = value.starts_with('"') || value.starts_with('\'');
+        value = isQuoted ? value.substr(1, value.find(value[0], 1) - 1)
+                         : value.substr(0, value.find_first_of(" !"));
+        files.emplace_back(withoutFileScheme(value));
+    }
+    return files;
+}
 
 void claimInputs(const Chain& chain, FileClaims& claims)
 {

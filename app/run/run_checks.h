@@ -29,4 +29,6 @@ public:
 // Throws the error that ended the source or the engine, if one did.
 void rethrowFailure(const Pipeline& pipeline);
 
+std::vector<Path> filesReadBy(const SourceSpec& source);
+
 } // namespace kernelcam

@@ -21,6 +21,7 @@ public:
         // This is the key of a shape that the mouse is about to draw, or the name of a step that it is to
         // pick colours for.
         std::string sketched{};
+        bool sketchesLine = false; // A drag then draws a line, and not a box.
 
         bool operator==(const State&) const = default;
     };

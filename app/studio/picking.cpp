@@ -41,7 +41,7 @@ double areaAt(const Pick& pick, const Table& table, Size size)
         const double x = std::midpoint(pick.box.first.x, pick.box.last.x) * size.width - cell(leftColumn);
         const double y = std::midpoint(pick.box.first.y, pick.box.last.y) * size.height - cell(topColumn);
         if (x >= 0 && y >= 0 && x <= cell(widthColumn) && y <= cell(heightColumn))
-            area = std::max(area, cell(areaColumn));
+            area = std::max(area, table.pixelAreaAt(row));
     }
     return area;
 }

@@ -74,10 +74,12 @@ void Recordings::toggle(const ChainViews& onScreen)
                          false);
 }
 
-void Recordings::toggleLog(const std::string& table)
+void Recordings::toggleLog(const std::string& table, std::optional<WholeRun> run)
 {
     if (isLogging())
         stopLogs();
+    else if (run)
+        notices_.attempt([&] { replay(logOf(table, store_.state().recording), *std::move(run)); });
     else
         startOrSayWhyNot([&] { return std::vector{logOf(table, store_.state().recording)}; }, {table}, true);
 }
@@ -139,7 +141,7 @@ void Recordings::stop()
 void Recordings::stopLogs()
 {
     for (const Recording& recording : recordings_) {
-        if (recording.isLog && !recording.replay)
+        if (recording.isLog && !recording.isHistory)
             recording.recorder->stop();
     }
     Q_EMIT changed();
@@ -148,7 +150,7 @@ void Recordings::stopLogs()
 bool Recordings::isLogging() const
 {
     return std::ranges::any_of(recordings_, [](const Recording& recording) {
-        return recording.isLog && !recording.replay && isRunning(recording.recorder->status());
+        return recording.isLog && !recording.isHistory && isRunning(recording.recorder->status());
     });
 }
 
@@ -164,21 +166,34 @@ void Recordings::saveHistory(const ChainViews& onScreen, std::shared_ptr<const C
     const RecordingOptions options =
         withDatedName({.quality = preferences.quality, .burnIn = preferences.burnIn, .live = false},
                       preferences, " replay.mp4");
-    if (!notices_.attempt([&] { prepareFolder(options.path.parent_path()); }))
-        return;
     const auto engine = pipeline_.status().engine;
-    auto replay = std::make_unique<Pipeline>(
-        PipelineOptions{.engine = {.backend = engine && engine->onGpu ? Backend::Auto : Backend::Cpu},
-                        .live = false,
-                        .trust = std::move(trust),
-                        .onChange = onProgress_});
-    const auto recorder = std::make_shared<Recorder>(options, nullptr, pipeline_.clock(), onProgress_);
-    replay->setRequest({onScreen.chain, onScreen.views});
-    replay->attach(recorder);
-    replay->open(openerForFrames(std::move(frames)));
-    recordings_.push_back(
-        {.recorder = recorder, .isTake = false, .isLog = true, .replay = std::move(replay)});
-    notices_.tell({"Saving the last seconds as a video…"});
+    notices_.attempt([&] {
+        replay(options, {{.engine = {.backend = engine && engine->onGpu ? Backend::Auto : Backend::Cpu},
+                          .live = false,
+                          .trust = std::move(trust)},
+                         {onScreen.chain, onScreen.views},
+                         openerForFrames(std::move(frames))});
+        notices_.tell({"Saving the last seconds as a video…"});
+    });
+}
+
+void Recordings::replay(const RecordingOptions& options, WholeRun run)
+{
+    prepareFolder(options.path.parent_path());
+    RecordingOptions patient = options;
+    patient.live = false;
+    run.options.onChange = onProgress_;
+    auto pipeline = std::make_unique<Pipeline>(std::move(run.options));
+    const auto recorder = std::make_shared<Recorder>(patient, nullptr, pipeline_.clock(), onProgress_);
+    pipeline->setRequest(std::move(run.request));
+    pipeline->attach(recorder);
+    pipeline->open(std::move(run.opener));
+    recordings_.push_back({.recorder = recorder,
+                           .isTake = false,
+                           .isLog = true,
+                           .replay = std::move(pipeline),
+                           .isHistory = !options.isTable()});
+    Q_EMIT changed();
 }
 
 void Recordings::stopIfReplayed(const Recording& recording)

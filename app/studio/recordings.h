@@ -3,6 +3,7 @@
 #include "document/state_store.h"
 #include "pipeline/pipeline.h"
 #include "record/recorder.h"
+#include "studio/file_analysis.h"
 #include "studio/sound_input.h"
 #include "studio/stage_model.h"
 #include <future>
@@ -32,8 +33,9 @@ public:
     void setPaused(bool paused);
     void stop();
 
-    // Stops any logs, or else starts to log this table in the folder for recordings.
-    void toggleLog(const std::string& table);
+    // Stops any logs, or else starts to log this table in the folder for recordings. Given a whole run, it
+    // logs every frame of that once.
+    void toggleLog(const std::string& table, std::optional<WholeRun> run = std::nullopt);
     void stopLogs();
     bool isLogging() const;
 
@@ -60,12 +62,14 @@ private:
         bool isTake;
         bool isLog; // The record button does not stop it.
         std::shared_ptr<ResultSink> attached{};
-        std::unique_ptr<Pipeline> replay{}; // Only a history that is being saved has a pipeline of its own.
+        std::unique_ptr<Pipeline> replay{}; // A history or a file's log has a pipeline of its own.
+        bool isHistory = false;             // Nothing stops it before its end.
         std::size_t warningsTold = 0;
     };
 
     void startOrSayWhyNot(const std::function<std::vector<RecordingOptions>()>& plan, const Views& visible,
                           bool isLog);
+    void replay(const RecordingOptions& options, WholeRun run);
     static void stopIfReplayed(const Recording& recording);
     Notice conclude(const Recording& recording);
 

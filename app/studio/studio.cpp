@@ -76,6 +76,13 @@ Studio::Studio(RunOptions options, SharedClock clock)
     connect(&player_, &Player::statusChanged, this, &Studio::refreshStage);
     connect(&code_, &CodeSession::changed, this, &Studio::refreshStage);
     connect(&show_, &SlideShow::changed, this, &Studio::refreshStage);
+    // An analysis holds only for the chain and the source that it was made with.
+    connect(&editor_, &ChainEditor::changed, this, [this, analysed = editor_.chain()]() mutable {
+        if (std::exchange(analysed, editor_.chain()) != editor_.chain() && !editor_.isOnTake())
+            analysis_.cancel();
+    });
+    connect(&player_, &Player::opened, &analysis_, &FileAnalysis::cancel);
+
     // What was changed in one take does not carry over to the next.
     connect(&player_, &Player::opened, this, [this] {
         editor_.leaveTake();
@@ -124,6 +131,7 @@ void Studio::start()
 void Studio::halt()
 {
     pipeline_.stop();
+    analysis_.cancel();
     recordings_.stop();
     recordings_.stopLogs();
     sound_.turnOff();
@@ -139,6 +147,25 @@ void Studio::stop()
     show_.deck().flush();
     code_.drafts().flush();
     store_.save();
+}
+
+std::optional<WholeRun> Studio::wholeRun()
+{
+    const SourceInfo source = player_.status().info;
+    if (source.endless || source.isPipe || source.name.empty() || source.kind == SourceKind::Still)
+        return std::nullopt;
+    const Views plain{editor_.chain().frameStep().mainView()};
+    const bool isOnGpu = followed_.engine && followed_.engine->onGpu;
+    return WholeRun{
+        {.engine = {.backend = isOnGpu ? Backend::Auto : Backend::Cpu, .gpu = options_.engine.gpu},
+         .live = false,
+         .needsExactNumbers = true,
+         .trust = permissions_.trust()},
+        {.chain = editor_.ownChain(),
+         .views = plain,
+         .takeChanges = editor_.takeChanges(),
+         .takeViews = plain},
+        openerFor(player_.source())};
 }
 
 void Studio::relearn(const std::string& step)

@@ -6,6 +6,7 @@
 #include "studio/camera_output.h"
 #include "studio/engine_selector.h"
 #include "studio/exercises.h"
+#include "studio/file_analysis.h"
 #include "studio/inspection.h"
 #include "studio/player.h"
 #include "studio/recordings.h"
@@ -45,6 +46,7 @@ public:
     CameraOutput& cameraOutput() { return cameraOutput_; }
     SlideShow& show() { return show_; }
     Exercises& exercises() { return exercises_; }
+    FileAnalysis& analysis() { return analysis_; }
     Inspection& inspection() { return inspection_; }
     EngineSelector& engine() { return engine_; }
     Statistics& statistics() { return pipeline_.statistics(); }
@@ -55,6 +57,9 @@ public:
     void attach(std::shared_ptr<ResultSink> sink) { pipeline_.attach(std::move(sink)); }
     void detach(const std::shared_ptr<ResultSink>& sink) { pipeline_.detach(sink); }
     void saveHistory() { recordings_.saveHistory(onScreen(), permissions_.trust()); }
+    // Returns nothing unless the source is a file or a folder, which can be read again from its start.
+    std::optional<WholeRun> wholeRun();
+
     void repeatFrame() { pipeline_.repeat(); }
     // These make steps forget what they have learnt. The first includes those that share the step's settings.
     void relearn(const std::string& step);
@@ -101,6 +106,7 @@ private:
     EngineSelector engine_;
     SlideShow show_;
     Exercises exercises_;
+    FileAnalysis analysis_{notices_};
     PipelineStatus followed_;
     std::shared_ptr<const StatisticsSnapshot> latestStatistics_ = std::make_shared<StatisticsSnapshot>();
 };

@@ -10,14 +10,26 @@ enum class TableFormat : std::uint8_t {
     JsonLines,
 };
 
+// Holds one frame's rows, with what says where they are from.
+struct FrameTable {
+    std::string source;
+    std::uint64_t frame;
+    double time;
+    std::shared_ptr<const Table> table;
+
+    static FrameTable of(const Result& result, std::string_view step);
+};
+
 // Formats a value with no more than its column's decimals, and with a decimal point in any locale.
 std::string formatCell(double value, const TableColumn& column);
 
-// Returns the line of column names. JSON lines have none.
-std::string formatHeader(TableFormat format, TableColumns columns);
+// Returns the line of column names. JSON lines have none. With a decimal comma, CSV has semicolons between
+// its cells.
+std::string formatHeader(TableFormat format, TableColumns columns, bool hasDecimalComma = false);
 
 // Returns a line for each row, which starts with the frame's source, number and time. A column that the table
 // lacks is left empty.
-std::string formatRows(TableFormat format, TableColumns columns, const Table& table, const Frame& frame);
+std::string formatRows(TableFormat format, TableColumns columns, const FrameTable& rows,
+                       bool hasDecimalComma = false);
 
 } // namespace kernelcam

@@ -7,6 +7,9 @@
 namespace kernelcam {
 namespace {
 
+constexpr TableColumn countColumn{"count"};
+constexpr std::array summaryColumns{&countColumn};
+
 // Each frame's rows go to the file in one write, so a program that is killed leaves whole lines.
 class TableWriter final : public Writer {
 public:
@@ -14,7 +17,8 @@ public:
         : lose_(start.lose), step_(start.first.chain.view(start.options.views.front()).step->name),
           format_(outputFormatOf(start.options) == OutputFormat::Csv ? TableFormat::Csv
                                                                      : TableFormat::JsonLines),
-          columns_(start.first.output.tableOf(step_)->columns)
+          isSummary_(start.options.isSummary), sourceNames_(start.options.sourceNames),
+          columns_(isSummary_ ? summaryColumns : start.first.output.tableOf(step_)->columns)
     {
         if (start.options.path != standardOutputName)
             file_.emplace(start.options.path, start.options.ifExists, NewFile::IfUnfinished::Keep);
@@ -27,13 +31,21 @@ public:
         const SharedResult previous = std::exchange(last_, result);
         if (previous && (previous == result || !result->isNewFrame))
             return;
-        const Table& table = *result->output.tableOf(step_);
+        FrameTable rows = FrameTable::of(*result, step_);
+        if (isSummary_)
+            rows.table = std::make_shared<Table>(
+                Table{summaryColumns, {static_cast<double>(rows.table->rowCount() + rows.table->omitted)}});
+        if (const std::string path =
+                result->frame.file ? result->frame.file->string() : result->frame.source->name;
+            sourceNames_ && sourceNames_->contains(path))
+            rows.source = sourceNames_->at(path);
+        const Table& table = *rows.table;
         const bool isCsv = format_ == TableFormat::Csv;
         if (isCsv && table.columns.size() > columns_.size())
             lose_(Loss::Rows, 0,
                   "The step " + inQuotes(step_) +
                       " now has more columns than its log began with. Start another log to keep them.");
-        append(formatRows(format_, isCsv ? columns_ : table.columns, table, result->frame));
+        append(formatRows(format_, columns_, rows));
     }
 
     void finish(const Ending& ending) override
@@ -71,6 +83,8 @@ private:
     LossReporter lose_;
     std::string step_;
     TableFormat format_;
+    bool isSummary_;
+    std::shared_ptr<const SourceNames> sourceNames_;
     TableColumns columns_;
     std::optional<NewFile> file_; // There is none for standard output.
     SharedResult last_;

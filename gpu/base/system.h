@@ -15,6 +15,9 @@ void releasePages(std::uint8_t* pages, std::size_t bytes);
 // Returns how much more memory can be used without swapping, or reaching a container's limit.
 std::size_t spareHostBytes();
 
+// Tells whether this process was made by a fork, which leaves every other thread behind.
+bool isForkedChild();
+
 std::filesystem::path homeFolder();
 
 // Returns the folder in which this user's programs keep their settings.

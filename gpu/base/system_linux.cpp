@@ -1,5 +1,6 @@
 #include "base/system.h"
 
+#include <pthread.h>
 #include <pwd.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -68,6 +69,13 @@ std::size_t spareHostBytes()
         more = group.has_relative_path();
     }
     return spare;
+}
+
+bool isForkedChild()
+{
+    static bool isChild = false;
+    [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] { isChild = true; });
+    return isChild;
 }
 
 std::filesystem::path homeFolder()

@@ -28,6 +28,11 @@ std::size_t spareHostBytes()
     return status.ullAvailPhys;
 }
 
+bool isForkedChild()
+{
+    return false;
+}
+
 std::filesystem::path homeFolder()
 {
     const wchar_t* folder = _wgetenv(L"USERPROFILE");

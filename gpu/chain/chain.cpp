@@ -278,8 +278,10 @@ std::string Chain::viewRead(const Step& step, const Operand& operand) const
     if (operand.input == nullptr)
         return step.nameOf(*operand.view);
     const std::string name = step.settings.text(*operand.input);
+    // A step that takes another's table is given that step's mask beside it, and not its drawing.
     if (name.empty())
-        return step.mainInput();
+        return step.filter->mainInput()->table != nullptr ? view(step.mainInput()).step->usualOutput()
+                                                          : step.mainInput();
     const auto [maker, declared] = view(name);
     if (operand.input->table != nullptr && maker->filter->table() == operand.input->table)
         return maker->nameOf(*operand.input->table);

@@ -19,22 +19,32 @@ import cv2
 import numpy as np
 {}
 
-def views_of(frame: np.ndarray) -> dict[str, np.ndarray]:
-    """Filters an 8-bit BGR picture as Kernelcam does."""
+def views_of(frame: np.ndarray, time: float | None = None) -> dict[str, np.ndarray]:
+    """Filters an 8-bit BGR picture as Kernelcam does. Its time is in seconds."""
 {}    return {{
 {}    }}
 
 
 if __name__ == "__main__":
-    picture = cv2.imread(sys.argv[1]) if len(sys.argv) == 2 else None
+    name = sys.argv[1] if len(sys.argv) == 2 else ""
+    video = None if cv2.haveImageReader(name) else cv2.VideoCapture(name)
+    picture = video.read()[1] if video else cv2.imread(name)
     if picture is None:
-        sys.exit("Give the name of an image. Its views are saved in this folder.")
-    for name, view in views_of(picture).items():
-        cv2.imwrite(f"kernelcam-{{name}}.png", view)
-{})";
+        sys.exit("Give the name of an image or a video. Its last views are saved in this folder.")
+    number = 0
+    while picture is not None:
+        time = video.get(cv2.CAP_PROP_POS_MSEC) / 1000 if video else 0.0
+        views = views_of(picture, time)
+{}        picture, number = video.read()[1] if video else None, number + 1
+    for title, view in views.items():
+        cv2.imwrite(f"kernelcam-{{title}}.png", view)
+)";
 
-constexpr std::string_view printingTables = R"(    for name, table in engine.tables.items():
-        print(name, table.dtype.names, table, sep="\n")
+constexpr std::string_view printingTables = R"(        for step, table in engine.tables.items():
+            if number == 0:
+                print("step", "frame", "time", *table.dtype.names, sep="\t")
+            for row in table:
+                print(step, number, time, *row, sep="\t")
 )";
 
 // Gives each view a variable of its own.
@@ -165,7 +175,8 @@ std::string asPython(const Chain& chain, const Views& views)
 
     std::string call;
     if (!fromEngine.empty())
-        call = fmt::format("    made = engine.process(frame, [\"{}\"])\n", fmt::join(fromEngine, "\", \""));
+        call = fmt::format("    made = engine.process(frame, [\"{}\"], time=time)\n",
+                           fmt::join(fromEngine, "\", \""));
     for (const std::string& view : fromEngine)
         call += fmt::format("    {} = made[\"{}\"]\n", variables.of(view), view);
     std::string entries;

@@ -71,7 +71,9 @@ struct Job {
     const Pictures* pictures = nullptr;
     Mapping toInput{}; // This takes a place in the pass's first view to that place in its inputs.
 
-    // Pass::report() gets the table of each input that has one, in the order of PassInfo::reads.
+    const RealSize* realSize = nullptr; // This is the real size of the first view, if that is known.
+
+    // These are the tables of the inputs that have one, in the order of PassInfo::reads.
     std::span<const Table* const> tables{};
     std::span<const RenderTarget> renderings{}; // Only the pass that makes renderings is given these.
 
@@ -100,13 +102,18 @@ public:
     Pass& operator=(const Pass&) = delete;
     virtual ~Pass() = default;
 
-    // On CUDA this only queues work, because waiting would hold up every pass behind it. Only the user's own
-    // code, which runs in another process, cannot avoid that.
+    // On CUDA this should only queue work, because waiting holds up every pass behind it. A pass waits only
+    // if the host must decide what to launch next.
     virtual void run(const Job& job) = 0;
 
     // This is called once all of the frame's work is done, so it may read results back. The job has no
-    // planes.
+    // planes. If another pass reads this one's table, it is also called before that pass runs, and must then
+    // say the same twice.
     virtual void report(const Job& /*job*/, Report& /*report*/) {}
+
+    // What a pass keeps on the host can be handed to the pass that takes its place on another engine.
+    virtual std::shared_ptr<void> bequest() { return nullptr; }
+    virtual void inherit(const std::shared_ptr<void>& /*bequest*/) {}
 
     // A pass that keeps a model overrides this, to start from what another of its own type has learnt.
     virtual void copyModelFrom(const Pass& /*other*/, const Job& /*job*/) {}

@@ -1,5 +1,7 @@
 #include "cpu/threads.h"
 
+#include "base/system.h"
+
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 
@@ -30,6 +32,8 @@ int cpuThreadCount()
 #ifdef __SANITIZE_THREAD__
     return 1; // ThreadSanitizer cannot see how the threads of oneTBB, OpenCV and FFmpeg synchronise.
 #endif
+    if (isForkedChild()) // One of oneTBB's threads may have held a lock at that moment.
+        return 1;
     return static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
 }
 

@@ -173,6 +173,8 @@ private:
             stream_.endStep(title);
     }
 
+    void wait() override { checkCuda(cudaStreamSynchronize(stream()), "filtering"); }
+
     Timings finish() override
     {
         if (callersStream_) {

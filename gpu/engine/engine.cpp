@@ -7,6 +7,7 @@
 #include "engine/self_test.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace kernelcam {
 namespace {
@@ -88,9 +89,11 @@ try {
 
 Lane& Engine::lane()
 {
-    if (!lane_)
+    if (!lane_) {
         lane_ = status_->onGpu && gpu_ ? options_.makeGpuLane(*gpu_)
                                        : std::make_unique<CpuLane>(options_.passClock);
+        lane_->passes().inherit(std::exchange(bequests_, {}));
+    }
     return *lane_;
 }
 
@@ -145,8 +148,8 @@ void Engine::settle()
             .fallbackReason = choice_.onGpu ? gpuFailure_ : "",
         };
     }
-    if (status_ && status_->onGpu != status.onGpu)
-        lane_.reset();
+    if (lane_ && status_->onGpu != status.onGpu)
+        bequests_ = std::exchange(lane_, nullptr)->passes().bequests();
     status_ = std::make_shared<EngineStatus>(std::move(status));
 }
 

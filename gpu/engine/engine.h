@@ -58,8 +58,8 @@ public:
     // would throw Error for such a frame.
     bool decode(const Image& frame);
 
-    // What steps have learnt survives a change of memory mode, but not a change between CPU and GPU. A GPU
-    // that has failed is tried again.
+    // Ids and counts survive any change. A model survives a change of memory mode, but not a change between
+    // CPU and GPU. A GPU that has failed is tried again.
     void choose(EngineChoice choice);
 
     const EngineStatus& status() const { return *status_; }
@@ -76,6 +76,7 @@ private:
     std::optional<GpuInfo> gpu_; // This is set once the GPU has passed its self-test, and until it fails.
     std::string gpuFailure_;
     std::unique_ptr<Lane> lane_; // It is made for the first frame that it serves.
+    PassStore::Bequests bequests_;
     std::shared_ptr<const EngineStatus> status_;
     std::future<GpuInfo> startingGpu_;
     std::jthread starter_; // This is declared last, so that it is joined first.

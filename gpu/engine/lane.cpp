@@ -102,7 +102,21 @@ Job Lane::jobFor(const Plan& plan, const Plan::Node& node, const Request& reques
             .urgency = request.urgency,
             .trust = request.trust,
             .pictures = request.pictures,
-            .toInput = node.toInput};
+            .toInput = node.toInput,
+            .realSize = node.geometry.realSize ? &*node.geometry.realSize : nullptr};
+}
+
+std::shared_ptr<const Table> Lane::earlyTable(const Plan& plan, const std::vector<Pass*>& passes, int plane,
+                                              const Request& request)
+{
+    const auto maker = std::ranges::find_if(plan.nodes, [plane](const Plan::Node& node) {
+        return std::ranges::any_of(node.outputs,
+                                   [plane](const auto& output) { return output.plane == plane; });
+    });
+    wait();
+    Report report;
+    passes[maker - plan.nodes.begin()]->report(jobFor(plan, *maker, request), report);
+    return report.table;
 }
 
 void Lane::runPasses(const Plan& plan, const std::vector<Pass*>& passes, const std::vector<Place>& places,
@@ -124,6 +138,13 @@ void Lane::runPasses(const Plan& plan, const std::vector<Pass*>& passes, const s
         job.inputs = inputs;
         job.outputs = outputs;
         job.renderings = renderings;
+        std::vector<std::shared_ptr<const Table>> owners;
+        std::vector<const Table*> tables;
+        for (const int plane : node.inputs) {
+            if (plan.planes[plane].format == PixelFormat::Table)
+                tables.push_back(owners.emplace_back(earlyTable(plan, passes, plane, request)).get());
+        }
+        job.tables = tables;
         passes[i]->run(job);
         endPass(node.title);
     }
@@ -134,18 +155,11 @@ void Lane::gatherReports(const Plan& plan, const std::vector<Pass*>& passes, con
 {
     // The times are in the order of the nodes. The times of transfers may come before and after them.
     auto time = output.timings.passes.begin();
-    std::vector<const Table*> tableIn(plan.planes.size());
     for (std::size_t i = 0; i < plan.nodes.size(); ++i) {
         const Plan::Node& node = plan.nodes[i];
         time = std::ranges::find(time, output.timings.passes.end(), node.title, &PassTime::name);
         double& ms = time++->ms;
-        std::vector<const Table*> tables;
-        for (const int input : node.inputs) {
-            if (plan.planes[input].format == PixelFormat::Table)
-                tables.push_back(tableIn[input]);
-        }
-        Job job = jobFor(plan, node, request);
-        job.tables = tables;
+        const Job job = jobFor(plan, node, request);
         if (node.pass == &renderingPass())
             continue;
         if (node.step.empty()) {
@@ -158,8 +172,6 @@ void Lane::gatherReports(const Plan& plan, const std::vector<Pass*>& passes, con
              node.fusedSteps.empty() ? std::span(&node.step, 1) : std::span(node.fusedSteps)) {
             StepReport& report = reportFor(node.isPinned ? output.pinned : output, step);
             passes[i]->report(job, report);
-            for (const auto [view, plane] : node.outputs)
-                tableIn[plane] = report.table.get();
             if (const std::optional<double> own = std::exchange(report.ownMs, std::nullopt)) {
                 const double waited = std::exchange(ms, *own) - *own;
                 output.timings.waitingMs += waited;

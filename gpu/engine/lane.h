@@ -25,6 +25,8 @@ public:
     // See Engine::decode().
     virtual bool decode(const Image& frame);
 
+    PassStore& passes() { return passes_; }
+
 protected:
     // Says where one plane of a plan is, for the passes that read it and for the pass that writes it.
     struct Place {
@@ -41,12 +43,15 @@ protected:
     virtual Image acquire(const Layout& layout) { return pool_.acquire(layout); }
     virtual ImageView placeOfRendering(const Image& image, MemoryMode /*memory*/) { return image; }
     virtual void endPass(std::string_view title) = 0;
+    virtual void wait() {} // Returns once the passes so far are done.
     virtual Timings finish() = 0;
 
     virtual CUstream_st* stream() const { return nullptr; }
 
 private:
     Job jobFor(const Plan& plan, const Plan::Node& node, const Request& request) const;
+    std::shared_ptr<const Table> earlyTable(const Plan& plan, const std::vector<Pass*>& passes, int plane,
+                                            const Request& request);
     void runPasses(const Plan& plan, const std::vector<Pass*>& passes, const std::vector<Place>& places,
                    const Request& request, std::span<const RenderTarget> renderings);
     void gatherReports(const Plan& plan, const std::vector<Pass*>& passes, const Request& request,

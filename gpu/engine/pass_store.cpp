@@ -19,6 +19,8 @@ std::vector<Pass*> PassStore::passesFor(const Plan& plan, const Request& request
             entry = &entries_.emplace_back(Entry{node.step, node.pass, node.isPinned, node.readsView,
                                                  frameSettings, node.geometry, (node.pass->*factory_)()});
 
+            if (const auto left = inherited_.extract({node.step, node.pass}); left && !node.isPinned)
+                entry->pass->inherit(left.mapped());
             // Until now the two chains have shared one model. From now on each has its own.
             if (const Entry* original = node.isPinned ? find(node, false, frameSettings) : nullptr)
                 entry->pass->copyModelFrom(*original->pass, {.settings = node.settings,
@@ -32,7 +34,18 @@ std::vector<Pass*> PassStore::passesFor(const Plan& plan, const Request& request
     std::erase_if(entries_, [&](const Entry& entry) {
         return !entry.isInUse && !isWorthKeeping(entry, plan, request);
     });
+    inherited_.clear();
     return passes;
+}
+
+PassStore::Bequests PassStore::bequests()
+{
+    Bequests all = inherited_;
+    for (const Entry& entry : entries_) {
+        if (std::shared_ptr<void> left = entry.isPinned ? nullptr : entry.pass->bequest())
+            all[{entry.step, entry.info}] = std::move(left);
+    }
+    return all;
 }
 
 void PassStore::makeRoomFor(std::string_view step)

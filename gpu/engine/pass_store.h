@@ -4,6 +4,7 @@
 #include "engine/request.h"
 
 #include <list>
+#include <map>
 
 namespace kernelcam {
 
@@ -21,6 +22,11 @@ public:
     // Frees the models that the last plan did not use, and lets a step that was refused try again.
     // Does nothing if there are no such models.
     void makeRoomFor(std::string_view step);
+
+    // Holds what the passes of the first chain hand on to another engine's: see Pass::bequest().
+    using Bequests = std::map<std::pair<std::string, const PassInfo*>, std::shared_ptr<void>>;
+    Bequests bequests();
+    void inherit(Bequests bequests) { inherited_ = std::move(bequests); }
 
 private:
     struct Entry {
@@ -43,6 +49,7 @@ private:
 
     PassFactory PassInfo::* factory_;
     std::list<Entry> entries_;
+    Bequests inherited_;
     Chain chain_;
 };
 

@@ -35,6 +35,8 @@ const std::vector<Filter>& allFilters()
         combineFilter(),
         regionFilter(),
         blobsFilter(),
+        zonesFilter(),
+        linesFilter(),
         measureFilter(),
         featuresFilter(),
         matchFilter(),

@@ -54,4 +54,19 @@ Size wholePixels(double width, double height)
             std::max(1, static_cast<int>(std::lrint(height)))};
 }
 
+std::optional<RealLength> parseRealLength(std::string_view text)
+{
+    if (text.empty())
+        return std::nullopt;
+    const std::size_t end = text.find_last_of("0123456789") + 1;
+    const std::string_view unit = trimmed(text.substr(end, text.find('/', end) - end));
+    const double length = parseNumber(trimmed(text.substr(0, end))).value_or(0);
+    if (length <= 0 || length > 1e9)
+        throw UsageError("It needs a number above 0.");
+    if (unit.empty() || unit.size() > 16 || lowerCase(unit).starts_with("px") ||
+        lowerCase(unit).starts_with("pixel"))
+        throw UsageError("It needs the real unit of one pixel.");
+    return RealLength{length, std::string(unit)};
+}
+
 } // namespace kernelcam

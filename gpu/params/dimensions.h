@@ -12,4 +12,13 @@ std::string formatDimensions(const RealSize& size);
 // Rounds each side, and makes it at least one pixel.
 Size wholePixels(double width, double height);
 
+struct RealLength {
+    double length;
+    std::string unit;
+};
+
+// Reads a length such as "0.25 mm". Returns nothing for an empty text, and throws UsageError with the cause
+// for a bad one.
+std::optional<RealLength> parseRealLength(std::string_view text);
+
 } // namespace kernelcam

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "params/dimensions.h"
 #include "params/matrix.h"
 #include "params/shapes.h"
 
@@ -91,6 +92,11 @@ std::optional<Value> read(const Param& param, std::string_view text)
     case ParamType::Polygons: return formatPolygons(parsePolygons(text));
     case ParamType::Quadrilateral: return formatPolygons({parseQuadrilateral(text)});
     case ParamType::Text: return param.normalise(text);
+    case ParamType::Zones: return formatZones(parseZones(text));
+    case ParamType::PixelLength: {
+        const std::optional<RealLength> real = parseRealLength(text);
+        return real ? fmt::format("{} {}", real->length, real->unit) : "";
+    }
     case ParamType::Rectangle: return formatRectangle(parseRectangle(text));
     case ParamType::Code:
     case ParamType::Picture:
@@ -176,6 +182,10 @@ std::string describeValues(const Param& param)
         return "four corners X,Y as fractions of the picture's sides, clockwise from the top left, as in "
                "0.2,0.1 0.8,0.1 1,1 0,1";
     case ParamType::Text: return std::string(param.accepts);
+    case ParamType::Zones:
+        return "NAME: and corners X,Y as fractions of the picture's sides, with ; between zones, as in gate: "
+               "0.5,0 0.5,1";
+    case ParamType::PixelLength: return "a length and its unit, as in 0.25 mm, or nothing";
     case ParamType::Rectangle:
         return "LEFT,TOP,RIGHT,BOTTOM as fractions of the picture's sides, as in 0.25,0,0.75,1";
     case ParamType::Matrix:

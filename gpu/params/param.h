@@ -25,14 +25,16 @@ enum class ParamType : std::uint8_t {
     Range,
     // The value names a view that the step reads. If the initial value is empty, the input is optional.
     Input,
-    // These three types are drawn on the picture, and held as fractions of its sides: see params/shapes.h.
+    // These four types are drawn on the picture, and held as fractions of its sides: see params/shapes.h.
     Polygons,
     Quadrilateral,
     Rectangle,
+    Zones,
     Code, // These two are a program, and the file that it came from: see CodeParams.
     CodeFile,
-    Picture, // The value names an image, whose pixels come with each request: see core/pictures.h.
-    Text,    // The value has a form of its own, which `normalise` checks. Any `choices` are suggestions.
+    PixelLength, // The value is a length with its unit, or is empty. A ruler on the picture can set it.
+    Picture,     // The value names an image, whose pixels come with each request: see core/pictures.h.
+    Text,        // The value has a form of its own, which `normalise` checks. Any `choices` are suggestions.
 };
 
 // Says in which form a filter takes an input. The engine converts a picture that has another form.

@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
+#include <set>
 
 namespace kernelcam {
 namespace {
@@ -67,6 +69,69 @@ std::string formatPolygons(const std::vector<Polygon>& polygons)
         for (const auto [x, y] : polygon)
             text += fmt::format("{}{},{}", text.empty() ? "" : " ", x, y);
     }
+    return text;
+}
+
+std::vector<int> crossingsOf(const Polygon& polygon, int y, int width, int height)
+{
+    const double middle = y + 0.5;
+    std::vector<int> columns;
+    Corner from = polygon.back();
+    for (const Corner to : polygon) {
+        const double x0 = from.x * width;
+        const double y0 = from.y * height;
+        const double x1 = to.x * width;
+        const double y1 = to.y * height;
+        if ((y0 <= middle) != (y1 <= middle))
+            columns.push_back(static_cast<int>(std::ceil(x0 + (middle - y0) * (x1 - x0) / (y1 - y0) - 0.5)));
+        from = to;
+    }
+    std::ranges::sort(columns);
+    return columns;
+}
+
+std::vector<Zone> parseZones(std::string_view text)
+{
+    // A line that has a colon starts a zone too, so that a list can be typed with one zone on each line.
+    std::string plain;
+    for (const std::string_view line : split(text, '\n'))
+        plain.append(line.find(':') != std::string_view::npos ? ";" : " ").append(line);
+
+    std::vector<Zone> zones;
+    std::set<std::string> names;
+    for (const std::string_view part : split(plain, ';')) {
+        if (trimmed(part).empty())
+            continue;
+        const std::size_t colon = part.rfind(':');
+        Zone zone{std::string(colon == std::string_view::npos ? "" : trimmed(part.substr(0, colon))), {}};
+        for (std::size_t number = zones.size() + 1; zone.name.empty(); ++number)
+            zone.name = names.contains(std::to_string(number)) ? "" : std::to_string(number);
+        try {
+            zone.corners = cornersIn(part.substr(colon + 1));
+        } catch (const UsageError& error) {
+            throw UsageError(fmt::format("In the zone {}: {}", inQuotes(zone.name), error.what()));
+        }
+        if (zone.name.find(':') != std::string::npos)
+            throw UsageError(
+                fmt::format("The name {} has a colon. A semicolon may be missing.", inQuotes(zone.name)));
+        if (zone.corners.size() < 2 || zone.corners.size() > maxCorners ||
+            (zone.corners.size() == 2 && zone.corners[0] == zone.corners[1]))
+            throw UsageError(fmt::format("The zone {} needs from 2 to {} different corners.",
+                                         inQuotes(zone.name), maxCorners));
+        if (!names.insert(zone.name).second)
+            throw UsageError(fmt::format("Two zones are named {}.", inQuotes(zone.name)));
+        if (zones.size() == maxZones)
+            throw UsageError(fmt::format("There are more than {} zones.", maxZones));
+        zones.push_back(std::move(zone));
+    }
+    return zones;
+}
+
+std::string formatZones(const std::vector<Zone>& zones)
+{
+    std::string text;
+    for (const auto& [name, corners] : zones)
+        text += fmt::format("{}{}: {}", text.empty() ? "" : "; ", name, formatPolygons({corners}));
     return text;
 }
 

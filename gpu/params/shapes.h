@@ -19,6 +19,14 @@ struct Corner {
 using Polygon = std::vector<Corner>;
 inline constexpr int maxCorners = 200; // This limit is for all of one parameter's polygons together.
 
+// A zone with two corners is a counting line.
+struct Zone {
+    std::string name;
+    Polygon corners;
+};
+
+inline constexpr std::size_t maxZones = 2000;
+
 struct Rectangle {
     Corner first{0, 0};
     Corner last{1, 1};
@@ -30,9 +38,15 @@ struct Rectangle {
 // from.
 bool isConvexClockwise(const Polygon& corners);
 
+// Returns the columns at which a row enters and leaves a polygon, in order. Each is the first pixel past that
+// edge.
+std::vector<int> crossingsOf(const Polygon& polygon, int y, int width, int height);
+
 // The functions that parse throw UsageError with the cause.
 std::vector<Polygon> parsePolygons(std::string_view text);
 std::string formatPolygons(const std::vector<Polygon>& polygons);
+std::vector<Zone> parseZones(std::string_view text); // A zone with no name is given a number.
+std::string formatZones(const std::vector<Zone>& zones);
 Polygon parseQuadrilateral(std::string_view text);
 Rectangle parseRectangle(std::string_view text);
 std::string formatRectangle(const Rectangle& rectangle);

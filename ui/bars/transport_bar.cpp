@@ -7,6 +7,7 @@
 #include <QAction>
 #include <QHBoxLayout>
 #include <QMouseEvent>
+#include <QPainter>
 #include <QSlider>
 #include <QStyle>
 
@@ -15,15 +16,49 @@ namespace {
 
 // A click goes straight to its place, as in any player.
 class SeekSlider final : public QSlider {
+public:
+    explicit SeekSlider(const FileAnalysis& analysis) : analysis_(analysis)
+    {
+        connect(&analysis, &FileAnalysis::changed, this, [this] { update(); });
+    }
+
 protected:
+    // After an analysis, the count of rows stands behind the bar, so that events can be found.
+    void paintEvent(QPaintEvent* event) override
+    {
+        std::vector<std::size_t> counts(std::max(width() - handle, 1));
+        for (const FrameTable& frame : analysis_.frames()) {
+            const auto column = [&](double time) {
+                return std::min(static_cast<std::size_t>(1000 * time / std::max(maximum(), 1) *
+                                                         static_cast<double>(counts.size())),
+                                counts.size() - 1);
+            };
+            const double end = &frame == &analysis_.frames().back() ? frame.time : (&frame)[1].time;
+            for (std::size_t place = column(frame.time); place <= column(end); ++place)
+                counts[place] = std::max(counts[place], frame.table->rowCount());
+        }
+        if (const std::size_t most = std::ranges::max(counts); most > 0) {
+            QPainter painter(this);
+            for (int x = 0; x < std::ssize(counts); ++x) {
+                const auto tall = static_cast<int>(divideRoundingUp(counts[x] * height(), most));
+                painter.fillRect(x + handle / 2, height() - tall, 1, tall, colours::caution.darker(160));
+            }
+        }
+        QSlider::paintEvent(event);
+    }
+
     void mousePressEvent(QMouseEvent* event) override
     {
-        constexpr int handle = 14;
         if (event->button() == Qt::LeftButton)
             setValue(QStyle::sliderValueFromPosition(minimum(), maximum(), event->pos().x() - handle / 2,
                                                      width() - handle));
         QSlider::mousePressEvent(event);
     }
+
+private:
+    static constexpr int handle = 14;
+
+    const FileAnalysis& analysis_;
 };
 
 int toMilliseconds(double seconds)
@@ -42,7 +77,7 @@ TransportBar::TransportBar(Studio& studio, QWidget& window, ViewGrid& pictures)
     : player_(studio.player()), pictures_(pictures),
       pause_(makeAction(window, Action::Pause, [this] { togglePause(); })),
       loop_(makeAction(window, Action::Loop, [this] { player_.setLoop(loop_->isChecked()); })),
-      loopButton_(makeButton(loop_, makeIcon(Icon::Loop))), position_(new SeekSlider),
+      loopButton_(makeButton(loop_, makeIcon(Icon::Loop))), position_(new SeekSlider(studio.analysis())),
       time_(makeLabel({}, "muted")), place_(makeLabel({}, "place"))
 {
     auto* row = new QHBoxLayout(this);

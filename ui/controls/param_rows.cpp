@@ -171,9 +171,26 @@ ParamRow makeShapeRow(const RowCaption& caption, const Control& control, const P
     QGridLayout* grid = layOutRow(*row, *draw, caption);
     grid->addWidget(reset, 0, 1);
     grid->addWidget(draw, 0, 2);
+    if (param.type == ParamType::Zones) {
+        draw->setText("Zone");
+        grid->addWidget(makeSketchButton("Line", control.key, models.inspection, true), 0, 3);
+        QLabel* hint = makeLabel(
+            "Drag a zone to move it, or with Ctrl to copy it. Double-click to name or remove it.", "muted");
+        hint->setWordWrap(true);
+        grid->addWidget(hint, 1, 0, 1, 4);
+    }
     return {row, [reset, key = control.key, &param, &editor] {
                 reset->setVisible(editor.chain().text(key) != formatValue(defaultValue(param)));
             }};
+}
+
+ParamRow makeScaleRow(const RowCaption& caption, const Control& control, const ParamModels& models)
+{
+    ParamRow row = makeTextRow(caption, control, models);
+    QPushButton* ruler = makeSketchButton("Measure a known length", control.key, models.inspection, true);
+    ruler->setObjectName(caption.name + ".ruler");
+    static_cast<QGridLayout*>(row.widget->layout())->addWidget(ruler, 1, 0, 1, 2);
+    return row;
 }
 
 ParamRow makeCodeRow(const RowCaption& /*caption*/, const Control& control, const ParamModels& models)
@@ -213,6 +230,8 @@ ParamEditor editorFor(const Param& param)
     case ParamType::Range: return param.choices.empty() ? makeBoundedRangeRow : makeTextRow;
     case ParamType::CodeFile:
     case ParamType::Text: return makeTextRow;
+    case ParamType::PixelLength: return makeScaleRow;
+    case ParamType::Zones:
     case ParamType::Polygons:
     case ParamType::Quadrilateral:
     case ParamType::Rectangle: return makeShapeRow;
@@ -228,15 +247,20 @@ ParamEditor editorFor(const Param& param)
 
 } // namespace
 
-QPushButton* makeSketchButton(const QString& text, const std::string& target, Inspection& inspection)
+QPushButton* makeSketchButton(const QString& text, const std::string& target, Inspection& inspection,
+                              bool isLine)
 {
-    QPushButton* button = makePushButton("sketch", text, [target, &inspection] {
-        inspection.change(
-            [&](Inspection::State& state) { state.sketched = state.sketched == target ? "" : target; });
+    const auto isInUse = [=, &inspection] {
+        return inspection.state().sketched == target && inspection.state().sketchesLine == isLine;
+    };
+    QPushButton* button = makePushButton(isLine ? "sketchLine" : "sketch", text, [=, &inspection] {
+        inspection.change([&, wasInUse = isInUse()](Inspection::State& state) {
+            state.sketched = wasInUse ? "" : target;
+            state.sketchesLine = isLine;
+        });
     });
     button->setCheckable(true);
-    follow(inspection, &Inspection::changed, *button,
-           [button, target, &inspection] { button->setChecked(inspection.state().sketched == target); });
+    follow(inspection, &Inspection::changed, *button, [button, isInUse] { button->setChecked(isInUse()); });
     return button;
 }
 

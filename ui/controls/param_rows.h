@@ -23,6 +23,7 @@ struct ParamModels {
 ParamRow makeParamRow(const Control& control, const ParamModels& models);
 
 // While it is down, the mouse works on the pictures for `target`: see Inspection::State::sketched.
-QPushButton* makeSketchButton(const QString& text, const std::string& target, Inspection& inspection);
+QPushButton* makeSketchButton(const QString& text, const std::string& target, Inspection& inspection,
+                              bool isLine = false);
 
 } // namespace kernelcam

@@ -1,64 +1,23 @@
 #include "stage/sketcher.h"
 
+#include "base/text.h"
 #include "chain/dependencies.h"
 #include "look/widgets.h"
+#include "params/dimensions.h"
+#include "stage/drawn_shapes.h"
 #include "studio/picking.h"
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QPainterPath>
 
 #include <cmath>
+#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {
 
 constexpr double grabDistance = 9;
-
-Polygon boxBetween(Corner one, Corner other)
-{
-    const auto [left, right] = std::minmax(one.x, other.x);
-    const auto [top, bottom] = std::minmax(one.y, other.y);
-    return {{left, top}, {right, top}, {right, bottom}, {left, bottom}};
-}
-
-// This is finer than a pixel of the largest picture, and still short enough to read in a preset.
-Corner shortened(Corner corner)
-{
-    return {std::round(corner.x * 1e4) / 1e4, std::round(corner.y * 1e4) / 1e4};
-}
-
-Corner cornerAt(const TileFrame& frame, const Geometry& view, QPointF position)
-{
-    const auto [x, y] = frame.toView(view, position);
-    return shortened({std::clamp(x, 0.0, 1.0), std::clamp(y, 0.0, 1.0)});
-}
-
-// People click four corners in any order. The top left one is taken to be the first after due left, going
-// clockwise.
-Polygon clockwiseFromTopLeft(Polygon corners)
-{
-    Corner middle{0, 0};
-    for (const Corner corner : corners)
-        middle = {middle.x + corner.x / 4, middle.y + corner.y / 4};
-    std::ranges::sort(corners, {},
-                      [&](Corner corner) { return std::atan2(corner.y - middle.y, corner.x - middle.x); });
-    return corners;
-}
-
-bool hasCorners(const Param& param)
-{
-    return param.type == ParamType::Polygons || param.type == ParamType::Quadrilateral;
-}
-
-// The picture is already cropped, so the box is a part of the crop that there is.
-Rectangle partOf(const Rectangle& crop, const Polygon& box)
-{
-    const auto within = [&](Corner corner) {
-        return shortened(
-            {std::lerp(crop.first.x, crop.last.x, corner.x), std::lerp(crop.first.y, crop.last.y, corner.y)});
-    };
-    return {within(box[0]), within(box[2])};
-}
 
 } // namespace
 
@@ -121,7 +80,8 @@ std::vector<const Control*> Sketcher::outlinesOn(const std::string& view) const
         const bool isOnSource = view == chain.frameStep().mainView() && inputOf(control.key).origin.empty();
         const bool isOnInput = (isOnSource || view == control.step->mainInput()) &&
                                result.output.reportOf(control.step->name) != nullptr;
-        const bool isOnOwn = view == control.step->mainView() && control.param->type == ParamType::Polygons;
+        const bool isOnOwn =
+            view == control.step->mainView() && control.param->type != ParamType::Quadrilateral;
         if (isOnInput || isOnOwn || control.key == target_)
             outlines.push_back(&control);
     }
@@ -169,11 +129,12 @@ bool Sketcher::eventFilter(QObject* /*watched*/, QEvent* event)
         return release(*mouse);
     // The second half of a double click that has closed a polygon must not open the probe.
     const bool followsFinish = std::exchange(hasJustFinished_, false);
-    return (followsFinish && event->type() == QEvent::MouseButtonDblClick) || press(mouse->position());
+    return (followsFinish && event->type() == QEvent::MouseButtonDblClick) || press(*mouse);
 }
 
-bool Sketcher::press(QPointF position)
+bool Sketcher::press(const QMouseEvent& event)
 {
+    const QPointF position = event.position();
     const Presentation::Tile* tile = grid_.tileAt(position);
     if (tile == nullptr)
         return false;
@@ -184,10 +145,22 @@ bool Sketcher::press(QPointF position)
     }
     Stroke stroke{grid_.frameOf(*tile), position};
     isDragging_ = false;
-    if (corners_.empty() && grabCorner(stroke, tile->view))
+    const bool isGrabbed = corners_.empty() && (grabCorner(stroke, tile->view) ||
+                                                (target_.empty() && grabZone(stroke, tile->view)));
+    if (isGrabbed && !stroke.movedCorner && event.type() == QEvent::MouseButtonDblClick) {
+        askForName(stroke.movedKey, stroke.movedPolygon);
+        return true;
+    }
+    if (isGrabbed)
         editor_.setDragging(true);
     else
         stroke.pickingStep = stepThatPicksFrom(tile->view);
+    if (isGrabbed && !stroke.movedCorner && event.modifiers().testFlag(Qt::ControlModifier)) {
+        std::vector<Zone> zones = shapesOf(editor_.chain().control(stroke.movedKey));
+        zones.push_back({nameAfter(zones[stroke.movedPolygon].name, zones), stroke.asGrabbed});
+        stroke.movedPolygon = zones.size() - 1;
+        editor_.set(stroke.movedKey, formatZones(zones));
+    }
     stroke.input = inputOf(!stroke.movedKey.empty()      ? stroke.movedKey
                            : !stroke.pickingStep.empty() ? stroke.pickingStep
                                                          : target_);
@@ -201,10 +174,10 @@ bool Sketcher::press(QPointF position)
 bool Sketcher::grabCorner(Stroke& stroke, const std::string& view) const
 {
     for (const Control* control : outlinesOn(view)) {
-        const std::vector<Polygon> polygons = parsePolygons(control->step->settings.text(*control->param));
+        const std::vector<Zone> polygons = shapesOf(*control);
         for (std::size_t polygon = 0; polygon < polygons.size(); ++polygon) {
-            for (std::size_t corner = 0; corner < polygons[polygon].size(); ++corner) {
-                if (QLineF(stroke.frame.toScreen(inputOf(control->key), polygons[polygon][corner]),
+            for (std::size_t corner = 0; corner < polygons[polygon].corners.size(); ++corner) {
+                if (QLineF(stroke.frame.toScreen(inputOf(control->key), polygons[polygon].corners[corner]),
                            stroke.start)
                         .length() < grabDistance) {
                     stroke = {stroke.frame, stroke.start, {}, "", control->key, polygon, corner};
@@ -214,6 +187,80 @@ bool Sketcher::grabCorner(Stroke& stroke, const std::string& view) const
         }
     }
     return false;
+}
+
+bool Sketcher::grabZone(Stroke& stroke, const std::string& view) const
+{
+    for (const Control* control : outlinesOn(view)) {
+        const std::vector<Zone> zones =
+            control->param->type == ParamType::Zones ? shapesOf(*control) : std::vector<Zone>();
+        for (std::size_t zone = zones.size(); zone-- > 0;) {
+            QPolygonF corners;
+            for (const Corner corner : zones[zone].corners)
+                corners << stroke.frame.toScreen(inputOf(control->key), corner);
+            QPainterPath shape;
+            shape.addPolygon(corners);
+            if ((corners.size() == 2
+                     ? QPainterPathStroker(QPen(Qt::black, 2 * grabDistance)).createStroke(shape)
+                     : shape)
+                    .contains(stroke.start)) {
+                stroke = {stroke.frame, stroke.start, {},           "",
+                          control->key, zone,         std::nullopt, zones[zone].corners};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void Sketcher::moveShape(const Stroke& stroke)
+{
+    const Control& control = editor_.chain().control(stroke.movedKey);
+    std::vector<Zone> shapes = shapesOf(control);
+    if (stroke.movedPolygon >= shapes.size())
+        return;
+    Polygon& corners = shapes[stroke.movedPolygon].corners;
+    const Corner start = cornerAt(stroke.frame, stroke.input, stroke.start);
+    if (!stroke.movedCorner)
+        corners = movedBy(stroke.asGrabbed, {pointer_.x - start.x, pointer_.y - start.y});
+    else if (*stroke.movedCorner < corners.size())
+        corners[*stroke.movedCorner] = pointer_;
+
+    // A warp's corner stays at its last good place while the mouse is where it cannot go.
+    if (control.param->type != ParamType::Quadrilateral || isConvexClockwise(corners))
+        editor_.set(stroke.movedKey, formatShapes(shapes, *control.param));
+}
+
+void Sketcher::askForName(const std::string& key, std::size_t zone)
+{
+    askForText(*grid_.window(), "Name the zone",
+               "Its name, or nothing to remove it:", qt(shapesOf(editor_.chain().control(key)).at(zone).name),
+               [this, key, zone](const std::string& name) {
+                   notices_.attempt([&] {
+                       std::vector<Zone> zones = shapesOf(editor_.chain().control(key));
+                       if (name.find_first_of(":;") != std::string::npos)
+                           throw UsageError("A zone's name cannot have a colon or a semicolon.");
+                       if (zone < zones.size())
+                           zones[zone].name = trimmed(name);
+                       std::erase_if(zones, [](const Zone& each) { return each.name.empty(); });
+                       editor_.set(key, formatZones(zones));
+                   });
+               });
+}
+
+void Sketcher::askForLength(const std::string& key, const Polygon& ruler)
+{
+    const Size size = inputOf(key).size;
+    const double pixels =
+        std::hypot((ruler[1].x - ruler[0].x) * size.width, (ruler[1].y - ruler[0].y) * size.height);
+    askForText(*grid_.window(), "Set the scale",
+               QString("How long are those %1 pixels? A bank card is 85.6 mm.").arg(pixels, 0, 'f', 1),
+               "85.6 mm", [this, key, pixels](const std::string& typed) {
+                   notices_.attempt([&] {
+                       if (const std::optional<RealLength> real = parseRealLength(trimmed(typed)))
+                           editor_.set(key, fmt::format("{:.6g} {}", real->length / pixels, real->unit));
+                   });
+               });
 }
 
 bool Sketcher::move(QPointF position)
@@ -228,16 +275,8 @@ bool Sketcher::move(QPointF position)
     pointer_ = cornerAt(stroke_->frame, stroke_->input, position);
     isDragging_ = isDragging_ || (position - stroke_->start).manhattanLength() > 4;
     if (!stroke_->movedKey.empty()) {
-        notices_.attempt([&, stroke = *stroke_] {
-            std::vector<Polygon> polygons = parsePolygons(editor_.chain().text(stroke.movedKey));
-            if (stroke.movedPolygon < polygons.size() &&
-                stroke.movedCorner < polygons[stroke.movedPolygon].size())
-                polygons[stroke.movedPolygon][stroke.movedCorner] = pointer_;
-            // A warp's corner stays at its last good place while the mouse is where it cannot go.
-            if (editor_.chain().control(stroke.movedKey).param->type == ParamType::Polygons ||
-                isConvexClockwise(polygons.front()))
-                editor_.set(stroke.movedKey, formatPolygons(polygons));
-        });
+        if (isDragging_ || stroke_->movedCorner)
+            notices_.attempt([this, stroke = *stroke_] { moveShape(stroke); });
     } else if (isDragging_ && target_.empty() && inspector_.zoom() > 1) {
         stroke_.reset();
     }
@@ -256,7 +295,7 @@ bool Sketcher::release(const QMouseEvent& event)
     else if (!stroke->pickingStep.empty())
         pick(*stroke, event.position(), event.modifiers().testFlag(Qt::ShiftModifier));
     else if (isDragging_ && corners_.empty())
-        finishShape(boxBetween(cornerAt(stroke->frame, stroke->input, stroke->start), pointer_));
+        finishShape(dragged(*stroke));
     else
         addCorner(*stroke);
     grid_.update();
@@ -274,11 +313,18 @@ void Sketcher::pick(const Stroke& stroke, QPointF end, bool adds)
         escape();
 }
 
+Polygon Sketcher::dragged(const Stroke& stroke) const
+{
+    const Corner start = cornerAt(stroke.frame, stroke.input, stroke.start);
+    return !target_.empty() && inspection_.state().sketchesLine ? Polygon{start, pointer_}
+                                                                : boxBetween(start, pointer_);
+}
+
 // A click on the first corner closes the polygon, and so does a second click on the last.
 void Sketcher::addCorner(const Stroke& stroke)
 {
     const Control* shape = drawnShape();
-    if (shape == nullptr || !hasCorners(*shape->param))
+    if (shape == nullptr || (!hasCorners(*shape->param) && !inspection_.state().sketchesLine))
         return;
     const auto isAt = [&](Corner corner) {
         return QLineF(stroke.frame.toScreen(stroke.input, corner),
@@ -288,8 +334,9 @@ void Sketcher::addCorner(const Stroke& stroke)
     const bool isNew = corners_.empty() || (!isAt(corners_.front()) && !isAt(corners_.back()));
     if (isNew)
         corners_.push_back(pointer_);
-    if (shape->param->type == ParamType::Quadrilateral ? corners_.size() == 4
-                                                       : !isNew && corners_.size() >= 3)
+    if (inspection_.state().sketchesLine                 ? corners_.size() == 2
+        : shape->param->type == ParamType::Quadrilateral ? corners_.size() == 4
+                                                         : !isNew && corners_.size() >= 3)
         finishShape(corners_);
 }
 
@@ -311,10 +358,12 @@ void Sketcher::finishShape(Polygon corners)
         inspector_.fitAction()->trigger();
     } else if (shape->param->type == ParamType::Quadrilateral) {
         editor_.set(key, formatPolygons({clockwiseFromTopLeft(std::move(corners))}));
+    } else if (shape->param->type == ParamType::PixelLength) {
+        askForLength(key, corners);
     } else {
-        std::vector<Polygon> polygons = parsePolygons(old);
-        polygons.push_back(std::move(corners));
-        editor_.set(key, formatPolygons(polygons));
+        std::vector<Zone> shapes = shapesOf(*shape);
+        shapes.push_back({nameAfter(corners.size() == 2 ? "Line 0" : "Zone 0", shapes), std::move(corners)});
+        editor_.set(key, formatShapes(shapes, *shape->param));
     }
     hasJustFinished_ = true;
     escape();
@@ -337,17 +386,18 @@ void Sketcher::draw(QPainter& painter, const TileFrame& frame, const std::string
             painter.drawEllipse(point, 3.5, 3.5);
     };
     for (const Control* control : outlinesOn(view)) {
-        for (const Polygon& polygon : parsePolygons(control->step->settings.text(*control->param)))
-            outline(inputOf(control->key), polygon, colours::caution, true);
+        // Among many zones, the outlines would hide the picture, and their own tile shows them already.
+        const std::vector<Zone> shapes = shapesOf(*control);
+        const Geometry input = inputOf(control->key);
+        for (const Zone& shape : shapes.size() > 40 ? std::span<const Zone>() : shapes)
+            outline(input, shape.corners, colours::caution, true);
     }
     if (!corners_.empty()) {
         Polygon sofar = corners_;
         sofar.push_back(pointer_);
         outline(inputOf(target_), sofar, colours::accent, true);
     } else if (stroke_ && isDragging_ && stroke_->movedKey.empty()) {
-        outline(stroke_->input,
-                boxBetween(cornerAt(stroke_->frame, stroke_->input, stroke_->start), pointer_),
-                colours::accent, false);
+        outline(stroke_->input, dragged(*stroke_), colours::accent, false);
     }
     if (!target_.empty() && view == grid_.shown().tiles.front().view)
         drawHint(painter, frame);
@@ -357,6 +407,9 @@ void Sketcher::drawHint(QPainter& painter, const TileFrame& frame) const
 {
     const Control* shape = drawnShape();
     const QString hint = shape == nullptr ? "Click a colour, or drag over it. Shift adds."
+                         : shape->param->type == ParamType::PixelLength
+                             ? "Drag along something whose length you know."
+                         : inspection_.state().sketchesLine           ? "Drag a line across the way."
                          : shape->param->type == ParamType::Rectangle ? "Drag a box around the part to keep."
                          : shape->param->type == ParamType::Picture   ? "Drag a box around the thing to find."
                          : shape->param->type == ParamType::Quadrilateral ? "Click each of the four corners."

@@ -31,7 +31,8 @@ private:
         std::string pickingStep{}; // It is empty unless colours are being picked.
         std::string movedKey{};    // It is empty unless a polygon's corner is being moved.
         std::size_t movedPolygon = 0;
-        std::size_t movedCorner = 0;
+        std::optional<std::size_t> movedCorner{}; // Without it, all of a zone is moved.
+        Polygon asGrabbed{};
     };
 
     const Control* drawnShape() const;
@@ -40,11 +41,16 @@ private:
     Geometry inputOf(const std::string& keyOrStep) const;
 
     void holdStillForReference();
-    bool press(QPointF position);
+    bool press(const QMouseEvent& event);
     bool grabCorner(Stroke& stroke, const std::string& view) const;
+    bool grabZone(Stroke& stroke, const std::string& view) const;
+    void moveShape(const Stroke& stroke);
+    void askForName(const std::string& key, std::size_t zone);
+    void askForLength(const std::string& key, const Polygon& ruler);
     bool move(QPointF position);
     bool release(const QMouseEvent& event);
     void pick(const Stroke& stroke, QPointF end, bool adds);
+    Polygon dragged(const Stroke& stroke) const;
     void addCorner(const Stroke& stroke);
     void finishShape(Polygon corners);
     void draw(QPainter& painter, const TileFrame& frame, const std::string& view) const;

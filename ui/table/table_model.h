@@ -1,34 +1,45 @@
 #pragma once
 
-#include "core/table.h"
+#include "writers/table_text.h"
 
 #include <QAbstractTableModel>
-#include <memory>
 
 namespace kernelcam {
 
-// Shows a table in a Qt view. A newer table replaces the cells in place, so the view keeps its scroll
-// position.
+// Shows one frame's rows in a Qt view, or those of many frames with their numbers and times. Newer rows
+// replace the cells in place, so the view keeps its scroll position.
 class TableModel final : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setTable(std::shared_ptr<const Table> table);
-    const Table& table() const { return *table_; }
+    struct Row {
+        const FrameTable* frame;
+        std::size_t place;
+    };
 
-    int rowCount(const QModelIndex& /*parent*/) const override
-    {
-        return static_cast<int>(table_->rowCount());
-    }
+    void setFrames(std::vector<FrameTable> frames, bool isWhole);
+    const std::vector<FrameTable>& frames() const { return frames_; }
+    Row rowAt(int row) const { return rows_.at(row); }
+
+    int rowCount(const QModelIndex& /*parent*/) const override { return static_cast<int>(rows_.size()); }
     int columnCount(const QModelIndex& /*parent*/) const override
     {
-        return static_cast<int>(table_->columns.size());
+        return leading_ + static_cast<int>(columns_.size());
     }
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    void sort(int column, Qt::SortOrder order) override;
 
 private:
-    std::shared_ptr<const Table> table_ = std::make_shared<Table>();
+    double valueAt(Row row, int column) const;
+    void order(std::vector<Row>& rows) const;
+
+    std::vector<FrameTable> frames_;
+    std::vector<Row> rows_;
+    TableColumns columns_;
+    int leading_ = 0; // This many columns come before the table's own.
+    int sortedBy_ = -1;
+    bool isDescending_ = false;
 };
 
 } // namespace kernelcam

@@ -3,8 +3,8 @@
 #include "chain/dependencies.h"
 #include "look/widgets.h"
 #include "record/output_names.h"
+#include "table/plot_panel.h"
 #include "table/table_model.h"
-#include "table/trend_graph.h"
 #include "writers/table_text.h"
 
 #include <QBoxLayout>
@@ -20,13 +20,18 @@
 namespace kernelcam {
 namespace {
 
-std::string wholeTable(TableFormat format, const Result& result, const std::string& step)
+// Spreadsheets read numbers as the user's locale writes them.
+std::string wholeTable(TableFormat format, const std::vector<FrameTable>& frames)
 {
-    const Table& table = *result.output.tableOf(step);
-    return formatHeader(format, table.columns) + formatRows(format, table.columns, table, result.frame);
+    const bool hasDecimalComma = QLocale().decimalPoint() == ",";
+    const TableColumns columns = frames.front().table->columns;
+    std::string text = formatHeader(format, columns, hasDecimalComma);
+    for (const FrameTable& frame : frames)
+        text += formatRows(format, columns, frame, hasDecimalComma);
+    return text;
 }
 
-// What a step says of itself, such as its count or its mean, is what is worth a graph.
+// What a step says of itself, such as its count or its mean, heads its table.
 Reading headlineOf(const StepReport& report)
 {
     static constexpr Quantity rows{"{:.0f} rows"};
@@ -36,12 +41,18 @@ Reading headlineOf(const StepReport& report)
 
 } // namespace
 
-TablePanel::TablePanel(ChainEditor& editor, Arrangement& arrangement, StageModel& stage,
-                       Recordings& recordings, Notices& notices, ViewGrid& grid)
-    : editor_(editor), arrangement_(arrangement), stage_(stage), recordings_(recordings), notices_(notices),
-      grid_(grid), model_(new TableModel(this)), rows_(new QTableView),
+TablePanel::TablePanel(Studio& studio, ViewGrid& grid)
+    : studio_(studio), grid_(grid), model_(new TableModel(this)), rows_(new QTableView),
       choice_(makeList("tableStep", "Whose table", 8)), summary_(makeLabel({}, "tableSummary")),
-      graph_(new TrendGraph), refresher_(std::chrono::milliseconds(150), [this] { showRows(); })
+      analyse_(makePushButton("analyse", "Analyse",
+                              [this] {
+                                  FileAnalysis& analysis = studio_.analysis();
+                                  if (analysis.isRunning() || isWhole())
+                                      analysis.cancel();
+                                  else if (std::optional<WholeRun> run = studio_.wholeRun())
+                                      analysis.start(*std::move(run), chosen_);
+                              })),
+      plot_(new PlotPanel), plotter_(std::chrono::milliseconds(150), [this] { showPlot(); })
 {
     setObjectName("tablePanel");
     rows_->setObjectName("tableRows");
@@ -55,7 +66,9 @@ TablePanel::TablePanel(ChainEditor& editor, Arrangement& arrangement, StageModel
     rows_->verticalHeader()->hide();
     rows_->verticalHeader()->setMinimumSectionSize(1);
     rows_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-    rows_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    rows_->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("circularity") + 8);
+    rows_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    rows_->setSortingEnabled(true);
     rows_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     rows_->horizontalHeader()->setHighlightSections(false);
     connect(rows_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -64,50 +77,54 @@ TablePanel::TablePanel(ChainEditor& editor, Arrangement& arrangement, StageModel
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 6, 10, 6);
     row->setSpacing(12);
-    row->addWidget(rows_, 1);
-    row->addWidget(makeSide());
+    auto* left = new QVBoxLayout;
+    left->addWidget(makeHeading());
+    left->addWidget(rows_, 1);
+    row->addLayout(left, 3);
+    row->addWidget(plot_, 2);
 
     connect(choice_, &QComboBox::activated, this, [this](int index) { choose(tables_.at(index)); });
-    connect(&arrangement, &Arrangement::changed, this, &TablePanel::listTables);
-    follow(editor, &ChainEditor::changed, *this, [this] { listTables(); });
+    connect(&studio.arrangement(), &Arrangement::changed, this, &TablePanel::listTables);
+    connect(&studio.analysis(), &FileAnalysis::changed, this, &TablePanel::followAnalysis);
+    connect(&studio.player(), &Player::opened, this, [this] { recent_.clear(); });
+    follow(studio.player(), &Player::statusChanged, *this,
+           [this] { analyse_->setVisible(studio_.wholeRun().has_value()); });
+    follow(studio.editor(), &ChainEditor::changed, *this, [this] { listTables(); });
 }
 
-QWidget* TablePanel::makeSide()
+QWidget* TablePanel::makeHeading()
 {
-    auto* heading = new QHBoxLayout;
-    heading->addWidget(summary_, 1);
-    heading->addWidget(choice_);
-
+    analyse_->setToolTip("Runs the chain over every frame of the file, and lists all their rows.");
     QPushButton* copy = makePushButton("copyTable", "Copy", [this] { this->copy(); });
-    copy->setToolTip("Copies this frame's rows, to paste into a spreadsheet.");
+    copy->setToolTip("Copies these rows, to paste into a spreadsheet.");
     QPushButton* save = makePushButton("saveTable", "Save…", [this] { this->save(); });
-    save->setToolTip("Saves this frame's rows.");
-    QPushButton* log = makePushButton("logTable", "Log", [this] { recordings_.toggleLog(chosen_); });
+    save->setToolTip("Saves these rows.");
+    Recordings& recordings = studio_.recordings();
+    QPushButton* log = makePushButton(
+        "logTable", "Log", [this] { studio_.recordings().toggleLog(chosen_, studio_.wholeRun()); });
     log->setToolTip("Writes the rows of every frame to a CSV file, in the folder for recordings.");
     log->setCheckable(true);
-    follow(recordings_, &Recordings::changed, *log, [this, log] {
-        log->setChecked(recordings_.isLogging());
+    follow(recordings, &Recordings::changed, *log, [&recordings, log] {
+        log->setChecked(recordings.isLogging());
         log->setText(log->isChecked() ? "Stop log" : "Log");
     });
-    auto* buttons = new QHBoxLayout;
-    for (QPushButton* button : {copy, save, log})
-        buttons->addWidget(button);
-
-    auto* side = new QWidget;
-    auto& column = static_cast<QVBoxLayout&>(makeColumn(*side));
-    column.addLayout(heading);
-    column.addWidget(graph_, 1);
-    column.addLayout(buttons);
-    side->setFixedWidth(fontMetrics().horizontalAdvance('x') * 37);
-    return side;
+    auto* heading = new QWidget;
+    auto* row = new QHBoxLayout(heading);
+    row->setContentsMargins(0, 0, 0, 0);
+    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    row->addWidget(choice_);
+    row->addWidget(summary_, 1);
+    for (QPushButton* button : {analyse_, copy, save, log})
+        row->addWidget(button);
+    return heading;
 }
 
 void TablePanel::listTables()
 {
     // A step that only serves later ones has a table that nobody has asked to see.
-    const Chain& chain = editor_.chain();
-    const Views views = arrangement_.tiles();
-    Views tables = tablesBehind(chain, arrangement_.visible());
+    const Chain& chain = studio_.editor().chain();
+    const Views views = studio_.arrangement().tiles();
+    Views tables = tablesBehind(chain, studio_.arrangement().visible());
     std::erase_if(tables, [&](const std::string& table) {
         return std::ranges::none_of(
             views, [&](const std::string& view) { return chain.view(view).step == chain.view(table).step; });
@@ -129,65 +146,110 @@ void TablePanel::choose(const std::string& table)
     choice_->setCurrentIndex(static_cast<int>(std::ranges::find(tables_, table) - tables_.begin()));
     if (std::exchange(chosen_, table) == table)
         return;
-    graph_->clear();
-    chosenId_.reset();
-    stage_.change([](StageState& state) { state.chosenRow.reset(); });
+    recent_.clear();
+    chosenRow_.reset();
+    studio_.analysis().cancel();
+    studio_.stage().change([](StageState& state) { state.chosenRow.reset(); });
     showResult(grid_.shown().result);
 }
 
 void TablePanel::showResult(const SharedResult& result)
 {
-    latest_ = result && result->output.tableOf(step()) != nullptr ? result : nullptr;
-    if (latest_)
-        graph_->add(latest_->frame.time, headlineOf(*latest_->output.reportOf(step())).value);
-    if (hasTable())
-        refresher_.notify();
+    if (isWhole())
+        return;
+    const StepReport* report = result ? result->output.reportOf(step()) : nullptr;
+    if (report == nullptr || !report->table) {
+        if (!std::exchange(recent_, {}).empty())
+            showRows();
+        return;
+    }
+    // A time that is no later than others replaces them, as after a seek or on a frozen frame.
+    const FrameTable now = FrameTable::of(*result, step());
+    while (!recent_.empty() && recent_.back().time >= now.time)
+        recent_.pop_back();
+    recent_.push_back(now);
+    constexpr double longestSeconds = 60;
+    constexpr std::size_t mostValues = 1 << 20;
+    while (recent_.size() > 1 && (recent_.front().time < now.time - longestSeconds ||
+                                  recent_.size() * now.table->values.size() > mostValues))
+        recent_.pop_front();
+    const Reading headline = headlineOf(*report);
+    summary_->setText(qt(fmt::format(fmt::runtime(headline.quantity->wording), headline.value)));
+    showRows();
 }
 
 void TablePanel::showRows()
 {
-    const StepReport* report = latest_ ? latest_->output.reportOf(step()) : nullptr;
     isRefreshing_ = true;
-    model_->setTable(report != nullptr ? report->table : std::make_shared<Table>());
+    model_->setFrames(isWhole() ? studio_.analysis().frames()
+                                : std::vector(recent_.end() - (recent_.empty() ? 0 : 1), recent_.end()),
+                      isWhole());
     rows_->clearSelection();
-    const Table& table = model_->table();
-    for (int row = 0; chosenId_ && table.has(idColumn) && row < model_->rowCount({}); ++row) {
-        if (table.at(row, idColumn) == chosenId_)
+    for (int row = 0; chosenRow_ && !isWhole() && row < model_->rowCount({}); ++row) {
+        if (const auto [frame, place] = model_->rowAt(row); frame->table->at(place, 0) == chosenRow_)
             rows_->selectionModel()->select(model_->index(row, 0),
                                             QItemSelectionModel::Select | QItemSelectionModel::Rows);
     }
     isRefreshing_ = false;
+    plotter_.notify();
+}
 
-    const Reading headline = report != nullptr ? headlineOf(*report) : Reading{};
-    summary_->setText(
-        report != nullptr ? qt(fmt::format(fmt::runtime(headline.quantity->wording), headline.value)) : "");
-    graph_->update();
+void TablePanel::showPlot()
+{
+    plot_->setFrames(isWhole() ? studio_.analysis().frames() : std::vector(recent_.begin(), recent_.end()),
+                     chosenRow_);
+}
+
+void TablePanel::followAnalysis()
+{
+    const FileAnalysis& analysis = studio_.analysis();
+    analyse_->setText(analysis.isRunning() ? QString("Cancel, at %1%").arg(qRound(100 * analysis.progress()))
+                      : isWhole()          ? "This frame"
+                                           : "Analyse");
+    if (analysis.isRunning())
+        return;
+    plot_->forgetPart();
+    showRows();
+    if (isWhole())
+        summary_->setText(
+            QString("%1 rows in %2 frames").arg(model_->rowCount({})).arg(analysis.frames().size()));
+    else
+        showResult(grid_.shown().result);
 }
 
 void TablePanel::noteSelection()
 {
     if (isRefreshing_)
         return;
-    const QModelIndexList selected = rows_->selectionModel()->selectedRows();
-    chosenId_ = selected.empty() || !model_->table().has(idColumn)
-                    ? std::nullopt
-                    : std::optional(model_->table().at(selected.front().row(), idColumn));
-    stage_.change([this](StageState& state) {
-        state.chosenRow = chosenId_ ? std::optional(ChosenRow{step(), *chosenId_}) : std::nullopt;
-    });
+    chosenRow_.reset();
+    std::optional<ChosenRow> marked;
+    if (const QModelIndexList selected = rows_->selectionModel()->selectedRows(); !selected.empty()) {
+        const auto [frame, place] = model_->rowAt(selected.front().row());
+        const Table& table = *frame->table;
+        if (table.has(idColumn) || table.columns.front()->isText)
+            chosenRow_ = table.at(place, 0);
+        if (table.has(idColumn) && !isWhole())
+            marked = {step(), table.at(place, idColumn)};
+        if (isWhole()) {
+            studio_.player().setPaused(true);
+            studio_.player().seek(frame->time);
+        }
+    }
+    studio_.stage().change([&](StageState& state) { state.chosenRow = marked; });
+    plotter_.notify();
 }
 
 void TablePanel::copy()
 {
-    if (!latest_)
+    if (model_->frames().empty())
         return;
-    QGuiApplication::clipboard()->setText(qt(wholeTable(TableFormat::Tabs, *latest_, step())));
-    notices_.tell({"Copied the table. Paste it into a spreadsheet."});
+    QGuiApplication::clipboard()->setText(qt(wholeTable(TableFormat::Tabs, model_->frames())));
+    studio_.notices().tell({"Copied the table. Paste it into a spreadsheet."});
 }
 
 void TablePanel::save()
 {
-    if (!latest_)
+    if (model_->frames().empty())
         return;
     const QString suggested =
         QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation) + '/' + qt(step()) + ".csv";
@@ -196,19 +258,16 @@ void TablePanel::save()
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix("csv");
     // The picture runs on behind the dialog, and the rows that are saved are those that were asked for.
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this, result = latest_, step = step()](const QString& name) {
-                notices_.attempt([&] {
-                    const Path path = name.toStdString();
-                    const bool isCsv =
-                        outputFormatOf(RecordingOptions{.path = path, .kind = RecordingKind::Rows}) ==
-                        OutputFormat::Csv;
-                    writeFile(path,
-                              wholeTable(isCsv ? TableFormat::Csv : TableFormat::JsonLines, *result, step),
-                              IfExists::Replace);
-                    notices_.tell({"Saved the table.", false, path});
-                });
-            });
+    connect(dialog, &QFileDialog::fileSelected, this, [this, frames = model_->frames()](const QString& name) {
+        studio_.notices().attempt([&] {
+            const Path path = name.toStdString();
+            const bool isCsv = outputFormatOf(RecordingOptions{.path = path, .kind = RecordingKind::Rows}) ==
+                               OutputFormat::Csv;
+            writeFile(path, wholeTable(isCsv ? TableFormat::Csv : TableFormat::JsonLines, frames),
+                      IfExists::Replace);
+            studio_.notices().tell({"Saved the table.", false, path});
+        });
+    });
     dialog->open();
 }
 

@@ -6,52 +6,55 @@
 #include "stage/view_grid.h"
 #include "studio/recordings.h"
 #include "studio/stage_model.h"
+#include "studio/studio.h"
 
 class QLabel;
+class QPushButton;
 class QTableView;
 
 namespace kernelcam {
 
 class List;
+class PlotPanel;
 class TableModel;
-class TrendGraph;
 
-// Shows the rows of a table behind the views, with a graph over time, and the ways to copy, save or log them.
+// Shows the rows of a table behind the views, for the frame on the screen or for a whole file, with the ways
+// to plot, copy, save or log them.
 class TablePanel final : public QWidget {
 public:
-    TablePanel(ChainEditor& editor, Arrangement& arrangement, StageModel& stage, Recordings& recordings,
-               Notices& notices, ViewGrid& grid);
+    TablePanel(Studio& studio, ViewGrid& grid);
 
     // The panel is wanted only while some step that has a tile makes a table.
     bool hasTable() const { return !tables_.empty(); }
+
     void showResult(const SharedResult& result);
 
 private:
-    QWidget* makeSide();
+    QWidget* makeHeading();
     std::string step() const { return chosen_.substr(0, chosen_.find('.')); }
+    bool isWhole() const { return !studio_.analysis().frames().empty(); }
     void listTables();
     void choose(const std::string& table);
     void showRows();
+    void showPlot();
+    void followAnalysis();
     void noteSelection();
     void copy();
     void save();
 
-    ChainEditor& editor_;
-    Arrangement& arrangement_;
-    StageModel& stage_;
-    Recordings& recordings_;
-    Notices& notices_;
+    Studio& studio_;
     ViewGrid& grid_;
     TableModel* model_;
     QTableView* rows_;
     List* choice_;
     QLabel* summary_;
-    TrendGraph* graph_;
-    Notifier refresher_; // Numbers that changed at the camera's rate could not be read.
+    QPushButton* analyse_;
+    PlotPanel* plot_;
+    Notifier plotter_; // A fit need not keep up with the camera.
     Views tables_;
     std::string chosen_;
-    SharedResult latest_; // It has the chosen table, or is null.
-    std::optional<double> chosenId_;
+    std::deque<FrameTable> recent_;   // The last of these is on the screen.
+    std::optional<double> chosenRow_; // This is the row's first cell, such as a blob's id.
     bool isRefreshing_ = false;
 };
 

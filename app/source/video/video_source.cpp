@@ -155,10 +155,16 @@ private:
         const bool knowsDuration = isStamped && ticksOf(*picture) > 0 && !demuxer_->rateIsMeasured();
         const double duration = knowsDuration ? tick * static_cast<double>(ticksOf(*picture)) : period();
         const std::optional<double> lastEnd = timeline_.pictureEnd();
-        const double time = timeline_.placePicture(
+        double time = timeline_.placePicture(
             isStamped ? std::optional(tick * static_cast<double>(picture->best_effort_timestamp))
                       : std::nullopt,
             duration);
+
+        // A container may round its times to whole milliseconds, which at a high rate would make every speed
+        // wrong.
+        if (const double exact = std::round(time / period()) * period();
+            std::abs(exact - time) < 0.75 * tick && tick < period() / 2 && tick >= 1e-4)
+            time = exact;
 
         // A decoder also complains when it starts in the middle of an undamaged video, as after a seek or on
         // a live stream.

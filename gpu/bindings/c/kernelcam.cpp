@@ -551,6 +551,36 @@ kernelcam_status kernelcam_get_table(const kernelcam_result* result, const char*
     });
 }
 
+const char* kernelcam_table_word(const kernelcam_result* result, const char* name, int column, int index)
+{
+    const Table* table = result == nullptr || name == nullptr ? nullptr : result->output.tableOf(name);
+    const bool isText = table != nullptr && column >= 0 && column < std::ssize(table->columns) &&
+                        table->columns[column]->isText;
+    const std::string* word = isText ? itemAt(table->words, index) : nullptr;
+    return word == nullptr ? nullptr : word->c_str();
+}
+
+kernelcam_status kernelcam_get_settings(kernelcam_engine* engine, const char** text)
+{
+    return guarded([&] {
+        kernelcam_engine& own = *required(engine, "engine");
+        own.lastValue = formatPreset(own.chain, own.chain.existing(own.presetViews));
+        *required(text, "text") = own.lastValue.c_str();
+    });
+}
+
+kernelcam_status kernelcam_set_settings(kernelcam_engine* engine, const char* text)
+{
+    return guarded([&] {
+        kernelcam_engine& own = *required(engine, "engine");
+        const Preset preset = parsePreset(required(text, "text"), "The settings");
+        own.chain = preset.chain;
+        own.presetViews = preset.views;
+        for (const Step& step : own.chain.steps())
+            own.trust.allow(step.code());
+    });
+}
+
 double kernelcam_wall_ms(const kernelcam_result* result)
 {
     return result == nullptr ? -1 : result->output.timings.wallMs;

@@ -18,7 +18,7 @@
 extern "C" {
 #endif
 
-#define KERNELCAM_API_VERSION 3
+#define KERNELCAM_API_VERSION 4
 
 typedef struct kernelcam_engine kernelcam_engine;
 typedef struct kernelcam_frame kernelcam_frame;
@@ -177,6 +177,17 @@ KERNELCAM_EXPORT kernelcam_status kernelcam_view(const kernelcam_result* result,
 KERNELCAM_EXPORT const char* kernelcam_table_name(const kernelcam_result* result, int index);
 KERNELCAM_EXPORT kernelcam_status kernelcam_get_table(const kernelcam_result* result, const char* name,
                                                       kernelcam_table* table);
+
+/* A column of text, such as `zone` or `unit`, holds indices. This gives the word for one, or NULL if there is
+ * none or the column holds numbers. */
+KERNELCAM_EXPORT const char* kernelcam_table_word(const kernelcam_result* result, const char* name,
+                                                  int column, int index);
+
+/* These give and take all of an engine's steps and settings as text, so that another engine can be made like
+ * it. The text may hold kernels, which are trusted, so take it only from your own program. Pictures and
+ * models are not in it. */
+KERNELCAM_EXPORT kernelcam_status kernelcam_get_settings(kernelcam_engine* engine, const char** text);
+KERNELCAM_EXPORT kernelcam_status kernelcam_set_settings(kernelcam_engine* engine, const char* text);
 
 /* In milliseconds: the whole call, and the GPU's part by cudaEvent, which on the CPU is -1. */
 KERNELCAM_EXPORT double kernelcam_wall_ms(const kernelcam_result* result);

@@ -190,6 +190,19 @@ static mxArray* views_of(kernelcam_result* result)
     return views;
 }
 
+static void add_words(mxArray* columns, const char* name, int column, kernelcam_result* result)
+{
+    int count = 0;
+    while (kernelcam_table_word(result, name, column, count) != NULL)
+        ++count;
+    if (count == 0)
+        return;
+    mxArray* words = mxCreateCellMatrix(count, 1);
+    for (int index = 0; index < count; ++index)
+        mxSetCell(words, index, mxCreateString(kernelcam_table_word(result, name, column, index)));
+    add_field(columns, "words", words, result);
+}
+
 static mxArray* tables_of(kernelcam_result* result)
 {
     mxArray* tables = mxCreateStructMatrix(1, 1, 0, NULL);
@@ -207,6 +220,7 @@ static mxArray* tables_of(kernelcam_result* result)
             for (int row = 0; row < table.row_count; ++row)
                 mxGetPr(numbers)[row] = table.values[row * table.column_count + column];
             add_field(columns, table.names[column], numbers, result);
+            add_words(columns, name, column, result);
         }
         add_field(tables, name, columns, result);
     }

@@ -15,6 +15,7 @@
 %   or else the edge chain's. The view 'flow-vectors' is single, with the motion to the right and then
 %   down. TIMES has the fields backend, wall_ms and gpu_ms, which is NaN on the CPU. TABLES has a field
 %   for each step that makes a table, and that has a vector for each column. Positions count from 0.
+%   A column of text, such as zone, holds indices from 0 into that table's field `words`.
 %
 %   This file is only the help. Build the function itself, beside a copy of it, with
 %

@@ -30,15 +30,23 @@ Explanation explainBlob(const Probe& probe)
             continue;
         smallest = box;
         lines = {fmt::format("in the box of blob {}", cell(idColumn)),
-                 fmt::format("area {} px", cell(areaColumn)),
+                 fmt::format("area {:.0f} px", probe.table->pixelAreaAt(row)),
                  fmt::format("{}×{}, {:.0f}% filled", cell(widthColumn), cell(heightColumn),
-                             100 * cell(areaColumn) / box)};
+                             100 * probe.table->pixelAreaAt(row) / box)};
     }
     lines.emplace_back("→ 255");
     return {{}, lines};
 }
 
 } // namespace
+
+StepStatus tooManyBlobs()
+{
+    return {.state = StepState::Limited,
+            .reason = fmt::format("There are more than {0} blobs, so the table has only the {0} largest. "
+                                  "Raise the least area, or clean the mask first.",
+                                  maxBlobs)};
+}
 
 Filter blobsFilter()
 {
@@ -50,7 +58,9 @@ Filter blobsFilter()
         .passes = {{
                        .title = "Blobs",
                        .reads = {&blobsInput},
-                       .params = {&blobsArea, &blobsAspect, &blobsFill, &blobsReach, &blobsSmoothing},
+                       .params = {&blobsArea, &blobsSplit, &blobsScale, &blobsAspect, &blobsFill,
+                                  &blobsCircularity, &blobsCorners, &blobsLength, &blobsBreadth, &blobsCoast,
+                                  &blobsReach, &blobsSmoothing, &blobsTrail},
                        .views = {&blobsMaskView, &blobsMarksView, &blobsTableView},
                        .takesPackedMask = true,
                        .explain = explainBlob,

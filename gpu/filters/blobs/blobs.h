@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/pass.h"
+#include "params/dimensions.h"
 
 namespace kernelcam {
 
@@ -33,10 +34,25 @@ inline constexpr View blobsTableView{
     .format = PixelFormat::Table,
 };
 
-inline constexpr TableColumn blobXColumn{"x", 4};
-inline constexpr TableColumn blobYColumn{"y", 4};
-inline constexpr std::array blobColumns{&idColumn,    &blobXColumn,  &blobYColumn, &leftColumn, &topColumn,
-                                        &widthColumn, &heightColumn, &areaColumn,  &speedColumn};
+inline constexpr std::array<TableColumn, 9> furtherBlobColumns{{{"vx", 4},
+                                                                {"vy", 4},
+                                                                {"length", 4},
+                                                                {"breadth", 4},
+                                                                {"angle", 2},
+                                                                {"perimeter", 4},
+                                                                {"circularity", 4},
+                                                                {"corners"},
+                                                                {"hidden"}}};
+
+// An area in pixels is a whole number, and one in a real unit is not.
+constexpr auto blobColumnsWith(const TableColumn& area)
+{
+    std::array<const TableColumn*, 19> all{&idColumn,    &xColumn,      &yColumn, &leftColumn, &topColumn,
+                                           &widthColumn, &heightColumn, &area,    &speedColumn};
+    std::ranges::copy(addressesOf(furtherBlobColumns), all.begin() + 9);
+    all.back() = &unitColumn;
+    return all;
+}
 
 inline constexpr Param blobsInput{
     .key = "blobs.input",
@@ -82,11 +98,80 @@ inline constexpr Param blobsFill{
     .unit = "%",
 };
 
+inline constexpr Param blobsCircularity{
+    .key = "blobs.circularity",
+    .label = "Circularity",
+    .help = "A disc has 1, a square about 0.8, and a triangle about 0.6.",
+    .type = ParamType::Range,
+    .initial = "0..1",
+    .max = 1,
+    .decimals = 2,
+};
+
+inline constexpr Param blobsCorners{
+    .key = "blobs.corners",
+    .label = "Corners",
+    .help = "How many corners a blob's outline has. A disc has about 8, and over 20 count as 20.",
+    .type = ParamType::Range,
+    .initial = "0..20",
+    .max = 20,
+};
+
+inline constexpr Param blobsLength{
+    .key = "blobs.length",
+    .label = "Length",
+    .help = "The longer side of the smallest box around a blob, at any angle.",
+    .type = ParamType::Range,
+    .initial = "0..12000",
+    .max = 12000,
+    .decimals = 1,
+    .scale = NumberScale::Quadratic,
+    .unit = "px",
+};
+
+inline constexpr Param blobsBreadth{
+    .key = "blobs.breadth",
+    .label = "Breadth",
+    .help = "The shorter side of that box.",
+    .type = ParamType::Range,
+    .initial = "0..12000",
+    .max = 12000,
+    .decimals = 1,
+    .scale = NumberScale::Quadratic,
+    .unit = "px",
+};
+
+inline constexpr Param blobsSplit{
+    .key = "blobs.split",
+    .label = "Part what touches",
+    .help = "Cuts round things that touch apart, at the necks between them.",
+    .type = ParamType::Switch,
+    .initial = false,
+};
+
+inline constexpr Param blobsCoast{
+    .key = "blobs.coast",
+    .label = "Follow through merges",
+    .help =
+        "While several things are one blob, each still has a row, at the place where it is thought to be.",
+    .type = ParamType::Switch,
+    .initial = false,
+};
+
+inline constexpr Param blobsScale{
+    .key = "blobs.scale",
+    .label = "One pixel is",
+    .help = "The real length of a pixel. Without it, a warp that has a real size gives the unit. Limits stay "
+            "in pixels.",
+    .type = ParamType::PixelLength,
+    .initial = "",
+};
+
 inline constexpr Param blobsReach{
     .key = "blobs.reach",
     .label = "Reach",
-    .help = "A blob keeps its id if its centre is within this distance, plus half its longer side, of where "
-            "it was heading.",
+    .help = "A blob never keeps its id if its centre is further than this, plus half its longer side, from "
+            "where it was heading.",
     .initial = 50.0,
     .max = 1000,
     .scale = NumberScale::Quadratic,
@@ -104,6 +189,17 @@ inline constexpr Param blobsSmoothing{
     .zeroMeans = "off",
 };
 
+inline constexpr Param blobsTrail{
+    .key = "blobs.trail",
+    .label = "Trails",
+    .help = "Draws where each blob has been for this long.",
+    .initial = 0.0,
+    .max = 10,
+    .decimals = 1,
+    .unit = "s",
+    .zeroMeans = "off",
+};
+
 inline constexpr Param blobsOver{
     .key = "blobs.over",
     .label = "Draw over",
@@ -114,6 +210,8 @@ inline constexpr Param blobsOver{
 };
 
 inline constexpr Quantity blobCount{"{:.0f} found"};
+
+StepStatus tooManyBlobs();
 
 Filter blobsFilter();
 

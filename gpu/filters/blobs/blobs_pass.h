@@ -1,7 +1,9 @@
 #pragma once
 
+#include "filters/blobs/blob_table.h"
 #include "filters/blobs/blobs.h"
-#include "filters/blobs/tracker.h"
+#include "filters/blobs/splitting.h"
+#include "filters/blobs/trails.h"
 
 namespace kernelcam {
 
@@ -26,7 +28,7 @@ struct BlobLimits {
         const std::int64_t height = blob.last.y - blob.first.y + 1;
         const std::int64_t shape = clamped(100 * width, 10 * height, 1000 * height);
         const std::int64_t filled = std::int64_t{100} * blob.area;
-        return blob.area >= area[0] && blob.area <= area[1] && shape >= aspect[0] * height &&
+        return blob.area > 0 && blob.area >= area[0] && blob.area <= area[1] && shape >= aspect[0] * height &&
                shape <= aspect[1] * height && filled >= fill[0] * width * height &&
                filled <= fill[1] * width * height;
     }
@@ -38,27 +40,85 @@ public:
     {
         const Runner runner(job);
         const bool isPacked = job.inputs[0].layout.format == PixelFormat::Bits;
-        const BitMask mask = isPacked ? BitMask::of(job.input(), job.size) : BitMask::in(bits_, job.size);
+        const bool isEdited = job.settings.isOn(blobsSplit) || limitsShapes(job.settings);
+        const BitMask mask =
+            isPacked && !isEdited ? BitMask::of(job.input(), job.size) : BitMask::in(bits_, job.size);
         if (!isPacked)
             packWhite(runner, job.input(), mask);
-        parts_ = labeller_.label(runner, mask, true, Measures::BoxesAndMoments);
-
+        else if (isEdited)
+            runner.copy(mask.words, job.input().data, mask.byteCount());
+        fetch(runner, mask);
+        if (job.settings.isOn(blobsSplit)) {
+            runner.wait();
+            splitTouching(onHost_);
+            runner.copy(mask.words, onHost_.words, mask.byteCount());
+        }
         const auto limits = BlobLimits::from(job.settings);
+        parts_ = labeller_.label(runner, mask, true, Measures::BoxesAndMoments);
         collect(runner, limits);
+        if (limitsShapes(job.settings)) {
+            runner.wait();
+            drop(runner, misshapenBlobs(found(runner), onHost_, job.settings));
+            collect(runner, limits);
+        }
+        table_.reset();
         if (const Target kept = job.output(blobsMaskView))
             paintKept(runner, limits, kept);
         if (const Target marks = job.output(blobsMarksView))
-            paintMarks(runner, limits, marks);
+            paintMarks(job, limits, marks);
     }
 
     void report(const Job& job, Report& report) override
+    {
+        if (!table_)
+            table_ = tableOfBlobs(found(Runner(job)), onHost_, *tracker_, job);
+        report.table = table_;
+        if (job.wantsReadings)
+            report.readings.push_back(
+                {&blobCount, static_cast<double>(table_->rowCount() + table_->omitted)});
+        if (table_->omitted > 0)
+            report.status = tooManyBlobs();
+    }
+
+    std::shared_ptr<void> bequest() override { return tracker_; }
+    void inherit(const std::shared_ptr<void>& bequest) override
+    {
+        tracker_ = std::static_pointer_cast<BlobTracker>(bequest);
+    }
+
+    // Outlines are traced on the host, because each step of one depends on the step before.
+    void fetch(const Runner& runner, BitMask mask)
+    {
+        onHost_ = BitMask::in(hostBits_, mask.size);
+        runner.copy(onHost_.words, mask.words, mask.byteCount());
+    }
+
+    std::vector<FoundBlob> found(const Runner& runner) const
     {
         const FoundBlob* rows = rows_.template as<FoundBlob>();
         int count = 0;
         while (count <= maxBlobs && rows[count].stamp == stamp_)
             ++count;
-        tracker_.report(count <= maxBlobs ? std::vector(rows, rows + count) : fetchAll(Runner(job)), job,
-                        report);
+        return count <= maxBlobs ? std::vector(rows, rows + count) : fetchAll(runner);
+    }
+
+    // A blob of no area is within no limits.
+    void drop(const Runner& runner, const std::vector<int>& pixels)
+    {
+        if (pixels.empty())
+            return;
+        dropped_.resize(roundUp<std::size_t>(pixels.size(), 4096) * sizeof(int));
+        int* list = dropped_.template as<int>();
+        runner.copy(list, pixels.data(), pixels.size() * sizeof(int));
+        const Components parts = parts_;
+        runner.forEach({static_cast<int>(pixels.size()), 1}, [=] KERNELCAM_SHARED(int place, int) {
+            const int x = list[place] % maxFrameSide;
+            const int y = list[place] / maxFrameSide;
+            parts
+                .blobs[parts.rootOf(
+                    parts.nodeOf(x / wordBits, y, parts.word(x / wordBits, y), Word{1} << (x % wordBits)))]
+                .area = 0;
+        });
     }
 
     // Lists the roots in `marks`, which labelling does not need here. The blobs themselves go straight to the
@@ -123,8 +183,32 @@ public:
         unpackBits(runner, kept, target);
     }
 
-    void paintMarks(const Runner& runner, BlobLimits limits, const Target& target)
+    void drawTrails(const Job& job, BitMask ink, int pen)
     {
+        const Runner runner(job);
+        runner.wait();
+        table_ = tableOfBlobs(found(runner), onHost_, *tracker_, job);
+        const std::vector<TrailStroke> all = trails_.add(*table_, job, job.settings.number(blobsTrail));
+        if (all.empty())
+            return;
+        strokes_.resize(Trails::mostStrokes * sizeof(TrailStroke));
+        auto* strokes = strokes_.template as<TrailStroke>();
+        runner.copy(strokes, all.data(), all.size() * sizeof(TrailStroke));
+        runner.forEach({static_cast<int>(all.size()), 1}, [=] KERNELCAM_SHARED(int number, int) {
+            const Point from = strokes[number].from;
+            const Point to = strokes[number].to;
+            const int steps = greater(abs(to.x - from.x), abs(to.y - from.y));
+            for (int step = 1; step <= steps; ++step) {
+                const Point at{from.x + (to.x - from.x) * step / steps,
+                               from.y + (to.y - from.y) * step / steps};
+                ink.fill(at, {at.x + pen - 1, at.y + pen - 1});
+            }
+        });
+    }
+
+    void paintMarks(const Job& job, BlobLimits limits, const Target& target)
+    {
+        const Runner runner(job);
         const Components parts = parts_;
         const auto ink = BitMask::in(ink_, parts.mask.size);
         const int pen = penWidth(ink.size);
@@ -145,6 +229,8 @@ public:
                 ink.fill({middle.x - (pen - 1) / 2, middle.y - arm}, {middle.x + pen / 2, middle.y + arm});
             });
         });
+        if (job.settings.number(blobsTrail) > 0)
+            drawTrails(job, ink, pen);
         unpackBits(runner, ink, target);
     }
 
@@ -156,7 +242,13 @@ private:
     typename Runner::Buffer counters_;
     typename Runner::ResultBuffer rows_;
     unsigned stamp_ = 0;
-    BlobTracker tracker_;
+    typename Runner::Buffer dropped_;
+    typename Runner::ResultBuffer hostBits_;
+    BitMask onHost_;
+    Trails trails_;
+    typename Runner::Buffer strokes_;
+    std::shared_ptr<BlobTracker> tracker_ = std::make_shared<BlobTracker>();
+    std::shared_ptr<const Table> table_;
 };
 
 template <PassRunner Runner> class BlobsPicturePass final : public Pass {

@@ -1,226 +1,324 @@
 #include "filters/blobs/tracker.h"
-
+#include "filters/blobs/assignment.h"
 #include "filters/blobs/blobs.h"
+#include "filters/blobs/box_grid.h"
+
 #include <algorithm>
-#include <cmath>
-#include <fmt/format.h>
-#include <limits>
-#include <numeric>
-#include <tuple>
 
 namespace kernelcam {
 namespace {
 
-using Track = BlobTracker::Track;
+constexpr int framesToEstablish = 3;
 
-// A blob that is hidden for no longer than this gets its id back.
-constexpr double patienceSeconds = 0.5;
+// In a crowd, a blob that appears far from one that has vanished is more likely to be another than to have
+// leapt.
+constexpr std::size_t smallestCrowd = 10;
 
-auto placeOf(const FoundBlob& found)
+double sideOf(const Sighting& sighting)
 {
-    return std::tuple(found.blob.first.y, found.blob.first.x, found.blob.area, found.moments.y,
-                      found.moments.x);
+    return std::sqrt(sighting.area);
+}
+Offset velocityOf(const Track& track)
+{
+    return track.elapsed > 0 ? track.moved * (1 / track.elapsed) : Offset();
 }
 
-Track sighting(const FoundBlob& found, double time)
+// A thing that has been followed for long is waited for longer.
+double patienceFor(const Track& track)
 {
-    const double area = found.blob.area;
-    return {0, static_cast<double>(found.moments.x) / area, static_cast<double>(found.moments.y) / area,
-            std::sqrt(area), time};
+    return track.frames >= 10 ? 1.5 : 0.5;
 }
 
-struct Pairing {
-    double cost;
-    std::size_t blob;
-    std::size_t track;
-
-    auto operator<=>(const Pairing&) const = default;
-};
-
-// Holds the places that the tracks were heading for. They are sorted into bands of rows, and by x within each
-// band, so that a search looks only nearby.
-class Forecasts {
+// Works out one frame's tracks from the last frame's.
+class FrameTracking {
 public:
-    struct Place {
-        int band;
-        double x;
-        double y;
-        std::size_t track;
-    };
-
-    Forecasts(const std::vector<Track>& tracks, const Job& job) : starts_(job.size.height / bandHeight + 2)
+    FrameTracking(const BlobTracker::State& before, std::vector<Sighting> blobs, const Job& job)
+        : job_(job), smoothing_(job.settings.number(blobsSmoothing)), reach_(job.settings.number(blobsReach)),
+          coasts_(job.settings.isOn(blobsCoast)), blobs_(std::move(blobs)), grid_(blobs_, job.size),
+          lastId_(before.lastId), claimed_(blobs_.size())
     {
-        places_.reserve(tracks.size());
-        for (const Track& track : tracks) {
-            const double seconds = job.time - track.seenAt;
-            const double y = track.y + seconds * track.down;
-            places_.push_back({bandOf(y), track.x + seconds * track.right, y, places_.size()});
-            ++starts_[places_.back().band + 1];
+        tracks_.reserve(before.tracks.size() + blobs_.size() / 8);
+        for (const Track& track : before.tracks) {
+            // However slow the source is, the last frame's tracks are kept.
+            const double seconds = job.time - track.placedAt;
+            if (track.isMissing && (seconds > patienceFor(track) || before.tracks.size() > 2 * maxBlobs))
+                continue;
+            tracks_.push_back(track);
+            forecasts_.push_back({track.usual.movedBy(velocityOf(track) * seconds)});
         }
-        std::ranges::sort(places_, {}, [](const Place& place) { return std::pair(place.band, place.x); });
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     }
 
-    // Calls `visit(place)` for every place whose squared distance may be within `bound`, the near ones first.
-    // `visit` may lower the bound.
-    template <typename Visit> void search(double x, double y, const double& bound, Visit visit) const
+    BlobTracker::State run(std::vector<TrackedRow>& rows)
     {
-        const auto searchBand = [&](int band, double gap) {
-            if (band < 0 || band + 1 >= std::ssize(starts_) || gap * gap > bound)
-                return false;
-            const auto first = places_.begin() + starts_[band];
-            const auto last = places_.begin() + starts_[band + 1];
-            const auto isNear = [&](const Place& place) {
-                return (place.x - x) * (place.x - x) + gap * gap <= bound;
-            };
-            const auto middle = std::ranges::lower_bound(first, last, x, {}, &Place::x);
-            for (auto place = middle; place != last && isNear(*place); ++place)
-                visit(*place);
-            for (auto place = middle; place != first && isNear(place[-1]); --place)
-                visit(place[-1]);
-            return true;
-        };
-        const int own = bandOf(y);
-        searchBand(own, 0);
-        for (int band = own + 1; searchBand(band, band * bandHeight - y);)
-            ++band;
-        for (int band = own - 1; searchBand(band, y - (band + 1) * bandHeight);)
-            --band;
+        assign(false);
+        findMerges();
+        findPieces();
+        assign(true);
+        rows_.reserve(blobs_.size());
+        std::vector<int> order(tracks_.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::sort(order, {}, [this](int track) { return std::pair(forecasts_[track].blob, track); });
+        for (auto first = order.begin(); first != order.end();) {
+            const int blob = forecasts_[*first].blob;
+            const auto last =
+                std::find_if(first, order.end(), [&](int track) { return forecasts_[track].blob != blob; });
+            if (blob < 0)
+                std::for_each(first, last, [this](int track) { tracks_[track].isMissing = true; });
+            else if (last - first == 1)
+                followAlone(*first);
+            else
+                followTogether({first, last}, blob);
+            first = last;
+        }
+        startTracks();
+        std::erase_if(tracks_, [](const Track& track) { return track.doubtedFor > patienceFor(track); });
+        std::ranges::sort(rows_, {}, &TrackedRow::id);
+        rows = std::move(rows_);
+        return {std::move(tracks_), lastId_};
     }
 
 private:
-    static constexpr int bandHeight = 32;
+    struct Forecast {
+        Sighting expected;
+        int blob = -1;
+        std::vector<int> pieces{}; // These blobs are parts of the same thing.
+    };
 
-    int bandOf(double y) const
+    // The gate allows for a bounce, which turns the whole step round.
+    double gateOf(const Track& track, const Forecast& forecast) const
     {
-        return static_cast<int>(std::clamp(y / bandHeight, 0.0, static_cast<double>(starts_.size()) - 2));
+        const double step = (forecast.expected.centre - track.usual.centre).length();
+        const double side = sideOf(track.usual);
+        return lesser(farthestOf(track), 1.5 + 3 * track.usualError + (track.isMerged ? 1.2 : 0.7) * side +
+                                             (track.isMissing ? 0.6 : 2.2) * step);
+    }
+    double farthestOf(const Track& track) const
+    {
+        return reach_ + greater(track.usual.sides().x, track.usual.sides().y) / 2;
     }
 
-    std::vector<Place> places_;
-    std::vector<int> starts_;
-};
-
-// Pairs each blob with its few likeliest tracks, and returns the cheapest pair first. The cost is the squared
-// distance from where the track was heading, plus the squared difference in size.
-std::vector<Pairing> pairingsOf(const std::vector<FoundBlob>& blobs, const std::vector<Track>& tracks,
-                                const Job& job)
-{
-    const Forecasts forecasts(tracks, job);
-    const double reach = job.settings.number(blobsReach);
-    std::vector<Pairing> all;
-    all.reserve(3 * blobs.size());
-    for (std::size_t index = 0; index < blobs.size(); ++index) {
-        const Blob& blob = blobs[index].blob;
-        const Track seen = sighting(blobs[index], job.time);
-        const double gate =
-            reach + std::max(blob.last.x - blob.first.x + 1, blob.last.y - blob.first.y + 1) / 2.0;
-        constexpr Pairing none{std::numeric_limits<double>::infinity(), 0, 0};
-        std::array best{none, none, none};
-        double bound = gate * gate;
-        forecasts.search(seen.x, seen.y, bound, [&](const Forecasts::Place& place) {
-            const double distance =
-                (place.x - seen.x) * (place.x - seen.x) + (place.y - seen.y) * (place.y - seen.y);
-            if (distance > bound)
-                return;
-            const double growth = tracks[place.track].side - seen.side;
-            Pairing pairing{distance + growth * growth, index, place.track};
-            for (Pairing& kept : best) {
-                if (pairing < kept)
-                    std::swap(pairing, kept);
+    // Tracks first take the blobs near their forecasts. In a second round, those that are left may leap as
+    // far as the reach.
+    void assign(bool mayLeap)
+    {
+        Choices choices;
+        std::vector<int> asking;
+        for (int number = 0; number < std::ssize(tracks_); ++number) {
+            const Track& track = tracks_[number];
+            const Forecast& forecast = forecasts_[number];
+            const bool canLeap = tracks_.size() < smallestCrowd
+                                     ? !track.isMissing || job_.time - track.placedAt <= 0.5
+                                     : track.frames == 1 && !track.isMissing;
+            if (forecast.blob >= 0 || (mayLeap && !canLeap))
+                continue;
+            const double gate = mayLeap ? farthestOf(track) : gateOf(track, forecast);
+            const double side = sideOf(track.usual);
+            const double handicap =
+                track.isMissing || track.frames < framesToEstablish ? 1 + track.usual.area / 4 : 0;
+            const auto first = static_cast<std::ptrdiff_t>(choices.choices.size());
+            grid_.search(forecast.expected.centre, gate, [&](int blob) {
+                const Offset miss = blobs_[blob].centre - forecast.expected.centre;
+                if (claimed_[blob] || miss.dot(miss) > gate * gate)
+                    return;
+                const double growth = sideOf(blobs_[blob]) - side;
+                choices.choices.push_back({blob, miss.dot(miss) + growth * growth + handicap});
+            });
+            constexpr std::ptrdiff_t mostChoices = 4;
+            if (std::ssize(choices.choices) > first + mostChoices) {
+                const auto own = choices.choices.begin() + first;
+                std::ranges::nth_element(own, own + mostChoices, choices.choices.end(), {},
+                                         &Choices::Choice::cost);
+                choices.choices.resize(first + mostChoices);
             }
-            bound = std::min(bound, best.back().cost);
-        });
-        std::ranges::remove_copy(best, std::back_inserter(all), none);
+            choices.endRow(gate * gate + track.usual.area + (mayLeap ? 1e9 : 0));
+            asking.push_back(number);
+        }
+        const std::vector<int> taken = cheapestAssignment(choices, static_cast<int>(blobs_.size()));
+        for (std::size_t row = 0; row < asking.size(); ++row) {
+            if ((forecasts_[asking[row]].blob = taken[row]) >= 0)
+                claimed_[taken[row]] = true;
+        }
     }
-    std::ranges::sort(all);
-    return all;
-}
 
-Track continued(const Track& track, Track seen, double smoothing)
-{
-    const double seconds = seen.seenAt - track.seenAt;
-    const double share = track.hasVelocity && smoothing > 0 ? 1 - std::exp(-seconds / smoothing) : 1;
-    seen.id = track.id;
-    seen.hasVelocity = true;
-    seen.right = std::lerp(track.right, (seen.x - track.x) / seconds, share);
-    seen.down = std::lerp(track.down, (seen.y - track.y) / seconds, share);
-    return seen;
-}
+    // A track that has no blob of its own may be inside another's.
+    void findMerges()
+    {
+        for (std::size_t number = 0; number < tracks_.size(); ++number) {
+            const Track& track = tracks_[number];
+            Forecast& forecast = forecasts_[number];
+            if (forecast.blob >= 0 || track.frames < framesToEstablish || track.isMissing)
+                continue;
+            grid_.search(forecast.expected.centre, 1, [&](int blob) {
+                if (blobs_[blob].holds(forecast.expected.centre) &&
+                    blobs_[blob].area > 0.6 * track.usual.area &&
+                    (forecast.blob < 0 || blobs_[blob].area < blobs_[forecast.blob].area))
+                    forecast.blob = blob;
+            });
+            if (forecast.blob >= 0)
+                claimed_[forecast.blob] = true;
+        }
+    }
+
+    // A new blob where a thing was expected, whose own blob has shrunk, is a piece of that thing.
+    void findPieces()
+    {
+        for (std::size_t number = 0; number < tracks_.size(); ++number) {
+            Forecast& forecast = forecasts_[number];
+            const Sighting& expected = forecast.expected;
+            if (forecast.blob < 0 || tracks_[number].frames < framesToEstablish || tracks_[number].isMerged ||
+                blobs_[forecast.blob].area > expected.area)
+                continue;
+            Sighting whole = blobs_[forecast.blob];
+            const Offset sides = expected.sides();
+            grid_.search(expected.centre, greater(sides.x, sides.y), [&](int blob) {
+                const Sighting joined = whole.joinedWith(blobs_[blob]);
+                if (claimed_[blob] || !expected.holds(blobs_[blob].centre, sides * 0.4) ||
+                    joined.area > 1.3 * expected.area || joined.sides().x > 1.4 * sides.x + 1 ||
+                    joined.sides().y > 1.4 * sides.y + 1)
+                    return;
+                whole = joined;
+                claimed_[blob] = true;
+                forecast.pieces.push_back(blob);
+            });
+        }
+    }
+
+    void move(Track& track, const Sighting& to, double keptVelocity) const
+    {
+        const double seconds = job_.time - std::exchange(track.placedAt, job_.time);
+        track.moved = track.moved * keptVelocity + (to.centre - track.usual.centre);
+        track.elapsed = track.elapsed * keptVelocity + seconds;
+        track.speedometer.advance(to.centre, seconds, smoothing_, sideOf(to));
+        track.usual = to;
+        track.isMissing = false;
+        ++track.frames;
+    }
+
+    void followAlone(int number)
+    {
+        Track& track = tracks_[number];
+        Forecast& forecast = forecasts_[number];
+        Sighting seen = blobs_[forecast.blob];
+        for (int& piece : forecast.pieces) {
+            seen = seen.joinedWith(blobs_[piece]);
+            if (blobs_[piece].area > blobs_[forecast.blob].area)
+                std::swap(piece, forecast.blob);
+        }
+        const double error = (seen.centre - forecast.expected.centre).length();
+        if (!track.isMissing && !track.isMerged)
+            track.usualError += (error - track.usualError) / lesser(track.frames, 8);
+
+        // A thing that seems to shrink may only be partly hidden, so its usual size follows slowly.
+        const Sighting usual = track.usual.movedBy(seen.centre - track.usual.centre);
+        const double share = greater(1.0 / (track.frames + 1), seen.area < usual.area ? 0.1 : 0.3);
+        const auto blend = [share](auto from, auto to) { return from + (to - from) * share; };
+        move(track,
+             {seen.centre, blend(usual.first, seen.first), blend(usual.last, seen.last),
+              blend(usual.area, seen.area)},
+             0.75);
+        track.isMerged = false;
+        track.doubtedFor = 0;
+        const Offset velocity = track.speedometer.velocity();
+        rows_.push_back({track.id, forecast.blob, blobs_[forecast.blob], velocity, false});
+        const double pieceId = std::exchange(track.pieceId, 0);
+        for (const int piece : forecast.pieces) {
+            const double id = track.pieceId == 0 && pieceId != 0 ? pieceId : ++lastId_;
+            track.pieceId = track.pieceId == 0 ? id : track.pieceId;
+            rows_.push_back({id, piece, blobs_[piece], velocity, false});
+        }
+    }
+
+    // Each goes on as it was heading, but stays within the blob. A side of the blob that none of them reaches
+    // draws the nearest.
+    void placeWithin(std::span<const int> members, const Sighting& blob)
+    {
+        for (const auto axis : {&Offset::x, &Offset::y}) {
+            const auto shift = [&](int member, double by) {
+                Offset step;
+                step.*axis = by;
+                forecasts_[member].expected = forecasts_[member].expected.movedBy(step);
+            };
+            const auto roomBefore = [&](int member) {
+                return forecasts_[member].expected.first.*axis - blob.first.*axis;
+            };
+            const auto roomAfter = [&](int member) {
+                return blob.last.*axis - forecasts_[member].expected.last.*axis;
+            };
+            const auto excess = [&](int member, double room) {
+                return greater(room - 0.15 * forecasts_[member].expected.sides().*axis, 0.0);
+            };
+            for (const int member : members) {
+                const double before = roomBefore(member);
+                const double after = roomAfter(member);
+                shift(member, before + after < 0 ? (after - before) / 2 : clamped(0.0, -before, after));
+            }
+            const int first = std::ranges::min(members, {}, roomBefore);
+            shift(first, -0.5 * excess(first, roomBefore(first)));
+            const int last = std::ranges::min(members, {}, roomAfter);
+            shift(last, 0.5 * excess(last, roomAfter(last)));
+        }
+    }
+
+    void followTogether(std::span<const int> members, int blob)
+    {
+        placeWithin(members, blobs_[blob]);
+        const int eldest = std::ranges::max(members, {}, [this](int member) {
+            return std::pair(tracks_[member].frames, -tracks_[member].id);
+        });
+        const double room = blobs_[blob].area - tracks_[eldest].usual.area;
+        for (const int member : members) {
+            Track& track = tracks_[member];
+            const bool isDoubted = member != eldest && room < 0.25 * track.usual.area;
+            track.doubtedFor = isDoubted ? track.doubtedFor + job_.time - track.placedAt : 0;
+            move(track, forecasts_[member].expected, 0.9);
+            track.isMerged = true;
+            for (const int piece : forecasts_[member].pieces)
+                claimed_[piece] = false;
+            if (coasts_ || member == eldest)
+                rows_.push_back({track.id, blob, coasts_ ? track.usual : blobs_[blob],
+                                 track.speedometer.velocity(), coasts_});
+        }
+    }
+
+    void startTracks()
+    {
+        for (int blob = 0; blob < std::ssize(blobs_); ++blob) {
+            if (claimed_[blob])
+                continue;
+            tracks_.push_back({++lastId_, blobs_[blob], job_.time, Speedometer(blobs_[blob].centre)});
+            rows_.push_back({lastId_, blob, blobs_[blob], {}, false});
+        }
+    }
+
+    const Job& job_;
+    double smoothing_;
+    double reach_;
+    bool coasts_;
+    std::vector<Sighting> blobs_;
+    BoxGrid grid_;
+    double lastId_;
+    std::vector<bool> claimed_;
+    std::vector<Track> tracks_;
+    std::vector<Forecast> forecasts_;
+    std::vector<TrackedRow> rows_;
+};
 
 } // namespace
 
-void BlobTracker::moveTo(const Job& job)
+std::vector<TrackedRow> BlobTracker::follow(std::span<const FoundBlob> blobs, const Job& job)
 {
-    if (job.continuity == Continuity::Fresh) {
-        before_ = {};
-    } else if (time_ != job.time) {
-        before_ = std::move(current_);
-        // However slow the source is, the last frame's tracks are kept, unless the user has jumped to another
-        // time.
-        const bool hasJumped = time_ > job.time || (job.continuity == Continuity::Repeat &&
-                                                    job.time - time_.value_or(0) > patienceSeconds);
-        const bool isCrowded = before_.tracks.size() > 2 * maxBlobs;
-        std::erase_if(before_.tracks, [&](const Track& track) {
-            return hasJumped ||
-                   (track.seenAt != time_ && (isCrowded || job.time - track.seenAt > patienceSeconds));
-        });
-    }
-    time_ = job.time;
-}
-
-void BlobTracker::report(std::vector<FoundBlob> blobs, const Job& job, Report& report)
-{
-    const auto table = std::make_shared<Table>(Table{blobColumns});
-    if (job.wantsReadings)
-        report.readings.push_back({&blobCount, static_cast<double>(blobs.size())});
-    if (blobs.size() > maxBlobs) {
-        std::ranges::nth_element(blobs, blobs.begin() + maxBlobs, {}, [](const FoundBlob& found) {
-            return std::pair(-found.blob.area, placeOf(found));
-        });
-        table->omitted = blobs.size() - maxBlobs;
-        blobs.resize(maxBlobs);
-        report.status = {
-            .state = StepState::Limited,
-            .reason = fmt::format("There are more than {0} blobs, so the table has only the {0} largest. "
-                                  "Raise the least area, or clean the mask first.",
-                                  maxBlobs)};
-    }
-    // The engines find the blobs in any order.
-    std::ranges::sort(blobs, {}, placeOf);
-
-    moveTo(job);
-    current_ = {std::vector<Track>(blobs.size()), before_.lastId};
-    std::vector<bool> isTaken(before_.tracks.size());
-    const double smoothing = job.settings.number(blobsSmoothing);
-    for (const auto [cost, blob, track] : pairingsOf(blobs, before_.tracks, job)) {
-        if (current_.tracks[blob].id == 0 && !isTaken[track]) {
-            isTaken[track] = true;
-            current_.tracks[blob] =
-                continued(before_.tracks[track], sighting(blobs[blob], job.time), smoothing);
-        }
-    }
-
-    std::vector<std::array<double, blobColumns.size()>> rows;
-    rows.reserve(blobs.size());
-    for (std::size_t index = 0; index < blobs.size(); ++index) {
-        Track& track = current_.tracks[index];
-        if (track.id == 0) {
-            track = sighting(blobs[index], job.time);
-            track.id = ++current_.lastId;
-        }
-        const auto [first, last, area] = blobs[index].blob;
-        rows.push_back({track.id, track.x, track.y, 1.0 * first.x, 1.0 * first.y, last.x - first.x + 1.0,
-                        last.y - first.y + 1.0, 1.0 * area, std::hypot(track.right, track.down)});
-    }
-    for (std::size_t track = 0; track < isTaken.size(); ++track) {
-        if (!isTaken[track])
-            current_.tracks.push_back(before_.tracks[track]);
-    }
-    std::ranges::sort(rows, {}, [](const auto& row) { return row.front(); });
-    table->values.reserve(rows.size() * blobColumns.size());
-    for (const auto& row : rows)
-        table->values.insert(table->values.end(), row.begin(), row.end());
-    report.table = table;
+    if (job.continuity == Continuity::Fresh)
+        highestId_ = 0;
+    const auto before =
+        history_.begin(job, [this](const State* /*earlier*/) { return State{{}, highestId_}; });
+    std::vector<Sighting> sightings(blobs.size());
+    std::ranges::transform(blobs, sightings.begin(), Sighting::of);
+    std::vector<TrackedRow> rows;
+    State after = FrameTracking(*before, std::move(sightings), job).run(rows);
+    highestId_ = greater(highestId_, after.lastId);
+    const std::size_t count = after.tracks.size();
+    history_.end(std::move(after), count);
+    return rows;
 }
 
 } // namespace kernelcam

@@ -1,47 +1,51 @@
 #pragma once
 
-#include "core/pass.h"
-#include "filters/masks/components.h"
+#include "core/state_history.h"
+#include "filters/blobs/speedometer.h"
+
 #include <vector>
 
 namespace kernelcam {
 
-struct FoundBlob {
-    Blob blob;
-    Moments moments;
-    unsigned stamp; // It tells this frame's rows from those that an earlier one left in the same memory.
+struct Track {
+    double id;
+    Sighting usual; // It has the thing's usual size, at the place where it was last seen or thought to be.
+    double placedAt;
+    Speedometer speedometer;
+    Offset moved{}; // These two fade alike, and give the velocity from which the next place is predicted.
+    double elapsed = 0;
+    double usualError = 0;
+    int frames = 1;
+    bool isMissing = false;
+    bool isMerged = false;
+    double doubtedFor = 0; // For this long, the blob that it is thought to be in has had no room for it.
+    double pieceId = 0;    // While something cuts it in two, the smaller piece has this id.
+};
+
+// Says what one row of the table is about.
+struct TrackedRow {
+    double id;
+    int blob;
+    Sighting sighting;
+    Offset velocity;
+    bool isHidden; // Its place and size are estimates, because it is one blob with others.
 };
 
 // Gives blobs their ids and their speeds. This runs on the host, because there are few blobs, and each one's
 // id depends on the others.
 class BlobTracker {
 public:
-    // Keeps the largest blobs if there are too many, and reports their table in the order of their ids.
-    void report(std::vector<FoundBlob> blobs, const Job& job, Report& report);
+    // Returns the rows in the order of their ids.
+    std::vector<TrackedRow> follow(std::span<const FoundBlob> blobs, const Job& job);
 
-    struct Track {
-        double id;
-        double x;
-        double y;
-        double side; // This is the square root of the area.
-        double seenAt;
-        bool hasVelocity = false;
-        double right = 0; // Speeds are in pixels a second.
-        double down = 0;
-    };
-
-private:
     struct State {
         std::vector<Track> tracks{};
         double lastId = 0;
     };
 
-    void moveTo(const Job& job);
-
-    // A frame that is filtered again is matched against this state again, so tuning does not use up ids.
-    State before_;
-    State current_;
-    std::optional<double> time_;
+private:
+    StateHistory<State> history_;
+    double highestId_ = 0;
 };
 
 } // namespace kernelcam

@@ -53,7 +53,33 @@ bool mayBeReadInPlace(const Plan& plan, const Plan::Node& ingest, int source)
            reader.pass->streamsInput != nullptr && reader.pass->streamsInput(reader.settings);
 }
 
+Assignments cropAfter(const Settings& settings, const Param& param, const Value& value)
+{
+    Settings changed = settings;
+    changed.set(param, value);
+    const Orientation before = Orientation::from(settings);
+    const Orientation after = Orientation::from(changed);
+    const auto fromFarSide = [](double share) { return std::round((1 - share) * 1e9) / 1e9; };
+    const auto mirrored = [&](Rectangle box) {
+        return Rectangle{{fromFarSide(box.last.x), box.first.y}, {fromFarSide(box.first.x), box.last.y}};
+    };
+    Rectangle crop = parseRectangle(settings.text(inputCrop));
+    crop = before.mirrored ? mirrored(crop) : crop;
+    for (int turns = before.quarterTurns; turns % 4 != after.quarterTurns; ++turns)
+        crop = {{fromFarSide(crop.last.y), crop.first.x}, {fromFarSide(crop.first.y), crop.last.x}};
+    return {{&inputCrop, formatRectangle(after.mirrored ? mirrored(crop) : crop)}};
+}
+
 } // namespace
+
+Assignments cropAfterMirroring(const Settings& settings, const Value& value)
+{
+    return cropAfter(settings, inputMirror, value);
+}
+Assignments cropAfterRotating(const Settings& settings, const Value& value)
+{
+    return cropAfter(settings, inputRotate, value);
+}
 
 Framing Framing::from(const Settings& settings, Size frame)
 {

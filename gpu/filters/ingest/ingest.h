@@ -18,12 +18,17 @@ inline constexpr View greyView{
     .help = "The brightness of the source view.",
 };
 
+// These move the crop, so that it keeps what it shows.
+Assignments cropAfterMirroring(const Settings& settings, const Value& value);
+Assignments cropAfterRotating(const Settings& settings, const Value& value);
+
 inline constexpr Param inputMirror{
     .key = "input.mirror",
     .label = "Mirror",
     .help = "Swaps left and right in every view, after any rotation.",
     .type = ParamType::Switch,
     .initial = false,
+    .implies = cropAfterMirroring,
     .shortcut = 'M',
 };
 
@@ -36,6 +41,7 @@ inline constexpr Param inputRotate{
     .initial = "0",
     .unit = "°",
     .choices = rotations,
+    .implies = cropAfterRotating,
     .shortcut = 'R',
 };
 

@@ -18,6 +18,8 @@ struct Blob {
 struct Moments {
     SharedSum x;
     SharedSum y;
+    int lastPixel; // This is its last in reading order, as y * maxFrameSide + x. Its outline is traced from
+                   // there.
 };
 
 enum class Measures : std::uint8_t { Nothing, Boxes, BoxesAndMoments };
@@ -161,6 +163,11 @@ template <bool IsShared> struct MeasuredWord {
             if (parts.moments != nullptr) {
                 add(parts.moments[root].x, static_cast<SharedSum>(length * (2 * left + length - 1) / 2));
                 add(parts.moments[root].y, static_cast<SharedSum>(length) * y);
+                const int end = y * maxFrameSide + left + length - 1;
+                if constexpr (IsShared)
+                    sharedMax(parts.moments[root].lastPixel, end);
+                else
+                    parts.moments[root].lastPixel = end;
             }
         });
     }

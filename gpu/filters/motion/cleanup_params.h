@@ -63,6 +63,22 @@ inline constexpr Param motionArea{
     .appliesWhen = whileCleaning,
 };
 
+inline constexpr Param motionSteady{
+    .key = "motion.steady",
+    .label = "Ignore shakes and light",
+    .help = "Follows a camera that shakes or is knocked, and learns the scene again at once when its light "
+            "jumps.",
+    .type = ParamType::Switch,
+    .initial = true,
+    .appliesWhen = whileCleaning,
+    .isIdle = [](const Settings& settings) { return !settings.applies(motionPatience); },
+};
+
+inline bool isSteadied(const Settings& settings)
+{
+    return settings.isOn(motionCleanup) && settings.isOn(motionSteady) && settings.applies(motionPatience);
+}
+
 inline constexpr Param overlayArea{
     .key = "overlay.min_area",
     .label = "Smallest boxed blob",

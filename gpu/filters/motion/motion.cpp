@@ -56,7 +56,8 @@ Explanation explainMask(const Probe& probe)
 
 bool readsSourceOnce(const Settings& settings)
 {
-    return settings.choice<MotionMethod>(motionMethod) != MotionMethod::Fgd && !isPatient(settings);
+    return settings.choice<MotionMethod>(motionMethod) != MotionMethod::Fgd && !isPatient(settings) &&
+           !isSteadied(settings);
 }
 
 } // namespace
@@ -94,13 +95,13 @@ Filter motionFilter()
         .title = "Motion",
         .reads = {&motionInput},
         .params =
-            {&motionMethod,     &motionRate,          &motionPatience, &motionLightFades,  &motionCleanup,
-             &motionDespeckle,  &motionClosing,       &motionHoles,    &motionArea,        &mog2History,
-             &mog2Threshold,    &mog2Match,           &mog2Ratio,      &mog2LeastVariance, &mog2Modes,
-             &mog2Shadows,      &mog2ShadowThreshold, &mogHistory,     &mogNoise,          &mogRatio,
-             &mogModes,         &gmgTraining,         &gmgThreshold,   &gmgPrior,          &gmgLevels,
-             &gmgEntries,       &gmgSmoothing,        &fgdTolerance,   &fgdThreshold,      &fgdTrainingRate,
-             &fgdReferenceRate, &fgdMorphology,       &fgdArea,        &fgdHoles},
+            {&motionMethod,    &motionRate,       &motionPatience,      &motionLightFades, &motionCleanup,
+             &motionDespeckle, &motionClosing,    &motionHoles,         &motionArea,       &motionSteady,
+             &mog2History,     &mog2Threshold,    &mog2Match,           &mog2Ratio,        &mog2LeastVariance,
+             &mog2Modes,       &mog2Shadows,      &mog2ShadowThreshold, &mogHistory,       &mogNoise,
+             &mogRatio,        &mogModes,         &gmgTraining,         &gmgThreshold,     &gmgPrior,
+             &gmgLevels,       &gmgEntries,       &gmgSmoothing,        &fgdTolerance,     &fgdThreshold,
+             &fgdTrainingRate, &fgdReferenceRate, &fgdMorphology,       &fgdArea,          &fgdHoles},
         .views = {&maskView, &backgroundView},
         .memory = Memory::Model,
         .streamsInput = readsSourceOnce,

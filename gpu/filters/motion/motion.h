@@ -42,6 +42,9 @@ inline constexpr View overlayView{
 
 inline constexpr Quantity movingShare{"{:.1f}% moving"};
 
+inline constexpr Quantity cameraShift{"camera moved {:.0f} px"};
+inline constexpr Quantity lightChange{"light changed {:.0f} frames ago"};
+
 Filter motionFilter();
 
 std::unique_ptr<Pass> makeCpuMotion();

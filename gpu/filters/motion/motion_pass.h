@@ -5,6 +5,7 @@
 #include "filters/motion/mixture_model.h"
 #include "filters/motion/mog.h"
 #include "filters/motion/mog2.h"
+#include "filters/motion/steadier.h"
 
 // Each engine supplies paintFromColours(runner, size, source, levels, method), which fills `levels`
 // with method.levelOf(x, y, colour).
@@ -31,7 +32,10 @@ public:
             return;
         }
         const bool counts = isPatient(job.settings) || job.wantsReadings;
-        if (model_->refines() || job.settings.isOn(motionCleanup) || counts)
+        shift_ = {};
+        if (isSteadied(job.settings))
+            classifySteadied(runner, frame, mask, counts);
+        else if (model_->refines() || job.settings.isOn(motionCleanup) || counts)
             classifyAndEdit(runner, frame, mask, counts);
         else
             model_->classify(runner, frame, mask);
@@ -52,6 +56,16 @@ public:
         if (job.wantsReadings) {
             const double moving = runner.read(moving_.template as<int>());
             report.readings.push_back({&movingShare, 100 * moving / job.size.width / job.size.height});
+        }
+        if (shift_ != Point{}) {
+            report.readings.push_back({&cameraShift, std::hypot(shift_.x, shift_.y)});
+            report.notes.emplace_back(
+                "The camera has moved, and the motion step has not counted that as motion.");
+        }
+        if (framesInNewLight_ < 30) {
+            report.readings.push_back({&lightChange, 1.0 * framesInNewLight_});
+            report.notes.emplace_back(
+                "The light has jumped, and the motion step has not counted that as motion.");
         }
         if (job.probe)
             report.probed = modesAt(runner, *job.probe);
@@ -105,6 +119,10 @@ private:
             makeModel(job.settings);
         if (isFresh)
             learnt_ = 0;
+        if (learnt_ == 0 || !isSteadied(job.settings)) {
+            steadier_.forget();
+            framesInNewLight_ = INT32_MAX;
+        }
     }
 
     void makeModel(const Settings& settings)
@@ -150,11 +168,44 @@ private:
         return {modes.values.begin(), modes.values.begin() + modes.count * ProbedModes::fields};
     }
 
-    void classifyAndEdit(const Runner& runner, const ModelFrame& frame, const Target& mask, bool counts)
+    void classifySteadied(const Runner& runner, ModelFrame frame, const Target& mask, bool counts)
+    {
+        const auto verdict =
+            steadier_.hasBackground() ? steadier_.judge(runner, frame) : typename Steadier<Runner>::Verdict();
+        shift_ = verdict.shift;
+        if (shift_ != Point{})
+            frame.source = steadier_.aligned(runner, frame, shift_);
+        if (frame.teaches && framesInNewLight_ < INT32_MAX)
+            ++framesInNewLight_;
+        if (verdict.isLightNew && frame.teaches) {
+            // The model goes on as one that is young, but old enough to be patient with things.
+            constexpr int ageInNewLight = 30;
+            const Plane scene = steadier_.relit(runner, frame, verdict, editor_.mask());
+            model_->classify(runner, {frame.settings, scene, frame.size, 0, true},
+                             {levels_.plane(frame.size, PixelFormat::Grey)});
+            frame.learnt = learnt_ = ageInNewLight;
+            framesInNewLight_ = 0;
+        }
+        // The first frame has nothing to be compared with, and nor has one from before the light changed.
+        const bool isBlank = frame.learnt == 0 || (verdict.isLightNew && !frame.teaches);
+        const bool isMoved = mask && shift_ != Point{};
+        const Target own = isMoved ? Target{unmoved_.plane(frame.size, PixelFormat::Grey)} : mask;
+        classifyAndEdit(runner, frame, own, counts, isBlank);
+        if (isMoved)
+            Steadier<Runner>::moveToFrame(runner, own.work, frame.size, shift_, mask);
+        if (!steadier_.hasBackground() ||
+            (frame.teaches && (frame.learnt < 8 || frame.learnt % 16 == 0 || verdict.isLightNew)))
+            model_->paintBackground(runner, frame, {steadier_.backgroundPlane(frame.size)});
+    }
+
+    void classifyAndEdit(const Runner& runner, const ModelFrame& frame, const Target& mask, bool counts,
+                         bool isBlank = false)
     {
         const Settings& settings = frame.settings;
         const Plane levels = levels_.plane(frame.size, PixelFormat::Grey);
         model_->classify(runner, frame, {levels});
+        if (isBlank)
+            paintBlack<std::uint8_t>(runner, frame.size, {levels});
         editor_.load(runner, levels, frame.size);
         model_->refine(runner, frame, levels, editor_);
         if (settings.isOn(motionCleanup)) {
@@ -185,6 +236,10 @@ private:
     typename Runner::Buffer moving_;
     typename Runner::Buffer probed_;
     MaskEditor<Runner> editor_;
+    Steadier<Runner> steadier_;
+    typename Runner::Buffer unmoved_;
+    Point shift_{};
+    int framesInNewLight_ = INT32_MAX;
 };
 
 } // namespace kernelcam

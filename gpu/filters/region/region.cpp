@@ -18,30 +18,11 @@ bool ignoresPolygons(const Settings& settings)
     return settings.choice<int>(regionMode) == 1 || settings.text(regionPolygons).empty();
 }
 
-// Returns the columns at which a row enters and leaves a polygon, in order. Each is the first pixel past that
-// edge.
-std::vector<int> crossingsOf(const Polygon& polygon, int y, Size size)
-{
-    const double middle = y + 0.5;
-    std::vector<int> columns;
-    Corner from = polygon.back();
-    for (const Corner to : polygon) {
-        const double x0 = from.x * size.width;
-        const double y0 = from.y * size.height;
-        const double x1 = to.x * size.width;
-        const double y1 = to.y * size.height;
-        if ((y0 <= middle) != (y1 <= middle))
-            columns.push_back(static_cast<int>(std::ceil(x0 + (middle - y0) * (x1 - x0) / (y1 - y0) - 0.5)));
-        from = to;
-    }
-    std::ranges::sort(columns);
-    return columns;
-}
-
 Explanation explainRegion(const Probe& probe)
 {
     const auto holdsIt = [&](const Polygon& polygon) {
-        const std::vector<int> columns = crossingsOf(polygon, probe.at.y, probe.size);
+        const std::vector<int> columns =
+            crossingsOf(polygon, probe.at.y, probe.size.width, probe.size.height);
         return (std::ranges::upper_bound(columns, probe.at.x) - columns.begin()) % 2 == 1;
     };
     const bool isInside = std::ranges::any_of(parsePolygons(probe.settings.text(regionPolygons)), holdsIt);
@@ -82,7 +63,7 @@ std::vector<std::uint32_t> keptPixels(const Settings& settings, Size size)
     const BitMask mask{words.data(), size};
     for (const Polygon& polygon : parsePolygons(settings.text(regionPolygons))) {
         for (int y = 0; y < size.height; ++y) {
-            const std::vector<int> columns = crossingsOf(polygon, y, size);
+            const std::vector<int> columns = crossingsOf(polygon, y, size.width, size.height);
             for (std::size_t i = 0; i < columns.size(); i += 2)
                 mask.fill({columns[i], y}, {columns[i + 1] - 1, y});
         }

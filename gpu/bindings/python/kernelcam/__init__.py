@@ -7,6 +7,7 @@
 
 import ctypes
 import os
+import sys
 import threading
 import warnings
 import weakref
@@ -23,7 +24,7 @@ from . import _c_api, _device
 from ._c_api import Error, UsageError
 from ._device import DeviceView
 
-__all__ = ["DeviceView", "Engine", "Error", "Timings", "UsageError"]
+__all__ = ["DeviceView", "Engine", "Error", "Result", "Timings", "UsageError"]
 __version__: str = _c_api.version().decode()
 
 
@@ -36,10 +37,16 @@ class Timings:
     passes: dict[str, float]
 
 
+class Result(dict[str, Any]):
+    """Holds one frame's views by their names, and its tables by their steps."""
+
+    tables: dict[str, NDArray[Any]]
+
+
 class _Handle(ctypes.c_void_p):
     """Something of the library's, which is released with the last reference to this."""
 
-    def own(self, release: Callable[[int], None]) -> Callable[[], None]:
+    def own(self, release: Callable[[int], None]) -> Any:
         assert self.value is not None
         finalizer = weakref.finalize(self, release, self.value)
         finalizer.atexit = False  # Arrays may still be read while the interpreter ends.
@@ -90,8 +97,21 @@ def _c_int(number: int) -> int:
     return max(-1, min(number, 2**31 - 1))
 
 
+def _pixels_of_pil(picture: Any) -> NDArray[Any]:
+    """PIL holds red first, and may hold indices or inks. What is transparent is laid on white, as in a file."""
+    if picture.mode in ("I", "F") or picture.mode.startswith("I;"):
+        return np.asarray(picture)  # These are deeper than 8 bits, and are refused as such.
+    if picture.mode in ("1", "L") and "transparency" not in picture.info:
+        return np.asarray(picture.convert("L"))
+    pil = sys.modules["PIL.Image"]
+    solid = pil.alpha_composite(pil.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    return np.asarray(solid)[..., 2::-1]
+
+
 def _with_whole_rows(frame: Any) -> NDArray[np.uint8]:
     """The frame as height x width x channels, copied only if its rows are not whole in memory."""
+    if isinstance(frame, getattr(sys.modules.get("PIL.Image"), "Image", ())):
+        frame = _pixels_of_pil(frame)
     is_tensor = hasattr(frame, "__dlpack__") and not hasattr(frame, "__array__")
     pixels = np.from_dlpack(frame) if is_tensor else np.asarray(frame)
     if pixels.dtype != np.uint8:
@@ -132,7 +152,49 @@ class Engine:
         self._destroy = self._handle.own(partial(_destroy_engine, self._borrowed))
         self._gpu = gpu
         self._last: _Result | Timings | None = None  # Few callers read the times, so they are fetched late.
-        self.tables: dict[str, NDArray[Any]] = {}  # The last frame's, as structured arrays, by step.
+        self._arguments = (backend, memory, gpu)
+        self._pictures: dict[str, tuple[str, NDArray[np.uint8]]] = {}  # Each key has its value, and the pixels.
+        self._per_thread = threading.local()
+        self._refusal = "The engine is closed."
+        with _forking:
+            _engines.add(self)
+
+    @property
+    def tables(self) -> dict[str, NDArray[Any]]:
+        """Those of the last frame that this thread gave, as structured arrays, by step."""
+        return getattr(self._per_thread, "tables", {})
+
+    @tables.setter
+    def tables(self, tables: dict[str, NDArray[Any]]) -> None:
+        self._per_thread.tables = tables
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is an engine of its own, with the same steps and settings. It has learnt nothing."""
+        with self._lock:
+            settings = self._settings()
+        pictures = {key: pixels for key, (value, pixels) in self._pictures.items()
+                    if os.fsencode(value) in settings and self.get(key) == value}
+        return type(self), self._arguments, (settings, pictures)
+
+    def __setstate__(self, state: tuple[bytes, dict[str, NDArray[np.uint8]]]) -> None:
+        settings, pictures = state
+        _c_api.set_settings(self._open(), settings)
+        for key, pixels in pictures.items():
+            self.set_picture(key, pixels)
+
+    def _settings(self) -> bytes:
+        text = ctypes.c_char_p()
+        _c_api.get_settings(self._open(), text)
+        return text.value or b""
+
+    def _leave_to_parent(self) -> None:
+        """A GPU's context, and the process that runs a kernel, cannot be shared with a forked child."""
+        if self._handle.value is None:
+            return
+        if _c_api.backend(self._handle) == b"cuda" or b'filter = "code"' in self._settings():
+            self._destroy.detach()
+            self._handle.value = None
+            self._refusal = "This engine cannot be used after a fork. Pickle it, or use the start method spawn."
 
     def close(self) -> None:
         """Frees its memory now. Arrays that it gave stay valid."""
@@ -210,6 +272,7 @@ class Engine:
         pixels = _with_whole_rows(picture)
         with self._lock:
             _c_api.set_picture(self._open(), _encode(key), _image_of(pixels))
+        self._pictures[key] = (self.get(key), pixels.copy())
 
     def lend_frame(self, height: int, width: int, grey: bool = False) -> NDArray[np.uint8]:
         """An array to fill and process, which the GPU reads in place."""
@@ -227,14 +290,15 @@ class Engine:
         continuity: Literal["next", "repeat", "fresh"] = "next",
         time: float | None = None,
         stream: int | None = None,
-    ) -> dict[str, Any]:
-        """Filters a BGR or grey frame, and gives each view by the name that it was asked for.
+    ) -> Result:
+        """Filters a BGR or grey frame, or a PIL image, and gives each view by the name that it was asked for.
 
         With no views named, they are the last preset's, or else the source and the added steps, or else
         the edge chain's. "flow-vectors" is the flow itself, as float32. The arrays are the caller's for
         as long as it keeps them.
 
-        Steps such as blobs leave their rows in `tables`, and with such a step `views` may be empty. Speeds
+        Steps such as blobs leave their rows in the result's `tables`,
+        and with such a step `views` may be empty. Speeds
         are worked out from `time`, in seconds. Without it, frames are taken to be 1/30 s apart.
 
         The frame is a NumPy array or any DLPack tensor. One on the GPU gives DeviceViews, and is filtered in
@@ -266,7 +330,10 @@ class Engine:
             self._last = result
             self.tables = {name: _table_of(result, name) for name in _names_in(result, _c_api.table_name)}
         names = names or _names_in(result, _c_api.view_name)
-        return {name: DeviceView(result, name, self._gpu) if is_on_gpu else _view_of(result, name) for name in names}
+        made = Result((name, DeviceView(result, name, self._gpu) if is_on_gpu else _view_of(result, name))
+                      for name in names)
+        made.tables = self.tables
+        return made
 
     def _release_frames(self, most: int) -> None:
         """Lets go of the frames that the GPU has finished with, and waits for it if more than `most` would remain."""
@@ -276,7 +343,7 @@ class Engine:
 
     def _open(self) -> _Handle:
         if self._handle.value is None:
-            raise UsageError("The engine is closed.")
+            raise UsageError(self._refusal)
         return self._handle
 
     def _read(self, text_of: Callable[[_Handle], bytes]) -> str:
@@ -284,10 +351,37 @@ class Engine:
             return text_of(self._open()).decode(errors="replace")
 
 
+# A fork waits until every engine is at rest, because a call that is under way would never end in the child.
+_engines: "weakref.WeakSet[Engine]" = weakref.WeakSet()
+_forking = threading.Lock()
+_held: list[Engine] = []
+
+
+def _before_fork() -> None:
+    _forking.acquire()
+    for engine in list(_engines):
+        engine._lock.acquire()
+        _held.append(engine)
+
+
+def _after_fork(is_child: bool) -> None:
+    while _held:
+        engine = _held.pop()
+        engine._lock.release()
+        if is_child:
+            engine._leave_to_parent()
+    _forking.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_parent=partial(_after_fork, False),
+                        after_in_child=partial(_after_fork, True))
+
+
 def _names_in(result: _Result, name_at: Callable[[_Result, int], bytes | None]) -> list[str]:
     names: list[str] = []
     while name := name_at(result, len(names)):
-        names.append(name.decode())
+        names.append(name.decode(errors="replace"))
     return names
 
 
@@ -302,12 +396,15 @@ def _table_of(result: _Result, name: str) -> NDArray[Any]:
     _c_api.get_table(result, _encode(name), table)
     if table.omitted:
         warnings.warn(f"The step {name} found too many rows, and its table lacks the {table.omitted} smallest.")
-    columns = [(table.names[i].decode(), "i8" if table.is_whole[i] else "f8") for i in range(table.column_count)]
-    rows = np.empty(table.row_count, columns)
-    if table.row_count:
-        values = np.ctypeslib.as_array(table.values, (table.row_count, table.column_count))
-        for (column, _), numbers in zip(columns, values.T):
-            rows[column] = numbers
+    values = np.ctypeslib.as_array(table.values, (table.row_count, table.column_count)) if table.row_count else None
+    columns: dict[str, NDArray[Any]] = {}
+    for i in range(table.column_count):
+        numbers = (np.empty(0) if values is None else values[:, i]).astype("i8" if table.is_whole[i] else "f8")
+        words = _names_in(result, lambda _, index: _c_api.table_word(result, _encode(name), i, index))
+        columns[table.names[i].decode()] = np.array(words)[numbers] if words else numbers
+    rows = np.empty(table.row_count, [(column, cells.dtype) for column, cells in columns.items()])
+    for column, cells in columns.items():
+        rows[column] = cells
     return rows
 
 
