@@ -12,7 +12,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libavutil libswscale libswresample)
 pkg_check_modules(Pulse REQUIRED IMPORTED_TARGET libpulse)
 pkg_check_modules(Jpeg REQUIRED IMPORTED_TARGET GLOBAL libjpeg)
-pkg_check_modules(Stills REQUIRED IMPORTED_TARGET GLOBAL libtiff-4 libwebpdemux libwebp libexif)
+pkg_check_modules(Stills REQUIRED IMPORTED_TARGET GLOBAL libtiff-4 libwebpdemux libwebp libexif libheif lcms2)
 pkg_check_modules(GStreamer IMPORTED_TARGET GLOBAL gstreamer-1.0>=1.18)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

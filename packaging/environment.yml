@@ -24,6 +24,8 @@ dependencies:
   - libtiff
   - libwebp-base
   - libexif
+  - libheif
+  - lcms2
   - dlpack
   - libboost-devel
   - libhwy

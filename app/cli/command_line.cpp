@@ -83,10 +83,11 @@ public:
     }
 
     template <typename Number, typename Target>
-    void number(const std::string& name, Number min, Number max, const std::string& help, Target& target)
+    void number(const std::string& name, Number min, Number max, const std::string& help, Target& target,
+                const std::string& unit = "SECONDS")
     {
         constexpr bool whole = std::is_integral_v<Number>;
-        option(name, whole ? "N" : "SECONDS", help, [=, &target](const std::string& text) {
+        option(name, whole ? "N" : unit, help, [=, &target](const std::string& text) {
             if (whole)
                 refuseThousandsComma(text, name);
             const double value = parseNumber(text).value_or(-1);
@@ -197,6 +198,10 @@ void addPipelineFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
     flags.option("--mode", "WxH@FPS[:FORMAT]", "A camera's mode, or a scene's size and rate",
                  [&](const std::string& text) { line.mode = parseMode(text); });
     flags.number("--start", 0.0, 1e6, "Where in a file to begin", line.start);
+    flags.choice("--deinterlace", {"auto", "off"},
+                 "auto removes the combs of video that is marked as interlaced", line.reading.deinterlacing);
+    flags.number("--time-scale", 1e-6, 1e6, "Multiplies the times in tables, for slow motion or a time lapse",
+                 line.reading.timeScale, "FACTOR");
     flags.number<std::uint64_t>("--frames", 1, 1000000000000, "Stops after that many frames", line.frames);
     flags.number("--duration", 0.001, 1e6, "Stops that long after the first frame", line.duration);
     flags.option("--stats", "FILE", "Writes statistics as JSON on exit; - is standard output",
@@ -326,6 +331,11 @@ void combine(OutputFlags gathered, CommandLine& line)
             line.warnings.emplace_back(
                 "The --burn flags have no effect with --as-shown: the stage has its own titles and timing.");
     }
+    if (std::error_code ignored;
+        line.microphone && std::filesystem::is_regular_file(*line.microphone, ignored))
+        throw UsageError(
+            fmt::format("{} is a file, and was taken for the microphone's name. Put it before --microphone.",
+                        inQuotes(*line.microphone)));
     if (line.microphone && recording.path.empty() && !gathered.take.empty())
         line.warnings.emplace_back("A take has no sound. Add --record to keep what the microphone hears.");
     if (!recording.path.empty())

@@ -80,6 +80,7 @@ ExitStatus processOne(const BatchItem& item, const Recorders* shared)
                        .timeLimit = line.duration,
                        .keepsSound = std::ranges::any_of(line.outputs, holdsSound),
                        .needsExactNumbers = std::ranges::any_of(line.outputs, &RecordingOptions::isTable),
+                       .reading = line.reading,
                        .trust = trust,
                        .onChange = [&] { changes.release(); }});
     pipeline.setRequest(item.request);

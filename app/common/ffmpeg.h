@@ -70,6 +70,13 @@ Picture allocatePicture(Size size, AVPixelFormat format);
 // The packet is a key frame, and holds a copy of the bytes.
 Packet packetOf(std::span<const std::uint8_t> bytes);
 
+// Returns the colour matrix that players assume for video that names none.
+inline AVColorSpace usualMatrixFor(Size size)
+{
+    return std::int64_t{size.width} * size.height >= std::int64_t{1280} * 720 ? AVCOL_SPC_BT709
+                                                                              : AVCOL_SPC_SMPTE170M;
+}
+
 // These wrap an image's pixels as an AVFrame, and the reverse for formats that the engine reads. Neither
 // copies.
 Picture borrow(const ImageView& image);

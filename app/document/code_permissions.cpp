@@ -18,7 +18,10 @@ void keepAsNewest(std::vector<std::string>& list, const std::string& entry, std:
 
 std::string digestOf(const std::string& text)
 {
-    return QCryptographicHash::hash(text, QCryptographicHash::Sha256).toBase64().toStdString();
+    // Saved state is UTF-8, so a byte in another encoding comes back from it replaced.
+    return QCryptographicHash::hash(QString::fromStdString(text).toUtf8(), QCryptographicHash::Sha256)
+        .toBase64()
+        .toStdString();
 }
 
 CodePermissions::CodePermissions(StateStore& store, bool allowsAll) : store_(store)

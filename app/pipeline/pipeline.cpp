@@ -65,7 +65,7 @@ Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart, double
     capture_ = std::make_unique<Capture>(
         std::move(opener),
         CaptureOptions{{options_.live, options_.frameLimit || options_.timeLimit, options_.keepsSound,
-                        options_.needsExactNumbers},
+                        options_.needsExactNumbers, options_.reading},
                        loop,
                        waitAtStart,
                        options_.historyBytes,

@@ -21,6 +21,7 @@ struct PipelineOptions {
     std::optional<double> timeLimit{}; // This is in the source's seconds, counted from where it begins.
     bool keepsSound = false;
     bool needsExactNumbers = false; // See SourceUse.
+    FileReading reading{};
     std::size_t historyBytes = 0;
     std::shared_ptr<const CodeTrust> trust{}; // Without it, only the gallery's kernels run.
     SharedClock clock = realClock();

@@ -406,6 +406,7 @@ bool Playback::deliver(bool paused)
     if (expected.isPending)
         origin_ = now - fromSeconds(frame.time);
 
+    frame.timeScale = context_.use.reading.timeScale.value_or(frame.timeScale);
     last_ = {frame.time, frame.time + frame.duration, now, expected.lacksPrevious};
 
     bool wantsMore = false;

@@ -224,7 +224,7 @@ void Processor::call(Result& result, const Views& views, std::optional<ChainView
                                      live_,
                                      result.probe,
                                      result.histogramOf,
-                                     result.frame.time,
+                                     result.frame.realTime(),
                                      urgency,
                                      trust_,
                                      std::move(renderings),

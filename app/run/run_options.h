@@ -4,7 +4,7 @@
 #include "engine/engine.h"
 #include "record/recording_options.h"
 #include "show/slide.h"
-#include "source/mode.h"
+#include "source/source.h"
 
 namespace kernelcam {
 
@@ -17,6 +17,7 @@ struct RunOptions {
     std::vector<std::string> laterSources{}; // `process` takes each in its turn.
     double start = 0;
     Mode mode{};
+    FileReading reading{};
     // These three are checked later, against the chain that they are for: see run/chain_flags.h.
     std::optional<Preset> preset{};
     Edit edit{};                        // It comes after the preset, and so wins over it.

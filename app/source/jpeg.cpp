@@ -25,6 +25,7 @@ bool isHarmless(int warning)
     switch (warning) {
     case JWRN_EXTRANEOUS_DATA: // Many webcams pad between segments.
     case JWRN_JFIF_MAJOR:
+    case JWRN_BOGUS_ICC:
     case JWRN_NOT_SEQUENTIAL: // Some webcams write zeros in the fields that only a progressive scan uses.
     case JWRN_ADOBE_XFORM:    // The colours are then taken as YCbCr, as they are without that segment.
         return true;
@@ -109,6 +110,7 @@ JpegDecoder::JpegDecoder(std::span<const std::uint8_t> jpeg) : state_(std::make_
         jpeg_create_decompress(&codec);
         codec.progress = &state_->progress;
         jpeg_mem_src(&codec, jpeg.data(), jpeg.size());
+        jpeg_save_markers(&codec, JPEG_APP0 + 2, 0xFFFF);
         jpeg_read_header(&codec, TRUE);
     });
 }
@@ -123,6 +125,15 @@ Size JpegDecoder::size() const
 int JpegDecoder::channels() const
 {
     return state_->codec.num_components;
+}
+
+std::string JpegDecoder::profile() const
+{
+    JOCTET* bytes = nullptr;
+    unsigned size = 0;
+    state_->attempt([&] { jpeg_read_icc_profile(&state_->codec, &bytes, &size); });
+    const std::unique_ptr<JOCTET, decltype(&std::free)> owner(bytes, std::free);
+    return {bytes, bytes + size};
 }
 
 void JpegDecoder::decodeTo(const Plane& pixels, int channels)

@@ -31,6 +31,8 @@ public:
     Size size() const;
     int channels() const; // Returns 1 for grey, 3 for colour, and 4 for CMYK.
 
+    std::string profile() const; // Returns the ICC profile, or nothing.
+
     // Gives grey, BGR or inverted CMYK, by the number of channels that is asked for.
     void decodeTo(const Plane& pixels, int channels);
 

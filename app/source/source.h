@@ -66,6 +66,7 @@ struct Frame {
     double time = 0;     // This is in seconds, on the source's own clock.
     double duration = 0; // This is the time until the next frame is due.
     double decodeMs = 0;
+    double timeScale = 1; // A second of the source's clock is this many real seconds, as in slow motion.
     std::shared_ptr<const RecordedCall> recorded{}; // Only a take's frames have this.
     std::shared_ptr<const Truth> truth{};
     // These are the frame's own values, if they have more than 8 bits: see depth.h.
@@ -88,6 +89,8 @@ struct Frame {
     // For a compressed frame, this is called with the damage that decoding has found. The text is empty if
     // there was none.
     std::function<void(const std::string&)> onDecoded{};
+
+    double realTime() const { return time * timeScale; }
 };
 
 // The source is out of reach for now, and opening it again may work.
@@ -108,12 +111,21 @@ public:
     using Error::Error;
 };
 
+enum class Deinterlacing : std::uint8_t { Auto, Off };
+
+// Holds what the user has said about how files are to be read.
+struct FileReading {
+    Deinterlacing deinterlacing = Deinterlacing::Auto;
+    std::optional<double> timeScale{};
+};
+
 // Says what a source's frames are wanted for.
 struct SourceUse {
     bool isWatched = false; // They go to a screen as they come, so only the newest matters.
     bool hasLimit = false;  // The run ends after some time or some number of them.
     bool keepsSound = false;
     bool needsExactNumbers = false; // After a seek, the frames before it are counted rather than estimated.
+    FileReading reading{};
 };
 
 // A source may use these things for as long as it lives.

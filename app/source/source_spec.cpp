@@ -29,7 +29,7 @@ std::optional<SourceKind> kindOfPath(const Path& path)
     if (fs::is_directory(status))
         return SourceKind::Stills;
     if (fs::exists(status) || error == std::errc::permission_denied)
-        return isImageName(path) ? SourceKind::Still : SourceKind::Video;
+        return opensAsStill(path) ? SourceKind::Still : SourceKind::Video;
     return std::nullopt;
 }
 

@@ -25,6 +25,23 @@ SlideShow::SlideShow(Studio& studio) : studio_(studio), deck_(studio.notices())
     connect(&studio.player(), &Player::statusChanged, this, &SlideShow::finishIfReady);
 }
 
+void SlideShow::prepare()
+{
+    if (const Slides& slides = studio_.options().slides; !slides.empty()) {
+        keepUsersState();
+        showChainOf(slides.front(), studio_);
+    }
+}
+
+Slide SlideShow::keepUsersState()
+{
+    if (!before_) {
+        before_ = slideStateOf(studio_);
+        studio_.editor().openShow();
+    }
+    return *before_;
+}
+
 void SlideShow::start()
 {
     const RunOptions& options = studio_.options();
@@ -64,11 +81,7 @@ void SlideShow::goTo(int index)
 {
     if (index < 0 || index >= deck_.count())
         return;
-    if (!before_) {
-        before_ = slideStateOf(studio_);
-        studio_.editor().openShow();
-    }
-    Slide start = *before_;
+    Slide start = keepUsersState();
     start.position = PlayPosition{};
     show(index, deck_.whole(index).after(
                     studio_.options().isKiosk ? start : start.limitedTo(deck_.whole(deck_.count() - 1))));

@@ -23,7 +23,10 @@ public:
     int current() const { return current_; } // It is -1 before the first slide.
     bool isRunning() const { return isRunning_; }
 
-    void start(); // Starts the command line's show, if there is one.
+    // These start the command line's show, if there is one. The first is called before the source opens, so
+    // that even a recording's first frame has the first slide's views.
+    void prepare();
+    void start();
     void open(const std::string& nameOrPath);
     void close();
 
@@ -54,6 +57,7 @@ Q_SIGNALS:
     void entered();
 
 private:
+    Slide keepUsersState();
     void turn(int direction);
     void end(bool keepsChain);
     void editSlides(const std::function<void()>& change, const std::string& key = {});

@@ -71,6 +71,18 @@ void addSourceTo(Slide& slide, Studio& studio, const Result& shown, const Path& 
     }
 }
 
+void showChainOf(const Slide& slide, Studio& studio)
+{
+    if (slide.chain) {
+        Preset preset = *slide.chain;
+        preset.views = preset.chain.existing(slide.views.value_or(Views()));
+        studio.editor().usePreset(preset);
+    } else if (const Views views = studio.editor().chain().existing(slide.views.value_or(Views()));
+               !views.empty()) {
+        studio.arrangement().show(views, studio.editor().chain());
+    }
+}
+
 void beginShowing(const Slide& slide, Studio& studio)
 {
     Player& player = studio.player();
@@ -83,14 +95,7 @@ void beginShowing(const Slide& slide, Studio& studio)
     if (slide.position && slide.position->time)
         player.seek(*slide.position->time);
 
-    if (slide.chain) {
-        Preset preset = *slide.chain;
-        preset.views = preset.chain.existing(slide.views.value_or(Views()));
-        studio.editor().usePreset(preset);
-    } else if (const Views views = studio.editor().chain().existing(slide.views.value_or(Views()));
-               !views.empty()) {
-        studio.arrangement().show(views, studio.editor().chain());
-    }
+    showChainOf(slide, studio);
     if (slide.views && studio.editor().chain().existing(*slide.views) != *slide.views)
         studio.notices().tell(
             {"This slide names a view that the chain no longer has, so that view is left out.", true});

@@ -18,5 +18,6 @@ void addSourceTo(Slide& slide, Studio& studio, const Result& shown, const Path& 
 // rate.
 void beginShowing(const Slide& slide, Studio& studio);
 void finishShowing(const Slide& slide, Studio& studio);
+void showChainOf(const Slide& slide, Studio& studio); // This is one part of beginShowing().
 
 } // namespace kernelcam

@@ -24,6 +24,7 @@ Studio::Studio(RunOptions options, SharedClock clock)
       pipeline_({.engine = options_.engine,
                  .frameLimit = options_.frames,
                  .needsExactNumbers = std::ranges::any_of(options_.outputs, &RecordingOptions::isTable),
+                 .reading = options_.reading,
                  .historyBytes = options_.historyMib << 20,
                  .trust = permissions_.trust(),
                  .clock = std::move(clock),
@@ -122,6 +123,7 @@ void Studio::start()
     for (const RecordingOptions& output : options_.outputs)
         recordings_.start(output, output.isTable());
     code_.start(options_.isScripted() || options_.isKiosk);
+    show_.prepare();
     player_.start();
     show_.start();
     if (!options_.isKiosk) // What visitors do is not remembered.
@@ -160,6 +162,7 @@ std::optional<WholeRun> Studio::wholeRun()
         {.engine = {.backend = isOnGpu ? Backend::Auto : Backend::Cpu, .gpu = options_.engine.gpu},
          .live = false,
          .needsExactNumbers = true,
+         .reading = options_.reading,
          .trust = permissions_.trust()},
         {.chain = editor_.ownChain(),
          .views = plain,

@@ -16,6 +16,7 @@ struct RecordedCall {
     // These start afresh too, unless other views are asked for. Only a take of version 1 has any.
     std::vector<std::string> resumedSteps{};
     Pictures pictures{};
+    double timeScale = 1;
 };
 
 } // namespace kernelcam

@@ -59,6 +59,7 @@ TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
     for (const std::string& name : facts.value("hidden", std::vector<std::string>()))
         entry.call.hidden.push_back(preset.chain.view(name).name());
     entry.call.restartedSteps = facts.value("restart", std::vector<std::string>());
+    entry.call.timeScale = facts.value("time_scale", 1.0);
     entry.call.continuity = valueOf<Continuity>(facts.at("continuity"), continuities);
 
     for (const Json& picture : facts.value("pictures", Json::array())) {
@@ -105,6 +106,7 @@ void attachEntry(AVPacket& packet, std::uint64_t number, const RecordedCall& cal
                                                   {"continuity", nameOf(call.continuity, continuities)},
                                                   {"hidden", call.hidden},
                                                   {"restart", call.restartedSteps},
+                                                  {"time_scale", call.timeScale},
                                                   {"width", frame.layout.width},
                                                   {"height", frame.layout.height},
                                                   {"format", nameOf(frame.layout.format, formats)},

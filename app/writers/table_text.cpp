@@ -52,7 +52,7 @@ FrameTable FrameTable::of(const Result& result, std::string_view step)
     return {frame.file                                ? frame.file->filename().string()
             : frame.source->kind == SourceKind::Scene ? frame.source->name
                                                       : frame.source->title,
-            frame.number, frame.time, result.output.reportOf(step)->table};
+            frame.number, frame.realTime(), result.output.reportOf(step)->table, frame.time};
 }
 
 std::string formatHeader(TableFormat format, TableColumns columns, bool hasDecimalComma)

@@ -16,6 +16,7 @@ struct FrameTable {
     std::uint64_t frame;
     double time;
     std::shared_ptr<const Table> table;
+    double position = 0; // This is its time as the player counts it, which differs in slow motion.
 
     static FrameTable of(const Result& result, std::string_view step);
 };

@@ -85,6 +85,7 @@ public:
         }
         // The recorder repeats a picture that stands still, and a filter must not learn from it twice.
         RecordedCall call = callToShare(*result);
+        call.timeScale = result->frame.timeScale;
         if (std::exchange(last_, result) != result) {
             call.continuity = result->continuity;
             call.restartedSteps = result->restartedSteps;

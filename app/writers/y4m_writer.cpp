@@ -14,10 +14,10 @@ public:
         : lose_(start.lose), fps_(start.nominalFps()),
           composer_(start.first, start.options.views, start.options.canvasLimit, start.options.burnIn)
     {
-        // The format cannot name its colour matrix, and its readers assume BT.601.
+        // The format cannot name its colour matrix, so it has the one that players assume.
         const bool isGrey = composer_.compose(start.first).channels() == 1;
         picture_ = av::allocatePicture(composer_.size(), isGrey ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_YUV420P);
-        picture_->colorspace = AVCOL_SPC_SMPTE170M;
+        picture_->colorspace = av::usualMatrixFor(composer_.size());
         picture_->color_range = isGrey ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
 
         // This format's muxer takes whole pictures, wrapped in packets by an encoder that does nothing else.

@@ -277,6 +277,8 @@ std::string Chain::viewRead(const Step& step, const Operand& operand) const
 {
     if (operand.input == nullptr)
         return step.nameOf(*operand.view);
+    if (!step.settings.applies(*operand.input))
+        return step.mainInput();
     const std::string name = step.settings.text(*operand.input);
     // A step that takes another's table is given that step's mask beside it, and not its drawing.
     if (name.empty())

@@ -92,6 +92,19 @@ void refuseDeepKeys(std::string_view text, std::string_view origin)
     }
 }
 
+std::string_view hintAbout(std::string_view line)
+{
+    for (const std::string_view quote : {"“", "”", "„", "‘", "’"}) {
+        if (line.find(quote) != std::string_view::npos)
+            return "It has curly quotes, as a word processor makes. Use straight ones.";
+    }
+    const std::string_view value =
+        trimmed(line.substr(0, line.find('#')).substr(std::min(line.find('#'), line.find('=') + 1)));
+    return value.find(',') != std::string_view::npos && parseNumber(value)
+               ? "A number has a decimal point here, and not a comma."
+               : "Words go in quotes.";
+}
+
 } // namespace
 
 std::string valueText(const toml::node& node)
@@ -163,12 +176,22 @@ Preset parsePreset(std::string_view text, std::string_view origin, const std::st
 
 toml::table parseToml(std::string_view text, std::string_view origin)
 {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
+        text.substr(0, 2).find('\0') != std::string_view::npos)
+        throw UsageError(fmt::format("{} is saved as UTF-16. Save it as UTF-8.", origin));
     refuseDeepKeys(text, origin);
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
-        throw UsageError(fmt::format("{}, line {}: it is not valid TOML ({}). Words go in quotes.", origin,
-                                     error.source().begin.line, error.description()));
+        const std::size_t number = error.source().begin.line;
+        const std::vector<std::string_view> lines = split(text, '\n');
+        if (lowerCase(error.description()).find("utf-8") != std::string::npos)
+            throw UsageError(fmt::format(
+                "{} has letters in another encoding than UTF-8, such as Windows-1252. Save it as UTF-8.",
+                origin));
+        throw UsageError(
+            fmt::format("{}, line {}: it is not valid TOML ({}). {}", origin, number, error.description(),
+                        hintAbout(number >= 1 && number <= lines.size() ? lines[number - 1] : "")));
     }
 }
 

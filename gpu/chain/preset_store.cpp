@@ -35,6 +35,8 @@ Preset presetIn(const Path& path)
 {
     const std::string text = readNamedFile(path, maxPresetBytes + 1);
     const std::string name = inQuotes(path.string());
+    if (trimmed(text).empty())
+        throw UsageError(fmt::format("{} is empty, so it is no preset. Check that it was saved.", name));
     Preset preset = parsePreset(PngReader::recognises(text) ? textInSnapshot(text, name) : text, name,
                                 std::filesystem::absolute(path).parent_path().string());
     preset.file = path.string();

@@ -61,6 +61,9 @@ private:
     // Brings a view into the form that the pass takes, and then fits it to the step's main input.
     int inputOf(const Step& step, const Operand& operand)
     {
+        // An input that the settings have no use for must cost nothing.
+        if (operand.input != nullptr && !step.settings.applies(*operand.input))
+            return inputOf(step, step.filter->mainInput());
         const std::string view = chain_.viewRead(step, operand);
         const Geometry own = geometryOf(view);
         int plane = planeOf(view);

@@ -10,9 +10,20 @@
 
 namespace kernelcam {
 
+namespace {
+
+void checkUnit(std::string_view unit)
+{
+    constexpr std::array<std::string_view, 12> units{"nm", "um", "µm", "μm", "mm", "cm",
+                                                     "m",  "km", "in", "ft", "yd", "mi"};
+    if (std::ranges::count(units, unit) == 0)
+        throw UsageError(fmt::format("{} is none of the units {}.", inQuotes(unit), fmt::join(units, ", ")));
+}
+
+} // namespace
+
 std::optional<RealSize> parseDimensions(std::string_view text)
 {
-    constexpr std::array<std::string_view, 8> units{"mm", "cm", "m", "km", "um", "µm", "in", "ft"};
     const std::string lower = lowerCase(trimmed(text));
     const std::size_t end = lower.find_last_of("0123456789") + 1;
     std::string unit(trimmed(std::string_view(lower).substr(end)));
@@ -28,8 +39,8 @@ std::optional<RealSize> parseDimensions(std::string_view text)
 
     if (unit == "px")
         unit.clear();
-    if (!unit.empty() && std::ranges::count(units, unit) == 0)
-        throw UsageError(fmt::format("{} is none of the units {}.", inQuotes(unit), fmt::join(units, ", ")));
+    if (!unit.empty())
+        checkUnit(unit);
     const auto side = [&](std::string_view word) {
         refuseThousandsComma(word, "A side");
         const double length = parseNumber(word).value_or(0);
@@ -59,14 +70,14 @@ std::optional<RealLength> parseRealLength(std::string_view text)
     if (text.empty())
         return std::nullopt;
     const std::size_t end = text.find_last_of("0123456789") + 1;
-    const std::string_view unit = trimmed(text.substr(end, text.find('/', end) - end));
+    const std::string unit = lowerCase(trimmed(text.substr(end, text.find('/', end) - end)));
     const double length = parseNumber(trimmed(text.substr(0, end))).value_or(0);
     if (length <= 0 || length > 1e9)
         throw UsageError("It needs a number above 0.");
-    if (unit.empty() || unit.size() > 16 || lowerCase(unit).starts_with("px") ||
-        lowerCase(unit).starts_with("pixel"))
+    if (unit.empty())
         throw UsageError("It needs the real unit of one pixel.");
-    return RealLength{length, std::string(unit)};
+    checkUnit(unit);
+    return RealLength{length, unit};
 }
 
 } // namespace kernelcam

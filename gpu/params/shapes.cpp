@@ -39,7 +39,40 @@ Polygon cornersIn(std::string_view text)
     return corners;
 }
 
+// The result is above zero if the way from `a` through `b` to `c` turns clockwise.
+double turnOf(Corner a, Corner b, Corner c)
+{
+    return (b.x - a.x) * (c.y - b.y) - (b.y - a.y) * (c.x - b.x);
+}
+
+// Three corners that are nearly in a line would make a warp's arithmetic overflow.
+constexpr double leastTurn = 1e-7;
+
+double turnAfter(const Polygon& corners, std::size_t first)
+{
+    return turnOf(corners[first], corners[(first + 1) % corners.size()],
+                  corners[(first + 2) % corners.size()]);
+}
+
 } // namespace
+
+bool crossesItself(const Polygon& corners)
+{
+    const auto separates = [&](std::size_t side, std::size_t other) {
+        const auto turnTo = [&](std::size_t corner) {
+            return turnOf(corners[side], corners[(side + 1) % corners.size()],
+                          corners[corner % corners.size()]);
+        };
+        return turnTo(other) * turnTo(other + 1) < -leastTurn * leastTurn;
+    };
+    for (std::size_t one = 0; one < corners.size(); ++one) {
+        for (std::size_t other = one + 2; other < corners.size(); ++other) {
+            if (separates(one, other) && separates(other, one))
+                return true;
+        }
+    }
+    return false;
+}
 
 std::vector<Polygon> parsePolygons(std::string_view text)
 {
@@ -118,6 +151,10 @@ std::vector<Zone> parseZones(std::string_view text)
             (zone.corners.size() == 2 && zone.corners[0] == zone.corners[1]))
             throw UsageError(fmt::format("The zone {} needs from 2 to {} different corners.",
                                          inQuotes(zone.name), maxCorners));
+        if (crossesItself(zone.corners))
+            throw UsageError(
+                fmt::format("The zone {} crosses itself. Give its corners in order, going round it.",
+                            inQuotes(zone.name)));
         if (!names.insert(zone.name).second)
             throw UsageError(fmt::format("Two zones are named {}.", inQuotes(zone.name)));
         if (zones.size() == maxZones)
@@ -137,13 +174,8 @@ std::string formatZones(const std::vector<Zone>& zones)
 
 bool isConvexClockwise(const Polygon& corners)
 {
-    // Three corners that are nearly in a line would make a warp's arithmetic overflow.
-    constexpr double leastTurn = 1e-7;
     for (std::size_t i = 0; i < corners.size(); ++i) {
-        const Corner a = corners[i];
-        const Corner b = corners[(i + 1) % corners.size()];
-        const Corner c = corners[(i + 2) % corners.size()];
-        if ((b.x - a.x) * (c.y - b.y) - (b.y - a.y) * (c.x - b.x) < leastTurn)
+        if (turnAfter(corners, i) < leastTurn)
             return false;
     }
     return true;
@@ -156,6 +188,11 @@ Polygon parseQuadrilateral(std::string_view text)
     Polygon corners = cornersIn(plain);
     if (corners.size() != 4)
         throw UsageError(fmt::format("It has {} corners.", corners.size()));
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        if (std::abs(turnAfter(corners, i)) < leastTurn)
+            throw UsageError(fmt::format("Its corners {}, {} and {} are in a line.", i + 1, (i + 1) % 4 + 1,
+                                         (i + 2) % 4 + 1));
+    }
     if (isConvexClockwise({corners.rbegin(), corners.rend()}))
         throw UsageError("Its corners go anticlockwise.");
     if (!isConvexClockwise(corners))

@@ -37,6 +37,7 @@ struct Rectangle {
 // Tells whether the outline turns right at every corner, as a rectangle does from any side that it is seen
 // from.
 bool isConvexClockwise(const Polygon& corners);
+bool crossesItself(const Polygon& corners);
 
 // Returns the columns at which a row enters and leaves a polygon, in order. Each is the first pixel past that
 // edge.

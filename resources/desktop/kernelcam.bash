@@ -20,6 +20,7 @@ _kernelcam() {
     --preset) words=$(_kernelcam_listed "$program" Built-in) files=true ;;
     --show) words="tour booth" files=true ;;
     --backend) words="auto cuda cpu" ;;
+    --deinterlace) words="auto off" ;;
     --memory) words="zero-copy copy" ;;
     --quality) words="small standard high lossless" ;;
     --workload) words="edges edges-yuyv edges-nv12 mog mog2 gmg fgd flow flow-fast flow-accurate detect match jpeg" ;;

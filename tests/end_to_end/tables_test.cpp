@@ -42,7 +42,8 @@ protected:
         return {lines.begin(), lines.end() - 1};
     }
 
-    const std::string header_ = "source,frame,time,id,x,y,left,top,width,height,area,speed";
+    const std::string header_ = "source,frame,time,id,x,y,left,top,width,height,area,speed,vx,vy,length,"
+                                "breadth,angle,perimeter,circularity,corners,hidden,unit";
 };
 
 TEST_F(Tables, HaveARowForEachBlobAndCountFramesFromTheFilesFirst)
@@ -50,9 +51,10 @@ TEST_F(Tables, HaveARowForEachBlobAndCountFramesFromTheFilesFirst)
     filmEvents("in.mkv");
     succeed("process in.mkv --add b=blobs --start 1.3 --duration 1.75 --table out.csv");
     EXPECT_THAT(linesOf(textOf("out.csv")),
-                testing::ElementsAre(header_, "in.mkv,13,1.3,1,133.5,23.5,130,20,8,8,64,0",
-                                     "in.mkv,14,1.4,1,143.5,23.5,140,20,8,8,64,100",
-                                     "in.mkv,30,3,2,303.5,23.5,300,20,8,8,64,0"));
+                testing::ElementsAre(header_,
+                                     testing::StartsWith("in.mkv,13,1.3,1,133.5,23.5,130,20,8,8,64,0,"),
+                                     testing::StartsWith("in.mkv,14,1.4,1,143.5,23.5,140,20,8,8,64,100,"),
+                                     testing::StartsWith("in.mkv,30,3,2,303.5,23.5,300,20,8,8,64,0,")));
 
     const std::vector<std::string> rows =
         linesOf(succeed("process in.mkv --add b=blobs --add m=measure:source --table -"));

@@ -101,7 +101,8 @@ void fuzzValues(std::string_view text)
         for (const Filter& filter : allFilters()) {
             std::ranges::copy_if(filter.params, std::back_inserter(all), [](const Param* param) {
                 return param->type == ParamType::Range || param->type == ParamType::Polygons ||
-                       param->type == ParamType::Rectangle;
+                       param->type == ParamType::Rectangle || param->type == ParamType::Zones ||
+                       param->type == ParamType::PixelLength || param->type == ParamType::Quadrilateral;
             });
         }
         return all;

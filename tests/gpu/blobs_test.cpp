@@ -32,7 +32,10 @@ protected:
                                                 .wanted = {chainOf({"+b=blobs"}), {"b.table"}},
                                                 .continuity = continuity,
                                                 .time = time});
-        return rowsOf(*output.tableOf("b"), {"id", "left", "speed"});
+        BlobRows rows = rowsOf(*output.tableOf("b"), {"id", "left", "speed"});
+        for (auto& row : rows)
+            row.back() = std::round(1000 * row.back()) / 1000;
+        return rows;
     }
 };
 

@@ -31,6 +31,8 @@ std::string randomValue(const Param& param, cv::RNG& random)
         return std::string(oneOf(param.choices, random));
     if (param.type == ParamType::Matrix)
         return std::string(oneOf(param.gallery, random).text);
+    if (param.type == ParamType::PixelLength)
+        return "0.25 mm";
     if (param.type == ParamType::Polygons)
         return fmt::format("0.1,0 1,{} {},1", random.uniform(0.0, 1.0), random.uniform(0.0, 1.0));
     if (param.type == ParamType::Quadrilateral)
@@ -61,7 +63,9 @@ std::vector<RandomStep> randomSteps(cv::RNG& random)
     for (int left = random.uniform(1, 8); left > 0; --left) {
         const Filter& drawn = allFilters()[random.uniform(1, static_cast<int>(allFilters().size()))];
         // There is no image file here, and under an emulator there is no compiler for code.
-        const bool cannotRun = std::ranges::count(drawn.params, ParamType::Picture, &Param::type) > 0 ||
+        // A step that reads a table cannot be given it as a frame.
+        const bool cannotRun = (drawn.mainInput() != nullptr && drawn.mainInput()->table != nullptr) ||
+                               std::ranges::count(drawn.params, ParamType::Picture, &Param::type) > 0 ||
                                (drawn.code != nullptr && std::getenv("QEMU_LD_PREFIX") != nullptr);
         const Filter& filter = cannotRun ? findFilter("features") : drawn;
         // A step of code costs a process, so a chain gets at most one.

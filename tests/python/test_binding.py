@@ -1,9 +1,11 @@
-"""Needs only NumPy. KERNELCAM_REQUIRE=gpu insists on the GPU."""
+"""Needs NumPy and Pillow. KERNELCAM_REQUIRE=gpu insists on the GPU."""
 
 import copy
 import ctypes
 import gc
 import os
+import pickle
+import signal
 import sys
 import tempfile
 import threading
@@ -13,6 +15,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
+from PIL import Image
 
 import kernelcam
 from kernelcam import _device
@@ -128,6 +131,46 @@ class BindingTest(unittest.TestCase):
         twin = copy.copy(self.engine)
         self.engine.close()
         self.assertRaisesRegex(kernelcam.UsageError, "closed", twin.process, noise(9, 9))
+
+    def test_a_pil_image_of_any_mode_gives_its_own_colours(self):
+        red = Image.new("RGB", (8, 6), (255, 0, 0))
+        for image in red, red.convert("P"), red.convert("RGBA"), red.convert("CMYK"), red.convert("L"):
+            self.assertEqual(self.engine.process(image, ["grey"])["grey"][0, 0], 76, image.mode)
+
+    def test_a_pickled_engine_is_another_with_the_same_steps(self):
+        self.engine.add("soft", "median", "grey")
+        self.engine.set("blur.sigma", 2.5)
+        twin = pickle.loads(pickle.dumps(self.engine))
+        self.engine.set("blur.sigma", 1)
+        self.assertEqual(twin.get("blur.sigma"), 2.5)
+        frame = noise(20, 30, 3)
+        np.testing.assert_array_equal(twin.process(frame, ["soft"])["soft"], self.engine.process(frame, ["soft"])["soft"])
+
+    def test_a_result_carries_its_own_tables(self):
+        self.engine.add("level", "measure", "grey")
+        dark, light = (self.engine.process(np.full((9, 9), level, np.uint8), []) for level in (10, 200))
+        self.assertEqual([result.tables["level"]["mean"][0] for result in (dark, light)], [10, 200])
+
+    def test_a_fork_during_a_call_works_or_raises(self):
+        engine, frame, done = kernelcam.Engine("cpu"), noise(500, 700, 3), threading.Event()
+
+        def work():
+            while not done.is_set():
+                engine.process(frame)
+
+        worker = threading.Thread(target=work)
+        worker.start()
+        self.addCleanup(worker.join)
+        self.addCleanup(done.set)
+        for _ in range(10):
+            child = os.fork()
+            if child == 0:
+                signal.alarm(60)
+                try:
+                    os._exit(int(not np.array_equal(engine.process(frame, ["grey"])["grey"], grey_of(frame))))
+                except kernelcam.Error as error:
+                    os._exit(int("fork" not in str(error)))
+            self.assertEqual(os.waitpid(child, 0)[1], 0)
 
     def test_results_that_are_dropped_are_reused(self):
         addresses = {self.engine.process(noise(9, 9), ["sobel"])["sobel"].ctypes.data for _ in range(50)}

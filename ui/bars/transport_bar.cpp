@@ -33,8 +33,8 @@ protected:
                                                          static_cast<double>(counts.size())),
                                 counts.size() - 1);
             };
-            const double end = &frame == &analysis_.frames().back() ? frame.time : (&frame)[1].time;
-            for (std::size_t place = column(frame.time); place <= column(end); ++place)
+            const double end = &frame == &analysis_.frames().back() ? frame.position : (&frame)[1].position;
+            for (std::size_t place = column(frame.position); place <= column(end); ++place)
                 counts[place] = std::max(counts[place], frame.table->rowCount());
         }
         if (const std::size_t most = std::ranges::max(counts); most > 0) {

@@ -232,7 +232,7 @@ void TablePanel::noteSelection()
             marked = {step(), table.at(place, idColumn)};
         if (isWhole()) {
             studio_.player().setPaused(true);
-            studio_.player().seek(frame->time);
+            studio_.player().seek(frame->position);
         }
     }
     studio_.stage().change([&](StageState& state) { state.chosenRow = marked; });

@@ -79,6 +79,8 @@ private:
         Page page{cv::Mat(picture.height, picture.width, CV_MAKETYPE(isDeep ? CV_16U : CV_8U, channels),
                           plain->data[0], plain->linesize[0])
                       .clone()};
+        if (const AVFrameSideData* icc = av_frame_get_side_data(&picture, AV_FRAME_DATA_ICC_PROFILE))
+            page.profile.assign(icc->data, icc->data + icc->size);
 
         // FFmpeg stretches a PNM's values to 16 bits, and a range is given in the file's own.
         if (const int bits = decoder_->bits_per_raw_sample; isDeep && bits > 8 && bits < 16) {

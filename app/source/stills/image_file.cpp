@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "common/mat.h"
 #include "source/jpeg.h"
+#include "source/stills/colour_profile.h"
 #include "source/stills/readers.h"
 #include "source/video/picture_importer.h"
 #include <algorithm>
@@ -22,14 +23,16 @@ struct ImageFormat {
 
 // FFmpeg has no animated WebP, few kinds of TIFF, no EXIF in PNG, and a JPEG decoder that rounds in its own
 // way.
-constexpr std::array<ImageFormat, 5> imageFormats{{
+constexpr std::array<ImageFormat, 6> imageFormats{{
     {[](std::string_view start) { return start.starts_with(jpegStart); }, readWithLibjpeg},
     {[](std::string_view start) { return PngReader::recognises(start) && ffmpegFormatOf(start) != "apng"; },
      readWithLibpng},
     {[](std::string_view start) { return start.starts_with("II") || start.starts_with("MM"); },
      readWithLibtiff},
     {[](std::string_view start) { return start.starts_with("RIFF"); }, readWithLibwebp},
-    // FFmpeg reads the rest: BMP, PNM and animated PNG.
+    {[](std::string_view start) { return start.size() > 8 && start.substr(4, 4) == "ftyp"; },
+     readWithLibheif},
+    // FFmpeg reads the rest, such as BMP, PNM, GIF and animated PNG.
     {[](std::string_view) { return true; }, readWithFfmpeg},
 }};
 
@@ -81,6 +84,7 @@ ImageFile::ImageFile(const Path& path) : name_(inQuotes(path.string())) {}
 Frame ImageFile::frame(std::size_t index, const SourceContext& context)
 {
     Page read = page(index);
+    read.pixels = inSrgb(read.pixels, read.profile);
     if (const int way = read.orientation; way >= 2 && way <= 8) {
         cv::Mat upright;
         Orientation{1, way >= 5, way == 2 || way == 3 || way == 6 || way == 7,
@@ -125,9 +129,20 @@ void ImageFile::failAsCutOff() const
 
 bool isImageName(const Path& path)
 {
-    constexpr std::array<std::string_view, 11> endings{".png",  ".jpg", ".jpeg", ".bmp", ".tif", ".tiff",
-                                                       ".webp", ".ppm", ".pgm",  ".pbm", ".pnm"};
+    constexpr auto endings = std::to_array<std::string_view>(
+        {".png",  ".apng", ".jpg",  ".jpeg", ".jpe", ".jfif", ".bmp", ".tif", ".tiff", ".webp", ".heic",
+         ".heif", ".hif",  ".avif", ".gif",  ".jp2", ".qoi",  ".ppm", ".pgm", ".pbm",  ".pnm",  ".pam"});
     return contains(endings, lowerCase(path.extension().string()));
+}
+
+bool opensAsStill(const Path& path)
+{
+    const std::string ending = lowerCase(path.extension().string());
+    if (ending == ".avif") {
+        checkReadable(path);
+        return !readFile(path, 12).ends_with("ftypavis");
+    }
+    return isImageName(path) && ending != ".gif";
 }
 
 std::unique_ptr<ImageFile> openImageFile(const Path& path)

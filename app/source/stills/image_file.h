@@ -15,6 +15,7 @@ struct Page {
     int orientation = 1;          // This is numbered as in EXIF and TIFF.
     // If the page is shown in spite of damage, this says what is wrong, as in "is cut off".
     std::string damage{};
+    std::string profile{}; // This is an ICC profile, if the file has one.
 };
 
 // Reads an image, a stack of images or an animation. Every call throws Error, which names the file.
@@ -46,6 +47,9 @@ private:
 };
 
 bool isImageName(const Path& path);
+
+// A GIF or an AVIF sequence that is opened by itself plays as a video, and has a video's own times.
+bool opensAsStill(const Path& path);
 
 // The file's first bytes choose the library, whatever its name says.
 std::unique_ptr<ImageFile> openImageFile(const Path& path);

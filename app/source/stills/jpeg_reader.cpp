@@ -39,7 +39,8 @@ private:
         checkSize(width, height);
         const int channels = decoder.channels() == 1 || decoder.channels() == 4 ? decoder.channels() : 3;
         Page page{.pixels = cv::Mat::zeros(height, width, CV_8UC(channels)),
-                  .orientation = orientationIn(bytes_)};
+                  .orientation = orientationIn(bytes_),
+                  .profile = decoder.profile()};
         decoder.decodeTo({page.pixels.data, static_cast<std::ptrdiff_t>(page.pixels.step[0])}, channels);
         if (extentOfJpeg(bytes_).kind == JpegExtent::Kind::Unfinished)
             page.damage = "is cut off";

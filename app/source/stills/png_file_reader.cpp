@@ -43,11 +43,17 @@ private:
             rows[y] = page.pixels.ptr(y);
         png_bytep exif = nullptr;
         png_uint_32 exifBytes = 0;
+        png_charp profileName = nullptr;
+        png_bytep profile = nullptr;
+        png_uint_32 profileBytes = 0;
+        int compression = 0;
         run([&](png_structp png, png_infop info) {
             png_read_image(png, rows.data());
             png_read_end(png, info);
             png_get_eXIf_1(png, info, &exifBytes, &exif);
+            png_get_iCCP(png, info, &profileName, &compression, &profile, &profileBytes);
         });
+        page.profile.assign(profile, profile + profileBytes);
         if (exif != nullptr)
             page.orientation = orientationIn({reinterpret_cast<const char*>(exif), exifBytes});
         return page;

@@ -9,6 +9,7 @@ std::unique_ptr<ImageFile> readWithLibjpeg(const Path& path);
 std::unique_ptr<ImageFile> readWithLibpng(const Path& path);
 std::unique_ptr<ImageFile> readWithLibtiff(const Path& path);
 std::unique_ptr<ImageFile> readWithLibwebp(const Path& path);
+std::unique_ptr<ImageFile> readWithLibheif(const Path& path);
 std::unique_ptr<ImageFile> readWithFfmpeg(const Path& path);
 
 // Returns the name of FFmpeg's demuxer for a file that starts like this, such as "apng". It is empty if there

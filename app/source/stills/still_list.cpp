@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "common/numbered_name.h"
 #include "source/stills/image_file.h"
+#include <QMimeDatabase>
 #include <algorithm>
 #include <fmt/format.h>
 
@@ -100,17 +101,29 @@ StillList listStills(const Path& location)
 
     const Path folder = isFolder ? location : location.parent_path();
     std::vector<Path> files;
+    std::vector<std::string> unreadable;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
         const std::string name = entry.path().filename().string();
         const bool wanted = pattern && !isFolder ? pattern->numberIn(name).has_value()
                                                  : isImageName(name) && !name.starts_with('.');
         if (std::error_code ignored; wanted && entry.is_regular_file(ignored))
             files.push_back(folder / name);
+        else if (isFolder && !wanted && !name.starts_with('.') &&
+                 QMimeDatabase()
+                     .mimeTypeForFile(QString::fromStdString(name), QMimeDatabase::MatchExtension)
+                     .name()
+                     .startsWith("image/"))
+            unreadable.push_back(name);
     }
     if (files.empty())
         throw Error(fmt::format("Cannot open {}: {}. Check the path.", inQuotes(location.string()),
-                                error ? error.message() : "there are no images there"));
-    return inNaturalOrder(files, location);
+                                error                ? error.message()
+                                : unreadable.empty() ? "there are no images there"
+                                                     : "its pictures are of kinds that cannot be read"));
+    StillList list = inNaturalOrder(files, location);
+    std::ranges::sort(unreadable);
+    list.unreadable = std::move(unreadable);
+    return list;
 }
 
 } // namespace kernelcam

@@ -7,7 +7,8 @@ namespace kernelcam {
 
 struct StillList {
     std::vector<Path> files;
-    std::string doubt{}; // This is set if the names could just as well mean another order.
+    std::string doubt{};                   // This is set if the names could just as well mean another order.
+    std::vector<std::string> unreadable{}; // These are pictures of kinds that cannot be read.
 };
 
 // Lists the images that a file, a folder or a %04d pattern stands for, with img2 before img10, and t0.05

@@ -19,6 +19,12 @@ public:
         StillList list = listStills(location);
         if (!list.doubt.empty())
             context_.notify(list.doubt);
+        if (const std::size_t count = list.unreadable.size(); count > 0) {
+            context_.notify(fmt::format("{}{} left out, as that kind of picture cannot be read. Convert such "
+                                        "pictures to PNG or JPEG.",
+                                        inQuotes(list.unreadable.front()),
+                                        count == 1 ? " is" : fmt::format(" and {} more are", count - 1)));
+        }
         files_ = std::move(list.files);
         for (std::size_t file = 0; file < files_.size(); ++file)
             entries_.push_back({file, 0, 0, usualSeconds()});

@@ -74,6 +74,10 @@ private:
 
         Page page = isDeep ? deepPage(size, meaning) : ordinaryPage(size, orientation);
         page.orientation = orientation;
+        std::uint32_t profileBytes = 0;
+        if (const char* profile = nullptr;
+            TIFFGetField(tiff_.get(), TIFFTAG_ICCPROFILE, &profileBytes, &profile) != 0)
+            page.profile.assign(profile, profileBytes);
         if (isCutOff_ && index + 1 == pages_.size())
             page.damage = "is cut off, and its later pages are missing";
         return page;

@@ -28,6 +28,8 @@ public:
             pageSeconds_.push_back(frame.duration / 1000.0);
         if (WebPChunkIterator exif; WebPDemuxGetChunk(parts, "EXIF", 1, &exif) != 0)
             orientation_ = orientationIn({reinterpret_cast<const char*>(exif.chunk.bytes), exif.chunk.size});
+        if (WebPChunkIterator icc; WebPDemuxGetChunk(parts, "ICCP", 1, &icc) != 0)
+            profile_.assign(icc.chunk.bytes, icc.chunk.bytes + icc.chunk.size);
     }
 
 private:
@@ -43,7 +45,9 @@ private:
             if (WebPAnimDecoderGetNext(decoder_.get(), &canvas, &endMs) == 0)
                 failAsDamaged();
         }
-        return {.pixels = cv::Mat(size_.height, size_.width, CV_8UC4, canvas), .orientation = orientation_};
+        return {.pixels = cv::Mat(size_.height, size_.width, CV_8UC4, canvas),
+                .orientation = orientation_,
+                .profile = profile_};
     }
 
     std::string bytes_;
@@ -51,6 +55,7 @@ private:
     std::unique_ptr<WebPAnimDecoder, decltype(&WebPAnimDecoderDelete)> decoder_{nullptr,
                                                                                 WebPAnimDecoderDelete};
     int orientation_ = 1;
+    std::string profile_;
     std::size_t next_ = 0;
 };
 

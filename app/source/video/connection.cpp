@@ -7,9 +7,24 @@
 extern "C" {
 #include <libavutil/opt.h>
 }
+#include <QUrl>
 #include <fmt/format.h>
 
 namespace kernelcam {
+namespace {
+
+// People leave #, / and ? unescaped in passwords, and each of them would end the URL's login early.
+std::string withEscapedLogin(std::string url)
+{
+    const std::size_t start = url.find("://") + 3;
+    const std::size_t end = url.rfind('@');
+    if (end == std::string::npos || end < start || QUrl(QString::fromStdString(url)).isValid())
+        return url;
+    const QByteArray login = QByteArray::fromStdString(url.substr(start, end - start));
+    return url.replace(start, end - start, login.toPercentEncoding(":%").toStdString());
+}
+
+} // namespace
 
 Connection::Connection(const std::string& location, bool isStream, const SourceContext& context)
     : url_("file:" + location), safeLocation_(withoutSecrets(location)), isStream_(isStream),
@@ -32,7 +47,7 @@ Connection::Connection(const std::string& location, bool isStream, const SourceC
     }
 
     const std::string scheme = lowerCase(location.substr(0, location.find(':')));
-    url_ = scheme + location.substr(scheme.size());
+    url_ = withEscapedLogin(scheme + location.substr(scheme.size()));
     if (scheme != "http" && scheme != "https")
         return;
     av::Options options;
@@ -108,8 +123,13 @@ void Connection::fail(int code) const
         cause = "it timed out";
     else if (code == AVERROR_EOF)
         cause = "the server closed the connection";
+    // A password such as 1234#5 reads as a port, so nothing tells that it needs escaping.
+    const std::size_t mark = url_.find_first_of("#/?", url_.find("://") + 3);
+    const bool mayCutLogin = mark != std::string::npos && url_.find('@', mark) != std::string::npos;
     throw SourceUnavailable(
-        fmt::format("Cannot read the stream {}: {}. Check the address and the network.", name, cause));
+        fmt::format("Cannot read the stream {}: {}. {}", name, cause,
+                    mayCutLogin ? "If its password has a #, a / or a ?, write those as %23, %2F and %3F."
+                                : "Check the address and the network."));
 }
 
 } // namespace kernelcam

@@ -1,5 +1,6 @@
 #include "source/video/demuxer.h"
 
+#include "base/text.h"
 #include "common/files.h"
 
 #include <fmt/format.h>
@@ -164,6 +165,17 @@ SourceInfo Demuxer::describe() const
     };
 }
 
+// Phones also tag ordinary video, which in poor light falls well short of its rate.
+std::optional<double> Demuxer::captureRate() const
+{
+    const AVDictionaryEntry* tag = av_dict_get(input_->metadata, "com.android.capture.fps", nullptr, 0);
+    const double rate = tag != nullptr ? parseNumber(tag->value).value_or(0) : 0;
+    const double played = describe().mode.fps;
+    const bool isSlowMotion = rate > 90 && rate > 1.9 * played;
+    const bool isTimeLapse = rate > 0 && rate < played / 1.9;
+    return played > 0 && (isSlowMotion || isTimeLapse) ? std::optional(rate) : std::nullopt;
+}
+
 Orientation Demuxer::orientation(AVFrame& picture) const
 {
     Orientation orientation;
@@ -212,7 +224,9 @@ bool Demuxer::readAhead()
     // A live playlist is silent for as long as one of its segments lasts.
     connection_->allowTime(std::string_view(input_->iformat->name) == "hls" ? 6 : 1);
     av::Packet packet(av_packet_alloc());
-    if (const int code = av_read_frame(input_.get(), packet.get()); code < 0) {
+    if (const int code = av_read_frame(input_.get(), packet.get()); code < 0 || connection_->hasTimedOut()) {
+        // After a time-out FFmpeg still hands over the last, broken packet. Reading on would mean a second
+        // wait.
         noteEnd(code);
         return false;
     }
@@ -269,6 +283,15 @@ bool Demuxer::seek(std::int64_t timestamp)
 
 double Demuxer::secondsMissing() const
 {
+    // An edit list may show less than an MP4's header says, but its index knows where each frame lies.
+    if (const int entries = avformat_index_get_entries_count(video_);
+        std::string_view(input_->iformat->name).starts_with("mov") && entries > 0) {
+        const AVIndexEntry& last = *avformat_index_get_entry(video_, entries - 1);
+        const double end = static_cast<double>(video_->duration) * av_q2d(video_->time_base);
+        if (last.pos + last.size <= avio_size(input_->pb) && latestEnd_ >= end - 0.1 &&
+            entries < video_->nb_frames)
+            return 0;
+    }
     double promised = 0;
     if (std::string_view(input_->iformat->name) == "avi") // FFmpeg shrinks its duration to fit the file.
         promised = static_cast<double>(video_->nb_frames) * av_q2d(video_->time_base);

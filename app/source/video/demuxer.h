@@ -40,6 +40,9 @@ public:
     // Seeks to a key frame, usually at or before the timestamp. Returns false if the container cannot seek.
     bool seek(std::int64_t timestamp);
 
+    // Returns the rate at which slow motion or a time lapse was filmed, if the file says so.
+    std::optional<double> captureRate() const;
+
     bool rateIsMeasured() const { return measuredFps_ > 0; }
     // Tells whether the demuxer has skipped something that it could not read.
     bool hasSkippedData() const { return complaints_.count > 0; }

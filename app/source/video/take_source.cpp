@@ -195,6 +195,7 @@ private:
                 pictureOf(stored, pending_.empty() ? packet.pts : pending_.back()->pts);
         if (versionOf(*demuxer_) == "1")
             restartResumedSteps(entry.call);
+        frame.timeScale = entry.call.timeScale;
         frame.recorded = std::make_shared<RecordedCall>(std::move(entry.call));
         frame.decodeMs = millisecondsSince(start);
         info_.mode.size = frame.image.layout.size();

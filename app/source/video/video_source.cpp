@@ -3,6 +3,7 @@
 #include "source/live/jpeg_stream.h"
 #include "source/live/live_source.h"
 #include "source/video/damage_watch.h"
+#include "source/video/deinterlacer.h"
 #include "source/video/pooled_decoding.h"
 #include "source/video/soundtrack.h"
 #include "source/video/take_source.h"
@@ -46,6 +47,18 @@ public:
             collectSound();
         }
         openDecoder();
+        if (const int count = skipToKeyFrame(); count > 0) {
+            context_.notify(fmt::format("{} begins between two key frames, so its first {} frames, which are "
+                                        "not whole pictures, were skipped.",
+                                        demuxer_->quotedName(), count));
+        }
+        if (const std::optional<double> rate = demuxer_->captureRate();
+            rate && !context_.use.reading.timeScale) {
+            timeScale_ = info_.mode.fps / *rate;
+            context_.notify(fmt::format("{} was filmed at {:g} fps, and plays at {:.4g}. Tables have real "
+                                        "seconds, and --time-scale 1 keeps the file's.",
+                                        demuxer_->quotedName(), *rate, info_.mode.fps));
+        }
     }
 
     std::optional<Frame> read() override
@@ -55,13 +68,19 @@ public:
             reachEnd();
             return std::nullopt;
         }
-        const Decoded next = std::move(pending_.front());
+        Decoded next = std::move(pending_.front());
         pending_.pop_front();
         checkFrameSize({next.picture->width, next.picture->height}, demuxer_->quotedName());
+        if (context_.use.reading.deinterlacing == Deinterlacing::Auto)
+            next.picture = deinterlaced(std::move(next.picture));
+        if (next.picture->colorspace == AVCOL_SPC_UNSPECIFIED &&
+            demuxer_->video().codecpar->codec_id != AV_CODEC_ID_MJPEG)
+            next.picture->colorspace = av::usualMatrixFor({next.picture->width, next.picture->height});
         Frame frame = importer_.import(*next.picture, demuxer_->orientation(*next.picture), context_.pool);
         frame.number = next.number;
         frame.time = next.time;
         frame.duration = next.duration;
+        frame.timeScale = timeScale_;
         if (sound_)
             frame.sound = sound_->takeUpTo(demuxer_->isAtEnd() ? std::numeric_limits<double>::infinity()
                                                                : next.time + next.duration,
@@ -101,6 +120,24 @@ private:
         if (sound_ && !info_.soundtrack->tracks.empty())
             demuxer_->passOtherPacketsTo(
                 [&sound = *sound_](av::Packet packet) { sound.add(std::move(packet)); });
+    }
+
+    // Returns how many frames it has passed over. Video that is refreshed bit by bit has no key frames, and
+    // starts at once.
+    int skipToKeyFrame()
+    {
+        constexpr int longestWait = 600;
+        int count = 0;
+        const auto isKey = [&count](const AVPacket& packet) {
+            const bool is = (packet.flags & AV_PKT_FLAG_KEY) != 0;
+            count += is ? 0 : 1;
+            return is;
+        };
+        if (!demuxer_->anyAhead(longestWait, isKey))
+            return 0;
+        for (int skipped = 0; skipped < count; ++skipped)
+            demuxer_->read(*packet_);
+        return count;
     }
 
     void openDecoder()
@@ -197,12 +234,15 @@ private:
             const std::int64_t stamp = first.picture->best_effort_timestamp;
             Demuxer counter(location_, info_.kind == SourceKind::Stream, context_);
             first.number = 0;
+            bool hasBegun = false;
             for (const av::Packet packet(av_packet_alloc()); counter.read(*packet) && packet->dts <= stamp;) {
                 if (packet->pts == AV_NOPTS_VALUE) { // Then only decoding tells the order.
                     reopen();
                     return;
                 }
-                first.number += packet->pts < stamp && (packet->flags & AV_PKT_FLAG_DISCARD) == 0 ? 1 : 0;
+                hasBegun = hasBegun || (packet->flags & AV_PKT_FLAG_KEY) != 0;
+                first.number +=
+                    hasBegun && packet->pts < stamp && (packet->flags & AV_PKT_FLAG_DISCARD) == 0 ? 1 : 0;
             }
         }
         nextNumber_ = first.number + 1;
@@ -213,6 +253,7 @@ private:
         nextNumber_ = 0;
         demuxer_ = std::make_unique<Demuxer>(location_, info_.kind == SourceKind::Stream, context_);
         collectSound();
+        skipToKeyFrame();
         forgetPosition();
     }
 
@@ -257,6 +298,7 @@ private:
     PictureImporter importer_;
     std::deque<Decoded> pending_;
     std::uint64_t nextNumber_ = 0;
+    double timeScale_ = 1;
     bool hasFrames_ = false;
     bool hasSought_ = false;
     bool lastPacketFailed_ = false;

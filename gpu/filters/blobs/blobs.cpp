@@ -57,10 +57,10 @@ Filter blobsFilter()
         .help = "Counts, measures and tracks the white patches of a mask.",
         .passes = {{
                        .title = "Blobs",
-                       .reads = {&blobsInput},
+                       .reads = {&blobsInput, &blobsLooks},
                        .params = {&blobsArea, &blobsSplit, &blobsScale, &blobsAspect, &blobsFill,
                                   &blobsCircularity, &blobsCorners, &blobsLength, &blobsBreadth, &blobsCoast,
-                                  &blobsReach, &blobsSmoothing, &blobsTrail},
+                                  &blobsLooks, &blobsReach, &blobsSmoothing, &blobsTrail},
                        .views = {&blobsMaskView, &blobsMarksView, &blobsTableView},
                        .takesPackedMask = true,
                        .explain = explainBlob,

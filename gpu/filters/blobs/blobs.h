@@ -158,6 +158,16 @@ inline constexpr Param blobsCoast{
     .initial = false,
 };
 
+inline constexpr Param blobsLooks{
+    .key = "blobs.looks",
+    .label = "Tell apart by",
+    .help = "The view whose colours settle who is who, when things that were one blob part.",
+    .type = ParamType::Input,
+    .initial = "source",
+    .appliesWhen = {&blobsCoast, switchedOn},
+    .form = InputForm::Colour,
+};
+
 inline constexpr Param blobsScale{
     .key = "blobs.scale",
     .label = "One pixel is",

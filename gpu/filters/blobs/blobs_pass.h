@@ -34,6 +34,32 @@ struct BlobLimits {
     }
 };
 
+// A few samples are enough to tell one person's clothes from another's.
+KERNELCAM_HOST_DEVICE BandColours coloursOf(const Blob& blob, BitMask mask, Plane picture)
+{
+    constexpr int samples = 8;
+    BandColours colours{};
+    for (int band = 0; band < lookBands && picture; ++band) {
+        int sums[3] = {};
+        int count = 0;
+        for (int i = 0; i < samples * samples; ++i) {
+            const int x =
+                blob.first.x + (2 * (i % samples) + 1) * (blob.last.x - blob.first.x + 1) / (2 * samples);
+            const int y = blob.first.y + (2 * (band * samples + i / samples) + 1) *
+                                             (blob.last.y - blob.first.y + 1) / (2 * samples * lookBands);
+            const Colour colour = picture.rowOf<Colour>(y)[x];
+            const int weight = mask.test(x, y) ? 1 : 0;
+            sums[0] += weight * colour.b;
+            sums[1] += weight * colour.g;
+            sums[2] += weight * colour.r;
+            count += weight;
+        }
+        const auto mean = [&](int sum) { return static_cast<std::uint8_t>(sum / greater(count, 1)); };
+        colours[band] = {mean(sums[0]), mean(sums[1]), mean(sums[2])};
+    }
+    return colours;
+}
+
 template <PassRunner Runner> class BlobsPass final : public Pass {
 public:
     void run(const Job& job) override
@@ -54,6 +80,7 @@ public:
             runner.copy(mask.words, onHost_.words, mask.byteCount());
         }
         const auto limits = BlobLimits::from(job.settings);
+        looks_ = job.settings.applies(blobsLooks) ? job.input(1) : Plane{};
         parts_ = labeller_.label(runner, mask, true, Measures::BoxesAndMoments);
         collect(runner, limits);
         if (limitsShapes(job.settings)) {
@@ -132,6 +159,7 @@ public:
             runner.clear(counters_.template as<int>(), 2 * sizeof(int));
         }
         const Components parts = parts_;
+        const Plane looks = looks_;
         const unsigned stamp = ++stamp_;
         auto* rows = Runner::template reach<FoundBlob>(rows_);
         auto* counters = counters_.template as<int>();
@@ -146,7 +174,8 @@ public:
                 const int slot = sharedAdd(counters[stamp % 2], 1);
                 parts.marks[slot] = node;
                 if (slot <= maxBlobs)
-                    rows[slot] = {parts.blobs[node], parts.moments[node], stamp};
+                    rows[slot] = {parts.blobs[node], parts.moments[node], stamp,
+                                  coloursOf(parts.blobs[node], parts.mask, looks)};
             });
         });
         runner.download(rows_);
@@ -162,7 +191,7 @@ public:
         auto* rows = Runner::template reach<FoundBlob>(all);
         const Components parts = parts_;
         runner.forEach({count, 1}, [=] KERNELCAM_SHARED(int slot, int) {
-            rows[slot] = {parts.blobs[parts.marks[slot]], parts.moments[parts.marks[slot]], 0};
+            rows[slot] = {parts.blobs[parts.marks[slot]], parts.moments[parts.marks[slot]], 0, {}};
         });
         runner.download(all);
         runner.read(counter); // Reading waits for the work before it.
@@ -237,6 +266,7 @@ public:
 private:
     Labeller<Runner> labeller_;
     Components parts_{};
+    Plane looks_{};
     typename Runner::Buffer bits_;
     typename Runner::Buffer ink_;
     typename Runner::Buffer counters_;

@@ -7,10 +7,15 @@
 
 namespace kernelcam {
 
+// These are the mean colours of a blob's top, middle and bottom. They are zero unless the tracker uses them.
+inline constexpr int lookBands = 3;
+using BandColours = std::array<Colour, lookBands>;
+
 struct FoundBlob {
     Blob blob;
     Moments moments;
     unsigned stamp; // It tells this frame's rows from those that an earlier one left in the same memory.
+    BandColours colours;
 };
 
 // A place, a step or a velocity in the picture.

@@ -4,6 +4,8 @@
 
 namespace kernelcam {
 
+constexpr double unevenClock = 0.05;
+
 double Speedometer::lengthOfStep(Offset to, double leg)
 {
     const double before = (last_ - anchor_).length();
@@ -28,7 +30,10 @@ double Speedometer::cornerCut(Offset step, double seconds)
     const Offset before = std::exchange(lastVelocity_, step * (1 / seconds));
     const double change = (lastVelocity_ - before).length();
     const double expected = before.length() * seconds;
-    const bool hasBounced = steps_ > 3 && expected > 3 && step.length() > 0 &&
+    // An uneven clock changes the speed that is read, but not the direction.
+    const bool isTrusted =
+        unevenness_ <= unevenClock || before.dot(step) < 0.9 * before.length() * step.length();
+    const bool hasBounced = isTrusted && steps_ > 3 && expected > 3 && step.length() > 0 &&
                             change > 0.3 * before.length() && change > 3 * usualChange_;
     usualChange_ = steps_ > 2 ? (usualChange_ + change) / 2 : change;
     return hasBounced ? greater(expected - step.length(), 0.0) : 0;
@@ -43,7 +48,7 @@ void Speedometer::advance(Offset to, double seconds, double smoothing, double si
     lastSeconds_ = seconds;
 
     // A single interval of an uneven clock is not to be trusted, so several are taken together.
-    const double byClock = unevenness_ > 0.05 ? 0.8 : 0;
+    const double byClock = unevenness_ > unevenClock ? 0.8 : 0;
     const double kept = greater(smoothing > 0 ? std::exp(-seconds / smoothing) : 0.0, byClock);
     distance_ = kept * distance_ + lengthOfStep(to, smoothing > 0 ? greater(1.0, 0.4 * size) : 0.5) +
                 cornerCut(step, seconds);

@@ -8,10 +8,9 @@
 namespace kernelcam {
 namespace {
 
+// The weights and shares in this file were chosen together, on public footage of walkers that was played both
+// ways through masks of several qualities. Distances are in pixels, and costs in square pixels.
 constexpr int framesToEstablish = 3;
-
-// In a crowd, a blob that appears far from one that has vanished is more likely to be another than to have
-// leapt.
 constexpr std::size_t smallestCrowd = 10;
 
 double sideOf(const Sighting& sighting)
@@ -29,13 +28,35 @@ double patienceFor(const Track& track)
     return track.frames >= 10 ? 1.5 : 0.5;
 }
 
+using Looks = decltype(Track::looks);
+
+Looks looksOf(const FoundBlob& found)
+{
+    Looks looks{};
+    for (int band = 0; band < lookBands; ++band) {
+        const auto [b, g, r] = found.colours.at(band);
+        std::ranges::copy(std::array{b, g, r}, &looks.at(3 * band));
+    }
+    return looks;
+}
+
+// Returns 0 for the same colours, and 1 for any that are plainly different.
+double unlikeness(const Looks& one, const Looks& other)
+{
+    double squares = 0;
+    for (std::size_t i = 0; i < one.size(); ++i)
+        squares += (one[i] - other[i]) * (one[i] - other[i]);
+    return lesser(std::sqrt(squares / one.size()) / 45, 1.0);
+}
+
 // Works out one frame's tracks from the last frame's.
 class FrameTracking {
 public:
-    FrameTracking(const BlobTracker::State& before, std::vector<Sighting> blobs, const Job& job)
+    FrameTracking(const BlobTracker::State& before, std::span<const FoundBlob> found,
+                  std::vector<Sighting> blobs, const Job& job)
         : job_(job), smoothing_(job.settings.number(blobsSmoothing)), reach_(job.settings.number(blobsReach)),
-          coasts_(job.settings.isOn(blobsCoast)), blobs_(std::move(blobs)), grid_(blobs_, job.size),
-          lastId_(before.lastId), claimed_(blobs_.size())
+          coasts_(job.settings.isOn(blobsCoast)), found_(found), blobs_(std::move(blobs)),
+          grid_(blobs_, job.size), lastId_(before.lastId), claimed_(blobs_.size())
     {
         tracks_.reserve(before.tracks.size() + blobs_.size() / 8);
         for (const Track& track : before.tracks) {
@@ -53,7 +74,9 @@ public:
         assign(false);
         findMerges();
         findPieces();
+        partCompanions();
         assign(true);
+        findDarts();
         rows_.reserve(blobs_.size());
         std::vector<int> order(tracks_.size());
         std::iota(order.begin(), order.end(), 0);
@@ -89,39 +112,69 @@ private:
     {
         const double step = (forecast.expected.centre - track.usual.centre).length();
         const double side = sideOf(track.usual);
-        return lesser(farthestOf(track), 1.5 + 3 * track.usualError + (track.isMerged ? 1.2 : 0.7) * side +
-                                             (track.isMissing ? 0.6 : 2.2) * step);
+        const double wobble = greater(side - 4, 0.0); // A speck has no outline whose changes move its centre.
+        const Offset group = track.mergedIn.sides();
+        const double doubt = track.isMerged ? 0.8 * side + 0.3 * greater(group.x, group.y) : wobble;
+        return lesser(farthestOf(track),
+                      1.5 + 3 * track.usualError + doubt + (track.isMissing ? 0.6 : 2.2) * step);
     }
     double farthestOf(const Track& track) const
     {
         return reach_ + greater(track.usual.sides().x, track.usual.sides().y) / 2;
     }
 
-    // Tracks first take the blobs near their forecasts. In a second round, those that are left may leap as
-    // far as the reach.
+    double costOf(const Track& track, const Forecast& forecast, int blob) const
+    {
+        const Sighting& seen = blobs_[blob];
+        const Offset miss = seen.centre - forecast.expected.centre;
+        const double growth = sideOf(seen) - sideOf(track.usual);
+        const double area = track.usual.area;
+        // A blob with room for several says nothing about which of them is which.
+        if (track.isMerged && seen.area > 1.4 * area && seen.holds(forecast.expected.centre))
+            return 0.5 * area;
+        const double handicap = track.isMissing || track.frames < framesToEstablish ? 1 + area * 0.25 : 0;
+        const double colours = coasts_ ? area * unlikeness(track.looks, looksOf(found_[blob])) : 0;
+        return (track.isMerged ? 0.25 : 1) * miss.dot(miss) + growth * growth + handicap + colours;
+    }
+
+    // In a crowd, a blob that appears far from one that has vanished is more likely to be another than to
+    // have leapt. So a newcomer leaps only as far as the crowd's own steps suggest.
+    double leapInCrowd() const
+    {
+        std::vector<double> steps;
+        std::size_t present = 0;
+        for (std::size_t number = 0; number < tracks_.size(); ++number) {
+            present += tracks_[number].isMissing ? 0 : 1;
+            if (const int blob = forecasts_[number].blob; blob >= 0 && !tracks_[number].isMissing)
+                steps.push_back((blobs_[blob].centre - tracks_[number].usual.centre).length());
+        }
+        if (5 * steps.size() <= 3 * present)
+            return reach_;
+        const auto brisk = steps.begin() + std::ssize(steps) * 3 / 4;
+        std::ranges::nth_element(steps, brisk);
+        return 2 * *brisk;
+    }
+
+    // Tracks first take the blobs near their forecasts. In a second round, those that are left may leap.
     void assign(bool mayLeap)
     {
+        const bool isCrowd = tracks_.size() >= smallestCrowd;
+        const double leap = mayLeap && isCrowd ? leapInCrowd() : reach_;
         Choices choices;
         std::vector<int> asking;
         for (int number = 0; number < std::ssize(tracks_); ++number) {
             const Track& track = tracks_[number];
             const Forecast& forecast = forecasts_[number];
-            const bool canLeap = tracks_.size() < smallestCrowd
-                                     ? !track.isMissing || job_.time - track.placedAt <= 0.5
-                                     : track.frames == 1 && !track.isMissing;
+            const bool canLeap = isCrowd ? track.frames == 1 && !track.isMissing
+                                         : !track.isMissing || job_.time - track.placedAt <= 0.5;
             if (forecast.blob >= 0 || (mayLeap && !canLeap))
                 continue;
-            const double gate = mayLeap ? farthestOf(track) : gateOf(track, forecast);
-            const double side = sideOf(track.usual);
-            const double handicap =
-                track.isMissing || track.frames < framesToEstablish ? 1 + track.usual.area / 4 : 0;
+            const double gate =
+                mayLeap ? farthestOf(track) - greater(reach_ - leap, 0.0) : gateOf(track, forecast);
             const auto first = static_cast<std::ptrdiff_t>(choices.choices.size());
             grid_.search(forecast.expected.centre, gate, [&](int blob) {
-                const Offset miss = blobs_[blob].centre - forecast.expected.centre;
-                if (claimed_[blob] || miss.dot(miss) > gate * gate)
-                    return;
-                const double growth = sideOf(blobs_[blob]) - side;
-                choices.choices.push_back({blob, miss.dot(miss) + growth * growth + handicap});
+                if (!claimed_[blob] && (blobs_[blob].centre - forecast.expected.centre).length() <= gate)
+                    choices.choices.push_back({blob, costOf(track, forecast, blob)});
             });
             constexpr std::ptrdiff_t mostChoices = 4;
             if (std::ssize(choices.choices) > first + mostChoices) {
@@ -130,13 +183,45 @@ private:
                                          &Choices::Choice::cost);
                 choices.choices.resize(first + mostChoices);
             }
-            choices.endRow(gate * gate + track.usual.area + (mayLeap ? 1e9 : 0));
+            choices.endRow((track.isMerged ? 2.5 * track.usual.area : gate * gate + 2 * track.usual.area) +
+                           (mayLeap ? 1e9 : 0));
             asking.push_back(number);
         }
         const std::vector<int> taken = cheapestAssignment(choices, static_cast<int>(blobs_.size()));
         for (std::size_t row = 0; row < asking.size(); ++row) {
             if ((forecasts_[asking[row]].blob = taken[row]) >= 0)
                 claimed_[taken[row]] = true;
+        }
+    }
+
+    // A fast thing in a slow crowd gives itself away by its third frame, as three new blobs in a line.
+    void findDarts()
+    {
+        std::vector<int> darts;
+        std::vector<Sighting> starts;
+        for (int number = 0; number < std::ssize(tracks_); ++number) {
+            const Track& track = tracks_[number];
+            if (track.frames == 1 && forecasts_[number].blob < 0)
+                track.isMissing ? starts.push_back(track.usual) : darts.push_back(number);
+        }
+        if (darts.empty() || starts.empty())
+            return;
+        BoxGrid earlier(starts, job_.size);
+        for (const int number : darts) {
+            const Sighting& second = tracks_[number].usual;
+            int& found = forecasts_[number].blob;
+            earlier.search(second.centre, reach_, [&](int start) {
+                const Offset step = second.centre - starts[start].centre;
+                const auto isAlike = [&](const Sighting& other) {
+                    return std::abs(other.area - second.area) <= 0.25 * second.area;
+                };
+                grid_.search(second.centre + step, 1, [&](int blob) {
+                    if (found < 0 && !claimed_[blob] && step.length() <= reach_ &&
+                        (blobs_[blob].centre - second.centre - step).length() <= 1.5 &&
+                        isAlike(blobs_[blob]) && isAlike(starts[start]))
+                        claimed_[found = blob] = true;
+                });
+            });
         }
     }
 
@@ -173,13 +258,52 @@ private:
             grid_.search(expected.centre, greater(sides.x, sides.y), [&](int blob) {
                 const Sighting joined = whole.joinedWith(blobs_[blob]);
                 if (claimed_[blob] || !expected.holds(blobs_[blob].centre, sides * 0.4) ||
-                    joined.area > 1.3 * expected.area || joined.sides().x > 1.4 * sides.x + 1 ||
+                    joined.area > 1.15 * expected.area || joined.sides().x > 1.4 * sides.x + 1 ||
                     joined.sides().y > 1.4 * sides.y + 1)
                     return;
                 whole = joined;
                 claimed_[blob] = true;
                 forecast.pieces.push_back(blob);
             });
+        }
+    }
+
+    // A post cuts a thing at one place in the picture. A gap that travels along is between two things, which
+    // came into view side by side.
+    void partCompanions()
+    {
+        for (std::size_t number = 0, count = tracks_.size(); number < count; ++number) {
+            Track& track = tracks_[number];
+            Forecast& forecast = forecasts_[number];
+            const std::optional<double> firstGap = std::exchange(track.gapAt, std::nullopt);
+            if (forecast.pieces.size() != 1)
+                continue;
+            int piece = forecast.pieces.front();
+            if (blobs_[piece].area > blobs_[forecast.blob].area)
+                std::swap(piece, forecast.blob);
+            forecast.pieces = {piece};
+            const Sighting& own = blobs_[forecast.blob];
+            const Sighting& other = blobs_[piece];
+            if (other.area < 0.4 * own.area ||
+                lesser(own.sides().y, other.sides().y) < 0.5 * own.joinedWith(other).sides().y)
+                continue;
+            const double gap = (greater(own.first.x, other.first.x) + lesser(own.last.x, other.last.x)) / 2;
+            track.gapAt = firstGap.value_or(gap);
+            if (std::abs(gap - firstGap.value_or(gap)) < 2)
+                continue;
+            Track companion = track;
+            companion.id = std::exchange(track.pieceId, 0);
+            companion.pieceId = 0;
+            const Offset step = forecast.expected.centre - track.usual.centre;
+            const auto settle = [&](Track& one, int blob) {
+                one.usual = blobs_[blob].movedBy(step * -1);
+                one.speedometer = Speedometer(one.usual.centre);
+                one.looks = looksOf(found_[blob]);
+                return Forecast{blobs_[blob], blob};
+            };
+            forecast = settle(track, forecast.blob);
+            forecasts_.push_back(settle(companion, piece));
+            tracks_.push_back(companion);
         }
     }
 
@@ -210,12 +334,16 @@ private:
 
         // A thing that seems to shrink may only be partly hidden, so its usual size follows slowly.
         const Sighting usual = track.usual.movedBy(seen.centre - track.usual.centre);
-        const double share = greater(1.0 / (track.frames + 1), seen.area < usual.area ? 0.1 : 0.3);
+        const double share = greater(1.0 / (track.frames + 1), seen.area < usual.area ? 0.05 : 0.3);
         const auto blend = [share](auto from, auto to) { return from + (to - from) * share; };
         move(track,
              {seen.centre, blend(usual.first, seen.first), blend(usual.last, seen.last),
               blend(usual.area, seen.area)},
              0.75);
+        const Looks looks = looksOf(found_[forecast.blob]);
+        const auto lookShare = static_cast<float>(greater(1.0 / track.frames, 0.05));
+        for (std::size_t i = 0; i < looks.size(); ++i)
+            track.looks[i] += (looks[i] - track.looks[i]) * lookShare;
         track.isMerged = false;
         track.doubtedFor = 0;
         const Offset velocity = track.speedometer.velocity();
@@ -268,10 +396,11 @@ private:
         const double room = blobs_[blob].area - tracks_[eldest].usual.area;
         for (const int member : members) {
             Track& track = tracks_[member];
-            const bool isDoubted = member != eldest && room < 0.25 * track.usual.area;
+            const bool isDoubted = member != eldest && room < 0.4 * track.usual.area;
             track.doubtedFor = isDoubted ? track.doubtedFor + job_.time - track.placedAt : 0;
-            move(track, forecasts_[member].expected, 0.9);
+            move(track, forecasts_[member].expected, 0.95);
             track.isMerged = true;
+            track.mergedIn = blobs_[blob];
             for (const int piece : forecasts_[member].pieces)
                 claimed_[piece] = false;
             if (coasts_ || member == eldest)
@@ -286,6 +415,7 @@ private:
             if (claimed_[blob])
                 continue;
             tracks_.push_back({++lastId_, blobs_[blob], job_.time, Speedometer(blobs_[blob].centre)});
+            tracks_.back().looks = looksOf(found_[blob]);
             rows_.push_back({lastId_, blob, blobs_[blob], {}, false});
         }
     }
@@ -294,6 +424,7 @@ private:
     double smoothing_;
     double reach_;
     bool coasts_;
+    std::span<const FoundBlob> found_;
     std::vector<Sighting> blobs_;
     BoxGrid grid_;
     double lastId_;
@@ -314,7 +445,7 @@ std::vector<TrackedRow> BlobTracker::follow(std::span<const FoundBlob> blobs, co
     std::vector<Sighting> sightings(blobs.size());
     std::ranges::transform(blobs, sightings.begin(), Sighting::of);
     std::vector<TrackedRow> rows;
-    State after = FrameTracking(*before, std::move(sightings), job).run(rows);
+    State after = FrameTracking(*before, blobs, std::move(sightings), job).run(rows);
     highestId_ = greater(highestId_, after.lastId);
     const std::size_t count = after.tracks.size();
     history_.end(std::move(after), count);

@@ -3,6 +3,7 @@
 #include "core/state_history.h"
 #include "filters/blobs/speedometer.h"
 
+#include <optional>
 #include <vector>
 
 namespace kernelcam {
@@ -19,7 +20,12 @@ struct Track {
     bool isMissing = false;
     bool isMerged = false;
     double doubtedFor = 0; // For this long, the blob that it is thought to be in has had no room for it.
-    double pieceId = 0;    // While something cuts it in two, the smaller piece has this id.
+    std::array<float, 3 * lookBands>
+        looks{}; // These are its usual colours, from the frames in which it was alone.
+    Sighting mergedIn{};
+    std::optional<double>
+        gapAt{};        // While it is cut into a left and a right piece, this is where the cut began.
+    double pieceId = 0; // While something cuts it in two, the smaller piece has this id.
 };
 
 // Says what one row of the table is about.

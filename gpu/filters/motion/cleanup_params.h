@@ -76,7 +76,9 @@ inline constexpr Param motionSteady{
 
 inline bool isSteadied(const Settings& settings)
 {
-    return settings.isOn(motionCleanup) && settings.isOn(motionSteady) && settings.applies(motionPatience);
+    // A rate of 0 asks for the first frame to be kept as the background, whatever comes.
+    return settings.isOn(motionCleanup) && settings.isOn(motionSteady) && settings.applies(motionPatience) &&
+           settings.unlessAutomatic(motionRate) != 0.0;
 }
 
 inline constexpr Param overlayArea{

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "filters/motion/cleanup_params.h"
 #include "filters/motion/mixture.h"
 
 namespace kernelcam {
@@ -90,6 +91,23 @@ void keepOnlyThings(const Runner& runner, Components parts, Plane source, Backgr
     });
 }
 
+// A thing that was in the first frame leaves a ghost, which is in the mask but is no thing. Those pixels
+// start again.
+template <PassRunner Runner>
+void forgetWhere(const Runner& runner, std::uint8_t* modeCounts, PixelIndex pixels, BitMask mask,
+                 BitMask things)
+{
+    runner.forEach(mask.grid(), [=] KERNELCAM_SHARED(int column, int y) {
+        for (Word ghost = mask.at(column, y) & ~things.at(column, y); ghost != 0; ghost &= ghost - 1)
+            modeCounts[pixels.of(column * wordBits + bitCount(lowestBit(ghost) - 1), y)] = 0;
+    });
+}
+
+inline bool learnsCarefully(const Settings& settings)
+{
+    return isSteadied(settings) && isPatient(settings) && !hasFixedRate(settings);
+}
+
 template <typename Method>
 concept MixtureMethod = PixelMethod<Method> && Method::isMixture &&
                         requires(const Settings& settings, Mixtures<Method::fields> state) {
@@ -139,7 +157,10 @@ public:
     void classify(const Runner& runner, const ModelFrame& frame, const Target& levels) override
     {
         const bool startsAgain = frame.learnt == 0 || frame.rate(0) >= 1;
-        const double scheduled = Method::scheduledRate(frame.settings, startsAgain ? 1 : frame.learnt + 1);
+        // At the rates of the very first frames, whatever passed by would stay in the background for long.
+        const std::int64_t age =
+            greater<std::int64_t>(frame.learnt + 1, learnsCarefully(frame.settings) ? 16 : 1);
+        const double scheduled = Method::scheduledRate(frame.settings, startsAgain ? 1 : age);
         const float rate = startsAgain ? static_cast<float>(scheduled) : frame.rate(scheduled);
         if (startsAgain)
             runner.clear(state_.counts, state_.pixels.count);
@@ -155,13 +176,18 @@ public:
                 const int* moving) override
     {
         // The first masks are mostly noise, and slow learning under them would keep that noise.
-        constexpr int firstTrustedFrame = 30;
+        const int firstTrustedFrame = learnsCarefully(frame.settings) ? 1 : 30;
         if (!frame.teaches || !isPatient(frame.settings) || frame.learnt < firstTrustedFrame)
             return;
+        const bool forgetsGhosts = learnsCarefully(frame.settings) && frame.learnt < 30;
+        if (forgetsGhosts)
+            runner.copy(held_.words, editor.mask().words, held_.byteCount());
         const Components blobs = editor.label(runner, Measures::Nothing);
         if (frame.settings.isOn(motionLightFades))
             markLight(runner, blobs, frame.source, Background{state_, 0});
         keepOnlyThings(runner, blobs, frame.source, Background{state_, 0}, moving);
+        if (forgetsGhosts)
+            forgetWhere(runner, state_.counts, state_.pixels, held_, editor.mask());
         runner.copy(held_.words, editor.mask().words, held_.byteCount());
         holdsAny_ = true;
     }

@@ -180,7 +180,7 @@ private:
         if (verdict.isLightNew && frame.teaches) {
             // The model goes on as one that is young, but old enough to be patient with things.
             constexpr int ageInNewLight = 30;
-            const Plane scene = steadier_.relit(runner, frame, verdict, editor_.mask());
+            const Plane scene = steadier_.relit(runner, frame, verdict, things_);
             model_->classify(runner, {frame.settings, scene, frame.size, 0, true},
                              {levels_.plane(frame.size, PixelFormat::Grey)});
             frame.learnt = learnt_ = ageInNewLight;
@@ -188,10 +188,18 @@ private:
         }
         // The first frame has nothing to be compared with, and nor has one from before the light changed.
         const bool isBlank = frame.learnt == 0 || (verdict.isLightNew && !frame.teaches);
+        // The next few masks are needed to find the ghosts, and so still have them.
+        const bool hasGhosts = learnsCarefully(frame.settings) && frame.learnt < 5;
         const bool isMoved = mask && shift_ != Point{};
         const Target own = isMoved ? Target{unmoved_.plane(frame.size, PixelFormat::Grey)} : mask;
         classifyAndEdit(runner, frame, own, counts, isBlank);
-        if (isMoved)
+        if (frame.teaches) {
+            things_ = BitMask::in(thingsMemory_, frame.size);
+            runner.copy(things_.words, editor_.mask().words, things_.byteCount());
+        }
+        if (hasGhosts)
+            paintBlack<std::uint8_t>(runner, frame.size, mask);
+        else if (isMoved)
             Steadier<Runner>::moveToFrame(runner, own.work, frame.size, shift_, mask);
         if (!steadier_.hasBackground() ||
             (frame.teaches && (frame.learnt < 8 || frame.learnt % 16 == 0 || verdict.isLightNew)))
@@ -238,6 +246,8 @@ private:
     MaskEditor<Runner> editor_;
     Steadier<Runner> steadier_;
     typename Runner::Buffer unmoved_;
+    typename Runner::Buffer thingsMemory_;
+    BitMask things_{}; // This is the mask of the last frame that was learnt from.
     Point shift_{};
     int framesInNewLight_ = INT32_MAX;
 };

@@ -2,6 +2,9 @@
 
 #include "filters/masks/bit_mask.h"
 #include "filters/region/region.h"
+#include "params/shapes.h"
+
+#include <algorithm>
 #include <utility>
 
 namespace kernelcam {
@@ -34,6 +37,13 @@ public:
                 return static_cast<std::uint8_t>(input.row(y)[x] & kept.row(y)[x]);
             });
         }
+    }
+
+    void report(const Job& job, Report& report) override
+    {
+        if (std::ranges::any_of(parsePolygons(job.settings.text(regionPolygons)), crossesItself))
+            report.notes.emplace_back(
+                "A polygon of a region crosses itself, so what it goes round twice is outside it.");
     }
 
 private:

@@ -168,8 +168,12 @@ class Engine:
     def tables(self, tables: dict[str, NDArray[Any]]) -> None:
         self._per_thread.tables = tables
 
+    def __copy__(self) -> "Engine":
+        """A shallow copy is the same engine, so closing either closes both."""
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy is an engine of its own, with the same steps and settings. It has learnt nothing."""
+        """A pickled or a deep copy is an engine of its own, with the same steps and settings. It has learnt nothing."""
         with self._lock:
             settings = self._settings()
         pictures = {key: pixels for key, (value, pixels) in self._pictures.items()
