@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "chain/preset.h"
 #include "common/json.h"
+#include "filters/motion/cleanup_params.h"
 
 extern "C" {
 #include <libavutil/crc.h>
@@ -48,13 +49,25 @@ template <typename Enum> Enum valueOf(const Json& name, std::span<const std::str
     return static_cast<Enum>(found - names.begin());
 }
 
+// A take from before motion steps could ignore shakes does not have that setting, and was made without it.
+Chain chainAsRecorded(const Preset& preset)
+{
+    Edit edit;
+    for (const Control& control : preset.chain.controls()) {
+        if (control.param == &motionSteady &&
+            std::ranges::count(preset.edit.settings, control.key, &Edit::Setting::key) == 0)
+            edit.settings.push_back({control.key, "false"});
+    }
+    return edit.settings.empty() ? preset.chain : withEdit(preset.chain, edit);
+}
+
 TakeEntry parse(const Json& facts, std::span<const std::uint8_t> binary)
 {
     TakeEntry entry;
     const Preset preset = parsePreset(facts.at("preset").get<std::string>(), "its settings");
     if (facts.contains("number"))
         entry.number = facts["number"].get<std::uint64_t>();
-    entry.call.chain = preset.chain;
+    entry.call.chain = chainAsRecorded(preset);
     entry.call.views = preset.views;
     for (const std::string& name : facts.value("hidden", std::vector<std::string>()))
         entry.call.hidden.push_back(preset.chain.view(name).name());

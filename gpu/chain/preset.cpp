@@ -80,6 +80,20 @@ bool isDefault(const Chain& chain, const Step& step, const Param& param)
     return &owner != &step && step.mainInput() == owner.mainInput();
 }
 
+// A list of corners has many decimal points. Leaving those out still counts half of the dots of any key.
+int dotsOfKeysIn(std::string_view line)
+{
+    int dots = 0;
+    for (std::size_t at = line.find('.'); at != std::string_view::npos; at = line.find('.', at + 1)) {
+        const std::size_t end = std::min(line.find_first_not_of("0123456789", at + 1), line.size() - 1);
+        const bool isDecimal = at > 0 && std::isdigit(static_cast<unsigned char>(line[at - 1])) != 0 &&
+                               end > at + 1 &&
+                               std::string_view(", ;)]").find(line[end]) != std::string_view::npos;
+        dots += isDecimal ? 0 : 1;
+    }
+    return dots;
+}
+
 // The parser recurses once for each dot of a key, without a limit of its own.
 void refuseDeepKeys(std::string_view text, std::string_view origin)
 {
@@ -87,7 +101,7 @@ void refuseDeepKeys(std::string_view text, std::string_view origin)
     int number = 0;
     for (const std::string_view line : split(text, '\n')) {
         ++number;
-        if (!trimmed(line).starts_with('#') && std::ranges::count(line, '.') > mostDots)
+        if (!trimmed(line).starts_with('#') && dotsOfKeysIn(line) > mostDots)
             throw UsageError(fmt::format("{}, line {}: it is nested too deeply.", origin, number));
     }
 }

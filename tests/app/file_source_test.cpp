@@ -224,18 +224,23 @@ TEST_F(Files, EveryAwkwardSampleIsRight)
         Rig rig(Rig::Batch);
         const std::vector<SharedResult> results = rig.play(testData("files") / name);
         ASSERT_EQ(results.size(), frames.size());
-        EXPECT_EQ(rig.status().notice, "");
-        // FFmpeg interpolates chroma, and maps no tones.
+        EXPECT_EQ(rig.status().notice.empty(),
+                  name != std::string("android-vfr.mp4")); // That one is slow motion.
+        // FFmpeg interpolates chroma, maps no tones, and leaves fields as they are.
         EXPECT_GT(cv::PSNR(viewOf(results.back()), frames.back()),
-                  name == std::string("iphone-portrait-hevc10.mp4") ? 18 : 27);
+                  name == std::string("iphone-portrait-hevc10.mp4") ? 18
+                  : name == std::string("interlaced.h264")          ? 22
+                                                                    : 27);
         const std::vector<double> times = expected.times();
         EXPECT_NEAR(results.back()->frame.time, times.back() < 0 ? 249 / 25.0 : times.back() - times.front(),
                     1e-3);
     }
-    for (const char* name : {"exif-rotated.jpg", "mjpeg-no-huffman.jpg", "rgb16.png"})
+    for (const char* name : {"mjpeg-no-huffman.jpg", "rgb16.png"})
         EXPECT_TRUE(sameImage(firstFrame(testData("files") / name), cv::imread(testData("files") / name), 1))
             << name;
-    EXPECT_EQ(firstFrame(testData("files/exif-rotated.jpg")).size(), cv::Size(600, 450));
+    // This one has a colour profile, which OpenCV ignores.
+    const Path turned = testData("files/exif-rotated.jpg");
+    EXPECT_GT(cv::PSNR(firstFrame(turned), cv::imread(turned)), 22);
 }
 
 } // namespace

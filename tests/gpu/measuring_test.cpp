@@ -1,3 +1,4 @@
+#include "chain/preset.h"
 #include "filming.h"
 #include "support/test_data.h"
 
@@ -133,7 +134,7 @@ TEST_P(Measuring, AGateCountsEachWayAndSomeoneWhoLingersOnce)
 
 TEST_P(Measuring, EachOf600ZonesHasItsCountAndItsCover)
 {
-    std::string zones = "z.zones=";
+    std::string zones;
     cv::Mat mask = cv::Mat::zeros(200, 300, CV_8U);
     for (int zone = 0; zone < 600; ++zone) {
         const cv::Point at(zone % 30, zone / 30);
@@ -141,7 +142,9 @@ TEST_P(Measuring, EachOf600ZonesHasItsCountAndItsCover)
                              (at.x + 1) / 30.0, (at.y + 1) / 20.0);
         mask(cv::Rect(10 * at.x + 1, 10 * at.y + 1, zone % 7, 5)) = 255;
     }
-    const Table table = tableAt(0, mask, chainOf({"+b=blobs", "+z=zones:b", zones}), "z");
+    const std::string typed = fmt::format(
+        "[b]\r\nfilter = 'blobs'\r\n[z]\r\nfilter = 'zones'\r\ninput = 'b'\r\nzones = '{}'\r\n", zones);
+    const Table table = tableAt(0, mask, parsePreset(typed, "typed").chain, "z");
     ASSERT_EQ(table.rowCount(), 600);
     for (int zone = 0; zone < 600; ++zone) {
         ASSERT_EQ(cellOf(table, zone, "count"), zone % 7 > 0 ? 1 : 0) << zone;

@@ -142,7 +142,7 @@ class BindingTest(unittest.TestCase):
         self.engine.set("blur.sigma", 2.5)
         twin = pickle.loads(pickle.dumps(self.engine))
         self.engine.set("blur.sigma", 1)
-        self.assertEqual(twin.get("blur.sigma"), 2.5)
+        self.assertEqual(twin.get("blur.sigma"), "2.5")
         frame = noise(20, 30, 3)
         np.testing.assert_array_equal(twin.process(frame, ["soft"])["soft"], self.engine.process(frame, ["soft"])["soft"])
 

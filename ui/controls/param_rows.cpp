@@ -98,6 +98,7 @@ ParamRow makeTextRow(const RowCaption& caption, const Control& control, const Pa
     ChainEditor& editor = models.editor;
     List* list = makeList("", {}, 0);
     list->setEditable(true);
+    list->lineEdit()->setAccessibleName(caption.label);
     list->setInsertPolicy(QComboBox::NoInsert);
     list->setFocusPolicy(Qt::StrongFocus);
     for (const std::string_view choice : control.param->choices)
