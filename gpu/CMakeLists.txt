@@ -33,6 +33,15 @@ embed_texts(gallery_kernels.inc ${PROJECT_SOURCE_DIR}/resources/kernels/*.cu)
 embed_texts(compiler_headers.inc user_code/worker/headers/*.h)
 target_include_directories(kernelcam_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
+# The reader of a model's file is made while configuring, so that the linter finds it too.
+find_program(KERNELCAM_FLATC flatc REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+find_path(KERNELCAM_FLATBUFFERS_FOLDER flatbuffers/flatbuffers.h REQUIRED)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS filters/person/tflite.fbs)
+execute_process(COMMAND ${KERNELCAM_FLATC} --cpp --scoped-enums -o schema ${CMAKE_CURRENT_SOURCE_DIR}/filters/person/tflite.fbs
+                WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
+configure_file(${CMAKE_CURRENT_BINARY_DIR}/schema/tflite_generated.h generated/tflite_generated.h COPYONLY)
+target_include_directories(kernelcam_gpu SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated ${KERNELCAM_FLATBUFFERS_FOLDER})
+
 # These flags let the compiler vectorise roots and choices, and change no result.
 target_compile_options(kernelcam_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-Wno-psabi>")
 

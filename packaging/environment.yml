@@ -27,6 +27,7 @@ dependencies:
   - libheif
   - lcms2
   - dlpack
+  - flatbuffers
   - libboost-devel
   - libhwy
   - tbb-devel

@@ -10,7 +10,6 @@
 namespace kernelcam {
 namespace {
 
-constexpr int rounds = 10;
 constexpr int framesARound = 10;
 constexpr double patienceMs = 3000; // A slow contender stops after this much time.
 
@@ -57,7 +56,9 @@ Contender engineContender(const std::string& name, const EngineOptions& options,
                                                        .pictures = &pictures});
                 if (const StepReport* refused = output.firstRefusal())
                     throw Error(refused->status.reason);
-                const double ms = output.timings.gpuMs.value_or(output.timings.wallMs);
+                const double ms = workload.timedStep.empty()
+                                      ? output.timings.gpuMs.value_or(output.timings.wallMs)
+                                      : output.reportOf(workload.timedStep)->ms;
                 if (output.views.empty())
                     return Lap{ms, output.timings.wallMs, answerIn(*output.steps.back().table)};
                 const Image& answer = output.views.back().image;
@@ -101,11 +102,30 @@ Contender linkFloor(const GpuInfo& gpu, Size size, Floor floor)
             }};
 }
 
-Contender deviceFloor(const GpuInfo& gpu, Size size)
+Contender deviceFloor(const GpuInfo& gpu, Size size, std::size_t channels)
 {
-    return {"device-floor", [gpu, size](const Image&) {
-                const double ms = timeDeviceCopy(gpu, std::size_t{3} * size.width * size.height);
+    return {"device-floor", [=](const Image&) {
+                const double ms = timeDeviceCopy(gpu, channels * size.width * size.height);
                 return Lap{ms, ms};
+            }};
+}
+
+Contender peerContender(const Workload& workload)
+{
+    return {"opencv",
+            [&workload, peer = workload.makePeer(),
+             engine = std::make_shared<Engine>(EngineOptions{.backend = Backend::Cpu})](const Image& frame) {
+                const Image input = workload.timedStep.empty()
+                                        ? frame
+                                        : engine
+                                              ->process(frame, workload.chain,
+                                                        {workload.chain.step(workload.timedStep).mainInput()})
+                                              .views.front()
+                                              .image;
+                const auto start = SteadyClock::now();
+                const cv::Mat answer = peer(input);
+                const double ms = millisecondsSince(start);
+                return Lap{ms, ms, answer};
             }};
 }
 
@@ -119,7 +139,12 @@ std::vector<Contender> contendersFor(const Workload& workload, Size size, const 
         contenders.push_back(decoder("cpu", {.backend = Backend::Cpu}));
         return contenders;
     }
-    if (gpu) {
+    if (gpu && !workload.timedStep.empty()) {
+        contenders.push_back(engineContender(
+            "cuda-resident", {.backend = Backend::Cuda, .memory = MemoryMode::Resident, .gpu = gpu->index},
+            workload));
+        contenders.push_back(deviceFloor(*gpu, size, workload.name.ends_with("/grey") ? 1 : 3));
+    } else if (gpu) {
         for (const auto& [name, memory] : {std::pair{"cuda-zero-copy", MemoryMode::ZeroCopy},
                                            {"cuda-copy", MemoryMode::Copy},
                                            {"cuda-resident", MemoryMode::Resident}}) {
@@ -130,17 +155,11 @@ std::vector<Contender> contendersFor(const Workload& workload, Size size, const 
         if (gpu->mapsHostMemory && workload.floor != Floor::None)
             contenders.push_back(linkFloor(*gpu, size, workload.floor));
         if (workload.floor == Floor::Copying)
-            contenders.push_back(deviceFloor(*gpu, size));
+            contenders.push_back(deviceFloor(*gpu, size, 3));
     }
     contenders.push_back(engineContender("cpu", {.backend = Backend::Cpu}, workload));
-    if (workload.makePeer != nullptr && !terms.gpuOnly) {
-        contenders.push_back({"opencv", [peer = workload.makePeer()](const Image& frame) {
-                                  const auto start = SteadyClock::now();
-                                  const cv::Mat answer = peer(frame);
-                                  const double ms = millisecondsSince(start);
-                                  return Lap{ms, ms, answer};
-                              }});
-    }
+    if (workload.makePeer && !terms.gpuOnly)
+        contenders.push_back(peerContender(workload));
     return contenders;
 }
 
@@ -190,6 +209,7 @@ BenchResults race(const Workload& workload, Size size, const RaceTerms& terms)
         if (const Lap lap = std::exchange(contender.last, {}); lap.wallMs > patienceMs)
             contender.count(lap);
     }
+    const int rounds = workload.timedStep.empty() ? 10 : 2; // There are about a hundred of the latter.
     for (int round = 0; round < rounds && !std::ranges::all_of(contenders, &Contender::isSpent); ++round) {
         const std::vector<Image> frames = take(framesARound);
         // The contenders take turns at going first, because the first finds the frames still in the CPU's

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "bench/filter_workloads.h"
 #include "chain/edit.h"
+#include "chain/preset_store.h"
 #include "common/mat.h"
 #include "source/scene/poster.h"
 
@@ -98,7 +100,7 @@ Chain chainOf(const std::vector<std::string>& settings)
 
 Workload edgesFrom(PixelFormat format, std::string_view name, std::string_view title)
 {
-    return {.name = name,
+    return {.name = std::string(name),
             .title = title,
             .chain = {},
             .views = {"grey", "blurred", "sobel"},
@@ -149,6 +151,17 @@ Workload detecting()
             .floor = Floor::Reading};
 }
 
+Chain eightSteps()
+{
+    Edit edit;
+    for (const char* filter :
+         {"median", "levels", "kernel", "colour", "morphology", "swap-rb", "kernel", "levels"})
+        edit.steps.push_back({fmt::format("s{}", edit.steps.size()), filter,
+                              edit.steps.empty() ? "source" : edit.steps.back().name});
+    edit.settings = {{"s4.operation", "erode"}};
+    return withEdit({}, edit);
+}
+
 Peer orbChain()
 {
     const cv::Ptr<cv::ORB> orb = cv::ORB::create(1000);
@@ -191,7 +204,7 @@ Workload motionBy(std::string_view method, std::string_view title, Peer (*peer)(
                   std::vector<std::string> assignments = {})
 {
     assignments.push_back(fmt::format("motion.method={}", method));
-    return {.name = method,
+    return {.name = std::string(method),
             .title = title,
             .chain = chainOf(assignments),
             .views = {"mask"},
@@ -205,7 +218,7 @@ Workload motionBy(std::string_view method, std::string_view title, Peer (*peer)(
 Workload flowAt(std::string_view quality, std::string_view name, std::string_view title, Peer (*peer)())
 {
     // A pixel that is about to be hidden has no match, so rounding alone moves its flow a long way.
-    return {.name = name,
+    return {.name = std::string(name),
             .title = title,
             .chain = chainOf({fmt::format("flow.quality={}", quality)}),
             .views = {"flow-vectors"},
@@ -282,13 +295,38 @@ std::string workloadNames()
     return names;
 }
 
-const Workload& findWorkload(std::string_view name)
+std::vector<Workload> findWorkloads(const std::string& name)
 {
-    const auto found = std::ranges::find(allWorkloads(), name, &Workload::name);
-    if (found == allWorkloads().end())
-        throw UsageError(
-            fmt::format("There is no workload {}. Give one of {}.", inQuotes(name), workloadNames()));
-    return *found;
+    std::vector<Workload> found = allWorkloads();
+    found.push_back({.name = "person/network",
+                     .title = "",
+                     .chain = builtInPreset("background-blur").chain,
+                     .views = {"me.raw"},
+                     .scene = "scene:demo",
+                     .makePeer = {},
+                     .peerIsOracle = false,
+                     .tolerance = 0.1});
+    found.push_back(found.back());
+    found.back().name = "person/blur";
+    found.back().views = {"look"};
+    found.back().floor = Floor::Copying;
+    found.push_back({.name = "chain",
+                     .title = "",
+                     .chain = eightSteps(),
+                     .views = {"s7"},
+                     .scene = "scene:demo",
+                     .makePeer = {},
+                     .peerIsOracle = false,
+                     .floor = Floor::Copying});
+    if (name.starts_with("filters"))
+        found = filterWorkloads();
+    std::erase_if(found,
+                  [&](const Workload& workload) { return !(workload.name + "/").starts_with(name + "/"); });
+    if (found.empty())
+        throw UsageError(fmt::format(
+            "There is no workload {}. Give one of {}, chain, filters, filters/NAME, person or video.",
+            inQuotes(name), workloadNames()));
+    return found;
 }
 
 } // namespace kernelcam

@@ -200,6 +200,9 @@ void addPipelineFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
     flags.number("--start", 0.0, 1e6, "Where in a file to begin", line.start);
     flags.choice("--deinterlace", {"auto", "off"},
                  "auto removes the combs of video that is marked as interlaced", line.reading.deinterlacing);
+    if (line.command == Command::Process)
+        flags.choice("--decoder", {"auto", "cpu"},
+                     "auto decodes H.264 and HEVC on the GPU, if that runs the chain", line.decoder);
     flags.number("--time-scale", 1e-6, 1e6, "Multiplies the times in tables, for slow motion or a time lapse",
                  line.reading.timeScale, "FACTOR");
     flags.number<std::uint64_t>("--frames", 1, 1000000000000, "Stops after that many frames", line.frames);
@@ -275,7 +278,8 @@ void addFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
         addCheckFlags(flags, line);
     } else if (line.command == Command::Bench) {
         flags.option("--workload", "NAME",
-                     "Can be given several times. The default is all of " + workloadNames(),
+                     "Can be given several times. The default is all of " + workloadNames() +
+                         ". There are also chain, filters, filters/NAME, person and video",
                      [&](const std::string& text) { line.workloads.push_back(lowerCase(text)); });
         flags.option("--footage", "SOURCE", "Real frames, scaled to each size, instead of a built-in scene",
                      [&](const std::string& text) { line.source = text; });
@@ -286,6 +290,7 @@ void addFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
                      line.learningFrames);
         flags.flag("--gpu-only", line.gpuOnly,
                    "Skips the CPU engine and OpenCV, which take up most of a run");
+        flags.flag("--avx2", line.limitsToAvx2, "Makes the CPU engine do without AVX-512");
         flags.number("--threads", 1, 1024, "CPU threads, for Kernelcam and OpenCV alike", line.threads);
         addGpuFlag(flags, line);
     }

@@ -8,10 +8,13 @@ enum class Command : std::uint8_t { Window, Process, Devices, Params, Bench, Doc
 
 enum ExitStatus : std::uint8_t { exitDone = 0, exitFailed = 1, exitUsage = 2, exitInterrupted = 130 };
 
+enum class Decoder : std::uint8_t { Auto, Cpu };
+
 struct CommandLine : RunOptions {
     Command command = Command::Window;
     bool json = false;
     bool verbose = false;
+    Decoder decoder = Decoder::Auto;
 
     std::vector<std::string> checkedFiles{};
     std::string against{};
@@ -22,6 +25,7 @@ struct CommandLine : RunOptions {
     std::vector<Size> sizes{};
     int learningFrames = 60;
     bool gpuOnly = false;
+    bool limitsToAvx2 = false;
     int threads = 0; // 0 means all of them.
 };
 

@@ -11,9 +11,9 @@ namespace {
 
 Json describe(const Chain& chain, const Control& control)
 {
-    constexpr std::array typeNames{"number", "switch",   "choice",  "matrix",    "range",
-                                   "input",  "polygons", "corners", "rectangle", "zones",
-                                   "code",   "file",     "length",  "file",      "text"};
+    constexpr std::array typeNames{"number",   "switch",  "choice",    "matrix", "range", "input",
+                                   "polygons", "corners", "rectangle", "zones",  "code",  "file",
+                                   "file",     "length",  "file",      "text"};
     static_assert(typeNames.size() == static_cast<std::size_t>(ParamType::Text) + 1);
     const Param& param = *control.param;
     Json json{{"key", control.key},

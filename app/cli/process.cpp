@@ -81,6 +81,8 @@ ExitStatus processOne(const BatchItem& item, const Recorders* shared)
                        .keepsSound = std::ranges::any_of(line.outputs, holdsSound),
                        .needsExactNumbers = std::ranges::any_of(line.outputs, &RecordingOptions::isTable),
                        .reading = line.reading,
+                       .mayDecodeOnGpu = line.decoder == Decoder::Auto &&
+                                         std::ranges::none_of(line.outputs, &RecordingOptions::isTake),
                        .trust = trust,
                        .onChange = [&] { changes.release(); }});
     pipeline.setRequest(item.request);

@@ -65,7 +65,9 @@ Capture& Pipeline::open(SourceOpener opener, bool loop, bool waitAtStart, double
     capture_ = std::make_unique<Capture>(
         std::move(opener),
         CaptureOptions{{options_.live, options_.frameLimit || options_.timeLimit, options_.keepsSound,
-                        options_.needsExactNumbers, options_.reading},
+                        options_.needsExactNumbers, options_.reading,
+                        options_.mayDecodeOnGpu && processor_.isOnGpu() ? std::optional(options_.engine.gpu)
+                                                                        : std::nullopt},
                        loop,
                        waitAtStart,
                        options_.historyBytes,

@@ -22,6 +22,7 @@ struct PipelineOptions {
     bool keepsSound = false;
     bool needsExactNumbers = false; // See SourceUse.
     FileReading reading{};
+    bool mayDecodeOnGpu = false; // No sink reads the frames themselves, and only one source is opened.
     std::size_t historyBytes = 0;
     std::shared_ptr<const CodeTrust> trust{}; // Without it, only the gallery's kernels run.
     SharedClock clock = realClock();

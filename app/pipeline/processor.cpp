@@ -228,7 +228,7 @@ void Processor::call(Result& result, const Views& views, std::optional<ChainView
                                      urgency,
                                      trust_,
                                      std::move(renderings),
-                                     nullptr,
+                                     std::nullopt,
                                      &result.pictures,
                                      result.probedView});
     for (std::size_t i = 0; i < result.output.renderings.size(); ++i)

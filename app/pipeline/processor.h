@@ -15,6 +15,7 @@ class Processor {
 public:
     Processor(const EngineOptions& options, bool live, SharedClock clock, const CodeTrust* trust);
 
+    bool isOnGpu() const { return engine_.status().onGpu; }
     void chooseEngine(EngineChoice choice);
 
     // A compressed frame gets its pixels from libjpeg, unless the GPU can decode it. Throws CorruptFrame.

@@ -10,10 +10,10 @@ namespace {
 std::string chainTable(const std::string& name, const Chain& chain, const FileNamer& nameOf,
                        std::vector<std::string>& code)
 {
-    const Chain named = withFilesRenamed(chain, [&](const Step&, const Param& param,
-                                                    const std::string& path) {
-        return nameOf(path, param.type == ParamType::CodeFile ? ShowNeeds::NameOnly : ShowNeeds::Contents);
-    });
+    const Chain named =
+        withFilesRenamed(chain, [&](const Step&, const Param& param, const std::string& path) {
+            return nameOf(path, param.type == ParamType::Picture ? ShowNeeds::Contents : ShowNeeds::NameOnly);
+        });
     return fmt::format("\n[slide.{}]\n{}", name, formatPreset(named, {}, "slide." + name + ".", &code));
 }
 

@@ -3,6 +3,7 @@
 #include "chain/preset_store.h"
 #include "common/mat.h"
 #include "source/filter_once.h"
+#include "source/scene/harbour.h"
 #include "source/scene/poster.h"
 #include "source/scene/scene_source.h"
 #include "source/stills/image_file.h"
@@ -20,6 +21,11 @@ Image decodePicture(const std::string& name)
         Image copy = ImagePool().acquire(asImageView(face).layout);
         face.copyTo(asMat(copy));
         return copy;
+    }
+    if (name == demoSceneName) {
+        Image drawn = ImagePool().acquire({1280, 720});
+        Harbour(asMat(drawn).size()).draw(0, asMat(drawn));
+        return drawn;
     }
     if (!namesPictureFile(name))
         throw Error(fmt::format("There is no picture {}. Give an image file, or {}.", inQuotes(name),

@@ -126,6 +126,7 @@ struct SourceUse {
     bool keepsSound = false;
     bool needsExactNumbers = false; // After a seek, the frames before it are counted rather than estimated.
     FileReading reading{};
+    std::optional<int> gpu{}; // Frames may be decoded on this GPU, and left in its memory.
 };
 
 // A source may use these things for as long as it lives.

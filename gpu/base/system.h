@@ -23,4 +23,7 @@ std::filesystem::path homeFolder();
 // Returns the folder in which this user's programs keep their settings.
 std::filesystem::path userSettingsFolder();
 
+// Returns the folder for what this user's programs could fetch or make again.
+std::filesystem::path userCacheFolder();
+
 } // namespace kernelcam

@@ -86,6 +86,12 @@ std::filesystem::path homeFolder()
     return user != nullptr ? user->pw_dir : "/";
 }
 
+std::filesystem::path userCacheFolder()
+{
+    const char* chosen = std::getenv("XDG_CACHE_HOME");
+    return chosen != nullptr && chosen[0] == '/' ? chosen : homeFolder() / ".cache";
+}
+
 std::filesystem::path userSettingsFolder()
 {
     const char* chosen = std::getenv("XDG_CONFIG_HOME");

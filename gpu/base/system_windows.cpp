@@ -39,6 +39,12 @@ std::filesystem::path homeFolder()
     return folder != nullptr ? folder : L".";
 }
 
+std::filesystem::path userCacheFolder()
+{
+    const wchar_t* folder = _wgetenv(L"LOCALAPPDATA");
+    return folder != nullptr ? folder : L".";
+}
+
 std::filesystem::path userSettingsFolder()
 {
     const wchar_t* folder = _wgetenv(L"APPDATA");

@@ -90,6 +90,8 @@ std::string locatePicture(const std::string& name, const std::string& folder)
 
 Value valueFor(const Chain& chain, const Control& control, std::string_view text, const std::string& folder)
 {
+    if (control.param->type == ParamType::File && !text.empty())
+        return locateFile(std::string(text), folder);
     if (control.param->type == ParamType::Picture && namesPictureFile(text))
         return locatePicture(std::string(text), folder);
     if (control.param->type != ParamType::Input)

@@ -11,8 +11,8 @@ bool namesFile(const Step& step, const Param& param)
 {
     if (param.type == ParamType::Picture)
         return namesPictureFile(step.settings.text(param));
-    return param.type == ParamType::CodeFile && !step.settings.text(param).empty() &&
-           !step.settings.text(param).starts_with(galleryPrefix);
+    return (param.type == ParamType::CodeFile || param.type == ParamType::File) &&
+           !step.settings.text(param).empty() && !step.settings.text(param).starts_with(galleryPrefix);
 }
 
 } // namespace

@@ -101,6 +101,13 @@ struct Filter {
 
     const CodeParams* code = nullptr;
 
+    // The window shows these settings first, and keeps the others behind "More". If there are none, it shows
+    // all.
+    std::vector<const Param*> essentials{};
+
+    // The benchmark times these settings as well as the defaults. Each text has a KEY=VALUE on each line.
+    std::vector<Example> costliest{};
+
     // Returns the extra parameters that a step has under these settings, such as the sliders of a user's
     // kernel.
     std::vector<const Param*> declaredParams(const Settings& settings) const;

@@ -23,6 +23,14 @@
 #define KERNELCAM_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+// This unrolls a loop whose length is not a constant, so that a GPU's thread waits for several loads at once.
+#ifdef __CUDA_ARCH__
+#define KERNELCAM_PRAGMA(text) _Pragma(#text)
+#define KERNELCAM_UNROLL_ON_GPU(count) KERNELCAM_PRAGMA(unroll count)
+#else
+#define KERNELCAM_UNROLL_ON_GPU(count)
+#endif
+
 namespace kernelcam {
 
 template <typename T> KERNELCAM_HOST_DEVICE constexpr T divideRoundingUp(T value, T divisor)

@@ -53,6 +53,13 @@ struct Histogram {
     double mean;
 };
 
+// Gives the time of one part of a pass, such as a layer of a network.
+struct PartTime {
+    std::string name;
+    double ms;
+    bool isShown; // One of the step's views shows this part.
+};
+
 // A report is all that a step has to say about one frame, apart from its views.
 struct Report {
     StepStatus status{};
@@ -66,6 +73,7 @@ struct Report {
     std::string printed{}; // A user's kernel printed this.
     // This replaces the pass's measured time, if much of that was spent waiting for another process.
     std::optional<double> ownMs{};
+    std::vector<PartTime> parts{}; // These come only with the readings.
 };
 
 } // namespace kernelcam

@@ -21,6 +21,10 @@ concept HasRadius = requires { Function::radius; };
 template <typename Function>
 concept HasInner = requires(const Function& function) { function.inner(0, 0); };
 
+// This kind looks something up for each row. `inRow(y)` does that once, and returns a function of x.
+template <typename Function>
+concept HasInRow = requires(const Function& function) { function.inRow(0)(0); };
+
 // A grid function must have both `radius` and `inner()`, or neither, so that renaming one cannot quietly
 // choose the slow path.
 template <typename Function>

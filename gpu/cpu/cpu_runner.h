@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/atomics.h"
+#include "core/byte_rows.h"
 #include "core/runner.h"
 #include "cpu/cpu_buffer.h"
+#include "cpu/row_buffer.h"
 #include "cpu/simd.h"
 #include "cpu/threads.h"
 
@@ -87,31 +89,75 @@ public:
         });
     }
 
-    // Fills several histograms at once. `levels(x, y)` returns an array with one level for each histogram.
-    template <typename Levels> void countLevels(Size size, LevelCounts* tables, const Levels& levels) const
+    // Filters each channel of a picture by a formula that reads a small square.
+    template <TwoStageFormula Formula>
+    void filter(const ByteRows& input, const Target& target, const Formula& formula) const
     {
-        constexpr int count = std::tuple_size_v<decltype(levels(0, 0))>;
-        clear(tables, count * sizeof(LevelCounts));
-        forEachWideBand(size, [&](int top, int bottom, auto) {
-            // Neighbouring pixels are often equal, and their increments of one counter would wait for each
-            // other. So there are several copies.
-            constexpr int copies = 4;
-            std::array<std::array<LevelCounts, count>, copies> partial{};
-            const Levels local = levels;
+        constexpr int radius = Formula::radius;
+        forEachWideBand(input.size, [&](int top, int bottom, auto) {
+            const int bytes = input.rowBytes();
+            const int channels = input.channels;
+            std::array<RowBuffer<std::uint8_t>, Formula::kept> columns;
             for (int y = top; y < bottom; ++y) {
-                for (int x = 0, width = size.width; x < width; ++x) {
-                    const auto pixel = local(x, y);
-                    for (int table = 0; table < count; ++table)
-                        ++partial[x & (copies - 1)][table][pixel[table]];
+                std::array<const std::uint8_t*, 2 * radius + 1> rows;
+                for (int dy = -radius; dy <= radius; ++dy)
+                    rows[radius + dy] = input.row(y + dy);
+                KERNELCAM_INDEPENDENT
+                for (int x = 0; x < bytes; ++x) {
+                    const auto values = formula.ofLine([&](int dy) { return rows[radius + dy][x]; });
+                    for (int i = 0; i < Formula::kept; ++i)
+                        *columns[i].at(x) = values[i];
                 }
-            }
-            for (int i = 0; i < count * levelCount; ++i) {
-                std::uint32_t sum = 0;
-                for (const auto& copy : partial)
-                    sum += copy[i / levelCount][i % levelCount];
-                sharedAdd(tables[i / levelCount][i % levelCount], sum);
+                for (auto& column : columns)
+                    input.extend(column.at(), radius);
+                std::uint8_t* out = target.work.row(y);
+                KERNELCAM_INDEPENDENT
+                for (int x = 0; x < bytes; ++x)
+                    out[x] =
+                        formula.ofLines([&](int dx, int i) { return *columns[i].at(x + channels * dx); });
             }
         });
+    }
+
+    // Fills several histograms at once. `levels(x, y)` returns an array with one level for each histogram. If
+    // there are several tiles of that size side by side, each has histograms of its own.
+    template <typename Levels>
+    void countLevels(Size size, LevelCounts* tables, const Levels& levels, Size tiles = {1, 1}) const
+    {
+        constexpr int count = std::tuple_size_v<decltype(levels(0, 0))>;
+        clear(tables, count * tiles.width * tiles.height * sizeof(LevelCounts));
+        forEachWideBand(
+            {size.width * tiles.width, size.height * tiles.height}, [&](int top, int bottom, auto) {
+                const Levels local = levels;
+                for (int tile = top / size.height * tiles.width; tile / tiles.width * size.height < bottom;
+                     ++tile) {
+                    const Point first{tile % tiles.width * size.width, tile / tiles.width * size.height};
+                    // Neighbouring pixels are often equal, and their increments of one counter would wait for
+                    // each other. So there are several copies.
+                    constexpr int copies = 4;
+                    std::array<std::array<LevelCounts, count>, copies> partial{};
+                    for (int y = greater(top, first.y); y < lesser(bottom, first.y + size.height); ++y) {
+                        const auto add = [&](int x, int copy) {
+                            const auto pixel = local(x, y);
+                            for (int table = 0; table < count; ++table)
+                                ++partial[copy][table][pixel[table]];
+                        };
+                        int x = first.x;
+                        const int end = x + size.width;
+                        for (; x + copies <= end; x += copies)
+                            add(x, 0), add(x + 1, 1), add(x + 2, 2), add(x + 3, 3);
+                        for (; x < end; ++x)
+                            add(x, 0);
+                    }
+                    for (int i = 0; i < count * levelCount; ++i) {
+                        std::uint32_t sum = 0;
+                        for (const auto& copy : partial)
+                            sum += copy[i / levelCount][i % levelCount];
+                        if (sum != 0)
+                            sharedAdd(tables[tile * count + i / levelCount][i % levelCount], sum);
+                    }
+                }
+            });
     }
 
     void clear(void* memory, std::size_t bytes) const { std::memset(memory, 0, bytes); }
@@ -147,7 +193,13 @@ private:
         // With a local copy, the compiler knows that no store changes the function.
         const Function function = original;
         int x = 0;
-        if constexpr (HasInner<Function>) {
+        if constexpr (HasInRow<Function>) {
+            const auto inRow = function.inRow(y);
+            KERNELCAM_INDEPENDENT
+            for (; x < size.width; ++x)
+                use(x, [&] { return inRow(x); });
+            return;
+        } else if constexpr (HasInner<Function>) {
             constexpr int radius = Function::radius;
             if (y >= radius && y < size.height - radius && size.width > radius) {
                 for (; x < radius; ++x)

@@ -41,6 +41,7 @@ HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(FloatTag(), mask.lanes); }
 HWY_INLINE Floats select(Mask mask, Floats yes, Floats no) { return hn::IfThenElse(mask.lanes, yes.lanes, no.lanes); }
 HWY_INLINE Floats smaller(Floats a, Floats b) { return hn::Min(a.lanes, b.lanes); }
 HWY_INLINE Floats larger(Floats a, Floats b) { return hn::Max(a.lanes, b.lanes); }
+HWY_INLINE Floats multiplyAdd(Floats a, Floats b, Floats sum) { return hn::MulAdd(a.lanes, b.lanes, sum.lanes); }
 HWY_INLINE Floats squareRoot(Floats a) { return hn::Sqrt(a.lanes); }
 HWY_INLINE Floats loadFloats(const float* from) { return hn::LoadU(FloatTag(), from); }
 HWY_INLINE void storeFloats(Floats values, float* to) { hn::StoreU(values.lanes, FloatTag(), to); }

@@ -54,6 +54,11 @@ std::string simdTargetName()
     return name.starts_with("AVX3") ? "AVX-512" : name;
 }
 
+void limitToAvx2()
+{
+    hwy::DisableTargets(HWY_AVX2 - 1);
+}
+
 bool dispatchesToAvx2()
 {
     return HWY_DYNAMIC_DISPATCH(target)() <= HWY_AVX2; // Better targets have lower numbers.

@@ -11,6 +11,9 @@ std::string simdTargetName();
 
 bool dispatchesToAvx2();
 
+// Makes the whole process do without AVX-512, as most laptops must.
+void limitToAvx2();
+
 // Copies a rectangle of bytes to a padded plane, and keeps them out of the processor's caches, from which a
 // GPU would read them more slowly. The rectangle must begin at the start of a row.
 void copyPastCaches(Plane from, Plane to, Rect bytes);

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "cuda/callers_gpu.h"
 #include "cuda/device.h"
+#include "cuda/device_frames.h"
 #include "cuda/limits.h"
 #include "engine/lane.h"
 
@@ -31,6 +32,11 @@ std::unique_ptr<Lane> makeCudaLane(const GpuInfo& /*gpu*/)
 }
 
 std::shared_ptr<CallersGpu> makeCallersGpu(int /*gpu*/)
+{
+    refuse();
+}
+
+std::unique_ptr<DeviceFrames> makeDeviceFrames(int /*gpu*/)
 {
     refuse();
 }

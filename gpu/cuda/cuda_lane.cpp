@@ -28,7 +28,7 @@ public:
         const DeviceGuard guard(gpu_.index);
         downloads_.clear();
         spareCount_ = 0;
-        callersStream_ = request.frame.isOnDevice ? std::optional(request.callersStream) : std::nullopt;
+        callersStream_ = request.frame.isOnDevice ? request.callersStream : std::nullopt;
         for (int plane = 0; callersStream_ && plane < request.frame.layout.planeCount(); ++plane)
             checkIsOnGpu(request.frame.planes[plane].data, gpu_.index);
         return Lane::process(request, memory);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/runner.h"
+#include "cuda/byte_tiles.cuh"
 #include "cuda/check.h"
 #include "cuda/device_buffer.h"
 #include "cuda/vectors.cuh"
@@ -71,18 +72,20 @@ inline constexpr int countedRows = 16;
 // Each block counts a patch in shared memory, and the blocks' counts are then added up.
 template <int Count, typename Levels>
 __global__ void __launch_bounds__(levelCount)
-    countKernel(const Size size, LevelCounts* tables, const Levels levels)
+    countKernel(const Size size, const int tilesAcross, LevelCounts* tables, const Levels levels)
 {
     __shared__ unsigned partial[Count][levelCount];
     for (int table = 0; table < Count; ++table)
         partial[table][threadIdx.x] = 0;
     __syncthreads();
     const int x = blockIdx.x * levelCount + threadIdx.x;
+    const int left = blockIdx.z % tilesAcross * size.width;
+    const int top = blockIdx.z / tilesAcross * size.height;
 #pragma unroll 4
     for (int row = 0; row < countedRows; ++row) {
         const int y = blockIdx.y * countedRows + row;
         if (x < size.width && y < size.height) {
-            const auto pixel = levels(x, y);
+            const auto pixel = levels(left + x, top + y);
 #pragma unroll
             for (int table = 0; table < Count; ++table)
                 atomicAdd(&partial[table][pixel[table]], 1);
@@ -91,7 +94,7 @@ __global__ void __launch_bounds__(levelCount)
     __syncthreads();
     for (int table = 0; table < Count; ++table) {
         if (const unsigned count = partial[table][threadIdx.x])
-            atomicAdd(&tables[table][threadIdx.x], count);
+            atomicAdd(&tables[blockIdx.z * Count + table][threadIdx.x], count);
     }
 }
 
@@ -131,13 +134,23 @@ public:
         checkLaunch("filtering");
     }
 
-    template <typename Levels> void countLevels(Size size, LevelCounts* tables, const Levels& levels) const
+    template <typename Formula>
+    void filter(const ByteRows& input, const Target& target, const Formula& formula) const
+    {
+        const auto kernel = input.channels == 1 ? twoStageKernel<1, Formula> : twoStageKernel<3, Formula>;
+        kernel<<<byteTilesFor(input, twoStageRows), dim3(byteTileWords, twoStageRows / twoStageRowsEach), 0,
+                 stream_>>>(input, target, formula);
+        checkLaunch("filtering");
+    }
+
+    template <typename Levels>
+    void countLevels(Size size, LevelCounts* tables, const Levels& levels, Size tiles = {1, 1}) const
     {
         constexpr int count = std::tuple_size_v<decltype(levels(0, 0))>;
-        clear(tables, count * sizeof(LevelCounts));
         const dim3 blocks(divideRoundingUp(size.width, levelCount),
-                          divideRoundingUp(size.height, countedRows));
-        countKernel<count><<<blocks, levelCount, 0, stream_>>>(size, tables, levels);
+                          divideRoundingUp(size.height, countedRows), tiles.width * tiles.height);
+        clear(tables, count * blocks.z * sizeof(LevelCounts));
+        countKernel<count><<<blocks, levelCount, 0, stream_>>>(size, tiles.width, tables, levels);
         checkLaunch("counting levels");
     }
 

@@ -46,7 +46,8 @@ struct Request {
     // This is for a frame on the device. The engine's work waits for what this stream has queued, and the
     // stream's later work waits for the engine's. The views stay on the device, and the call neither waits
     // for them nor times them.
-    CUstream_st* callersStream = nullptr;
+    // Without it, such a frame must be complete and padded, and the views come back as usual.
+    std::optional<CUstream_st*> callersStream{};
 
     const Pictures* pictures = nullptr;
     std::string probedView{}; // The probe is a pixel of this view of the first chain, or else of the source.

@@ -100,6 +100,7 @@ std::optional<Value> read(const Param& param, std::string_view text)
     case ParamType::Rectangle: return formatRectangle(parseRectangle(text));
     case ParamType::Code:
     case ParamType::Picture:
+    case ParamType::File:
     case ParamType::CodeFile:
     case ParamType::Number: break;
     }
@@ -138,7 +139,7 @@ Value defaultValue(const Param& param)
 Value parseValue(const Param& param, std::string_view key, std::string_view text)
 {
     if (param.type == ParamType::Code || param.type == ParamType::CodeFile ||
-        param.type == ParamType::Picture)
+        param.type == ParamType::Picture || param.type == ParamType::File)
         return std::string(text);
     if (param.type == ParamType::Number && param.decimals == 0)
         refuseThousandsComma(text, key);
@@ -175,6 +176,7 @@ std::string describeValues(const Param& param)
     case ParamType::Code: return fmt::format("CUDA code of up to {} KiB", maxCodeBytes >> 10);
     case ParamType::CodeFile: return "a .cu file, or gallery:NAME";
     case ParamType::Picture: return "an image file";
+    case ParamType::File: return "a file";
     case ParamType::Polygons:
         return "corners X,Y as fractions of the picture's sides, with ; between polygons, as in 0,0 0.5,0 "
                "0.5,1";

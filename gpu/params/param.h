@@ -32,6 +32,7 @@ enum class ParamType : std::uint8_t {
     Zones,
     Code, // These two are a program, and the file that it came from: see CodeParams.
     CodeFile,
+    File,        // The value names a file that the filter reads by itself, or is empty.
     PixelLength, // The value is a length with its unit, or is empty. A ruler on the picture can set it.
     Picture,     // The value names an image, whose pixels come with each request: see core/pictures.h.
     Text,        // The value has a form of its own, which `normalise` checks. Any `choices` are suggestions.

@@ -13,6 +13,7 @@ dependencies:
   - ninja
   - pkg-config
   - dlpack
+  - flatbuffers
   - fmt
   - libboost-devel
   - libhwy

@@ -1,23 +1,7 @@
 // This runs the edge chain in the fewest calls to NVIDIA's NPP, with pinned memory and DMA.
-#include "yardstick.cuh"
-
-#include <npp.h>
+#include "npp_context.cuh"
 
 using namespace yardstick;
-
-NppStreamContext defaultStreamContext()
-{
-    cudaDeviceProp card{};
-    require(cudaGetDeviceProperties(&card, 0) == cudaSuccess, "describing the card");
-    NppStreamContext context{};
-    context.nMultiProcessorCount = card.multiProcessorCount;
-    context.nMaxThreadsPerMultiProcessor = card.maxThreadsPerMultiProcessor;
-    context.nMaxThreadsPerBlock = card.maxThreadsPerBlock;
-    context.nSharedMemPerBlock = card.sharedMemPerBlock;
-    context.nCudaDevAttrComputeCapabilityMajor = card.major;
-    context.nCudaDevAttrComputeCapabilityMinor = card.minor;
-    return context;
-}
 
 void timeChain(const HostPlanes& host, const Npp32s* weights, const NppStreamContext& context)
 {

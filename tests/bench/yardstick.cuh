@@ -88,8 +88,8 @@ inline void checkViews(const HostPlanes& planes)
     }
 }
 
-// Prints "ENGINE WxH MICROSECONDS": the median by cudaEvent of `work`, which uses the default stream.
-template <typename Work> void report(const char* engine, const HostPlanes& planes, Work work)
+// Returns the median microseconds by cudaEvent of `work`, which uses the default stream.
+template <typename Work> float medianOf(const char* engine, Work work)
 {
     cudaEvent_t start = nullptr;
     cudaEvent_t end = nullptr;
@@ -105,10 +105,16 @@ template <typename Work> void report(const char* engine, const HostPlanes& plane
     }
     cudaEventDestroy(start);
     cudaEventDestroy(end);
-    checkViews(planes);
     std::sort(times.begin() + warmUp, times.end());
-    std::printf("%s %dx%d %.1f\n", engine, planes.width, planes.height,
-                1000 * times[(times.size() + warmUp) / 2]);
+    return 1000 * times[(times.size() + warmUp) / 2];
+}
+
+// Prints "ENGINE WxH MICROSECONDS".
+template <typename Work> void report(const char* engine, const HostPlanes& planes, Work work)
+{
+    const float us = medianOf(engine, work);
+    checkViews(planes);
+    std::printf("%s %dx%d %.1f\n", engine, planes.width, planes.height, us);
 }
 
 } // namespace yardstick

@@ -37,6 +37,8 @@ std::string randomValue(const Param& param, cv::RNG& random)
         return fmt::format("0.1,0 1,{} {},1", random.uniform(0.0, 1.0), random.uniform(0.0, 1.0));
     if (param.type == ParamType::Quadrilateral)
         return fmt::format("0.1,0 1,{} {},1 0,0.7", random.uniform(0.0, 0.3), random.uniform(0.7, 1.0));
+    if (param.type == ParamType::Text && param.accepts.find("WxH") == std::string_view::npos)
+        return std::string(oneOf(param.choices, random));
     if (param.type == ParamType::Text)
         return fmt::format("{}x{}", random.uniform(1, 140), random.uniform(1, 50));
     if (param.type == ParamType::Range) {
@@ -62,10 +64,11 @@ std::vector<RandomStep> randomSteps(cv::RNG& random)
     }
     for (int left = random.uniform(1, 8); left > 0; --left) {
         const Filter& drawn = allFilters()[random.uniform(1, static_cast<int>(allFilters().size()))];
-        // There is no image file here, and under an emulator there is no compiler for code.
+        // There is no image or model here, and under an emulator there is no compiler for code.
         // A step that reads a table cannot be given it as a frame.
         const bool cannotRun = (drawn.mainInput() != nullptr && drawn.mainInput()->table != nullptr) ||
                                std::ranges::count(drawn.params, ParamType::Picture, &Param::type) > 0 ||
+                               std::ranges::count(drawn.params, ParamType::File, &Param::type) > 0 ||
                                (drawn.code != nullptr && std::getenv("QEMU_LD_PREFIX") != nullptr);
         const Filter& filter = cannotRun ? findFilter("features") : drawn;
         // A step of code costs a process, so a chain gets at most one.

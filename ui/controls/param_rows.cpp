@@ -230,6 +230,7 @@ ParamEditor editorFor(const Param& param)
     case ParamType::Input: return makeInputRow;
     case ParamType::Range: return param.choices.empty() ? makeBoundedRangeRow : makeTextRow;
     case ParamType::CodeFile:
+    case ParamType::File:
     case ParamType::Text: return makeTextRow;
     case ParamType::PixelLength: return makeScaleRow;
     case ParamType::Zones:

@@ -13,16 +13,21 @@ namespace {
 std::optional<int> laterFieldOf(const AVFrame& picture)
 {
 #ifdef AV_FRAME_FLAG_INTERLACED
-    const bool isInterlaced = (picture.flags & AV_FRAME_FLAG_INTERLACED) != 0;
+    const bool hasFields = (picture.flags & AV_FRAME_FLAG_INTERLACED) != 0;
     const bool isTopFirst = (picture.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0;
 #else
-    const bool isInterlaced = picture.interlaced_frame != 0;
+    const bool hasFields = picture.interlaced_frame != 0;
     const bool isTopFirst = picture.top_field_first != 0;
 #endif
-    return isInterlaced ? std::optional(isTopFirst ? 1 : 0) : std::nullopt;
+    return hasFields ? std::optional(isTopFirst ? 1 : 0) : std::nullopt;
 }
 
 } // namespace
+
+bool isInterlaced(const AVFrame& picture)
+{
+    return laterFieldOf(picture).has_value();
+}
 
 av::Picture deinterlaced(av::Picture picture)
 {

@@ -9,4 +9,6 @@ namespace kernelcam {
 // detail. It looks at one picture alone, so a frame is the same however playback came to it.
 av::Picture deinterlaced(av::Picture picture);
 
+bool isInterlaced(const AVFrame& picture);
+
 } // namespace kernelcam

@@ -14,6 +14,7 @@ struct Orientation {
     bool flippedDown = false;
 
     // Applies all but the aspect ratio. `to` is allocated, unless it has the right size and type already.
+    bool isPlain() const { return !transposed && !flippedAcross && !flippedDown && pixelAspect == 1; }
     void turn(const cv::Mat& from, cv::Mat& to) const;
 };
 

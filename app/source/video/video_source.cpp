@@ -1,9 +1,11 @@
 #include "source/video/video_source.h"
 
+#include "common/log.h"
 #include "source/live/jpeg_stream.h"
 #include "source/live/live_source.h"
 #include "source/video/damage_watch.h"
 #include "source/video/deinterlacer.h"
+#include "source/video/gpu_decoder.h"
 #include "source/video/pooled_decoding.h"
 #include "source/video/soundtrack.h"
 #include "source/video/take_source.h"
@@ -46,12 +48,13 @@ public:
             info_.soundtrack = sound_.emplace(*demuxer_).soundtrack();
             collectSound();
         }
-        openDecoder();
         if (const int count = skipToKeyFrame(); count > 0) {
             context_.notify(fmt::format("{} begins between two key frames, so its first {} frames, which are "
                                         "not whole pictures, were skipped.",
                                         demuxer_->quotedName(), count));
         }
+        if (!context_.use.gpu || info_.endless || !startsOnGpu(*context_.use.gpu))
+            openDecoder(std::nullopt);
         if (const std::optional<double> rate = demuxer_->captureRate();
             rate && !context_.use.reading.timeScale) {
             timeScale_ = info_.mode.fps / *rate;
@@ -71,12 +74,7 @@ public:
         Decoded next = std::move(pending_.front());
         pending_.pop_front();
         checkFrameSize({next.picture->width, next.picture->height}, demuxer_->quotedName());
-        if (context_.use.reading.deinterlacing == Deinterlacing::Auto)
-            next.picture = deinterlaced(std::move(next.picture));
-        if (next.picture->colorspace == AVCOL_SPC_UNSPECIFIED &&
-            demuxer_->video().codecpar->codec_id != AV_CODEC_ID_MJPEG)
-            next.picture->colorspace = av::usualMatrixFor({next.picture->width, next.picture->height});
-        Frame frame = importer_.import(*next.picture, demuxer_->orientation(*next.picture), context_.pool);
+        Frame frame = frameOf(std::move(next.picture));
         frame.number = next.number;
         frame.time = next.time;
         frame.duration = next.duration;
@@ -89,7 +87,8 @@ public:
         // For a live stream, this time would be mostly waiting.
         frame.decodeMs = info_.endless ? 0 : millisecondsSince(start);
         info_.mode.size = frame.image.layout.size();
-        info_.mode.format = formatName(frame.image.layout.format);
+        info_.mode.format =
+            formatName(frame.image.isOnDevice ? PixelFormat::I420 : frame.image.layout.format);
         return frame;
     }
 
@@ -140,7 +139,39 @@ private:
         return count;
     }
 
-    void openDecoder()
+    Frame frameOf(av::Picture picture)
+    {
+        if (picture->colorspace == AVCOL_SPC_UNSPECIFIED &&
+            demuxer_->video().codecpar->codec_id != AV_CODEC_ID_MJPEG)
+            picture->colorspace = av::usualMatrixFor({picture->width, picture->height});
+        const Orientation orientation = demuxer_->orientation(*picture);
+        if (picture->format == AV_PIX_FMT_CUDA) {
+            if (const std::optional<Image> image =
+                    orientation.isPlain() ? gpuDecoder_->imageOf(*picture) : std::nullopt)
+                return {*image};
+            picture = GpuDecoder::download(*picture);
+        }
+        if (context_.use.reading.deinterlacing == Deinterlacing::Auto)
+            picture = deinterlaced(std::move(picture));
+        return importer_.import(*picture, orientation, context_.pool);
+    }
+
+    // Only decoding a frame tells whether the card takes this video.
+    bool startsOnGpu(int gpu)
+    {
+        openDecoder(gpu);
+        const auto decodes = [this](const AVPacket& packet) {
+            return avcodec_send_packet(decoder_.get(), &packet) >= 0 && decoder_->pix_fmt == AV_PIX_FMT_CUDA;
+        };
+        const bool works = gpuDecoder_ && demuxer_->anyAhead(1, decodes);
+        avcodec_flush_buffers(decoder_.get());
+        decoderPool_.count = 0;
+        logInfo(works ? "Decoding on the GPU."
+                      : "Decoding on the CPU, because the GPU cannot decode this video.");
+        return works;
+    }
+
+    void openDecoder(std::optional<int> gpu)
     {
         const AVStream& video = demuxer_->video();
         const AVCodec* codec = avcodec_find_decoder(video.codecpar->codec_id);
@@ -155,7 +186,8 @@ private:
         decoder_->pkt_timebase = video.time_base;
         decoderPool_.pool = context_.pool;
         decodeIntoPool(*decoder_, decoderPool_);
-        decoder_->thread_count = av::codecThreads();
+        gpuDecoder_ = gpu ? GpuDecoder::attachTo(*decoder_, *gpu) : nullptr;
+        decoder_->thread_count = gpu ? 1 : av::codecThreads();
         if (info_.endless) // Each frame thread would add a frame of delay.
             decoder_->thread_type = FF_THREAD_SLICE;
         av::check(avcodec_open2(decoder_.get(), codec, nullptr), action);
@@ -293,6 +325,7 @@ private:
     DamageWatch damage_;
     std::optional<SoundCollector> sound_;
     DecoderPool decoderPool_;
+    std::unique_ptr<GpuDecoder> gpuDecoder_;
     av::Codec decoder_;
     av::Packet packet_{av_packet_alloc()};
     PictureImporter importer_;

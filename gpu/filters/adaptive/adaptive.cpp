@@ -92,6 +92,9 @@ Filter adaptiveFilter()
             .makeCpuPass = onCpu<AdaptivePass>,
             .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<AdaptivePass>),
         }},
+        .costliest = {{"mean-255", "size=255"},
+                      {"gaussian-51", "method=gaussian\nsize=51"},
+                      {"gaussian-255", "method=gaussian\nsize=255"}},
     };
 }
 

@@ -1,9 +1,29 @@
 #pragma once
 
+#include "core/byte_rows.h"
 #include "core/runner.h"
 #include "filters/adaptive/adaptive.h"
 
+#ifdef __CUDACC__
+#include "cuda/box_sums.cuh"
+#else
+#include "cpu/box_sums.h"
+#endif
+
 namespace kernelcam {
+
+struct AboveMean {
+    float scale;
+    int offset;
+    std::uint8_t flip;
+
+    KERNELCAM_HOST_DEVICE std::uint8_t operator()(int sum, int level) const
+    {
+        // Adding 2^23 rounds the mean, and leaves it in the lowest bits.
+        const int mean = std::bit_cast<int>(static_cast<float>(sum) * scale + 0x1p23F) & 511;
+        return whiteIf(level > mean - offset) ^ flip;
+    }
+};
 
 template <PassRunner Runner> class AdaptivePass final : public Pass {
 public:
@@ -15,6 +35,12 @@ public:
         const Plane input = job.input();
         const Size size = job.size;
         const auto mean = LocalMean::from(job.settings);
+        const AboveMean isAbove{mean.scale, job.settings.whole(adaptiveOffset),
+                                whiteIf(job.settings.isOn(adaptiveInvert))};
+        if (job.settings.choice<AdaptiveMethod>(adaptiveMethod) == AdaptiveMethod::Mean) {
+            paintBoxSums(runner, ByteRows::of(job, Border::Replicate), mean.radius, job.output(), isAbove);
+            return;
+        }
 
         // With the edge pixels repeated beforehand, the sums across need no test for the border.
         const Size wide{roundUp(size.width, length) + 2 * mean.radius, size.height};
@@ -46,10 +72,9 @@ public:
                 out[i] = roundToByte(sums[i] * mean.scale);
         });
 
-        const int offset = job.settings.whole(adaptiveOffset);
-        const bool inverts = job.settings.isOn(adaptiveInvert);
         runner.paint(size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
-            return whiteIf((input.row(y)[x] > means.row(y)[x] - offset) != inverts);
+            return static_cast<std::uint8_t>(whiteIf(input.row(y)[x] > means.row(y)[x] - isAbove.offset) ^
+                                             isAbove.flip);
         });
     }
 

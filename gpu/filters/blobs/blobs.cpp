@@ -76,6 +76,8 @@ Filter blobsFilter()
                    }},
         .views = {&blobsView, &blobsMaskView, &blobsMarksView, &blobsTableView},
         .handsOn = &blobsMaskView,
+        .essentials = {&blobsArea, &blobsSplit, &blobsScale},
+        .costliest = {{"split", "split=true"}},
     };
 }
 

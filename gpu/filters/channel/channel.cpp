@@ -53,6 +53,7 @@ Filter channelFilter()
             .makeCpuPass = onCpu<ChannelPass>,
             .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<ChannelPass>),
         }},
+        .costliest = {{"hue", "channel=hue"}},
     };
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/hsv.h"
+#include "core/runner.h"
 #include "filters/channel/channel.h"
-#include "filters/convert/channels.h"
 
 namespace kernelcam {
 
@@ -13,7 +13,14 @@ public:
         const Plane input = job.input();
         const auto channel = job.settings.choice<Channel>(channelChoice);
         if (channel <= Channel::Blue) {
-            Runner(job).paint(job.size, job.output(), PickedChannel{input, 2 - static_cast<int>(channel)});
+            const std::uint8_t red = whiteIf(channel == Channel::Red);
+            const std::uint8_t blue = whiteIf(channel == Channel::Blue);
+            // Reading all three channels lets the CPU load whole vectors.
+            Runner(job).paint(job.size, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
+                const Colour& colour = input.rowOf<Colour>(y)[x];
+                return static_cast<std::uint8_t>((colour.r & red) | (colour.b & blue) |
+                                                 (colour.g & ~(red | blue)));
+            });
             return;
         }
         // Each part is multiplied by 0 or 1, because a choice in the loop would stop it from being

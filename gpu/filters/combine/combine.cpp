@@ -78,6 +78,7 @@ Filter combineFilter()
             .makeCpuPass = onCpu<CombinePass>,
             .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<CombinePass>),
         }},
+        .costliest = {{"blend", "operation=blend"}},
     };
 }
 

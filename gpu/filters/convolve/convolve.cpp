@@ -40,6 +40,17 @@ double divisorOf(const Settings& settings, const std::vector<double>& weights)
     return settings.isOn(convolutionNormalize) && !isZero ? sum : 1;
 }
 
+std::string_view densestWeights()
+{
+    static const std::string setting = [] {
+        std::string text = "weights=";
+        for (int i = 1; i <= maxMatrixSide * maxMatrixSide; ++i)
+            text += fmt::format("{}{}", 1 + i % 7, i % maxMatrixSide == 0 ? ";" : " ");
+        return text;
+    }();
+    return setting;
+}
+
 Explanation explainConvolution(const Probe& probe)
 {
     const Matrix matrix = parseMatrix(probe.settings.text(convolutionWeights));
@@ -135,6 +146,7 @@ Filter convolveFilter()
             .makeCpuPass = makeCpuConvolve,
             .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaConvolve),
         }},
+        .costliest = {{"15", densestWeights()}},
     };
 }
 

@@ -45,6 +45,19 @@ struct ClassicBlur {
     }
 };
 
+// Rounds a box's sum to its mean. The extra half keeps the product clear of the whole numbers.
+struct BoxMean {
+    int half;
+    float scale;
+
+    explicit BoxMean(int count) : half(count / 2), scale(1 / static_cast<float>(count)) {}
+
+    KERNELCAM_HOST_DEVICE std::uint8_t operator()(int sum, int /*level*/) const
+    {
+        return static_cast<std::uint8_t>(static_cast<int>((static_cast<float>(sum + half) + 0.5F) * scale));
+    }
+};
+
 // When the frame crosses the bus, the fused pass also takes any other blur up to this radius.
 inline constexpr int widestFusedRadius = 14;
 

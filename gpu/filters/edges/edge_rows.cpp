@@ -1,4 +1,6 @@
 #include "filters/edges/edge_rows.h"
+#include "core/byte_rows.h"
+#include "cpu/row_buffer.h"
 
 // Highway compiles this file once for each SIMD target.
 #undef HWY_TARGET_INCLUDE
@@ -18,23 +20,14 @@ using Ints = hn::CappedTag<std::int32_t, 16>;
 using Floats = hn::RebindToFloat<Ints>;
 
 // Every kernel sums down the columns first, into rows like this, and then across.
-template <typename T> class ColumnSums {
+template <typename T> class ColumnSums : public RowBuffer<T> {
 public:
-    T* at(int x) { return values_.data() + apron + x; }
-
-    void reflectBorders(int width, int radius)
+    void reflectBorders(int width, int radius, int channels = 1)
     {
         // The lanes past the border are never kept, but must not be read unset.
-        std::fill_n(at(width), apron, T{});
-        for (int distance = 1; distance <= radius; ++distance) {
-            *at(-distance) = *at(reflect101(-distance, width));
-            *at(width - 1 + distance) = *at(reflect101(width - 1 + distance, width));
-        }
+        std::fill_n(this->at(channels * width), 64 + channels * radius, T{});
+        ByteRows{{}, {width, 1}, channels, Border::Reflect}.extend(this->at(), radius);
     }
-
-private:
-    static constexpr int apron = 64;
-    alignas(64) std::array<T, maxFrameSide + 2 * apron> values_;
 };
 
 template <typename Tag> HWY_INLINE int laneCount(Tag d)
@@ -58,14 +51,14 @@ template <typename Tag> HWY_INLINE hn::Vec<Tag> times(Tag d, hn::Vec<Tag> values
     return weight == 1 ? values : values * hn::Set(d, static_cast<hn::TFromD<Tag>>(weight));
 }
 
-void classicBlur(const RowWindow& window, int width, std::uint8_t* out)
+void classicBlur(const RowWindow& window, int width, int channels, std::uint8_t* out)
 {
     const UnsignedShorts d;
     const std::array rows{window[-2], window[-1], window[0], window[1], window[2]};
     const RowWindow::Upcoming upcoming = window.upcoming;
     // These are what a column adds to the pixels that are 0, 1 and 2 away.
     std::array<ColumnSums<std::uint16_t>, 3> sums;
-    for (int x = 0; x < width; x += laneCount(d)) {
+    for (int x = 0; x < channels * width; x += laneCount(d)) {
         prefetch(upcoming[0] + x);
         const auto centre = loadWidened(d, rows[2] + x);
         const auto inner = loadWidened(d, rows[1] + x) + loadWidened(d, rows[3] + x);
@@ -79,44 +72,65 @@ void classicBlur(const RowWindow& window, int width, std::uint8_t* out)
         hn::StoreU(twiceFar + shared, d, sums[1].at(x));      // The weights are 4, 9, 12.
         hn::StoreU(twiceFar + far - outer, d, sums[0].at(x)); // The weights are 5, 12, 15.
     }
-    sums[1].reflectBorders(width, classicRadius);
-    sums[2].reflectBorders(width, classicRadius);
-    for (int x = 0; x < width; x += laneCount(d)) {
+    sums[1].reflectBorders(width, classicRadius, channels);
+    sums[2].reflectBorders(width, classicRadius, channels);
+    for (int x = 0; x < channels * width; x += laneCount(d)) {
         prefetch(upcoming[1] + x);
         prefetch(upcoming[2] + x);
-        const auto sum = hn::LoadU(d, sums[2].at(x - 2)) + hn::LoadU(d, sums[1].at(x - 1)) +
-                         hn::LoadU(d, sums[0].at(x)) + hn::LoadU(d, sums[1].at(x + 1)) +
-                         hn::LoadU(d, sums[2].at(x + 2));
+        const auto sum = hn::LoadU(d, sums[2].at(x - 2 * channels)) + hn::LoadU(d, sums[1].at(x - channels)) +
+                         hn::LoadU(d, sums[0].at(x)) + hn::LoadU(d, sums[1].at(x + channels)) +
+                         hn::LoadU(d, sums[2].at(x + 2 * channels));
         const auto scaled = hn::MulHigh(sum + hn::Set(d, classicHalf), hn::Set(d, classicReciprocal));
         storeBytes(Shorts(), hn::BitCast(Shorts(), hn::ShiftRight<classicShift - 16>(scaled)), out + x);
     }
 }
 
-void separableBlur(const RowWindow& rows, int width, const SeparableBlur& blur, std::uint8_t* out)
+// The sums stay below 2^24, so floats hold them exactly. Four vectors are made together, because each
+// addition waits for the one before it.
+void separableBlur(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
+                   std::uint8_t* out)
 {
+    const int bytes = channels * width;
     const UnsignedShorts down;
-    ColumnSums<std::uint16_t> sums;
-    for (int x = 0; x < width; x += laneCount(down)) {
-        auto sum = loadWidened(down, rows[0] + x) * hn::Set(down, blur.taps[0]);
+    const Floats d;
+    const int lanes = laneCount(d);
+    ColumnSums<std::uint16_t> whole;
+    for (int x = 0; x < bytes; x += 2 * laneCount(down)) {
+        const auto at = [&](int dy, int vector)
+                            HWY_ATTR { return loadWidened(down, rows[dy] + x + vector * laneCount(down)); };
+        auto first = at(0, 0) * hn::Set(down, blur.taps[0]);
+        auto second = at(0, 1) * hn::Set(down, blur.taps[0]);
         for (int distance = 1; distance <= blur.radius; ++distance) {
-            const auto pair = loadWidened(down, rows[-distance] + x) + loadWidened(down, rows[distance] + x);
-            sum = sum + pair * hn::Set(down, blur.taps[distance]);
+            const auto tap = hn::Set(down, blur.taps[distance]);
+            first = first + (at(-distance, 0) + at(distance, 0)) * tap;
+            second = second + (at(-distance, 1) + at(distance, 1)) * tap;
         }
-        hn::StoreU(sum, down, sums.at(x));
+        hn::StoreU(first, down, whole.at(x));
+        hn::StoreU(second, down, whole.at(x + laneCount(down)));
     }
-    sums.reflectBorders(width, blur.radius);
+    ColumnSums<float> sums;
+    for (int x = 0; x < bytes; x += lanes)
+        hn::StoreU(hn::ConvertTo(d, loadWidened(Ints(), whole.at(x))), d, sums.at(x));
+    sums.reflectBorders(width, blur.radius, channels);
 
-    const Ints d;
-    const auto half = hn::Set(d, static_cast<int>(blur.divisor / 2));
-    const auto divisor = hn::Set(Floats(), static_cast<float>(blur.divisor));
-    for (int x = 0; x < width; x += laneCount(d)) {
-        auto sum = half + loadWidened(d, sums.at(x)) * hn::Set(d, blur.taps[0]);
+    std::array<float, maxBlurSize / 2 + 1> taps;
+    for (int distance = 0; distance <= blur.radius; ++distance)
+        taps[distance] = static_cast<float>(blur.taps[distance]) / static_cast<float>(blur.divisor);
+    const auto half = hn::Set(d, blur.divisor > 1 ? 0.5F : 0);
+    for (int x = 0; x < bytes; x += 4 * lanes) {
+        std::array<hn::Vec<Floats>, 4> totals;
+        for (int i = 0; i < 4; ++i)
+            totals[i] = hn::MulAdd(hn::LoadU(d, sums.at(x + i * lanes)), hn::Set(d, taps[0]), half);
         for (int distance = 1; distance <= blur.radius; ++distance) {
-            const auto pair = loadWidened(d, sums.at(x - distance)) + loadWidened(d, sums.at(x + distance));
-            sum = sum + pair * hn::Set(d, blur.taps[distance]);
+            for (int i = 0; i < 4; ++i) {
+                const float* middle = sums.at(x + i * lanes);
+                const auto pair =
+                    hn::LoadU(d, middle - channels * distance) + hn::LoadU(d, middle + channels * distance);
+                totals[i] = hn::MulAdd(pair, hn::Set(d, taps[distance]), totals[i]);
+            }
         }
-        // The sum is below 2^24, so the float quotient truncates to the integer one.
-        storeBytes(d, hn::ConvertTo(d, hn::ConvertTo(Floats(), sum) / divisor), out + x);
+        for (int i = 0; i < 4; ++i)
+            storeBytes(Ints(), hn::ConvertTo(Ints(), totals[i]), out + x + i * lanes);
     }
 }
 
@@ -235,14 +249,15 @@ HWY_EXPORT(classicBlur);
 HWY_EXPORT(separableBlur);
 HWY_EXPORT(gradientMagnitude);
 
-void classicBlurRow(const RowWindow& rows, int width, std::uint8_t* out)
+void classicBlurRow(const RowWindow& rows, int width, int channels, std::uint8_t* out)
 {
-    HWY_DYNAMIC_DISPATCH(classicBlur)(rows, width, out);
+    HWY_DYNAMIC_DISPATCH(classicBlur)(rows, width, channels, out);
 }
 
-void separableBlurRow(const RowWindow& rows, int width, const SeparableBlur& blur, std::uint8_t* out)
+void separableBlurRow(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
+                      std::uint8_t* out)
 {
-    HWY_DYNAMIC_DISPATCH(separableBlur)(rows, width, blur, out);
+    HWY_DYNAMIC_DISPATCH(separableBlur)(rows, width, channels, blur, out);
 }
 
 void magnitudeRow(const RowWindow& rows, int width, GradientOperator kind, Magnitude magnitude,

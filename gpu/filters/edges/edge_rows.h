@@ -28,8 +28,10 @@ private:
     std::array<const std::uint8_t*, maxBlurSize> rows_;
 };
 
-void classicBlurRow(const RowWindow& rows, int width, std::uint8_t* out);
-void separableBlurRow(const RowWindow& rows, int width, const SeparableBlur& blur, std::uint8_t* out);
+void classicBlurRow(const RowWindow& rows, int width, int channels, std::uint8_t* out);
+// The divisor must be a power of two.
+void separableBlurRow(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
+                      std::uint8_t* out);
 void magnitudeRow(const RowWindow& rows, int width, GradientOperator kind, Magnitude magnitude,
                   std::uint8_t* out);
 

@@ -57,6 +57,11 @@ Filter blurFilter()
             .makeCpuPass = makeCpuBlur,
             .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaBlur),
         }},
+        .costliest = {{"gaussian-7", "kind=gaussian\nsize=7"},
+                      {"gaussian-13", "kind=gaussian\nsigma=2"},
+                      {"gaussian-61", "kind=gaussian\nsigma=10"},
+                      {"box-7", "kind=box\nsize=7"},
+                      {"box-63", "kind=box\nsize=63"}},
     };
 }
 

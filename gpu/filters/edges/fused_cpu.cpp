@@ -59,7 +59,7 @@ void filterBand(const Job& job, Magnitude magnitude, int top, int bottom)
             const int later = std::min(nextGrey + 1, height - 1);
             rows.upcoming = {grey.row(later), blurred.row(later),
                              sobel ? sobel.row(std::min(y + 1, height - 1)) : rows[0]};
-            classicBlurRow(rows, width, blurred.row(nextBlurred));
+            classicBlurRow(rows, width, 1, blurred.row(nextBlurred));
         }
         if (sobel) {
             RowWindow rows(y, 1, height, [&](int row) { return blurred.row(row); });

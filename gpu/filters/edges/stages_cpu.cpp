@@ -1,5 +1,4 @@
-#include "cpu/cpu_runner.h"
-#include "filters/convert/channels.h"
+#include "cpu/box_sums.h"
 #include "filters/edges/edge_rows.h"
 
 namespace kernelcam {
@@ -17,26 +16,23 @@ class CpuBlur final : public Pass {
 public:
     void run(const Job& job) override
     {
-        channels_.forEachChannel(job,
-                                 [&](Plane grey, const Target& blurred) { blur(job, grey, blurred.work); });
-    }
-
-private:
-    static void blur(const Job& job, Plane grey, Plane blurred)
-    {
-        const int width = job.size.width;
-        if (job.settings.choice<BlurKind>(blurKind) == BlurKind::Classic) {
-            filterRows(job, grey, blurred, classicRadius,
-                       [&](const RowWindow& rows, std::uint8_t* out) { classicBlurRow(rows, width, out); });
+        const auto input = ByteRows::of(job, Border::Reflect);
+        const auto kind = job.settings.choice<BlurKind>(blurKind);
+        const auto taps = SeparableBlur::from(job.settings);
+        if (kind == BlurKind::Box) {
+            paintBoxSums(CpuRunner(job), input, taps.radius, job.output(),
+                         BoxMean(static_cast<int>(taps.divisor)));
             return;
         }
-        const auto taps = SeparableBlur::from(job.settings);
-        filterRows(job, grey, blurred, taps.radius, [&](const RowWindow& rows, std::uint8_t* out) {
-            separableBlurRow(rows, width, taps, out);
-        });
+        filterRows(job, input.plane, job.output().work,
+                   kind == BlurKind::Classic ? classicRadius : taps.radius,
+                   [&](const RowWindow& rows, std::uint8_t* out) {
+                       if (kind == BlurKind::Classic)
+                           classicBlurRow(rows, job.size.width, input.channels, out);
+                       else
+                           separableBlurRow(rows, job.size.width, input.channels, taps, out);
+                   });
     }
-
-    ChannelSplitter<CpuRunner> channels_;
 };
 
 class CpuSobel final : public Pass {

@@ -1,6 +1,5 @@
 #include "core/stencil.h"
-#include "cuda/cuda_runner.cuh"
-#include "filters/convert/channels.h"
+#include "cuda/box_sums.cuh"
 #include "filters/edges/blur.h"
 #include "filters/edges/gradient.h"
 
@@ -9,82 +8,114 @@
 namespace kernelcam {
 namespace {
 
-constexpr int segmentThreads = 256;
-constexpr int blurApron = roundUp(maxBlurSize / 2, 4);
-// This is a whole number of the bus's lines.
-constexpr int segmentWidth = 4 * segmentThreads - 2 * 2 * blurApron;
+// The first stage makes what a line adds to the pixels that are 0, 1 and 2 lines away.
+struct ClassicStages {
+    static constexpr int radius = classicRadius;
+    static constexpr int kept = radius + 1;
 
-// One block makes a segment of one row. It sums down the columns into shared memory, and then sums across.
-__global__ void __launch_bounds__(segmentThreads)
-    separableBlurKernel(const Plane grey, const Size size, const KERNELCAM_GRID_CONSTANT SeparableBlur blur,
+    template <typename Pixel> KERNELCAM_HOST_DEVICE std::array<Pair, kept> ofLine(Pixel pixel) const
+    {
+        const auto sum = [&](int line) {
+            return classicWeight(line, 0) * pixel(0) + classicWeight(line, 1) * (pixel(-1) + pixel(1)) +
+                   classicWeight(line, 2) * (pixel(-2) + pixel(2));
+        };
+        return {sum(0), sum(1), sum(2)};
+    }
+
+    template <typename Value> KERNELCAM_HOST_DEVICE Pair ofLines(Value value) const
+    {
+        const unsigned sums = (value(0, 0) + value(-1, 1) + value(1, 1) + value(-2, 2) + value(2, 2)).bits;
+        return Pair{classicInTopByte(sums & 0xFFFF) >> 24 | classicInTopByte(sums >> 16) >> 24 << 16};
+    }
+};
+
+constexpr int blurredRows = 16;
+constexpr int blurRowsEach = 4;
+constexpr int blurThreads = byteTileWords * blurredRows / blurRowsEach;
+
+// A block sums down its columns into shared memory, and then sums across. The divisor is a power of two.
+template <int Channels>
+__global__ void __launch_bounds__(blurThreads)
+    separableBlurKernel(const ByteRows input, const KERNELCAM_GRID_CONSTANT SeparableBlur blur,
                         const Target blurred)
 {
-    __shared__ std::uint16_t sums[segmentWidth + 2 * blurApron];
-    const int left = blockIdx.x * segmentWidth;
-    const int y = blockIdx.y;
-    const int first = 4 * threadIdx.x;
+    constexpr int mostApron = divideRoundingUp(Channels * (maxBlurSize / 2), 4);
+    // The bytes of a word are kept apart, so that neighbouring threads read neighbouring banks.
+    __shared__ float sums[4][blurredRows][byteTileWords + 2 * mostApron];
+    const int apron = divideRoundingUp(Channels * blur.radius, 4);
+    const int words = byteTileWords + 2 * apron;
+    const int left = 4 * byteTileWords * blockIdx.x;
+    const int top = blurredRows * blockIdx.y;
 
-    const int column = left - blurApron + first;
-    if (first < segmentWidth + 2 * blurApron && column >= 0 && column < size.width) {
-        unsigned even = 0; // Each of these holds two 16-bit sums.
-        unsigned odd = 0;
-        for (int dy = -blur.radius; dy <= blur.radius; ++dy) {
-            const auto* row = grey.row(reflect101(y + dy, size.height));
-            const unsigned four = __ldg(reinterpret_cast<const unsigned*>(row + column));
-            even += blur.taps[abs(dy)] * evenBytes(four);
-            odd += blur.taps[abs(dy)] * oddBytes(four);
+    for (int i = threadIdx.x; i < words * (blurredRows / blurRowsEach); i += blurThreads) {
+        const int word = i % words;
+        const int first = i / words * blurRowsEach;
+        unsigned taps[blurRowsEach] = {};
+        unsigned even[blurRowsEach] = {}; // Each of these holds two sums of 16 bits.
+        unsigned odd[blurRowsEach] = {};
+#pragma unroll 4
+        for (int dy = -blur.radius; dy < blur.radius + blurRowsEach; ++dy) {
+            const unsigned four = wordAt(input, left + 4 * (word - apron), top + first + dy);
+#pragma unroll
+            for (int row = blurRowsEach - 1; row >= 0; --row) {
+                taps[row] = row > 0 ? taps[row - 1] : dy <= blur.radius ? blur.taps[abs(dy)] : 0;
+                even[row] += taps[row] * evenBytes(four);
+                odd[row] += taps[row] * oddBytes(four);
+            }
         }
-        sums[first] = static_cast<std::uint16_t>(even);
-        sums[first + 1] = static_cast<std::uint16_t>(odd);
-        sums[first + 2] = static_cast<std::uint16_t>(even >> 16);
-        sums[first + 3] = static_cast<std::uint16_t>(odd >> 16);
+#pragma unroll
+        for (int row = 0; row < blurRowsEach; ++row) {
+#pragma unroll
+            for (int byte = 0; byte < 4; ++byte)
+                sums[byte][first + row][word] =
+                    static_cast<float>((byte % 2 == 0 ? even : odd)[row] >> (byte & 2) * 8 & 0xFFFF);
+        }
     }
     __syncthreads();
 
-    const int x = left + first;
-    if (first >= segmentWidth || x >= size.width)
-        return;
-    const auto sumAt = [&](int position) {
-        return sums[reflect101(min(position, size.width - 1 + blur.radius), size.width) - left + blurApron];
-    };
-    // The four outputs slide one window of four sums along the taps.
-    unsigned window[4] = {0, sumAt(x - blur.radius), sumAt(x - blur.radius + 1), sumAt(x - blur.radius + 2)};
-    unsigned totals[4] = {};
+    const int word = threadIdx.x % byteTileWords;
+    const int first = threadIdx.x / byteTileWords * blurRowsEach;
+    float totals[blurRowsEach][4] = {}; // They stay below 2^24, so floats hold them exactly.
     for (int dx = -blur.radius; dx <= blur.radius; ++dx) {
+        const auto tap = static_cast<float>(blur.taps[abs(dx)]);
 #pragma unroll
-        for (int i = 0; i < 4; ++i) {
-            window[i] = i < 3 ? window[i + 1] : sumAt(x + dx + 3);
-            totals[i] += blur.taps[abs(dx)] * window[i];
+        for (int byte = 0; byte < 4; ++byte) {
+            const int at = 4 * apron + byte + Channels * dx;
+#pragma unroll
+            for (int row = 0; row < blurRowsEach; ++row)
+                totals[row][byte] = fmaf(tap, sums[at % 4][first + row][word + at / 4], totals[row][byte]);
         }
     }
-    unsigned four = 0;
 #pragma unroll
-    for (int i = 0; i < 4; ++i)
-        four |= blur.normalise(totals[i]) << (8 * i);
-    store(blurred, x, y, four);
+    for (int row = 0; row < blurRowsEach; ++row) {
+        unsigned four = 0;
+#pragma unroll
+        for (int byte = 0; byte < 4; ++byte)
+            four |= (static_cast<unsigned>(totals[row][byte]) + blur.divisor / 2) >> (__ffs(blur.divisor) - 1)
+                                                                                         << (8 * byte);
+        if (left + 4 * word < input.rowBytes() && top + first + row < input.size.height)
+            store(blurred, left + 4 * word, top + first + row, four);
+    }
 }
 
 class CudaBlur final : public Pass {
 public:
     void run(const Job& job) override
     {
-        channels_.forEachChannel(job, [&](Plane grey, const Target& blurred) { blur(job, grey, blurred); });
-    }
-
-private:
-    static void blur(const Job& job, Plane grey, const Target& blurred)
-    {
-        if (job.settings.choice<BlurKind>(blurKind) == BlurKind::Classic) {
-            CudaRunner(job).paint(job.size, blurred, Stencil<ClassicBlur>{grey, job.size, {}});
-            return;
+        const auto input = ByteRows::of(job, Border::Reflect);
+        const auto kind = job.settings.choice<BlurKind>(blurKind);
+        const auto blur = SeparableBlur::from(job.settings);
+        if (kind == BlurKind::Classic) {
+            CudaRunner(job).filter(input, job.output(), ClassicStages());
+        } else if (kind == BlurKind::Box) {
+            paintBoxSums(CudaRunner(job), input, blur.radius, job.output(), BoxMean(blur.divisor));
+        } else {
+            const auto kernel = input.channels == 1 ? separableBlurKernel<1> : separableBlurKernel<3>;
+            kernel<<<byteTilesFor(input, blurredRows), blurThreads, 0, job.stream>>>(input, blur,
+                                                                                     job.output());
+            checkLaunch("blurring");
         }
-        const dim3 blocks(divideRoundingUp(job.size.width, segmentWidth), job.size.height);
-        separableBlurKernel<<<blocks, segmentThreads, 0, job.stream>>>(
-            grey, job.size, SeparableBlur::from(job.settings), blurred);
-        checkLaunch("blurring");
     }
-
-    ChannelSplitter<CudaRunner> channels_;
 };
 
 class CudaSobel final : public Pass {

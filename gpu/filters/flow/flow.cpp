@@ -113,6 +113,8 @@ Filter flowFilter()
                        .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<FlowArrowsPass>),
                    }},
         .views = {&flowView, &flowArrowsView, &flowVectorsView},
+        .essentials = {&flowQuality, &flowScale},
+        .costliest = {{"accurate", "quality=accurate"}},
     };
 }
 

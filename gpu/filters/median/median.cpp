@@ -57,6 +57,7 @@ Filter medianFilter()
             .makeCpuPass = onCpu<MedianPass>,
             .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<MedianPass>),
         }},
+        .costliest = {{"5", "radius=2"}},
     };
 }
 

@@ -2,9 +2,7 @@
 
 #include "core/explanation.h"
 #include "core/filter.h"
-#include "cpu/cpu_runner.h"
 #include "filters/masks/growth.h"
-#include "filters/morphology/morphology_pass.h"
 #include <algorithm>
 #include <fmt/format.h>
 
@@ -98,9 +96,10 @@ Filter morphologyFilter()
             .makesPackedMask = true,
             .explain = explainMorphology,
             .python = morphologyPython,
-            .makeCpuPass = onCpu<MorphologyPass>,
-            .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<MorphologyPass>),
+            .makeCpuPass = makeCpuMorphology,
+            .makeCudaPass = KERNELCAM_CUDA_PASS(makeCudaMorphology),
         }},
+        .costliest = {{"square-7", "size=7"}, {"square-31", "size=31"}, {"disc-31", "size=31\nshape=disc"}},
     };
 }
 

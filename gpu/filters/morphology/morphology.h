@@ -59,5 +59,7 @@ struct Footprint;
 Footprint footprintOf(const Settings& settings);
 
 Filter morphologyFilter();
+std::unique_ptr<Pass> makeCpuMorphology();
+std::unique_ptr<Pass> makeCudaMorphology();
 
 } // namespace kernelcam

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "filters/convert/channels.h"
+#include "core/byte_rows.h"
 #include "filters/masks/growth.h"
 #include "filters/masks/masks.h"
 #include "filters/morphology/morphology.h"
 
 namespace kernelcam {
 
+// Each engine supplies growBytes(runner, input, target, footprint, what).
 template <PassRunner Runner> class MorphologyPass final : public Pass {
 public:
     void run(const Job& job) override
@@ -14,8 +15,7 @@ public:
         if (job.inputs[0].layout.format == PixelFormat::Bits)
             filterMask(job);
         else
-            channels_.forEachChannel(
-                job, [&](Plane grey, const Target& output) { filterGrey(job, grey, output); });
+            filterBytes(job);
     }
 
     void filterMask(const Job& job)
@@ -40,20 +40,26 @@ public:
         });
     }
 
-    void filterGrey(const Job& job, Plane grey, const Target& output)
+    void filterBytes(const Job& job)
     {
         const Runner runner(job);
         const Footprint shape = footprintOf(job.settings);
+        const auto input = ByteRows::of(job, Border::Replicate);
+        const PixelFormat format = job.inputs[0].layout.format;
+        const bool subtracts = job.settings.choice<Morph>(morphologyOperation) >= Morph::Gradient;
+        const Target last = subtracts ? Target{buffers_[1].plane(job.size, format)} : job.output();
         const auto difference =
-            compose(job, grey, buffers_[0].plane(job.size, PixelFormat::Grey),
-                    buffers_[1].plane(job.size, PixelFormat::Grey), [&](Plane from, Plane to, Grow what) {
-                        growCells<GreyCells>(runner, from, to, job.size, shape, what);
+            compose(job, Target{input.plane}, Target{buffers_[0].plane(job.size, format)}, last,
+                    [&](const Target& from, const Target& to, Grow what) {
+                        growBytes(runner, ByteRows{from.work, input.size, input.channels, input.border}, to,
+                                  shape, what);
                     });
-        const Plane kept = difference.kept;
-        const Plane taken = difference.taken.value_or(kept);
-        const std::uint8_t subtracts = whiteIf(difference.taken.has_value());
-        runner.paint(job.size, output, [=] KERNELCAM_SHARED(int x, int y) {
-            return static_cast<std::uint8_t>(kept.row(y)[x] - (taken.row(y)[x] & subtracts));
+        if (!difference.taken)
+            return;
+        const Plane kept = difference.kept.work;
+        const Plane taken = difference.taken->work;
+        runner.paint({input.rowBytes(), job.size.height}, job.output(), [=] KERNELCAM_SHARED(int x, int y) {
+            return static_cast<std::uint8_t>(kept.row(y)[x] - taken.row(y)[x]);
         });
     }
 
@@ -86,9 +92,6 @@ private:
     }
 
     std::array<typename Runner::Buffer, 2> buffers_;
-    ChannelSplitter<Runner> channels_;
 };
-
-KERNELCAM_GPU_PASS(MorphologyPass)
 
 } // namespace kernelcam

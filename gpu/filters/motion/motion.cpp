@@ -130,6 +130,8 @@ Filter motionFilter()
                        .makeCpuPass = onCpu<OverlayPass>,
                        .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<OverlayPass>),
                    }},
+        .essentials = {&motionMethod, &motionCleanup, &motionPatience, &mog2Threshold},
+        .costliest = {{"fgd", "method=fgd"}},
     };
 }
 

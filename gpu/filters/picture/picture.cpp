@@ -11,7 +11,9 @@ Geometry geometryOfPicture(const Settings& settings, const Geometry& input, cons
 {
     const std::string name = settings.text(pictureFile);
     const SharedPicture picture = pictures != nullptr ? pictures->find(name) : nullptr;
-    return picture && picture->bgr ? Geometry{picture->bgr.layout.size(), name} : input;
+    return picture && picture->bgr && !settings.isOn(pictureFills)
+               ? Geometry{picture->bgr.layout.size(), name}
+               : input;
 }
 
 Filter pictureFilter()
@@ -23,7 +25,7 @@ Filter pictureFilter()
         .help = "Gives a still image as a view, for other steps to read.",
         .passes = {{
             .title = "Picture",
-            .params = {&pictureFile},
+            .params = {&pictureFile, &pictureFills},
             .views = {&pictureView},
             .makeCpuPass = onCpu<PicturePass>,
             .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<PicturePass>),

@@ -22,6 +22,14 @@ inline constexpr Param pictureFile{
     .initial = "",
 };
 
+inline constexpr Param pictureFills{
+    .key = "picture.fill",
+    .label = "Fill the frame",
+    .help = "Scales the image to cover the source, and cuts off what is left over.",
+    .type = ParamType::Switch,
+    .initial = false,
+};
+
 Filter pictureFilter();
 
 } // namespace kernelcam

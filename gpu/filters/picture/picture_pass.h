@@ -3,6 +3,7 @@
 #include "core/pictures.h"
 #include "core/runner.h"
 #include "filters/picture/picture.h"
+#include "filters/resize/resizer.h"
 
 namespace kernelcam {
 
@@ -13,17 +14,13 @@ public:
         const Runner runner(job);
         const SharedPicture picture =
             job.pictures != nullptr ? job.pictures->find(job.settings.text(pictureFile)) : nullptr;
-        // The pixels cross the bus only when they change.
-        if (picture != picture_ && picture && picture->bgr) {
-            const ImageView& pixels = picture->bgr;
-            memory_.resize(byteSpanOf(pixels));
-            runner.copy(memory_.template as<void>(), pixels.planes[0].data, byteSpanOf(pixels));
-        }
-        picture_ = picture;
-
+        const bool isNew = std::exchange(picture_, picture) != picture;
         const Size bytes{3 * job.size.width, job.size.height};
         if (hasPixels()) {
-            const Plane kept{memory_.template as<std::uint8_t>(), picture->bgr.planes[0].pitch};
+            // The pixels cross the bus, and are scaled, only when something changes.
+            const Plane kept = kept_.plane(job.size, PixelFormat::Bgr);
+            if (std::exchange(keptSize_, job.size) != job.size || isNew)
+                keep(runner, picture->bgr, kept);
             runner.paint(bytes, job.output(), [=] KERNELCAM_SHARED(int x, int y) { return kept.row(y)[x]; });
         } else {
             runner.paint(bytes, job.output(), [] KERNELCAM_SHARED(int, int) { return std::uint8_t{0}; });
@@ -44,8 +41,25 @@ public:
 private:
     bool hasPixels() const { return picture_ && picture_->bgr; }
 
+    // An image that has the view's size already comes through this unchanged.
+    void keep(const Runner& runner, const ImageView& pixels, Plane kept)
+    {
+        given_.resize(byteSpanOf(pixels));
+        runner.copy(given_.template as<void>(), pixels.planes[0].data, byteSpanOf(pixels));
+        const Size whole = pixels.layout.size();
+        const Size part{clamped(whole.height * keptSize_.width / keptSize_.height, 1, whole.width),
+                        clamped(whole.width * keptSize_.height / keptSize_.width, 1, whole.height)};
+        const Plane given{given_.template as<std::uint8_t>(), pixels.planes[0].pitch};
+        const Plane middle{given.row((whole.height - part.height) / 2) + 3 * ((whole.width - part.width) / 2),
+                           given.pitch};
+        resizer_.template resize<Colour>(runner, middle, part, {kept}, keptSize_);
+    }
+
     SharedPicture picture_;
-    typename Runner::Buffer memory_;
+    Size keptSize_;
+    typename Runner::Buffer given_;
+    typename Runner::Buffer kept_;
+    Resizer<Runner> resizer_;
 };
 
 KERNELCAM_GPU_PASS(PicturePass)

@@ -83,6 +83,7 @@ Filter resizeFilter()
             .makeCpuPass = onCpu<ResizePass>,
             .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<ResizePass>),
         }},
+        .costliest = {{"0.7", "size=0.7"}, {"2", "size=2"}},
     };
 }
 

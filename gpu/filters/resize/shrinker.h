@@ -83,9 +83,34 @@ template <typename Pixel> struct ShrunkPixel {
     }
 };
 
+template <typename Pixel> struct HalvedPixel {
+    Plane picture;
+
+    KERNELCAM_HOST_DEVICE Pixel operator()(int x, int y) const
+    {
+        constexpr int channels = sizeof(Pixel);
+        return pixelOf<Pixel>([&](int channel) {
+            const auto pair = [&](int row) {
+                return picture.row(row)[2 * channels * x + channel] +
+                       picture.row(row)[2 * channels * x + channels + channel];
+            };
+            return static_cast<std::uint8_t>((pair(2 * y) + pair(2 * y + 1) + 2) >> 2);
+        });
+    }
+};
+
 // Gives the painter that shrinks a picture by area, and keeps its tables from one frame to the next.
 template <PassRunner Runner> class Shrinker {
 public:
+    template <typename Pixel>
+    void shrink(const Runner& runner, Plane picture, Size from, const Target& target, Size to)
+    {
+        if (from == Size{2 * to.width, 2 * to.height})
+            runner.paint(to, target, HalvedPixel<Pixel>{picture});
+        else
+            runner.paint(to, target, painter<Pixel>(runner, picture, from, to));
+    }
+
     template <typename Pixel>
     ShrunkPixel<Pixel> painter(const Runner& runner, Plane picture, Size from, Size to)
     {

@@ -51,6 +51,7 @@ Filter thresholdFilter()
             .makeCpuPass = onCpu<ThresholdPass>,
             .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<ThresholdPass>),
         }},
+        .costliest = {{"otsu", "auto=true"}},
     };
 }
 
