@@ -1,5 +1,6 @@
 #include "main_window.h"
 
+#include "bars/hint_bar.h"
 #include "bars/record_bar.h"
 #include "bars/source_picker.h"
 #include "bars/status_bar.h"
@@ -10,6 +11,8 @@
 #include "desktop/dropping.h"
 #include "desktop/presenting.h"
 #include "desktop/presenting_mark.h"
+#include "finding/preset_gallery.h"
+#include "finding/search_box.h"
 #include "look/widgets.h"
 #include "menus/actions.h"
 #include "menus/window_commands.h"
@@ -52,6 +55,8 @@ MainWindow::MainWindow(Studio& studio)
 {
     addWindowCommands(studio, *this, *grid_, *presenting_);
     makeAction(*this, Action::Escape, [this] { escape(); });
+    makeAction(*this, Action::Gallery, [this] { showPresetGallery(*this, *grid_, panel_->presets()); });
+    makeAction(*this, Action::Search, [this] { showSearchBox(*this, studio_.editor(), panel_->presets()); });
     arrange();
     setAcceptDrops(true);
     new Clicker(studio.show(), *this);
@@ -128,12 +133,14 @@ void MainWindow::arrange()
     sides->addWidget(code_);
     sides->addWidget(grid_);
     sides->setSizes({5600, 4400});
-    layout->addWidget(sides, 2, 0);
-    layout->addWidget(table_, 3, 0);
-    layout->addWidget(transport_, 4, 0);
-    layout->addWidget(panel_, 1, 1, 4, 1);
-    layout->addWidget(statusBar_, 5, 0, 1, 2);
-    layout->setRowStretch(2, 1);
+    hint_ = new HintBar(studio_);
+    layout->addWidget(hint_, 2, 0);
+    layout->addWidget(sides, 3, 0);
+    layout->addWidget(table_, 4, 0);
+    layout->addWidget(transport_, 5, 0);
+    layout->addWidget(panel_, 1, 1, 5, 1);
+    layout->addWidget(statusBar_, 6, 0, 1, 2);
+    layout->setRowStretch(3, 1);
     layout->setColumnStretch(0, 1);
     noticeBanner_->setParent(this);
     menuBar_ = makeMenuBar(*this);
@@ -209,6 +216,7 @@ void MainWindow::refreshVisibility(const SourceStatus& source)
     panel_->setVisible(panel);
     for (QWidget* bar : std::initializer_list<QWidget*>{menuBar_, toolBar_, workspaces_, statusBar_})
         bar->setVisible(bars);
+    hint_->setAllowed(bars);
     transport_->setVisible(bars && canScrub);
     code_->setVisible(code_->isWanted() && (bars || studio_.stage().state().blank == Blank::No));
     table_->setVisible(bars && table_->hasTable());

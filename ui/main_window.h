@@ -10,6 +10,7 @@ namespace kernelcam {
 
 class Banner;
 class CodePanel;
+class HintBar;
 class Inspector;
 class Presenting;
 class PresentingMark;
@@ -70,6 +71,7 @@ private:
     Presenting* presenting_;
     PresentingMark* mark_;
     WorkspaceBar* workspaces_ = nullptr;
+    HintBar* hint_ = nullptr;
     QWidget* menuBar_ = nullptr;
     QWidget* toolBar_ = nullptr;
 

@@ -1,4 +1,5 @@
 #include "display/presenter.h"
+#include "chain/workspaces.h"
 
 namespace kernelcam {
 
@@ -8,7 +9,8 @@ std::vector<Rect> ScreenLayout::places(const Result& result) const
 {
     const std::vector<Size> sizes = result.sizesOf(result.visible);
     const Size shape = sizes.empty() || contains(sizes, result.size()) ? result.size() : sizes.front();
-    std::vector<Rect> cells = arrangeTiles(static_cast<int>(sizes.size()), shape, area, spacing);
+    const auto arrange = result.visible == defaultViews() ? arrangeTiles : arrangeTilesOnScreen;
+    std::vector<Rect> cells = arrange(static_cast<int>(sizes.size()), shape, area, spacing);
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (sizes[i] != shape)
             cells[i] = centredIn(cells[i], fitWithin(sizes[i], cells[i].size));

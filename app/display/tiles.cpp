@@ -53,4 +53,36 @@ std::vector<Rect> arrangeTiles(int count, Size picture, Size area, TileSpacing s
     return tiles;
 }
 
+std::vector<Rect> arrangeTilesOnScreen(int count, Size picture, Size area, TileSpacing spacing)
+{
+    const auto covered = [](const std::vector<Rect>& tiles) {
+        double pixels = 0;
+        for (const Rect& tile : tiles)
+            pixels += 1.0 * tile.size.width * tile.size.height;
+        return pixels;
+    };
+    std::vector<Rect> best = arrangeTiles(count, picture, area, spacing);
+    // Equal tiles are easier to compare, and four make a neat square.
+    double toBeat = (count == 4 ? 1.6 : 1.2) * covered(best);
+    for (int percent = 50; percent <= 72 && count >= 3 && count <= 5; ++percent) {
+        const Size large = fitWithin(picture, {area.width * percent / 100, area.height - spacing.header});
+        const Size rest{area.width - large.width - spacing.gap, large.height + spacing.header};
+        std::vector<Rect> tiles = arrangeTiles(count - 1, picture, rest, spacing);
+        const int first = tiles.front().x;
+        int right = 0;
+        for (const Rect& tile : tiles)
+            right = std::max(right, tile.x + tile.size.width);
+        tiles.push_back({right + spacing.gap, spacing.header, large});
+        for (Rect& tile : tiles) {
+            tile.x += (area.width - (right - first + spacing.gap + large.width)) / 2 - first;
+            tile.y += (area.height - rest.height) / 2;
+        }
+        if (covered(tiles) > toBeat && rest.width > 4 * spacing.header && rest.height > 6 * spacing.header) {
+            toBeat = covered(tiles);
+            best = tiles;
+        }
+    }
+    return best;
+}
+
 } // namespace kernelcam

@@ -24,4 +24,7 @@ Rect centredIn(const Rect& cell, Size size);
 // Returns the places of `count` pictures, in the centred grid that shows them largest.
 std::vector<Rect> arrangeTiles(int count, Size picture, Size area, TileSpacing spacing = {});
 
+// Where a grid would leave much of the area empty, this shows the last picture large, beside the others.
+std::vector<Rect> arrangeTilesOnScreen(int count, Size picture, Size area, TileSpacing spacing);
+
 } // namespace kernelcam

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "chain/dependencies.h"
 #include "chain/preset_store.h"
+#include "chain/rewiring.h"
 #include <algorithm>
 #include <utility>
 
@@ -64,6 +65,35 @@ std::string ChainEditor::addStep(const Filter& filter)
     return isDone ? added.name : "";
 }
 
+std::string ChainEditor::insertStep(const Filter& filter, const std::string& after)
+{
+    const std::string name = unusedName(chain_, filter);
+    return edit([=, &filter](const Chain& chain) { return withStepInserted(chain, name, filter, after); })
+               ? name
+               : "";
+}
+
+std::string ChainEditor::duplicateStep(const std::string& name)
+{
+    const std::string copy = unusedName(chain_, *chain_.step(name).filter);
+    return edit([=](const Chain& chain) { return withStepDuplicated(chain, name, copy); },
+                [&] { arrangement_.add(copy); })
+               ? copy
+               : "";
+}
+
+// A tile that showed the end of the two steps' work goes on doing so.
+void ChainEditor::moveStepEarlier(const std::string& name)
+{
+    const std::string output = chain_.step(name).usualOutput();
+    const std::string input = chain_.step(name).mainInput();
+    edit([name](const Chain& chain) { return withStepMovedEarlier(chain, name); },
+         [&] {
+             if (contains(arrangement_.tiles(), output))
+                 arrangement_.replace(output, input);
+         });
+}
+
 void ChainEditor::renameStep(const std::string& name, const std::string& newName)
 {
     edit([name, newName](const Chain& chain) { return withStepRenamed(chain, name, newName); },
@@ -107,7 +137,7 @@ void ChainEditor::visit(const Workspace& workspace)
     }
 
     const std::string title(workspace.title);
-    if (!workspace.preset.empty() && !isOnTake() &&
+    if (&workspace != &allWorkspaces().front() && !isOnTake() &&
         !contains(store_.state().layout.visitedWorkspaces, title)) {
         store_.change([&](SavedState& state) { state.layout.visitedWorkspaces.push_back(title); });
         const Preset preset = builtInPreset(std::string(workspace.preset));
@@ -115,7 +145,7 @@ void ChainEditor::visit(const Workspace& workspace)
             const Step usual = *Chain().control(setting.key).step;
             return chain_.step(usual.name) == usual;
         };
-        if (std::ranges::all_of(preset.edit.settings, isUntuned))
+        if (!preset.edit.isEmpty() && std::ranges::all_of(preset.edit.settings, isUntuned))
             set(preset.edit.settings);
     }
     arrangement_.choose(workspace);

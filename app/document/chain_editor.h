@@ -40,6 +40,11 @@ public:
     // Adds a step, and gives it a tile. The step reads the last added step that the views depend on, or else
     // the source. Returns its name, which is empty if it was refused.
     std::string addStep(const Filter& filter);
+    // See chain/rewiring.h. The first two return the new step's name, or nothing.
+    std::string insertStep(const Filter& filter, const std::string& after);
+    std::string duplicateStep(const std::string& name);
+    void moveStepEarlier(const std::string& name);
+
     void renameStep(const std::string& name, const std::string& newName);
     void removeStep(const std::string& name);
 

@@ -29,32 +29,49 @@ QRectF boxOf(const TileFrame& frame, const Geometry& measured, const Table& tabl
     return corners.boundingRect();
 }
 
+// Returns a place beside the box that covers nothing that is taken, if there is one.
+std::optional<QRectF> placeBeside(const QRectF& box, QSizeF size, const QRectF& tile,
+                                  const std::vector<QRectF>& taken)
+{
+    const double left = std::max(tile.left(), std::min(box.left() - 1, tile.right() - size.width()));
+    const double top = std::max(tile.top(), box.top());
+    for (const QPointF corner : {QPointF(left, box.top() - 2 - size.height()),
+                                 {left, box.bottom() + 2},
+                                 {box.right() + 2, top},
+                                 {box.left() - 2 - size.width(), top}}) {
+        const QRectF card(corner, size);
+        if (tile.contains(card) &&
+            std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(card); }))
+            return card;
+    }
+    return std::nullopt;
+}
+
+// A label that finds no room is cut to its id, and then left out.
 void drawRowLabels(QPainter& painter, const TileFrame& frame, const Table& table)
 {
     painter.setFont(fontOfHeight(frame.textUnit - 1, true));
-    std::vector<QRectF> cards;
+    std::vector<QRectF> taken;
+    for (std::size_t row = 0; row < table.rowCount(); ++row)
+        taken.push_back(boxOf(frame, frame.geometry, table, row));
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        const QRectF box = boxOf(frame, frame.geometry, table, row);
-        QString text = QString::number(table.at(row, idColumn), 'f', 0);
+        QStringList texts{QString::number(table.at(row, idColumn), 'f', 0)};
         if (const double speed = table.at(row, speedColumn); speed >= 0.5 * table.pixelLength)
-            text += QString(" · %1 %2/s")
-                        .arg(QString::number(speed, speed < 10 ? 'g' : 'f', speed < 10 ? 2 : 0),
-                             qt(table.wordAt(row, unitColumn)));
-        QRectF card({}, painter.fontMetrics().size(0, text) + QSizeF(6, 0));
-        card.moveBottomLeft(
-            {std::max(frame.place.left(), std::min(box.left() - 1, frame.place.right() - card.width())),
-             std::max(box.top() - 2, frame.place.top() + card.height())});
-        const auto isCovered = [&] {
-            return std::ranges::any_of(cards, [&](const QRectF& other) { return other.intersects(card); });
-        };
-        if (isCovered())
-            card.moveTop(box.bottom() + 2);
-        if (isCovered() || !box.intersects(frame.place))
-            continue;
-        cards.push_back(card);
-        painter.fillRect(card, QColor(10, 12, 16, 190));
-        painter.setPen(colours::text);
-        painter.drawText(card, Qt::AlignCenter, text);
+            texts.prepend(texts[0] +
+                          QString(" · %1 %2/s")
+                              .arg(QString::number(speed, speed < 10 ? 'g' : 'f', speed < 10 ? 2 : 0),
+                                   qt(table.wordAt(row, unitColumn))));
+        for (const QString& text : texts) {
+            const std::optional<QRectF> card = placeBeside(
+                taken[row], painter.fontMetrics().size(0, text) + QSizeF(6, 0), frame.place, taken);
+            if (!card || !taken[row].intersects(frame.place))
+                continue;
+            taken.push_back(*card);
+            painter.fillRect(*card, QColor(10, 12, 16, 190));
+            painter.setPen(colours::text);
+            painter.drawText(*card, Qt::AlignCenter, text);
+            break;
+        }
     }
 }
 

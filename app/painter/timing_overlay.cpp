@@ -17,6 +17,7 @@ double recentMedian(const std::vector<double>& times)
 
 const QString headingMark = "#";
 const QString currentMark = "*";
+const QString chartMark = "|"; // A chart of a step's parts takes this line and the next three.
 
 QString timeRow(const QString& name, Percentiles ms)
 {
@@ -31,6 +32,22 @@ QStringList breakdownOf(const StatisticsSnapshot& statistics)
     QStringList lines{headingMark + "Passes, ms\tmedian\t99%"};
     for (const NamedTime& pass : statistics.passes)
         lines << timeRow(qt(pass.name), pass.ms);
+    for (const StepTime& step : statistics.steps) {
+        if (step.parts.empty())
+            continue;
+        double total = 0;
+        for (const PartTime& part : step.parts)
+            total += part.ms;
+        lines << headingMark +
+                     QString("Layers of %1, µs\t\t%2").arg(qt(step.step)).arg(1000 * total, 0, 'f', 0)
+              << chartMark + qt(step.step) << "\t\t" << "\t\t" << "\t\t";
+        const PartTime* slowest = &*std::ranges::max_element(step.parts, {}, &PartTime::ms);
+        for (const PartTime& part : step.parts) {
+            if (part.isShown || &part == slowest)
+                lines << (part.isShown ? currentMark : "") + qt(part.name) + "\t\t" +
+                             QString::number(1000 * part.ms, 'f', 1);
+        }
+    }
     lines << headingMark + "Around the filters, ms\t\t";
     for (const auto& [name, ms] : {std::pair{"Decoding", statistics.decodeMs},
                                    {"Scaling", statistics.scalingMs},
@@ -88,6 +105,18 @@ QStringList summaryOf(const StatisticsSnapshot& statistics, const QString& playS
 QColor colourOfEngine(const StatisticsSnapshot& statistics)
 {
     return statistics.engine->onGpu ? colours::accent : colours::caution;
+}
+
+void drawParts(QPainter& painter, const QRectF& box, const std::vector<PartTime>& parts, QColor shown)
+{
+    const double ceiling = std::ranges::max(parts, {}, &PartTime::ms).ms + 1e-9;
+    const double step = box.width() / static_cast<double>(parts.size());
+    for (double x = box.left(); const PartTime& part : parts) {
+        const double height = std::max(box.height() * part.ms / ceiling, 1.0);
+        painter.fillRect(QRectF(x, box.bottom() - height, 0.75 * step, height),
+                         part.isShown ? shown : colours::muted);
+        x += step;
+    }
 }
 
 void drawGraph(QPainter& painter, const QRectF& box, const std::vector<double>& times, QColor colour)
@@ -175,6 +204,13 @@ void TimingOverlay::drawTables(QPainter& painter, const StatisticsSnapshot& stat
     QRect row(0, 0, size.width(), text * 14 / 10);
     painter.setFont(fontOfHeight(text));
     for (const QString& line : tables_) {
+        if (line.startsWith(chartMark)) {
+            drawParts(painter, row.adjusted(0, 2, 0, 3 * row.height() - 3),
+                      std::ranges::find(statistics.steps, line.mid(1).toStdString(), &StepTime::step)->parts,
+                      colourOfEngine(statistics));
+            row.translate(0, row.height());
+            continue;
+        }
         QStringList cells = line.split('\t');
         const bool isHeading = line.startsWith(headingMark);
         const bool isCurrent = line.startsWith(currentMark);
@@ -184,7 +220,9 @@ void TimingOverlay::drawTables(QPainter& painter, const StatisticsSnapshot& stat
         painter.setPen(isHeading ? colours::muted : isCurrent ? colourOfEngine(statistics) : colours::text);
         painter.drawText(row,
                          painter.fontMetrics().elidedText(cells[0], Qt::ElideRight,
-                                                          row.width() - (cells[1].isEmpty() ? 0 : 9 * text)));
+                                                          row.width() - (!cells[1].isEmpty()  ? 9 * text
+                                                                         : cells[2].isEmpty() ? 0
+                                                                                              : 3 * text)));
         painter.drawText(row.adjusted(0, 0, -9 * text / 2, 0), Qt::AlignRight, cells[1]);
         painter.drawText(row, Qt::AlignRight, cells[2]);
         row.translate(0, row.height());

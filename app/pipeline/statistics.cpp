@@ -90,6 +90,9 @@ void Breakdown::add(const Result& result)
         StepTimes& times = steps_[report.step];
         times.ms.add(report.ms);
         times.isFused = report.isFused;
+        const std::vector<PartTime> before = std::exchange(times.parts, report.parts);
+        for (std::size_t i = 0; i < std::min(before.size(), times.parts.size()); ++i)
+            times.parts[i].ms = 0.9 * before[i].ms + 0.1 * times.parts[i].ms;
     }
 }
 
@@ -98,7 +101,7 @@ std::vector<StepTime> Breakdown::steps() const
     std::vector<StepTime> times;
     times.reserve(steps_.size());
     for (const auto& [name, step] : steps_)
-        times.push_back({name, step.ms.percentiles().value_or(Percentiles{}).p50, step.isFused});
+        times.push_back({name, step.ms.percentiles().value_or(Percentiles{}).p50, step.isFused, step.parts});
     return times;
 }
 

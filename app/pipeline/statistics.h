@@ -53,6 +53,7 @@ struct StepTime {
     std::string step;
     double ms;    // This is the median.
     bool isFused; // The time is that of a pass that did other steps' work too.
+    std::vector<PartTime> parts{};
 };
 
 // Keeps the engine's time for one piece of work: by pass, by step, and for each way in which it has been
@@ -70,6 +71,7 @@ private:
     struct StepTimes {
         Distribution ms;
         bool isFused = false;
+        std::vector<PartTime> parts; // These times are running averages.
     };
 
     Chain chain_;

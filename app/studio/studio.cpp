@@ -2,6 +2,7 @@
 
 #include "chain/dependencies.h"
 #include "common/log.h"
+#include "filters/person/model_file.h"
 #include "record/file_claims.h"
 #include "run/chain_flags.h"
 #include "run/run_checks.h"
@@ -57,6 +58,7 @@ Studio::Studio(RunOptions options, SharedClock clock)
 
     connect(&editor_, &ChainEditor::changed, this, &Studio::sendRequest);
     connect(&code_, &CodeSession::allowed, this, [this] { pipeline_.repeat(); });
+    connect(&download_, &ModelDownload::arrived, this, &Studio::repeatFrame);
     connect(&arrangement_, &Arrangement::changed, this, &Studio::sendRequest);
     connect(&inspection_, &Inspection::changed, this, &Studio::sendRequest);
     // The stage also changes in the middle of an edit, when the views may not all be in the chain.
@@ -234,7 +236,9 @@ void Studio::followPipeline()
     else if (!status.take && status.engine)
         editor_.leaveTake();
     // A kernel's errors come and go as it is typed. Its tile and its editor show them, so they get no notice.
-    if (!status.refusal.empty() && status.refusal != before.refusal && code_.steps().empty())
+    // Nor does a missing model, which the window offers to download.
+    if (!status.refusal.empty() && status.refusal != before.refusal && code_.steps().empty() &&
+        !status.refusal.starts_with(missingModelWords))
         notices_.tell({status.refusal, true});
     if (!status.limit.empty() && status.limit != before.limit)
         notices_.tell({status.limit, true});

@@ -8,6 +8,7 @@
 #include "studio/exercises.h"
 #include "studio/file_analysis.h"
 #include "studio/inspection.h"
+#include "studio/model_download.h"
 #include "studio/player.h"
 #include "studio/recordings.h"
 #include "studio/slide_show.h"
@@ -46,6 +47,7 @@ public:
     CameraOutput& cameraOutput() { return cameraOutput_; }
     SlideShow& show() { return show_; }
     Exercises& exercises() { return exercises_; }
+    ModelDownload& download() { return download_; }
     FileAnalysis& analysis() { return analysis_; }
     Inspection& inspection() { return inspection_; }
     EngineSelector& engine() { return engine_; }
@@ -107,6 +109,7 @@ private:
     SlideShow show_;
     Exercises exercises_;
     FileAnalysis analysis_{notices_};
+    ModelDownload download_{notices_};
     PipelineStatus followed_;
     std::shared_ptr<const StatisticsSnapshot> latestStatistics_ = std::make_shared<StatisticsSnapshot>();
 };

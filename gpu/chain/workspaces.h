@@ -4,12 +4,15 @@
 
 namespace kernelcam {
 
-// A workspace is a set of views that belong side by side.
+// A workspace is a set of views that belong side by side, and remembers the user's changes to them. The first
+// few have tabs. The others are reached through their presets in the gallery.
 struct Workspace {
-    std::string_view title;
+    std::string_view title; // Saved state holds this, so it can never change.
     Views views;
-    std::string_view preset{}; // This built-in preset tunes the workspace's steps, or adds them.
-    std::string_view scene{};  // This shows what it is for, where the demo scene would not.
+    std::string_view preset;  // This built-in preset tunes the workspace's steps, or adds them.
+    std::string_view scene{}; // This shows what it is for, where the demo scene would not.
+    std::string_view hint{};  // This says what to do first.
+    std::string_view tab{};
 };
 
 const std::vector<Workspace>& allWorkspaces();

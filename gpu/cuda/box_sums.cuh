@@ -5,7 +5,7 @@
 namespace kernelcam {
 
 inline constexpr int boxThreads = 256;
-inline constexpr int boxRows = 8;
+inline constexpr int boxRows = 4;
 
 KERNELCAM_HOST_DEVICE int boxSegmentWidth(int radius)
 {
@@ -27,29 +27,43 @@ __global__ void __launch_bounds__(boxThreads)
     const bool isNeeded = first < input.size.width + radius;
     unsigned even[Channels] = {}; // Each of these holds two sums of 16 bits.
     unsigned odd[Channels] = {};
-    const auto add = [&](int y, unsigned sign) {
-#pragma unroll
-        for (int word = 0; word < Channels; ++word) {
-            const unsigned four = isNeeded ? wordAt(input, Channels * first + 4 * word, y) : 0;
-            even[word] += sign * evenBytes(four);
-            odd[word] += sign * oddBytes(four);
-        }
+    unsigned entering[Channels][boxRows] = {};
+    unsigned leaving[Channels][boxRows] = {};
+    const auto add = [&](int word, unsigned four, unsigned sign) {
+        even[word] += sign * evenBytes(four);
+        odd[word] += sign * oddBytes(four);
     };
-#pragma unroll 8
-    for (int y = top - radius; y < top + radius; ++y)
-        add(y, 1);
+#pragma unroll
+    for (int word = 0; word < Channels; ++word) {
+        if (const int offset = Channels * first + 4 * word; isNeeded) {
+            forEachWordDown(input, offset, top + radius, boxRows,
+                            [&](int i, unsigned four) { entering[word][i] = four; });
+            forEachWordDown(input, offset, top - radius, boxRows,
+                            [&](int i, unsigned four) { leaving[word][i] = four; });
+            forEachWordDown(input, offset, top - radius, 2 * radius,
+                            [&](int, unsigned four) { add(word, four, 1); });
+        }
+    }
     if (threadIdx.x < Channels)
         totals[threadIdx.x] = 0;
 
-    for (int y = top; y < min(top + boxRows, input.size.height); ++y) {
-        add(y + radius, 1);
+#pragma unroll
+    for (int row = 0; row < boxRows; ++row) {
+        const int y = top + row;
+        if (y >= input.size.height)
+            return;
+#pragma unroll
+        for (int word = 0; word < Channels; ++word)
+            add(word, entering[word][row], 1);
         int own[4 * Channels];
         int before[Channels];
 #pragma unroll
         for (int i = 0; i < 4 * Channels; ++i)
             own[i] = ((i % 2 == 0 ? even : odd)[i / 4] >> (i & 2) * 8 & 0xFFFF) +
                      (i >= Channels ? own[i - Channels] : 0);
-        add(y - radius, ~0U);
+#pragma unroll
+        for (int word = 0; word < Channels; ++word)
+            add(word, leaving[word][row], ~0U);
 #pragma unroll
         for (int channel = 0; channel < Channels; ++channel) {
             int total = own[3 * Channels + channel];
@@ -75,7 +89,8 @@ __global__ void __launch_bounds__(boxThreads)
         for (int at = 4 * threadIdx.x;
              at < Channels * boxSegmentWidth(radius) && Channels * left + at < input.rowBytes();
              at += 4 * boxThreads) {
-            const unsigned levels = wordAt(input, Channels * left + at, y);
+            const unsigned levels =
+                *reinterpret_cast<const unsigned*>(input.plane.row(y) + Channels * left + at);
             unsigned four = 0;
 #pragma unroll
             for (int i = 0; i < 4; ++i) {

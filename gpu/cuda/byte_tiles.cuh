@@ -6,22 +6,67 @@
 // Neighbourhood filters share these. A thread works on the four bytes of a word, whatever channels they are.
 namespace kernelcam {
 
-// Returns the word at a multiple of 4, which may be anywhere inside or outside the picture.
-__device__ __forceinline__ unsigned wordAt(const ByteRows& rows, int offset, int y)
+// Returns where in a row the byte at this offset is found, even if the offset is outside the picture.
+__device__ inline int offsetInside(const ByteRows& rows, int offset)
 {
-    const std::uint8_t* row = rows.row(y);
-    if (offset >= 0 && offset + 4 <= rows.rowBytes())
-        return __ldg(reinterpret_cast<const unsigned*>(row + offset));
+    constexpr int pixelsBefore = 1024; // These keep the division from rounding a negative number up.
+    const unsigned byte = offset + 3 * pixelsBefore;
+    const int x = rows.channels == 1 ? offset : static_cast<int>(byte / 3) - pixelsBefore;
+    return rows.channels * rows.inside(x, rows.size.width) + (rows.channels == 1 ? 0 : byte % 3);
+}
+
+__device__ __noinline__ inline unsigned wordAnywhere(const ByteRows rows, int offset, int y)
+{
     unsigned word = 0;
-#pragma unroll 1
-    for (int i = 0; i < 4; ++i) {
-        constexpr int pixelsBefore = 1024; // These keep the division from rounding a negative number up.
-        const unsigned byte = offset + i + 3 * pixelsBefore;
-        const int x = rows.channels == 1 ? offset + i : static_cast<int>(byte / 3) - pixelsBefore;
-        word |= row[rows.channels * rows.inside(x, rows.size.width) + (rows.channels == 1 ? 0 : byte % 3)]
-                << (8 * i);
-    }
+    for (int i = 0; i < 4; ++i)
+        word |= rows.row(y)[offsetInside(rows, offset + i)] << (8 * i);
     return word;
+}
+
+// Calls `visit(i, word)` for the words at one offset in `count` rows from `top`, which may be outside the
+// picture. The border is dealt with before the loop, because a branch in it would make each load wait for the
+// one before.
+template <typename Visit>
+__device__ __forceinline__ void forEachWordDown(const ByteRows& rows, int offset, int top, int count,
+                                                Visit visit)
+{
+    const int last = rows.size.height - 1;
+    const auto walk = [&](auto wordIn) {
+#pragma unroll 8
+        for (int i = 0; i < count; ++i)
+            visit(i, wordIn(top + i));
+    };
+    const auto rowAt = [&](int y) {
+        return rows.plane.row(rows.border == Border::Reflect ? last - abs(last - abs(y))
+                                                             : clamped(y, 0, last));
+    };
+    if (top < -last || top + count > 2 * last) { // The picture is so low that rows are reflected twice.
+        walk([&](int y) { return wordAnywhere(rows, offset, y); });
+    } else if (offset >= 0 && offset + 4 <= rows.rowBytes()) {
+        walk([&](int y) { return __ldg(reinterpret_cast<const unsigned*>(rowAt(y) + offset)); });
+    } else {
+        const int4 at{offsetInside(rows, offset), offsetInside(rows, offset + 1),
+                      offsetInside(rows, offset + 2), offsetInside(rows, offset + 3)};
+        walk([&](int y) {
+            const std::uint8_t* row = rowAt(y);
+            return static_cast<unsigned>(__ldg(row + at.x) | __ldg(row + at.y) << 8 |
+                                         __ldg(row + at.z) << 16) |
+                   static_cast<unsigned>(__ldg(row + at.w)) << 24;
+        });
+    }
+}
+
+// The block's threads share out a tile of words whose first is at `corner`, and call `keep(index, word)` for
+// each.
+template <typename Keep>
+__device__ __forceinline__ void loadTile(const ByteRows& rows, Point corner, Size words, Keep keep)
+{
+    const int thread = threadIdx.y * blockDim.x + threadIdx.x;
+    const int rowsEach = divideRoundingUp<int>(words.height, blockDim.x * blockDim.y / words.width);
+    const Point first{thread % words.width, thread / words.width * rowsEach};
+    forEachWordDown(rows, corner.x + 4 * first.x, corner.y + first.y, min(rowsEach, words.height - first.y),
+                    [&](int i, unsigned word) { keep((first.y + i) * words.width + first.x, word); });
+    __syncthreads();
 }
 
 inline constexpr int byteTileWords = 64;
@@ -98,17 +143,11 @@ __global__ void __launch_bounds__(byteTileWords* twoStageRows / twoStageRowsEach
     constexpr int radius = Formula::radius;
     constexpr int apron = divideRoundingUp(Channels * radius, 4);
     constexpr int pitch = byteTileWords + 2 * apron;
-    constexpr int words = pitch * (twoStageRows + 2 * radius);
-    constexpr int threads = byteTileWords * twoStageRows / twoStageRowsEach;
-    __shared__ unsigned tile[words];
+    __shared__ unsigned tile[pitch * (twoStageRows + 2 * radius)];
     const int left = 4 * byteTileWords * blockIdx.x;
     const int top = twoStageRows * blockIdx.y;
-#pragma unroll
-    for (int done = 0; done < words; done += threads) {
-        if (const int i = done + threadIdx.y * byteTileWords + threadIdx.x; i < words)
-            tile[i] = wordAt(input, left + 4 * (i % pitch - apron), top + i / pitch - radius);
-    }
-    __syncthreads();
+    loadTile(input, {left - 4 * apron, top - radius}, {pitch, twoStageRows + 2 * radius},
+             [&](int i, unsigned word) { tile[i] = word; });
 
     const int offset = left + 4 * threadIdx.x;
     const int firstRow = twoStageRowsEach * threadIdx.y;

@@ -1,6 +1,7 @@
 #include "bench/footage.h"
 #include "bench/race.h"
 #include "common/mat.h"
+#include "filters/registry.h"
 #include "support/chains.h"
 #include "support/sandbox.h"
 
@@ -34,7 +35,7 @@ TEST(Bench, TheGpuWinsFromWhereItsBetterTransferKeepsWinningByTheWallClock)
 
 TEST(Bench, AWrongAnswerIsNotTimed)
 {
-    Workload workload = findWorkload("edges");
+    Workload workload = findWorkloads("edges").front();
     EXPECT_EQ(race(workload, {64, 48}, {"", 1, {}}).size(), 2U);
 
     workload.makePeer = [] {
@@ -46,7 +47,7 @@ TEST(Bench, AWrongAnswerIsNotTimed)
 
 TEST(Bench, TheFlowsCheckForgivesRoundingButNoFault)
 {
-    const Workload& workload = findWorkload("flow-accurate");
+    const Workload workload = findWorkloads("flow-accurate").front();
     const std::vector<Image> frames =
         BenchFootage(std::string(workload.scene), {640, 480, PixelFormat::Bgr}).take(2);
     const auto flowAt = [&](const char* smoothness) {
@@ -65,6 +66,22 @@ TEST(Bench, TheFlowsCheckForgivesRoundingButNoFault)
         cv::Mat spoilt = flow.clone();
         spoilt.rowRange(0, rows) = cv::Scalar::all(value);
         EXPECT_FALSE(workload.accepts(spoilt, flow)) << value;
+    }
+}
+
+TEST(FilterBenchmark, EveryFilterIsTimedAndAgreesWithItsPeer)
+{
+    for (const Filter& filter : allFilters()) {
+        if (filter.readsFrame())
+            continue;
+        const std::vector<Workload> workloads = findWorkloads("filters/" + std::string(filter.name));
+        EXPECT_GT(workloads.size(), filter.costliest.size());
+        for (const Workload& workload : workloads) {
+            if (workload.makePeer) { // A race throws if its answers differ.
+                EXPECT_EQ(race(workload, {100, 80}, {"", 3, std::nullopt}).back().engine, "opencv")
+                    << workload.name;
+            }
+        }
     }
 }
 

@@ -1,7 +1,11 @@
 #include "camera/real_drivers.h"
+#include "filters/person/model_file.h"
 #include "source/camera/camera_watcher.h"
 #include "source/camera/v4l2_device.h"
+#include "support/test_data.h"
 
+#include <QPushButton>
+#include <QToolButton>
 #include <opencv2/imgcodecs.hpp>
 #include <unistd.h>
 
@@ -108,6 +112,24 @@ TEST_P(Loopback, TheStageOrOneViewIsSentSteadilyWhileFrozenAndIsNeverListed)
     EXPECT_EQ(formatMode(reader.status().info.mode), "1280x720@30:YUYV");
     driven.studio().cameraOutput().show("grey");
     EXPECT_TRUE(comesToShow({4, 715}, cv::Scalar(164, 164, 164)));
+}
+
+TEST_P(Loopback, TwoClicksSendABlurredBackground)
+{
+    SKIP_WITHOUT_TEST_DATA();
+    const Path node = plug("exclusive_caps=1");
+    qputenv("KERNELCAM_MODEL_URL", (testData("models") / cachedPersonModel().filename()).c_str());
+    cv::Mat halves(90, 160, CV_8UC3, cv::Scalar::all(0));
+    halves.colRange(80, 160) = cv::Scalar::all(200);
+    cv::imwrite("still.png", halves);
+    DrivenWindow driven("still.png");
+    QTest::mouseClick(driven.window().findChildren<QToolButton*>("tab").at(1), Qt::LeftButton);
+    QTest::mouseClick(&driven.find<QPushButton>("useInCalls"), Qt::LeftButton);
+    ASSERT_TRUE(driven.until([&] { return driven.studio().cameraOutput().isOn(); }));
+    Rig reader(Rig::Live);
+    reader.open(node);
+    EXPECT_TRUE(driven.until(
+        [&] { return std::abs(viewOf(reader.upcoming()).at<cv::Vec3b>(20, 628)[1] - 45) < 25; }));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Loopback, testing::Values("plug-loopback", "plug-newer-loopback"));

@@ -1,5 +1,6 @@
 // This is libFuzzer's entry, for the parser that FUZZ_PARSER names. Each parser may throw only Error, and
 // what it accepts must come back the same from its own writer.
+#include "base/file_reading.h"
 #include "base/text.h"
 #include "chain/dependencies.h"
 #include "chain/preset.h"
@@ -7,6 +8,8 @@
 #include "common/numbered_name.h"
 #include "common/secrets.h"
 #include "filters/convolve/convolve.h"
+#include "filters/person/model_file.h"
+#include "filters/person/network.h"
 #include "filters/registry.h"
 #include "jpeg/decoder.h"
 #include "params/matrix.h"
@@ -150,6 +153,30 @@ void fuzzTakes(std::string_view text)
            "a take's entry is the same when it is written again");
 }
 
+// Each three bytes of the input change one byte of the real model, outside most of its weights.
+void fuzzModels(std::string_view text)
+{
+    const char* folder = std::getenv("KERNELCAM_TEST_DATA");
+    insist(folder != nullptr, "KERNELCAM_TEST_DATA names the test data");
+    static const std::string whole =
+        readFile(Path(folder) / "models" / cachedPersonModel().filename(), maxModelBytes);
+    std::string model = whole;
+    for (; text.size() >= 3; text.remove_prefix(3)) {
+        const std::size_t fromEnd =
+            static_cast<std::uint8_t>(text[0]) << 8 | static_cast<std::uint8_t>(text[1]);
+        model[model.size() - 1 - fromEnd % (model.size() / 8)] = text[2];
+    }
+    const Network network = readNetwork(model, "It");
+    for (int number = 1; number < std::ssize(network.layers); ++number) {
+        const Layer& layer = network.layers[number];
+        insist(std::max({layer.input, layer.gate, layer.residual}) < number &&
+                   layer.in == network.layers[layer.input].out &&
+                   layer.bias + layer.out.pitch <= std::ssize(network.weights) &&
+                   layer.out.pitch % channelBlock == 0,
+               "a layer reads only what exists");
+    }
+}
+
 // The input is spliced into a real JPEG, at a place that its first two bytes choose. If the project's own
 // decoder takes the result, libjpeg must give the same pixels.
 void fuzzJpegs(std::string_view text)
@@ -181,7 +208,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size)
         const std::map<std::string, void (*)(std::string_view)> parsers{
             {"settings", fuzzSettings}, {"weights", fuzzWeights}, {"sources", fuzzSources},
             {"modes", fuzzModes},       {"takes", fuzzTakes},     {"jpegs", fuzzJpegs},
-            {"values", fuzzValues},     {"shows", fuzzShows},     {"kernels", fuzzKernels}};
+            {"values", fuzzValues},     {"shows", fuzzShows},     {"kernels", fuzzKernels},
+            {"models", fuzzModels}};
         const char* name = std::getenv("FUZZ_PARSER");
         insist(name != nullptr && parsers.contains(name),
                "FUZZ_PARSER names one of the parsers in seeds.txt");

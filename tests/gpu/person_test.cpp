@@ -100,6 +100,8 @@ TEST_P(Person, EveryLayerHasAMosaicAndATimeAndEverySizeAMask)
          .wantsReadings = true});
     ASSERT_EQ(output.reportOf("me")->parts.size(), 81);
     EXPECT_TRUE(output.reportOf("me")->parts.back().isShown);
+    EXPECT_TRUE(std::ranges::all_of(output.reportOf("me")->parts,
+                                    [](const PartTime& part) { return part.ms >= 0 && part.ms < 6e4; }));
     EXPECT_GT(
         cv::norm(viewOf(player(), "me.layer", "me.layer=30"), pixelsOf(output.views[0].image), cv::NORM_INF),
         100);

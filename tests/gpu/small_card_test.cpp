@@ -6,6 +6,7 @@
 #include "cuda/limits.h"
 #include "every_engine.h"
 #include "support/pixels.h"
+#include "support/test_data.h"
 #include <gmock/gmock.h>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -43,10 +44,14 @@ protected:
 
 TEST_P(SmallCard, RunsEveryBuiltInPresetAt720p)
 {
-    const Pictures pictures{
-        {{"scene:match", std::make_shared<Picture>(Picture{pooled(blotches({320, 240}, 1))})}}};
+    SKIP_WITHOUT_TEST_DATA();
+    const auto picture = std::make_shared<Picture>(Picture{pooled(blotches({320, 240}, 1))});
+    const Pictures pictures{{{"scene:match", picture}, {"scene:demo", picture}}};
     for (const Example& example : builtInPresets()) {
-        const Preset preset = builtInPreset(std::string(example.title));
+        Preset preset = builtInPreset(std::string(example.title));
+        if (preset.chain.findStep("me") != nullptr)
+            preset.chain = withSetting(preset.chain, "me.model",
+                                       testData("models/selfie_segmentation_landscape.tflite"));
         for (int number = 0; number < 3; ++number) {
             const Output output = engine().process(
                 {.frame = pooled(blotches({1280, 720}, number)),

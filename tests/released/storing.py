@@ -10,7 +10,8 @@ from build_under_test import Build
 TAKE_ACTIONS = [
     "wait", "slide blur.sigma 0.7", "slide sobel.gain 0.8", "choose preset motion", *["wait"] * 7,
     "slide mog2.threshold 0.3", "key 1", "key 0", "key Space", "key Left", "key Left", "slide motion.closing 0.1",
-    "key Space", "key N", "key Ctrl+6", "key Ctrl+7", "key Space", "key Left", "slide flow.scale 0.2", "key Ctrl+Q",
+    "key Space", "key N", "choose preset motion-methods", "choose preset flow", "key Space", "key Left",
+    "slide flow.scale 0.2", "key Ctrl+Q",
 ]
 
 # No filter keeps all of its defaults, so a setting that is lost changes some view.

@@ -5,9 +5,11 @@
 #include "cuda/device.h"
 #include "filters/registry.h"
 #include "source/jpeg.h"
+#include "studio/preset_catalogue.h"
 #include "support/kernels.h"
 
 #include <QAction>
+#include <QApplication>
 
 namespace kernelcam::test {
 
@@ -18,11 +20,11 @@ Visitor::Visitor(DrivenWindow& driven, unsigned seed, Size size, unsigned fps)
     actions_ = {
         {"slider", 8, [this] { dragSlider(); }},
         {"list", 3, [this] { chooseFromList(); }},
-        {"workspace", 4,
-         [this] {
-             pressOneOf({Key_1, Key_1, Key_1, Key_2, Key_3, Key_4, Key_5, Key_6, Key_7, Key_8, Key_9},
-                        ControlModifier);
-         }},
+        {"workspace", 3,
+         [this] { pressOneOf({Key_1, Key_1, Key_1, Key_2, Key_3, Key_4, Key_5, Key_6}, ControlModifier); }},
+        {"preset", 2,
+         [this] { driven_.search("Preset: " + QString::fromStdString(oneOf(listPresets()).name)); }},
+        {"gallery", 1, [this] { browseGallery(); }},
         {"views", 3, [this] { changeTiles(); }},
         {"steps", 4, [this] { changeSteps(); }},
         {"alone", 2, [this] { pressOneOf({Key_0, Key_0, Key_1, Key_2, Key_4}); }},
@@ -107,6 +109,14 @@ template <typename Control> Control* Visitor::anyInPanel()
     return controls.empty() ? nullptr : oneOf(controls);
 }
 
+void Visitor::browseGallery()
+{
+    pressOneOf({Qt::Key_G}, Qt::ControlModifier);
+    QTest::qWait(150 + below(150));
+    if (QWidget* gallery = QApplication::activeModalWidget())
+        gallery->close();
+}
+
 void Visitor::dragSlider()
 {
     if (auto* slider = anyInPanel<QSlider>())
@@ -138,7 +148,10 @@ void Visitor::changeSteps()
     const std::string last = editor.chain().steps().back().name;
     oneOf<std::function<void()>>(
         {[&] { editor.addStep(allFilters().at(1 + below(allFilters().size() - 1))); },
-         [&] { editor.removeStep(last); }, [&] { editor.renameStep(last, "s" + std::to_string(below(3))); },
+         [&] { editor.removeStep(last); }, [&] { editor.duplicateStep(last); },
+         [&] { editor.moveStepEarlier(last); },
+         [&] { editor.insertStep(allFilters().at(1 + below(allFilters().size() - 1)), last); },
+         [&] { editor.renameStep(last, "s" + std::to_string(below(3))); },
          [&] { editor.set(step + ".bypass", below(3) == 0 ? "true" : "false"); }})();
 }
 

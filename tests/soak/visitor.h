@@ -37,6 +37,7 @@ private:
     void pressOneOf(const std::vector<Qt::Key>& keys, Qt::KeyboardModifiers modifiers = {});
     template <typename Control> Control* anyInPanel();
 
+    void browseGallery();
     void dragSlider();
     void chooseFromList();
     void changeTiles();

@@ -28,7 +28,9 @@ Sandbox::Sandbox() : previous_(fs::current_path())
     setenv("QT_QPA_PLATFORM", "offscreen", 1);
     setenv("DBUS_SESSION_BUS_ADDRESS", ("unix:path=" + (folder_ / "bus").string()).c_str(), 1);
     setenv("PULSE_SERVER", ("unix:" + (folder_ / "pulse/native").string()).c_str(), 1);
-    for (const char* name : {"XDG_CONFIG_HOME", "XDG_STATE_HOME", "http_proxy", "HTTP_PROXY"})
+    setenv("KERNELCAM_MODEL_URL", (folder_ / "no-model").c_str(), 1); // No test may ask the real address.
+    for (const char* name :
+         {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "http_proxy", "HTTP_PROXY"})
         unsetenv(name);
     cv::setNumThreads(cpuThreadCount());
     claimMainThread();

@@ -210,7 +210,7 @@ TEST_F(Coding, TheWorkspaceOpensOnAKernelThatRunsAndOffersTheGallery)
 {
     DrivenWindow driven("in.png");
     EXPECT_FALSE(driven.find<QWidget>("codePanel").isVisible());
-    driven.press(Qt::Key_9, Qt::ControlModifier);
+    driven.visit("Code");
     ASSERT_TRUE(comesToShow(driven, 150, "mine"));
     DrivenWindow::clickMenu(driven.find<QPushButton>("gallery"), "invert");
     EXPECT_TRUE(comesToShow(driven, 155, "mine"));

@@ -53,7 +53,7 @@ TEST_F(Detecting, AClickCountsTheRedSweetsAndTheirTableGoesToASpreadsheet)
 {
     SKIP_WITHOUT_PHOTOGRAPHS();
     DrivenWindow driven((photographs / "smarties.png").string());
-    driven.press(Qt::Key_8, Qt::ControlModifier);
+    driven.visit("Detect");
     driven.shownAsEdited();
     driven.settle();
     click(driven, {295, 322});
@@ -168,7 +168,7 @@ TEST_F(Detecting, WalkersSpeedsAreShownAndLogged)
 TEST_F(Detecting, TheHueSliderWrapsAndTheCropIsDrawn)
 {
     DrivenWindow driven("scene:demo --mode 320x180");
-    driven.press(Qt::Key_8, Qt::ControlModifier);
+    driven.visit("Detect");
     driven.shownAsEdited();
     driven.freeze();
     auto& hue = static_cast<RangeSlider&>(driven.find<QWidget>("colour.hue"));
@@ -195,17 +195,17 @@ TEST_F(Detecting, TheWorkspaceAddsItsStepsOnlyWhenVisitedAndSurvivesTheirRemoval
 {
     DrivenWindow driven("scene:demo --mode 64x36");
     EXPECT_FALSE(driven.find<QWidget>("tablePanel").isVisible());
-    driven.press(Qt::Key_8, Qt::ControlModifier);
+    driven.visit("Detect");
     EXPECT_TRUE(driven.find<QWidget>("tablePanel").isVisible());
     driven.press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_EQ(driven.studio().onScreen(), (ChainViews{{}, defaultViews()}));
 
-    driven.press(Qt::Key_8, Qt::ControlModifier);
+    driven.visit("Detect");
     driven.studio().editor().renameStep("found", "sweets");
     driven.studio().editor().removeStep("cleaned");
     EXPECT_EQ(driven.shownAsEdited()->visible, viewsNamed("source,colour,sweets"));
     driven.studio().editor().usePreset(builtInPreset("classic"));
-    driven.press(Qt::Key_8, Qt::ControlModifier);
+    driven.visit("Detect");
     EXPECT_EQ(driven.shownAsEdited()->visible, viewsNamed("source,colour,cleaned,found"));
 }
 

@@ -203,7 +203,7 @@ TEST_F(Inspecting, PinnedSettingsShowLeftOfAWipeOnScreenAndInASnapshot)
 TEST_F(Inspecting, TheThresholdIsDraggedOnItsHistogram)
 {
     DrivenWindow driven("still.png --set threshold.auto=true");
-    driven.press(Qt::Key_3, Qt::ControlModifier);
+    driven.visit("Thresholds");
     const SharedResult result =
         driven.shown([](const Result& shown) { return shown.output.histogram.has_value(); });
     cv::Mat grey;
@@ -323,7 +323,7 @@ TEST_F(Inspecting, AModelCountsItsTrainingWhichNeitherFreezingNorOneViewAloneDis
 TEST_F(Inspecting, FourMethodsStandSideBySideWithTheirTimesAndScores)
 {
     DrivenWindow driven("scene:motion --mode 160x90@120 --set gmg.training_frames=30");
-    driven.press(Qt::Key_6, Qt::ControlModifier);
+    driven.visit("Methods");
     const SharedResult result =
         driven.shown([](const Result& shown) { return shown.visible.size() == 5 && shown.frame.time > 1; });
     for (const char* view : {"mask-mog", "mask-mog2", "mask-gmg", "mask-fgd"})
@@ -344,7 +344,7 @@ TEST_F(Inspecting, FlowRunsForwardsOnAFrozenOrRewoundFrameAndIsProbed)
         DrivenWindow driven(source);
         driven.shown([](const Result& shown) { return shown.frame.time > 0.3; });
         driven.freeze();
-        driven.press(Qt::Key_7, Qt::ControlModifier);
+        driven.visit("Flow");
         driven.press(Qt::Key_P);
         double time = 1e9;
         for (int step = 0; step < 3; ++step) {
@@ -403,7 +403,7 @@ TEST_F(Inspecting, OnAPausedFileAModelOutlivesASeekAnotherWorkspaceAndPinning)
     EXPECT_TRUE(sameImage(
         viewOf(driven.shown([](const Result& shown) { return shown.frame.time > 50; }), "background"),
         learnt));
-    driven.press(Qt::Key_1, Qt::ControlModifier);
+    driven.visit("Edges");
     driven.shownAsEdited();
     driven.studio().arrangement().show({"mask", "background"}, driven.chain());
     const cv::Mat mask = viewOf(driven.shownAsEdited(), "mask");
@@ -430,7 +430,7 @@ TEST_F(Inspecting, AfterASeekOnAPausedFileTheFlowIsThatPairs)
     for (const double seconds : {8.0, 4.0, 10.0}) {
         driven.studio().player().seek(seconds);
         driven.shown([&](const Result& shown) { return std::abs(shown.frame.time - seconds) < 0.001; });
-        driven.press(Qt::Key_7, Qt::ControlModifier);
+        driven.visit("Flow");
         driven.shown([](const Result& shown) {
             const cv::Mat flow = shown.output.find("flow-vectors") != nullptr
                                      ? pixelsOf(*shown.output.find("flow-vectors"))

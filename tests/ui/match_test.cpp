@@ -20,7 +20,7 @@ protected:
 TEST_F(Finding, TheWorkspaceOutlinesThePosterWhereItTrulyIs)
 {
     DrivenWindow driven("scene:match --mode 640x480");
-    driven.press(Qt::Key_0, Qt::ControlModifier | Qt::AltModifier);
+    driven.visit("Match");
     const SharedResult result = driven.shown(hasFound);
     const auto truth = Poster({640, 480}).cornersAt(static_cast<std::int64_t>(result->frame.number));
     const std::vector<double>& row = result->output.tableOf("object")->values;

@@ -176,7 +176,7 @@ TEST_F(Staging, EveryKeyIsInAMenuAndOnlyStepsRepeat)
                 testing::AnyOf(HasSubstr("what a GPU does"), HasSubstr("not installed")));
     driven.find<QAction>("keys").trigger();
     const QList<QLabel*> labels = driven.find<QDialog>("keyList").findChildren<QLabel*>();
-    for (const char* gesture : {"Right click", "Ctrl+1 … 9", "Ctrl+Alt+0"})
+    for (const char* gesture : {"Right click", "Ctrl+1 … 6", "Ctrl+K"})
         EXPECT_EQ(std::ranges::count(labels, gesture, &QLabel::text), 1) << gesture;
 }
 

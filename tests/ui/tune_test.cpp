@@ -94,7 +94,7 @@ TEST_F(Tuning, ANumberIsTypedResetOrLeftAutomatic)
 TEST_F(Tuning, WeightsAreChosenTypedResizedAndPasted)
 {
     DrivenWindow driven("still.png");
-    driven.press(Qt::Key_4, Qt::ControlModifier);
+    driven.visit("Kernel");
     const auto comesToBe = [&](const std::string& weights) {
         SharedResult result =
             driven.shown([&](const Result& shown) { return shown.chain.text("kernel.weights") == weights; });
@@ -207,11 +207,11 @@ TEST_F(Tuning, TheMotionTabStartsWithItsPresetOnceAndOnlyIfNothingIsTuned)
         DrivenWindow driven(std::string("still.png --views mask ") + flags);
         const Chain before = driven.chain();
         EXPECT_EQ(before.text("motion.patience"), "1");
-        driven.press(Qt::Key_5, Qt::ControlModifier);
+        driven.visit("Motion");
         EXPECT_EQ(driven.chain().text("motion.patience"), patience);
         EXPECT_TRUE(driven.chain().step("blur") == before.step("blur"));
         driven.press(Qt::Key_Z, Qt::ControlModifier);
-        driven.press(Qt::Key_5, Qt::ControlModifier);
+        driven.visit("Motion");
         EXPECT_TRUE(driven.chain() == before);
     }
 }
@@ -234,7 +234,7 @@ TEST_F(Tuning, OpeningAndRetuningATakeLeavesTheUsersOwnChainTilesAndUndoAlone)
         driven.drag("theirs.radius", 1);
         EXPECT_TRUE(driven.shownAsEdited()->chain ==
                     chainOf({"+theirs=median", "theirs.radius=2", "sobel.gain=7"}));
-        driven.press(Qt::Key_2, Qt::ControlModifier);
+        driven.visit("Gradients");
         driven.shownAsEdited();
         for (int times = 0; times < 3; ++times)
             driven.press(Qt::Key_Z, Qt::ControlModifier);
@@ -327,7 +327,7 @@ TEST_F(Tuning, TilesSettingsAndTheWindowAreRememberedButTheCommandLineWins)
         showsViews(driven, "sobel,canny,source,direction");
         driven.drag("blur.sigma", 1);
         driven.drag("sobel.gain", 1);
-        driven.press(Qt::Key_2, Qt::ControlModifier);
+        driven.visit("Gradients");
         driven.press(Qt::Key_B, Qt::ControlModifier);
         driven.window().resize(700, 500);
     }
@@ -338,7 +338,7 @@ TEST_F(Tuning, TilesSettingsAndTheWindowAreRememberedButTheCommandLineWins)
     EXPECT_EQ(numberIn(driven.chain(), "sobel.gain"), 2);
     EXPECT_EQ(driven.window().height(), 500);
     EXPECT_FALSE(driven.find<QWidget>("panel").isVisible());
-    driven.press(Qt::Key_1, Qt::ControlModifier);
+    driven.visit("Edges");
     showsViews(driven, "sobel,canny,source,direction");
 }
 
@@ -363,10 +363,8 @@ TEST_F(Tuning, EveryWorkspaceFitsASmallScreenAndEveryControlHasAName)
         return driven.window().size() == QSize(1280, 720);
     }));
     driven.press(Qt::Key_P);
-    for (int number = 0; const Workspace& workspace : allWorkspaces()) {
-        ++number;
-        driven.press(static_cast<Qt::Key>(Qt::Key_0 + number % 10),
-                     number < 10 ? Qt::ControlModifier : Qt::ControlModifier | Qt::AltModifier);
+    for (const Workspace& workspace : allWorkspaces()) {
+        driven.visit(workspace.title);
         driven.shown([&](const Result& shown) { return shown.visible == workspace.views; });
         driven.settle();
         EXPECT_EQ(driven.window().size(), QSize(1280, 720));

@@ -7,7 +7,9 @@
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QLabel>
+#include <QLineEdit>
 #include <QStyle>
+#include <QToolButton>
 #include <QtTest/qtestsystem.h>
 
 namespace kernelcam::test {
@@ -119,6 +121,36 @@ void DrivenWindow::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
     QTest::keyClick(window_.focusWidget(), key, modifiers);
 }
 
+void DrivenWindow::visit(std::string_view workspace)
+{
+    const auto found = std::ranges::find(allWorkspaces(), workspace, &Workspace::title);
+    if (found->tab.empty())
+        search("Preset: " + QString::fromUtf8(found->preset));
+    else
+        press(static_cast<Qt::Key>(Qt::Key_1 + (found - allWorkspaces().begin())), Qt::ControlModifier);
+}
+
+void DrivenWindow::search(const QString& words)
+{
+    press(Qt::Key_K, Qt::ControlModifier);
+    ASSERT_NE(QApplication::activeModalWidget(), nullptr);
+    auto* box = QApplication::activeModalWidget()->findChild<QLineEdit*>("searchWords");
+    QTest::keyClicks(box, words);
+    QTest::keyClick(box, Qt::Key_Return);
+}
+
+void DrivenWindow::unfold(const QWidget& control)
+{
+    for (const QWidget* step = control.parentWidget(); step != nullptr; step = step->parentWidget()) {
+        if (step->objectName() != "step")
+            continue;
+        step->findChild<QToolButton*>("fold")->setChecked(false);
+        if (!control.isVisible())
+            step->findChild<QToolButton*>("more")->setChecked(true);
+        QApplication::processEvents();
+    }
+}
+
 void DrivenWindow::choose(const QString& list, const QString& item)
 {
     auto& box = find<QComboBox>(list);
@@ -173,8 +205,12 @@ void DrivenWindow::answer(const QString& text)
 
 void DrivenWindow::drag(const QString& slider, double share)
 {
-    ASSERT_TRUE(until(
-        [&] { return window_.findChild<QSlider*>(slider) != nullptr && find<QSlider>(slider).isVisible(); }));
+    ASSERT_TRUE(until([&] {
+        const auto* control = window_.findChild<QSlider*>(slider);
+        if (control != nullptr)
+            unfold(*control);
+        return control != nullptr && control->isVisible();
+    }));
     QApplication::processEvents();
     drag(find<QSlider>(slider), share);
 }

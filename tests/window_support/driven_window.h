@@ -60,6 +60,10 @@ public:
     void dragPicture(QPoint from, QPoint to);
 
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void
+    visit(std::string_view workspace); // It goes by its key if it has a tab, and otherwise by the search box.
+    void search(const QString& words); // Uses the first thing that is found.
+    static void unfold(const QWidget& control); // Opens its step, and then "More" if that is needed.
     void choose(const QString& list, const QString& item);
     // Clicks the first item that begins with this text.
     static void clickMenu(QAbstractButton& button, const QString& text);

@@ -23,6 +23,7 @@ QWidget* makeToolBar(const QWidget& window, QWidget* sourcePicker, QWidget* reco
     row->addSpacing(12);
     addButton(Action::Undo, Icon::Undo);
     addButton(Action::Redo, Icon::Redo);
+    addButton(Action::Search, Icon::Search);
     row->addWidget(recordBar, 1);
     addButton(Action::Snapshot, Icon::Camera);
     row->addSpacing(12);

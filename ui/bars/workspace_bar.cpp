@@ -17,17 +17,20 @@ WorkspaceBar::WorkspaceBar(ChainEditor& editor, Arrangement& arrangement, StageM
     row->setSpacing(2);
     row->setSizeConstraint(QLayout::SetNoConstraint);
     for (const Workspace& workspace : allWorkspaces()) {
-        const auto number = static_cast<int>(tabs_.size());
-        const QKeySequence keys = number < 9
-                                      ? Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + number)
-                                      : Qt::CTRL | Qt::ALT | static_cast<Qt::Key>(Qt::Key_0 + number - 9);
-        QAction* action = tabs_[&workspace] = makeMember(window, Action::Workspace, qt(workspace.title), keys,
-                                                         [&editor, &workspace] { editor.visit(workspace); });
+        if (workspace.tab.empty())
+            continue;
+        QAction* action = tabs_[&workspace] =
+            makeMember(window, Action::Workspace, qt(workspace.tab),
+                       Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + tabs_.size()),
+                       [&editor, &workspace] { editor.visit(workspace); });
         action->setCheckable(true);
         QToolButton* tab = makeButton(action, {});
         tab->setObjectName("tab");
         row->addWidget(tab);
     }
+    QToolButton* gallery = makeButton(actionOf(window, Action::Gallery), {});
+    gallery->setObjectName("galleryButton");
+    row->addWidget(gallery);
     row->addStretch();
 
     zoom_->setObjectName("zoom");

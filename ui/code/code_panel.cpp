@@ -59,6 +59,7 @@ CodePanel::CodePanel(Studio& studio, QWidget& window)
       refresher_(std::chrono::milliseconds(250), [this] { showState(); })
 {
     setObjectName("codePanel");
+    makeAction(window, Action::FocusEditor, [this] { editor_->setFocus(); });
     for (QLabel* label : {state_, figures_}) {
         label->setWordWrap(true);
         label->setAlignment(Qt::AlignTop);

@@ -101,6 +101,10 @@ void drawOutline(QPainter& painter, Icon icon)
         painter.drawEllipse(QPointF(12, 13.5), 7, 7);
         painter.drawLines(QList<QLine>{{10, 3, 14, 3}, {12, 13, 15, 10}});
         break;
+    case Icon::Search:
+        painter.drawEllipse(QPointF(10.5, 10.5), 6, 6);
+        painter.drawLine(15, 15, 20, 20);
+        break;
     case Icon::Paste:
         painter.drawRoundedRect(5, 5, 14, 16, 2, 2);
         painter.drawRect(9, 3, 6, 4);

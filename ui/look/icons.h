@@ -33,7 +33,8 @@ enum class Icon : std::uint8_t {
     Microphone,
     Muted,
     AddSlide,
-    FullScreen
+    FullScreen,
+    Search
 };
 
 // Icons are drawn rather than loaded, so that they need no icon theme and no SVG plugin.

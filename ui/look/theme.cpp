@@ -80,7 +80,7 @@ void applyTheme()
         QToolButton#reset { padding: 1px; }
         QToolButton:checked { border-color: %2; }
         QToolButton:checked:focus { border-color: %4; }
-        QToolButton#tab { color: %3; padding: 5px 7px; }
+        QToolButton#tab, QToolButton#galleryButton { color: %3; padding: 5px 7px; }
         QToolButton#tab:checked { color: %4; }
         QToolButton#tileTitle { color: transparent; padding: 0; }
         QToolButton#tileTitle:hover, QToolButton#tileTitle:pressed { color: %6; background: %1; }
@@ -115,13 +115,19 @@ void applyTheme()
         QListWidget#slides { border: none; background: transparent; outline: none; }
         QListWidget#slides::item { padding: 3px; }
         QListWidget#slides::item:selected { background: %2; color: %4; }
+        QListWidget#outline, QListWidget#found, QListWidget#cards { border: none; background: transparent; outline: none; }
+        QListWidget#found::item, QListWidget#cards::item { padding: 5px; border-radius: 6px; }
+        QListWidget#outline::item:selected, QListWidget#found::item:selected, QListWidget#cards::item:selected, QListWidget#cards::item:hover { background: %2; color: %6; }
+        QToolButton#fold, QToolButton#more { padding: 1px; color: %3; }
+        QToolButton#fold:checked, QToolButton#more:checked { background: none; border-color: transparent; }
+        QToolButton#fold:focus, QToolButton#more:focus { border-color: %4; }
         QLabel#presentingMark { color: %5; background: %1; border-radius: 6px; padding: 4px 10px; font-weight: bold; }
         QSplitter::handle { background: transparent; }
         QLabel#codeFile, QLabel#stepTitle, QLabel#tableSummary { font-weight: bold; }
         QFrame#step { border: none; border-top: 1px solid %1; }
         QToolButton#stepOptions { padding: 2px; }
         QPushButton#addStep::menu-indicator { image: none; }
-        QLabel#muted, QLabel#stepTime, QLabel#time, QLabel#place, QLabel#histogramFigures { color: %3; }
+        QLabel#muted, QLabel#hint, QLabel#stepTime, QLabel#time, QLabel#place, QLabel#histogramFigures { color: %3; }
         QLabel#caution, QLabel#stepNote { color: %5; }
         QFrame#banner { background: %1; border: 1px solid %2; border-radius: 8px; }
         QFrame#banner[trouble="true"] { border-color: %5; }

@@ -17,6 +17,10 @@ public:
     HistogramPanel(Studio& studio, QWidget& window);
 
     QAction* toggleAction() const { return toggle_; }
+    std::string levelStep() const
+    {
+        return levelKey_.substr(0, levelKey_.find('.'));
+    } // It stands beside this step.
 
     // Call this once the panel has its parent. After that it follows the studio by itself.
     void refresh();

@@ -5,6 +5,7 @@
 #include "menus/actions.h"
 #include "run/command_text.h"
 #include "settings/preset_file.h"
+#include "studio/preset_catalogue.h"
 #include <QClipboard>
 #include <QDesktopServices>
 #include <QGuiApplication>
@@ -70,20 +71,13 @@ QMenu* PresetBar::makeOptions(QWidget& window)
     return menu;
 }
 
-// The user's presets hide built-in ones of the same name, as they do on the command line.
 void PresetBar::list()
 {
     entries_.clear();
-    const std::vector<Path> files = userPresetFiles();
-    for (const Example& preset : builtInPresets()) {
-        if (std::ranges::none_of(
-                files, [&](const Path& file) { return lowerCase(file.stem().string()) == preset.title; }))
-            entries_.push_back({std::string(preset.title), false});
-    }
-    for (const Path& file : files)
-        entries_.push_back({file.stem().string(), true});
+    for (const ListedPreset& preset : listPresets())
+        entries_.push_back({preset.name, preset.isUsers});
 
-    constexpr int mostToRead = 30;
+    constexpr int mostToRead = 50;
     presets_->clear();
     for (Entry& entry : entries_) {
         presets_->addItem(qt(entry.name));
@@ -116,6 +110,17 @@ bool PresetBar::hasChosenUsersPreset() const
 {
     return std::ranges::any_of(
         entries_, [this](const Entry& entry) { return entry.isUsers && entry.name == chosenName_; });
+}
+
+void PresetBar::openJob(const std::string& name)
+{
+    const auto workspace = std::ranges::find(allWorkspaces(), name, &Workspace::preset);
+    if (workspace != allWorkspaces().end() && workspace->tab.empty() && !userPresetNamed(name)) {
+        studio_.editor().visit(*workspace);
+        return;
+    }
+    use(name);
+    studio_.player().suitScene(studio_.arrangement().workspace().scene);
 }
 
 void PresetBar::use(const std::string& nameOrPath)

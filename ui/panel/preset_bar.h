@@ -13,6 +13,10 @@ public:
     // A preset's name, or a file.
     void use(const std::string& nameOrPath);
 
+    // Does the same for a listed preset, and shows a scene that suits it. One that stands for a workspace
+    // without a tab opens that workspace instead, with the tiles that the user left there.
+    void openJob(const std::string& name);
+
 private:
     struct Entry {
         std::string name;

@@ -23,9 +23,7 @@ SidePanel::SidePanel(Studio& studio, ViewGrid& pictures, QWidget& window)
     column->setSpacing(6);
     column->addWidget(new SlidePanel(studio.show(), studio.exercises(), pictures, window));
     column->addWidget(presets_);
-    column->addWidget(histogram_);
-    histogram_->refresh();
-    column->addWidget(new StepList(studio, window, [this](QWidget* part) {
+    column->addWidget(new StepList(studio, window, pictures, *histogram_, [this](QWidget* part) {
         QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         ensureWidgetVisible(part, 0, 12);
     }));

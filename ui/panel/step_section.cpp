@@ -1,6 +1,8 @@
 #include "panel/step_section.h"
 
+#include "chain/rewiring.h"
 #include "look/widgets.h"
+#include "panel/filter_menu.h"
 #include <QBoxLayout>
 #include <QLabel>
 #include <QMenu>
@@ -17,7 +19,7 @@ StepSection::StepSection(Studio& studio, const Step& step)
       note_(makeLabel(
           "This setting changes only what the step learns, so its effect shows once the picture moves.",
           "stepNote")),
-      shown_(step.settings)
+      fold_(new QToolButton), more_(new QToolButton), shown_(step.settings)
 {
     setObjectName("step");
     setAccessibleName(qt(name_));
@@ -28,12 +30,21 @@ StepSection::StepSection(Studio& studio, const Step& step)
     column.addWidget(note_);
     note_->hide();
     addRows(step);
+    column.addWidget(more_);
+    more_->setObjectName("more");
+    fold_->setObjectName("fold");
+    fold_->setAccessibleName("Fold " + qt(title_));
+    for (QToolButton* toggle : {fold_, more_}) {
+        toggle->setCheckable(true);
+        toggle->setFocusPolicy(Qt::TabFocus);
+        connect(toggle, &QToolButton::toggled, this, &StepSection::showRows);
+    }
 
     if (filter_.pickColours != nullptr) {
         QPushButton* pick = makeSketchButton("Pick from the picture", name_, studio.inspection());
         pick->setToolTip("Click a colour, or drag a box over it. With Shift, it is added to the range. On a "
                          "colour tile this works without the button.");
-        column.insertWidget(column.indexOf(rows_.front().widget) + 1, pick);
+        column.insertWidget(column.indexOf(rows_.front().widget) + 1, pick_ = pick);
     }
     if (filter_.learns() && &studio.editor().chain().ownerOfSettings(step) == &step) {
         relearn_ = makePushButton("restartButton", "Learn again", [this] { studio_.relearn(name_); });
@@ -52,6 +63,7 @@ QLayout* StepSection::makeHeader(const Step& step)
     title->setToolTip(literalTip(qt(filter_.title) + ": " + qt(filter_.help)));
     title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* header = new QHBoxLayout;
+    header->addWidget(fold_);
     header->addWidget(title, 1);
     header->addWidget(time_);
     if (filter_.readsFrame())
@@ -82,20 +94,33 @@ void StepSection::addRows(const Step& step)
         }
         rows_.push_back({makeParamRow({step.keyOf(*param), &step, param},
                                       {studio_.editor(), studio_.inspection(), studio_.code()}),
-                         param, heading});
+                         param, false, heading});
         layout()->addWidget(rows_.back().widget);
     }
 }
 
 void StepSection::fillMenu(QMenu& menu)
 {
-    menu.clear();
+    emptyMenu(menu);
     ChainEditor& editor = studio_.editor();
     const Step& step = editor.chain().step(name_);
     QAction* bypass =
         menu.addAction("Bypass", [&editor, key = step.keyOf(stepBypass)] { editor.cycle(key); });
     bypass->setCheckable(true);
     bypass->setChecked(step.isBypassed());
+    fillWithFilters(*menu.addMenu("Insert a step after it"),
+                    [&editor, name = name_](const Filter& filter) { editor.insertStep(filter, name); });
+    const Chain& chain = editor.chain();
+    menu.addAction("Move earlier", [&editor, name = name_] { editor.moveStepEarlier(name); })
+        ->setEnabled(stepBefore(chain, step) != nullptr);
+    const std::vector<StepControls> shown = stepsBehind(chain, studio_.arrangement().visible());
+    const auto next = std::ranges::find(
+        shown, &step, [&](const StepControls& other) { return stepBefore(chain, *other.step); });
+    menu.addAction(
+            "Move later",
+            [&editor, name = next == shown.end() ? "" : next->step->name] { editor.moveStepEarlier(name); })
+        ->setEnabled(next != shown.end());
+    menu.addAction("Duplicate", [&editor, name = name_] { editor.duplicateStep(name); });
     menu.addAction("Rename…", [this, &editor] {
         askForText(*window(), "Rename a step", "A name of letters, digits and hyphens:", qt(name_),
                    [&editor, name = name_](const std::string& newName) { editor.renameStep(name, newName); });
@@ -103,23 +128,46 @@ void StepSection::fillMenu(QMenu& menu)
     menu.addAction("Remove", [&editor, name = name_] { editor.removeStep(name); });
 }
 
-void StepSection::refresh(const StepControls& controls)
+void StepSection::setFolded(bool isFolded)
 {
+    fold_->setChecked(isFolded);
+}
+
+void StepSection::showRows()
+{
+    const bool isOpen = !fold_->isChecked();
     std::vector<const QLabel*> usedHeadings;
+    int others = 0;
     for (const Row& row : rows_) {
-        const bool isRelevant =
-            contains(controls.params, row.param) && (!row.param->needsDeepFrame || studio_.frameIsDeep());
-        row.widget->setVisible(isRelevant);
-        if (isRelevant) {
-            row.refresh();
+        const bool isEssential = filter_.essentials.empty() || row.param == filter_.mainInput() ||
+                                 contains(filter_.essentials, row.param);
+        const bool isShown = isOpen && row.isRelevant && (isEssential || more_->isChecked());
+        others += row.isRelevant && !isEssential ? 1 : 0;
+        row.widget->setVisible(isShown);
+        if (isShown)
             usedHeadings.push_back(row.heading);
-        }
         if (row.heading != nullptr && (&row == &rows_.back() || (&row + 1)->heading != row.heading))
             row.heading->setVisible(contains(usedHeadings, row.heading));
     }
-    isBypassed_ = controls.step->isBypassed();
+    fold_->setText(isOpen ? "▾" : "▸");
+    more_->setText(more_->isChecked() ? "Fewer" : QString("More (%1)").arg(others));
+    more_->setVisible(isOpen && others > 0);
+    if (pick_ != nullptr)
+        pick_->setVisible(isOpen);
     if (relearn_ != nullptr)
-        relearn_->setVisible(!isBypassed_);
+        relearn_->setVisible(isOpen && !isBypassed_);
+}
+
+void StepSection::refresh(const StepControls& controls)
+{
+    for (Row& row : rows_) {
+        row.isRelevant =
+            contains(controls.params, row.param) && (!row.param->needsDeepFrame || studio_.frameIsDeep());
+        if (row.isRelevant)
+            row.refresh();
+    }
+    isBypassed_ = controls.step->isBypassed();
+    showRows();
     noteLearntSetting(std::exchange(shown_, controls.step->settings), controls.step->settings);
     showTime(studio_.latestStatistics());
 }

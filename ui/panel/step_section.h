@@ -7,6 +7,7 @@
 
 class QLabel;
 class QMenu;
+class QToolButton;
 
 namespace kernelcam {
 
@@ -23,16 +24,19 @@ public:
 
     // Shows those controls that would change the views on screen.
     void refresh(const StepControls& controls);
+    void setFolded(bool isFolded);
     void showTime(const StatisticsSnapshot& statistics);
 
 private:
     struct Row : ParamRow {
         const Param* param;
+        bool isRelevant;
         QLabel* heading; // This is the heading of the row's group, if it is in one.
     };
 
     QLayout* makeHeader(const Step& step);
     void addRows(const Step& step);
+    void showRows();
     void fillMenu(QMenu& menu);
     void noteLearntSetting(const Settings& before, const Settings& after);
 
@@ -43,6 +47,9 @@ private:
     std::vector<const Param*> params_;
     QLabel* time_;
     QLabel* note_;
+    QToolButton* fold_;
+    QToolButton* more_;
+    QWidget* pick_ = nullptr;
     QWidget* relearn_ = nullptr;
     std::vector<Row> rows_;
     Settings shown_;

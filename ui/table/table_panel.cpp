@@ -99,6 +99,8 @@ QWidget* TablePanel::makeHeading()
     copy->setToolTip("Copies these rows, to paste into a spreadsheet.");
     QPushButton* save = makePushButton("saveTable", "Save…", [this] { this->save(); });
     save->setToolTip("Saves these rows.");
+    save->setAccessibleName("Save the table");
+    copy->setAccessibleName("Copy the table");
     Recordings& recordings = studio_.recordings();
     QPushButton* log = makePushButton(
         "logTable", "Log", [this] { studio_.recordings().toggleLog(chosen_, studio_.wholeRun()); });

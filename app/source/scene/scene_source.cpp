@@ -4,11 +4,14 @@
 #include "common/mat.h"
 #include "source/jpeg.h"
 #include "source/scene/balloons.h"
+#include "source/scene/counters.h"
 #include "source/scene/harbour.h"
+#include "source/scene/portrait.h"
 #include "source/scene/poster.h"
 #include "source/scene/turntable.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace kernelcam {
 namespace {
@@ -18,20 +21,23 @@ template <typename Kind> std::shared_ptr<Scene> make(Size size)
     return std::make_shared<Kind>(cv::Size(size.width, size.height));
 }
 
-constexpr std::array<SceneEntry, 4> scenes{{
+constexpr std::array<SceneEntry, 6> scenes{{
     {demoSceneName, "Demo scene", make<Harbour>},
     {"scene:motion", "Motion scene", make<Balloons>},
     {"scene:flow", "Flow scene", make<Turntable>},
     {matchSceneName, "Match scene", make<Poster>},
+    {"scene:person", "Person scene", make<Portrait>},
+    {"scene:counters", "Counters scene", make<Counters>},
 }};
 
 const SceneEntry& findScene(std::string_view name)
 {
     const auto* found = std::ranges::find(scenes, lowerCase(name), &SceneEntry::name);
     if (found == scenes.end()) {
-        throw UsageError(fmt::format("There is no scene {}. The built-in ones are {}, {}, {} and {}.",
-                                     inQuotes(name), scenes[0].name, scenes[1].name, scenes[2].name,
-                                     scenes[3].name));
+        std::array<std::string_view, scenes.size()> names;
+        std::ranges::transform(scenes, names.begin(), &SceneEntry::name);
+        throw UsageError(fmt::format("There is no scene {}. The built-in ones are {}.", inQuotes(name),
+                                     fmt::join(names, ", ")));
     }
     return *found;
 }

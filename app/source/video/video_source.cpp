@@ -161,7 +161,11 @@ private:
     {
         openDecoder(gpu);
         const auto decodes = [this](const AVPacket& packet) {
-            return avcodec_send_packet(decoder_.get(), &packet) >= 0 && decoder_->pix_fmt == AV_PIX_FMT_CUDA;
+            const av::Picture picture(av_frame_alloc());
+            return avcodec_send_packet(decoder_.get(), &packet) >= 0 &&
+                   avcodec_send_packet(decoder_.get(), nullptr) >= 0 &&
+                   avcodec_receive_frame(decoder_.get(), picture.get()) >= 0 &&
+                   picture->format == AV_PIX_FMT_CUDA;
         };
         const bool works = gpuDecoder_ && demuxer_->anyAhead(1, decodes);
         avcodec_flush_buffers(decoder_.get());
@@ -187,7 +191,8 @@ private:
         decoderPool_.pool = context_.pool;
         decodeIntoPool(*decoder_, decoderPool_);
         gpuDecoder_ = gpu ? GpuDecoder::attachTo(*decoder_, *gpu) : nullptr;
-        decoder_->thread_count = gpu ? 1 : av::codecThreads();
+        // A few threads keep the card busy while a frame is fetched. Each takes one of its few surfaces.
+        decoder_->thread_count = gpu ? 4 : av::codecThreads();
         if (info_.endless) // Each frame thread would add a frame of delay.
             decoder_->thread_type = FF_THREAD_SLICE;
         av::check(avcodec_open2(decoder_.get(), codec, nullptr), action);

@@ -66,27 +66,46 @@ struct LocalMean {
     static LocalMean from(const Settings& settings);
 
     // Each of these functions sets `Count` neighbouring sums. `row(dy)` points at the first of them in that
-    // row.
+    // row. Taps are taken four at a time where possible, so that a sum is stored less often.
     template <int Count> KERNELCAM_HOST_DEVICE void across(const float* leftmost, float* sums) const
     {
         for (int i = 0; i < Count; ++i)
             sums[i] = 0;
-        for (int tap = 0; tap <= 2 * radius; ++tap) {
-            for (int i = 0; i < Count; ++i)
-                sums[i] = fmaf(weights[tap], leftmost[tap + i], sums[i]);
-        }
+        inGroups(0, 2 * radius, [&](int first, auto count) {
+            for (int i = 0; i < Count; ++i) {
+                float sum = sums[i];
+                KERNELCAM_UNROLL
+                for (int tap = 0; tap < decltype(count)::value; ++tap)
+                    sum = fmaf(weights[first + tap], leftmost[first + tap + i], sum);
+                sums[i] = sum;
+            }
+        });
     }
 
     template <int Count, typename Row> KERNELCAM_HOST_DEVICE void down(Row row, float* sums) const
     {
         for (int i = 0; i < Count; ++i)
             sums[i] = weights[radius] * row(0)[i];
-        for (int dy = 1; dy <= radius; ++dy) {
-            const float* above = row(-dy);
-            const float* below = row(dy);
-            for (int i = 0; i < Count; ++i)
-                sums[i] = fmaf(above[i] + below[i], weights[radius + dy], sums[i]);
-        }
+        inGroups(1, radius, [&](int first, auto count) {
+            const float* rows[2][decltype(count)::value];
+            for (int tap = 0; tap < decltype(count)::value; ++tap)
+                rows[0][tap] = row(-first - tap), rows[1][tap] = row(first + tap);
+            for (int i = 0; i < Count; ++i) {
+                float sum = sums[i];
+                KERNELCAM_UNROLL
+                for (int tap = 0; tap < decltype(count)::value; ++tap)
+                    sum = fmaf(rows[0][tap][i] + rows[1][tap][i], weights[radius + first + tap], sum);
+                sums[i] = sum;
+            }
+        });
+    }
+
+    template <typename Work> KERNELCAM_HOST_DEVICE static void inGroups(int first, int last, Work work)
+    {
+        for (; first + 3 <= last; first += 4)
+            work(first, std::integral_constant<int, 4>());
+        for (; first <= last; ++first)
+            work(first, std::integral_constant<int, 1>());
     }
 };
 

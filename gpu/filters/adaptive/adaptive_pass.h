@@ -46,8 +46,16 @@ public:
         const Size wide{roundUp(size.width, length) + 2 * mean.radius, size.height};
         const Plane levels = levels_.plane({4 * wide.width, wide.height}, PixelFormat::Grey);
         const int radius = mean.radius;
-        runner.paint(wide, {levels}, [=] KERNELCAM_SHARED(int x, int y) {
-            return static_cast<float>(input.row(y)[clamped(x - radius, 0, size.width - 1)]);
+        runner.template forEachRun<length>(wide, [=] KERNELCAM_SHARED(int run, int y) {
+            const int first = run * length;
+            float* out = levels.rowOf<float>(y);
+            if (first >= radius && first + length - radius <= size.width) {
+                for (int x = first; x < first + length; ++x)
+                    out[x] = input.row(y)[x - radius];
+            } else {
+                for (int x = first; x < lesser(first + length, wide.width); ++x)
+                    out[x] = input.row(y)[clamped(x - radius, 0, size.width - 1)];
+            }
         });
 
         const Plane rowSums =

@@ -1,4 +1,5 @@
 #include "filters/blobs/blob_table.h"
+#include "cpu/threads.h"
 #include "filters/blobs/blobs.h"
 
 #include <algorithm>
@@ -73,11 +74,17 @@ std::shared_ptr<const Table> tableOfBlobs(std::vector<FoundBlob> blobs, const Bi
     // The engines find the blobs in any order.
     std::ranges::sort(blobs, {}, placeOf);
 
-    OutlineMeter meter;
+    // Tracing a blob takes about as long as filtering a few thousand pixels.
+    std::vector<BlobShape> shapes(blobs.size());
+    forEachBand({4096, static_cast<int>(blobs.size())}, [&](int first, int end) {
+        OutlineMeter meter;
+        for (int blob = first; blob < end; ++blob)
+            shapes[blob] = meter.measure(mask, blobs[blob]);
+    });
     table->values.reserve(blobs.size() * blobColumns.size());
     for (const auto& [id, blob, seen, velocity, isHidden] : tracker.follow(blobs, job)) {
         // A thing that is one blob with others has no outline of its own.
-        const BlobShape shape = isHidden ? BlobShape{} : meter.measure(mask, blobs[blob]);
+        const BlobShape shape = isHidden ? BlobShape{} : shapes[blob];
         table->values.insert(
             table->values.end(),
             {id, scale * seen.centre.x, scale * seen.centre.y, std::round(seen.first.x),

@@ -15,22 +15,22 @@ __global__ void __launch_bounds__(stripWidth)
     convolveKernel(const Plane input, const Size size, const KERNELCAM_GRID_CONSTANT Convolution convolution,
                    const Target output)
 {
-    constexpr int apron = Channels * mostReach;
-    __shared__ float tile[rowsEach + 2 * mostReach][stripWidth + 2 * apron];
+    constexpr int apron = roundUp(Channels * mostReach, 4);
+    alignas(16) __shared__ float tile[rowsEach + 2 * mostReach][stripWidth + 2 * apron];
     __shared__ Strip<std::uint8_t, rowsEach> strip;
     const auto [across, down] = convolution.reach;
     const int first = blockIdx.x * stripWidth;
     const int top = blockIdx.y * rowsEach;
 
-    for (int i = apron - Channels * across + threadIdx.x; i < stripWidth + apron + Channels * across;
-         i += stripWidth) {
-        const int offset =
-            Channels * reflect101((first + i) / Channels - mostReach, size.width) + (first + i) % Channels;
-#pragma unroll 4
-        for (int row = -down; row < rowsEach + down; ++row)
-            tile[mostReach + row][i] = input.row(reflect101(top + row, size.height))[offset];
-    }
-    __syncthreads();
+    const int reach = roundUp(Channels * across, 4);
+    const int words = (stripWidth + 2 * reach) / 4;
+    loadTile({input, size, Channels, Border::Reflect}, {first - reach, top - down},
+             {words, rowsEach + 2 * down}, [&](int i, unsigned word) {
+                 const auto level = [word](int byte) { return static_cast<float>(word >> (8 * byte) & 255); };
+                 *reinterpret_cast<float4*>(
+                     &tile[mostReach - down + i / words][apron - reach + 4 * (i % words)]) = {
+                     level(0), level(1), level(2), level(3)};
+             });
 
     float sums[rowsEach];
 #pragma unroll

@@ -14,18 +14,23 @@ namespace kernelcam::HWY_NAMESPACE {
 
 namespace {
 
-// The picture is filtered in columns of this width, so that their rows, as floats, stay in the first-level
-// cache.
-constexpr int columnBytes = 384;
+// The picture is filtered in columns, so that their rows, as floats, stay in the first-level cache. The fewer
+// rows the weights have, the wider a column can be, and the better memory is read ahead.
+constexpr int ringFloats = 7168;
 constexpr int apron = 32;
-constexpr int ringRows = 16;
-static_assert(apron >= 3 * (maxMatrixSide / 2) && ringRows >= maxMatrixSide);
+static_assert(apron >= 3 * (maxMatrixSide / 2));
+
+int columnBytesFor(const Convolution& convolution)
+{
+    return (ringFloats / (2 * convolution.reach.height + 1) - 2 * apron) / 384 * 384;
+}
 
 class Column {
 public:
     Column(const Convolution& convolution, Plane input, Size size, int first)
         : convolution_(convolution), input_(input), size_(size), first_(first),
-          bytes_(std::min(columnBytes, size.width * convolution.channels - first))
+          ringRows_(2 * convolution.reach.height + 1), pitch_(columnBytesFor(convolution) + 2 * apron),
+          bytes_(std::min(columnBytesFor(convolution), size.width * convolution.channels - first))
     {
     }
 
@@ -57,7 +62,6 @@ public:
                 rowOf(y + convolution_.taps[tap].dy) + convolution_.channels * convolution_.taps[tap].dx;
 
         constexpr int together = 8; // This many independent sums are computed together.
-        std::array<float, columnBytes> results;
         for (int x = 0; x < bytes_; x += together * floatLanes) {
             std::array<Floats, together> sums;
             for (Floats& sum : sums)
@@ -66,28 +70,29 @@ public:
                 for (int i = 0; i < together; ++i)
                     sums[i] += convolution_.taps[tap].weight * loadFloats(starts[tap] + x + i * floatLanes);
             }
-            for (int i = 0; i < together; ++i)
-                storeFloats(sums[i], &results[x + i * floatLanes]);
+            // Adding 2^23 and taking it away again rounds to the nearest whole number.
+            for (int i = 0; i < together && x + i * floatLanes < bytes_; ++i)
+                storeFloats(smaller(larger(sums[i], 0), 255) + 0x1p23F - 0x1p23F, out + x + i * floatLanes);
         }
-        for (int x = 0, bytes = bytes_; x < bytes; ++x)
-            out[x] = roundToByte(results[x]);
     }
 
 private:
-    float* rowOf(int y) { return ring_[(y + ringRows) % ringRows].data() + apron; }
+    float* rowOf(int y) { return ring_.data() + (y + ringRows_) % ringRows_ * pitch_ + apron; }
 
     const Convolution& convolution_;
     Plane input_;
     Size size_;
     int first_;
+    int ringRows_;
+    int pitch_;
     int bytes_;
-    alignas(64) std::array<std::array<float, columnBytes + 2 * apron>, ringRows> ring_{};
+    alignas(64) std::array<float, ringFloats> ring_{};
 };
 
 void convolveBand(const Convolution& convolution, const Job& job, int top, int bottom)
 {
     const int reach = convolution.reach.height;
-    for (int first = 0; first < job.size.width * convolution.channels; first += columnBytes) {
+    for (int first = 0; first < job.size.width * convolution.channels; first += columnBytesFor(convolution)) {
         Column column(convolution, job.input(), job.size, first);
         for (int y = top - 2 * reach; y < bottom; ++y) {
             column.load(y + reach);

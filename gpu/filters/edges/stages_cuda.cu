@@ -33,9 +33,10 @@ constexpr int blurredRows = 16;
 constexpr int blurRowsEach = 4;
 constexpr int blurThreads = byteTileWords * blurredRows / blurRowsEach;
 
-// A block sums down its columns into shared memory, and then sums across. The divisor is a power of two.
+// A block sums down its columns into shared memory, and then sums across. It has more threads for the former,
+// whose tile is wider.
 template <int Channels>
-__global__ void __launch_bounds__(blurThreads)
+__global__ void __launch_bounds__(2 * blurThreads)
     separableBlurKernel(const ByteRows input, const KERNELCAM_GRID_CONSTANT SeparableBlur blur,
                         const Target blurred)
 {
@@ -47,22 +48,24 @@ __global__ void __launch_bounds__(blurThreads)
     const int left = 4 * byteTileWords * blockIdx.x;
     const int top = blurredRows * blockIdx.y;
 
-    for (int i = threadIdx.x; i < words * (blurredRows / blurRowsEach); i += blurThreads) {
-        const int word = i % words;
-        const int first = i / words * blurRowsEach;
+    {
+        const int word = threadIdx.x % words;
+        const int first = threadIdx.x / words * blurRowsEach;
         unsigned taps[blurRowsEach] = {};
         unsigned even[blurRowsEach] = {}; // Each of these holds two sums of 16 bits.
         unsigned odd[blurRowsEach] = {};
-#pragma unroll 4
-        for (int dy = -blur.radius; dy < blur.radius + blurRowsEach; ++dy) {
-            const unsigned four = wordAt(input, left + 4 * (word - apron), top + first + dy);
+        forEachWordDown(input, left + 4 * (word - apron), top + first - blur.radius,
+                        2 * blur.radius + blurRowsEach, [&](int i, unsigned four) {
 #pragma unroll
-            for (int row = blurRowsEach - 1; row >= 0; --row) {
-                taps[row] = row > 0 ? taps[row - 1] : dy <= blur.radius ? blur.taps[abs(dy)] : 0;
-                even[row] += taps[row] * evenBytes(four);
-                odd[row] += taps[row] * oddBytes(four);
-            }
-        }
+                            for (int row = blurRowsEach - 1; row >= 0; --row) {
+                                taps[row] = row > 0 ? taps[row - 1]
+                                            : i <= 2 * blur.radius
+                                                ? blur.taps[min(abs(i - blur.radius), blur.radius)]
+                                                : 0;
+                                even[row] += taps[row] * evenBytes(four);
+                                odd[row] += taps[row] * oddBytes(four);
+                            }
+                        });
 #pragma unroll
         for (int row = 0; row < blurRowsEach; ++row) {
 #pragma unroll
@@ -72,6 +75,8 @@ __global__ void __launch_bounds__(blurThreads)
         }
     }
     __syncthreads();
+    if (threadIdx.x >= blurThreads)
+        return;
 
     const int word = threadIdx.x % byteTileWords;
     const int first = threadIdx.x / byteTileWords * blurRowsEach;
@@ -86,13 +91,14 @@ __global__ void __launch_bounds__(blurThreads)
                 totals[row][byte] = fmaf(tap, sums[at % 4][first + row][word + at / 4], totals[row][byte]);
         }
     }
+    // This is exact for a power of two. A box's divisor is odd and small, so its mean is never near a half.
+    const float scale = 1 / static_cast<float>(blur.divisor);
 #pragma unroll
     for (int row = 0; row < blurRowsEach; ++row) {
         unsigned four = 0;
 #pragma unroll
         for (int byte = 0; byte < 4; ++byte)
-            four |= (static_cast<unsigned>(totals[row][byte]) + blur.divisor / 2) >> (__ffs(blur.divisor) - 1)
-                                                                                         << (8 * byte);
+            four |= static_cast<unsigned>(fmaf(totals[row][byte], scale, 0.5F)) << (8 * byte);
         if (left + 4 * word < input.rowBytes() && top + first + row < input.size.height)
             store(blurred, left + 4 * word, top + first + row, four);
     }
@@ -107,12 +113,13 @@ public:
         const auto blur = SeparableBlur::from(job.settings);
         if (kind == BlurKind::Classic) {
             CudaRunner(job).filter(input, job.output(), ClassicStages());
-        } else if (kind == BlurKind::Box) {
+        } else if (kind == BlurKind::Box && blur.radius > 5) {
             paintBoxSums(CudaRunner(job), input, blur.radius, job.output(), BoxMean(blur.divisor));
         } else {
             const auto kernel = input.channels == 1 ? separableBlurKernel<1> : separableBlurKernel<3>;
-            kernel<<<byteTilesFor(input, blurredRows), blurThreads, 0, job.stream>>>(input, blur,
-                                                                                     job.output());
+            const int words = byteTileWords + 2 * divideRoundingUp(input.channels * blur.radius, 4);
+            kernel<<<byteTilesFor(input, blurredRows), words * blurredRows / blurRowsEach, 0, job.stream>>>(
+                input, blur, job.output());
             checkLaunch("blurring");
         }
     }

@@ -75,6 +75,7 @@ Filter linesFilter()
             .makeCpuPass = onCpu<LinesPass>,
             .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<LinesPass>),
         }},
+        .essentials = {&linesVotes, &linesCount},
     };
 }
 

@@ -76,15 +76,21 @@ public:
             {Runner::isGpu ? threadsForAnAngle : maxFrameSide, lineAngleCount},
             [=] KERNELCAM_SHARED(int thread, int angle) {
                 const Vector normal = normals[angle];
-                for (int slot = thread, count = totals->voters; slot < count; slot += threadsForAnAngle) {
-                    const int x = voters[slot] % maxFrameSide;
-                    const int y = voters[slot] / maxFrameSide;
-                    int& cell = votes.at(angle, static_cast<int>(rintf(static_cast<float>(x) * normal.x +
-                                                                       static_cast<float>(y) * normal.y)));
-                    if (threadsForAnAngle > 1)
-                        sharedAdd(cell, 1);
-                    else
-                        ++cell;
+                // The CPU works out a batch of distances in vectors, and then counts them one by one.
+                constexpr int batch = Runner::isGpu ? 1 : 256;
+                for (int first = thread, count = totals->voters; first < count;
+                     first += batch * threadsForAnAngle) {
+                    const int length = lesser(batch, count - first);
+                    int distances[batch];
+                    for (int i = 0; i < length; ++i) {
+                        const unsigned voter = voters[first + i];
+                        distances[i] = static_cast<int>(
+                            rintf(static_cast<float>(static_cast<int>(voter % maxFrameSide)) * normal.x +
+                                  static_cast<float>(static_cast<int>(voter / maxFrameSide)) * normal.y));
+                    }
+                    int* cells = &votes.at(angle, 0);
+                    for (int i = 0; i < length; ++i)
+                        threadsForAnAngle > 1 ? sharedAdd(cells[distances[i]], 1) : ++cells[distances[i]];
                 }
             });
     }

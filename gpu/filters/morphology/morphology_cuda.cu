@@ -80,10 +80,8 @@ __global__ void __launch_bounds__(growingThreads)
     const int pitch = tile.pitch();
     const int left = 4 * byteTileWords * blockIdx.x;
     const int top = grownRows * blockIdx.y;
-#pragma unroll 4
-    for (int i = threadIdx.x; i < tile.words(); i += growingThreads)
-        source[i] = wordAt(input, left + 4 * (i % pitch - tile.apron), top + i / pitch - tile.radius) ^ flip;
-    __syncthreads();
+    loadTile(input, {left - 4 * tile.apron, top - tile.radius}, {pitch, grownRows + 2 * tile.radius},
+             [&](int i, unsigned word) { source[i] = word ^ flip; });
 
     unsigned* held = source;
     unsigned* spare = source + tile.words();

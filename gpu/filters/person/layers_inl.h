@@ -3,10 +3,13 @@
 
 // A block is `Pixels` neighbours in a row, with `Vectors` vectors of channels each. Its sums stay in
 // registers, and each weight that is loaded serves all of its pixels.
-template <int Pixels, int Vectors> class LayerBlock {
+//
+// A GPU spends its time waiting for loads, so it unrolls its loops by `Side` and `Batch`, where those are
+// set. `Slices` threads of a warp then share the inputs, and each takes at most `Batch` of them.
+template <int Pixels, int Vectors, int Side = 0, int Batch = 1, int Slices = 1> class LayerBlock {
 public:
-    KERNELCAM_HOST_DEVICE LayerBlock(const LayerCall& call, Point first, int channel)
-        : call_(call), layer_(call.layer), first_(first), channel_(channel)
+    KERNELCAM_HOST_DEVICE LayerBlock(const LayerCall& call, Point first, int channel, int slice = 0)
+        : call_(call), layer_(call.layer), first_(first), channel_(channel), slice_(slice)
     {
     }
 
@@ -20,7 +23,8 @@ public:
             forEachSum([&](Floats& sum, int pixel, int at) {
                 sum = loadFloats(inputAt(xOf(pixel), first_.y) + at);
             });
-        finish();
+        if (slice_ == 0)
+            finish();
     }
 
 private:
@@ -43,28 +47,49 @@ private:
     {
         const int pitch = layer_.out.pitch;
         const float* weights = call_.zeros + layer_.weights;
-        forEachSum([&](Floats& sum, int, int at) { sum = loadFloats(call_.zeros + layer_.bias + at); });
-        for (int dy = 0; dy < layer_.side; ++dy) {
+        const int side = Side > 0 ? Side : layer_.side;
+        const int inputs = IsDepthwise ? 1 : layer_.in.channels;
+        forEachSum([&](Floats& sum, int, int at) {
+            sum = loadFloats(call_.zeros + (slice_ == 0 ? layer_.bias : 0) + at);
+        });
+        KERNELCAM_UNROLL_ON_GPU(5)
+        for (int dy = 0; dy < side; ++dy) {
             const int y = first_.y * layer_.stride - layer_.padding.y + dy;
             const bool hasRow = y >= 0 && y < layer_.in.height;
             KERNELCAM_UNROLL_ON_GPU(5)
-            for (int dx = 0; dx < layer_.side; ++dx) {
+            for (int dx = 0; dx < side; ++dx, weights += inputs * pitch) {
                 const float* in[Pixels];
                 KERNELCAM_UNROLL
                 for (int pixel = 0; pixel < Pixels; ++pixel) {
                     const int x = xOf(pixel) * layer_.stride - layer_.padding.x + dx;
                     in[pixel] = hasRow && x >= 0 && x < layer_.in.width ? inputAt(x, y) : call_.zeros;
                 }
-                const int inputs = IsDepthwise ? 1 : layer_.in.channels;
-                KERNELCAM_UNROLL_ON_GPU(16)
-                for (int input = 0; input < inputs; ++input, weights += pitch) {
+                if constexpr (IsDepthwise)
                     forEachSum([&](Floats& sum, int pixel, int at) {
-                        sum = multiplyAdd(loadFloats(weights + at),
-                                          IsDepthwise ? loadFloats(in[pixel] + at) : Floats(in[pixel][input]),
-                                          sum);
+                        sum = multiplyAdd(loadFloats(weights + at), loadFloats(in[pixel] + at), sum);
                     });
-                }
+                else
+                    weighInputs(in, weights);
             }
+        }
+#ifdef __CUDA_ARCH__
+#pragma unroll
+        for (int step = 32 / Slices; step < 32; step *= 2)
+            forEachSum([&](Floats& sum, int, int) { sum += __shfl_xor_sync(~0U, sum, step); });
+#endif
+    }
+
+    KERNELCAM_HOST_DEVICE void weighInputs(const float* const* in, const float* weights)
+    {
+        KERNELCAM_UNROLL_ON_GPU(Batch)
+        for (int i = 0; i < (Batch > 1 ? Batch : layer_.in.channels); ++i) {
+            const int wanted = i * Slices + slice_;
+            const bool exists = Batch == 1 || wanted < layer_.in.channels;
+            const int input = exists ? wanted : 0;
+            const float* row = exists ? weights + input * layer_.out.pitch : call_.zeros;
+            forEachSum([&](Floats& sum, int pixel, int at) {
+                sum = multiplyAdd(loadFloats(row + at), in[pixel][input], sum);
+            });
         }
     }
 
@@ -122,5 +147,6 @@ private:
     const Layer& layer_;
     Point first_;
     int channel_;
+    int slice_;
     Floats sums_[Pixels * Vectors];
 };

@@ -146,12 +146,21 @@ struct RefinedMask {
     Plane widened;
     const Likeness* likenesses;
 
-    KERNELCAM_HOST_DEVICE std::uint8_t operator()(int x, int y) const
+    KERNELCAM_HOST_DEVICE auto inRow(int y) const
     {
         const auto down = Between::of(y, size.height, grid.height);
-        const float chance = down.blend([&](int row) { return widened.rowOf<float>(row)[x]; });
-        if (chance < leastDoubt || chance > 1 - leastDoubt)
-            return whiteIf(chance > 0.5F);
+        return [this, y, down, above = widened.rowOf<float>(down.first),
+                below = widened.rowOf<float>(down.second)](int x) {
+            const float chance = above[x] + (below[x] - above[x]) * down.share;
+            return fabsf(chance - 0.5F) > 0.5F - leastDoubt ? whiteIf(chance > 0.5F)
+                                                            : atEdge(x, y, down, chance);
+        };
+    }
+
+    KERNELCAM_HOST_DEVICE std::uint8_t operator()(int x, int y) const { return inRow(y)(x); }
+
+    KERNELCAM_OUT_OF_LINE std::uint8_t atEdge(int x, int y, Between down, float chance) const
+    {
         const auto across = Between::of(x, size.width, grid.width);
         const Colour& colour = frame.rowOf<Colour>(y)[x];
         const float likeness = down.blend([&](int row) {

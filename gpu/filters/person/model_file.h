@@ -11,6 +11,7 @@ inline constexpr std::string_view personModelAddress =
     "selfie_segmentation_landscape.tflite";
 inline constexpr std::string_view personModelSha256 =
     "4aafe6223bb8dac6fac8ca8ed56852870a33051ef3f6238822d282a109962894";
+inline constexpr std::string_view missingModelWords = "A person step needs its model";
 inline constexpr std::size_t maxModelBytes = 16 << 20;
 
 std::filesystem::path cachedPersonModel();

@@ -25,9 +25,9 @@ std::shared_ptr<const Network> loadPersonModel(const std::string& file)
 {
     const std::filesystem::path path = file.empty() ? cachedPersonModel() : std::filesystem::path(file);
     if (std::error_code ignored; file.empty() && !std::filesystem::exists(path, ignored))
-        throw Error(fmt::format("A person step needs its model, which the window offers to download. Or save "
-                                "{} as {}, or name your copy in the step's `model`.",
-                                personModelAddress, inQuotes(path.string())));
+        throw Error(fmt::format("{}, which the window offers to download. Or save {} as {}, or name your "
+                                "copy in the step's `model`.",
+                                missingModelWords, personModelAddress, inQuotes(path.string())));
     return std::make_shared<Network>(readNetwork(readFile(path, maxModelBytes), inQuotes(path.string())));
 }
 

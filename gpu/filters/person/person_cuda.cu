@@ -25,15 +25,18 @@ __global__ void endOfLayersKernel(std::uint64_t* time)
 constexpr int layerThreads = 128;
 
 // Neighbouring threads make neighbouring channels, so they read the weights together and share each input.
-template <LayerKind Kind, int Pixels>
+template <LayerKind Kind, int Pixels, int Side, int Batch, int Slices>
 __global__ void __launch_bounds__(layerThreads) layerKernel(const KERNELCAM_GRID_CONSTANT LayerCall call)
 {
     noteTime(call.startedAt);
+    constexpr int perWarp = 32 / Slices;
     const LayerShape& out = call.layer.out;
     const int runs = divideRoundingUp(out.width, Pixels);
     const int thread = blockIdx.x * layerThreads + threadIdx.x;
-    if (const int run = thread / out.pitch; run < runs * out.height)
-        scalar::LayerBlock<Pixels, 1>(call, {run % runs * Pixels, run / runs}, thread % out.pitch)
+    const int output = thread / 32 * perWarp + thread % perWarp;
+    if (const int run = output / out.pitch; run < runs * out.height)
+        scalar::LayerBlock<Pixels, 1, Side, Batch, Slices>(call, {run % runs * Pixels, run / runs},
+                                                           output % out.pitch, thread % 32 / perWarp)
             .template compute<Kind>();
 }
 
@@ -69,12 +72,40 @@ __global__ void __launch_bounds__(meanThreads) meanKernel(const KERNELCAM_GRID_C
     }
 }
 
-template <LayerKind Kind, int Pixels = 1> void launchLayer(const LayerCall& call, cudaStream_t stream)
+template <LayerKind Kind, int Pixels = 1, int Side = 0, int Batch = 1, int Slices = 1>
+void launchLayer(const LayerCall& call, cudaStream_t stream)
 {
     const LayerShape& out = call.layer.out;
-    layerKernel<Kind, Pixels>
-        <<<divideRoundingUp(divideRoundingUp(out.width, Pixels) * out.height * out.pitch, layerThreads),
-           layerThreads, 0, stream>>>(call);
+    const int threads = divideRoundingUp(out.width, Pixels) * out.height * out.pitch * Slices;
+    layerKernel<Kind, Pixels, Side, Batch, Slices>
+        <<<divideRoundingUp(threads, layerThreads), layerThreads, 0, stream>>>(call);
+}
+
+void launchConvolution(const LayerCall& call, cudaStream_t stream)
+{
+    constexpr LayerKind kind = LayerKind::Convolution;
+    const int inputs = call.layer.in.channels;
+    if (call.layer.side == 3 && inputs <= 3)
+        launchLayer<kind, 1, 3, 3>(call, stream);
+    else if (call.layer.side > 1 || inputs > 128)
+        launchLayer<kind>(call, stream);
+    else if (inputs <= 16)
+        launchLayer<kind, 1, 1, 16>(call, stream);
+    else if (inputs <= 32)
+        launchLayer<kind, 1, 1, 16, 2>(call, stream);
+    else
+        launchLayer<kind, 1, 1, 16, 8>(call, stream);
+}
+
+void launchDepthwise(const LayerCall& call, cudaStream_t stream)
+{
+    constexpr LayerKind kind = LayerKind::Depthwise;
+    if (call.layer.side == 3)
+        launchLayer<kind, 1, 3>(call, stream);
+    else if (call.layer.side == 5)
+        launchLayer<kind, 1, 5>(call, stream);
+    else
+        launchLayer<kind>(call, stream);
 }
 
 // The layers are so small that launching them one by one would take most of the time.
@@ -97,13 +128,9 @@ public:
 private:
     static void launch(const LayerCall& call, cudaStream_t stream)
     {
-        const bool fillsTheCard = call.layer.out.floats() > 100'000;
         switch (call.layer.kind) {
-        case LayerKind::Convolution:
-            fillsTheCard ? launchLayer<LayerKind::Convolution, 4>(call, stream)
-                         : launchLayer<LayerKind::Convolution>(call, stream);
-            break;
-        case LayerKind::Depthwise: launchLayer<LayerKind::Depthwise>(call, stream); break;
+        case LayerKind::Convolution: launchConvolution(call, stream); break;
+        case LayerKind::Depthwise: launchDepthwise(call, stream); break;
         case LayerKind::Enlargement: launchLayer<LayerKind::Enlargement>(call, stream); break;
         case LayerKind::Mean: meanKernel<<<call.layer.out.pitch / 4, meanThreads, 0, stream>>>(call); break;
         default: launchLayer<LayerKind::Copy>(call, stream);

@@ -56,7 +56,7 @@ public:
         const Target output = job.output();
         const bool inverts = job.settings.isOn(thresholdInvert);
         if (!job.settings.isOn(thresholdAuto)) {
-            const int level = job.settings.whole(thresholdLevel);
+            const auto level = static_cast<std::uint8_t>(job.settings.whole(thresholdLevel));
             runner.paint(job.size, output, [=] KERNELCAM_SHARED(int x, int y) {
                 return whiteIf((input.row(y)[x] > level) != inverts);
             });
@@ -66,7 +66,7 @@ public:
         auto* otsu = otsu_.template as<OtsuState>();
         findOtsuLevel(runner, job.size, input, otsu);
         runner.paint(job.size, output, [=] KERNELCAM_SHARED(int x, int y) {
-            return whiteIf((input.row(y)[x] > otsu->level) != inverts);
+            return whiteIf((input.row(y)[x] > static_cast<std::uint8_t>(otsu->level)) != inverts);
         });
     }
 

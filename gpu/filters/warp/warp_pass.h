@@ -29,25 +29,32 @@ template <typename Pixel> struct WarpedPixel {
             matrix[i] = static_cast<float>(whole.matrix[i]);
     }
 
-    KERNELCAM_HOST_DEVICE Pixel operator()(int x, int y) const
+    // The place is negative where there is no picture. Only an input that is being fitted to another has such
+    // places.
+    KERNELCAM_HOST_DEVICE Point placeOf(int x, int y) const
     {
-        constexpr int channels = sizeof(Pixel);
         const auto row = [&](int first) {
             return matrix[first] * static_cast<float>(x) +
                    (matrix[first + 1] * static_cast<float>(y) + matrix[first + 2]);
         };
-        const float depth = row(6);
-        const float u = row(0) / depth + 0.5F;
-        const float v = row(3) / depth + 0.5F;
-        const auto isWithin = [](float place, int side) {
-            return place >= steps / 2.0F && place < static_cast<float>(steps * side) + (steps / 2.0F + 1);
+        const auto along = [depth = row(6)](float sum, int side) {
+            const float place = sum / depth + 0.5F;
+            const float notBefore = place >= steps / 2.0F ? place : -1;
+            return static_cast<int>(
+                notBefore < static_cast<float>(steps * side) + (steps / 2.0F + 1) ? notBefore : -1);
         };
-        // Only an input that is being fitted to another can be missing in places.
-        if (!isWithin(u, size.width) || !isWithin(v, size.height))
-            return {};
+        return {along(row(0), size.width), along(row(3), size.height)};
+    }
 
-        const auto across = static_cast<int>(u);
-        const auto down = static_cast<int>(v);
+    KERNELCAM_HOST_DEVICE Pixel operator()(int x, int y) const { return sample(placeOf(x, y)); }
+
+    KERNELCAM_HOST_DEVICE Pixel sample(Point at) const
+    {
+        constexpr int channels = sizeof(Pixel);
+        const int across = at.x;
+        const int down = at.y;
+        if ((across | down) < 0)
+            return {};
         const int left = channels * greater((across >> bits) - 1, 0);
         const int right = channels * lesser(across >> bits, size.width - 1);
         const std::uint8_t* above = picture.row(greater((down >> bits) - 1, 0));
@@ -65,14 +72,28 @@ template <typename Pixel> struct WarpedPixel {
 
 template <PassRunner Runner> class WarpPass final : public Pass {
 public:
-    void run(const Job& job) override
+    void run(const Job& job) override { job.inputIsColour() ? warp<Colour>(job) : warp<std::uint8_t>(job); }
+
+    template <typename Pixel> static void warp(const Job& job)
     {
-        const Runner runner(job);
-        if (job.inputIsColour())
-            runner.paint(job.size, job.output(), WarpedPixel<Colour>(job.inputs[0], job.size, job.toInput));
-        else
-            runner.paint(job.size, job.output(),
-                         WarpedPixel<std::uint8_t>(job.inputs[0], job.size, job.toInput));
+        const WarpedPixel<Pixel> pixel(job.inputs[0], job.size, job.toInput);
+        if constexpr (Runner::isGpu) {
+            Runner(job).paint(job.size, job.output(), pixel);
+        } else {
+            // Finding the places can be vectorised, and fetching from them cannot.
+            constexpr int length = 64;
+            Runner(job).template forEachRun<length>(
+                job.size, [pixel, out = job.output().work](int run, int y) {
+                    std::array<std::array<int, length>, 2> places;
+                    for (int i = 0; i < length; ++i) {
+                        const Point place = pixel.placeOf(run * length + i, y);
+                        places[0][i] = place.x, places[1][i] = place.y;
+                    }
+                    Pixel* row = out.template rowOf<Pixel>(y) + run * length;
+                    for (int i = 0; i < length; ++i)
+                        row[i] = pixel.sample({places[0][i], places[1][i]});
+                });
+        }
     }
 };
 

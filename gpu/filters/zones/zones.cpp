@@ -21,6 +21,7 @@ Filter zonesFilter()
             .makeCpuPass = onCpu<ZonesPass>,
             .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<ZonesPass>),
         }},
+        .essentials = {&zonesZones},
     };
 }
 
