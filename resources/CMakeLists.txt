@@ -4,6 +4,5 @@ install(FILES desktop/kernelcam.svg DESTINATION ${data}/icons/hicolor/scalable/a
 install(FILES desktop/app.kernelcam.kernelcam.metainfo.xml DESTINATION ${data}/metainfo)
 install(FILES desktop/kernelcam.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES desktop/kernelcam.bash DESTINATION ${data}/bash-completion/completions RENAME kernelcam)
-install(FILES ../README.md DESTINATION ${data}/doc/kernelcam)
-install(FILES ../CHANGELOG.md DESTINATION ${data}/doc/kernelcam)
-install(DIRECTORY ../docs ../examples DESTINATION ${data}/doc/kernelcam PATTERN __pycache__ EXCLUDE)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION ${data}/doc/kernelcam COMPONENT program)
+install(DIRECTORY ../docs ../examples DESTINATION ${data}/doc/kernelcam COMPONENT program PATTERN __pycache__ EXCLUDE)

@@ -14,4 +14,4 @@ precompile_headers(kernelcam_ui fmt/format.h QAction QApplication QBoxLayout QDi
 add_executable(kernelcam main.cpp)
 target_link_libraries(kernelcam PRIVATE kernelcam_ui)
 optimise_lightly(kernelcam)
-install(TARGETS kernelcam)
+install(TARGETS kernelcam COMPONENT program)

@@ -154,8 +154,9 @@ void Arrangement::keepOnlyViewsOf(const Chain& chain)
     for (auto& [workspace, views] : kept.tiles)
         views = chain.existing(views);
     std::erase_if(kept.tiles, [](const auto& chosen) { return chosen.second.empty(); });
-    if (const Views usual = tilesOf(kept); chain.existing(usual) != usual)
-        kept = withTiles(std::move(kept), chain.existing(usual));
+    const Views usual = tilesOf(kept);
+    if (const Views left = chain.existing(usual); left != usual)
+        kept = withTiles(std::move(kept), left.empty() ? defaultViews() : left);
     if (kept == tiling())
         return;
     const std::optional<std::size_t> alone = tilesOf(kept) == tiles() ? alone_ : std::nullopt;

@@ -63,6 +63,9 @@ Output Engine::process(const Request& request)
     try {
         output = lane().process(request, status_->memory);
     } catch (const CudaError& error) {
+        // The usual cause is a full card, and models that no view needs may be what fills it.
+        if (lane_ && lane_->passes().freeIdleModels())
+            return process(request);
         if (request.frame.isOnDevice) // The CPU cannot read a frame that is on the device.
             throw;
         giveUpGpu(error);

@@ -48,9 +48,14 @@ PassStore::Bequests PassStore::bequests()
     return all;
 }
 
+bool PassStore::freeIdleModels()
+{
+    return std::erase_if(entries_, [](const Entry& entry) { return !entry.isInUse; }) > 0;
+}
+
 void PassStore::makeRoomFor(std::string_view step)
 {
-    if (std::erase_if(entries_, [](const Entry& entry) { return !entry.isInUse; }) > 0)
+    if (freeIdleModels())
         std::erase_if(entries_, [&](const Entry& entry) { return entry.step == step; });
 }
 

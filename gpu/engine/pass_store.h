@@ -19,8 +19,10 @@ public:
     // Gives the pass for each node of the plan. `stream` is the one on which a model is copied.
     std::vector<Pass*> passesFor(const Plan& plan, const Request& request, CUstream_st* stream);
 
-    // Frees the models that the last plan did not use, and lets a step that was refused try again.
-    // Does nothing if there are no such models.
+    // Frees the models that the last plan did not use, and says whether there were any.
+    bool freeIdleModels();
+
+    // Lets a step that was refused try again, if freeing the idle models makes any room.
     void makeRoomFor(std::string_view step);
 
     // Holds what the passes of the first chain hand on to another engine's: see Pass::bequest().

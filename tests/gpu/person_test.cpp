@@ -73,9 +73,10 @@ TEST_P(Person, NoiseMovesTheEdgeLessAndAJumpLeavesNoTrail)
         cv::Mat last;
         double flicker = 0;
         for (int number = 0; number < 6; ++number) {
-            cv::Mat frame(player().size(), CV_16SC3);
-            random.fill(frame, cv::RNG::NORMAL, 0, 2);
-            cv::add(player(), frame, frame, cv::noArray(), CV_8U);
+            cv::Mat noise(player().size(), CV_16SC3);
+            random.fill(noise, cv::RNG::NORMAL, 0, 2);
+            cv::Mat frame;
+            cv::add(player(), noise, frame, cv::noArray(), CV_8U);
             const cv::Mat mask =
                 viewOf(frame, "me", steadiness, number == 0 ? Continuity::Fresh : Continuity::Next);
             EXPECT_TRUE(sameImage(viewOf(frame, "me", steadiness, Continuity::Repeat), mask));

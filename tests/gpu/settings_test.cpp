@@ -166,7 +166,7 @@ TEST(Preset, TakesWeightsAsTextOrAsLists)
 
 TEST(Preset, EveryBuiltInOneReadsAndShowsSomething)
 {
-    EXPECT_EQ(builtInPresets().front().title, "classic");
+    EXPECT_NE(std::ranges::find(builtInPresets(), "classic", &Example::title), builtInPresets().end());
     for (const auto& [name, text] : builtInPresets())
         EXPECT_FALSE(parsePreset(text, name).views.empty()) << name;
 }

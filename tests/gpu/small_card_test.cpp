@@ -99,8 +99,10 @@ TEST_P(SmallCard, FindsBlobsAndDecodesJpegsWhenNothingCanBePinned)
         cv::Mat picture = blotches({640, 480}, number);
         if (number == 2) // Noise has more blobs than a table holds, and those come back by another way.
             cv::RNG(1).fill(picture, cv::RNG::UNIFORM, 0, 190);
-        const Output output = feed(picture, chain, chain.tables());
-        const Output expected = cpu.process(pooled(picture), chain, chain.tables());
+        const Request request{
+            .frame = pooled(picture), .wanted = {chain, chain.tables()}, .continuity = Continuity::Fresh};
+        const Output output = engine().process(request);
+        const Output expected = cpu.process(request);
         ASSERT_TRUE(output.engine->onGpu) << output.engine->fallbackReason;
         for (const char* step : {"found", "points"}) {
             EXPECT_GT(output.tableOf(step)->rowCount(), 0U);

@@ -134,7 +134,7 @@ TEST_P(Jobs, PasteAKernelAndSeeItsFinding)
     driven.press(Qt::Key_A, Qt::ControlModifier);
     driven.press(Qt::Key_V, Qt::ControlModifier);
     count(4);
-    EXPECT_TRUE(driven.comesToSay("codeState", "past the end")) << driven.says("codeState");
+    EXPECT_TRUE(driven.comesToSay("codeState", "reads pixel (0, 64) of in")) << driven.says("codeState");
 }
 
 TEST_P(Jobs, CountPeopleThroughAGate)

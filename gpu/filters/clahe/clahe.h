@@ -22,6 +22,7 @@ inline constexpr Param claheLimit{
     .max = 40,
     .decimals = 1,
     .scale = NumberScale::Quadratic,
+    .unit = "×",
     .zeroMeans = "none",
 };
 

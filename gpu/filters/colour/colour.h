@@ -30,6 +30,7 @@ inline constexpr Param colourContrast{
     .initial = 1.0,
     .max = 4,
     .decimals = 2,
+    .unit = "×",
 };
 
 inline constexpr Param colourSaturation{
@@ -39,6 +40,7 @@ inline constexpr Param colourSaturation{
     .initial = 1.0,
     .max = 4,
     .decimals = 2,
+    .unit = "×",
 };
 
 inline constexpr Param colourWarmth{
@@ -49,6 +51,7 @@ inline constexpr Param colourWarmth{
     .min = -1,
     .max = 1,
     .decimals = 2,
+    .unit = shareUnit,
 };
 
 // The four settings come to one matrix and one offset. Warmth acts first, then saturation, and brightness

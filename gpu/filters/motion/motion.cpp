@@ -130,7 +130,8 @@ Filter motionFilter()
                        .makeCpuPass = onCpu<OverlayPass>,
                        .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<OverlayPass>),
                    }},
-        .essentials = {&motionMethod, &motionCleanup, &motionPatience, &mog2Threshold},
+        .essentials = {&motionMethod, &motionCleanup, &motionPatience, &mog2Threshold, &mogNoise,
+                       &gmgThreshold, &fgdTolerance},
         .costliest = {{"fgd", "method=fgd"}},
     };
 }

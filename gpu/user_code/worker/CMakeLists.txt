@@ -7,7 +7,7 @@ target_include_directories(kernelcam-worker PRIVATE ../..)
 target_link_libraries(kernelcam-worker PRIVATE Boost::context Threads::Threads TBB::tbb ${CMAKE_DL_LIBS})
 join_by_folder(kernelcam-worker)
 add_dependencies(kernelcam_gpu kernelcam-worker)
-install(TARGETS kernelcam-worker DESTINATION ${worker_folder})
+install(TARGETS kernelcam-worker DESTINATION ${worker_folder} COMPONENT program)
 
 # A sanitizer would catch the very crashes that the worker exists to have, and cannot follow its fibers.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
@@ -31,8 +31,8 @@ if(KERNELCAM_INSTALL_NVRTC)
     # NVRTC opens its second library by the name that ends in the toolkit's major and minor versions.
     set(builtins libnvrtc-builtins.so.${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR})
     file(REAL_PATH ${nvrtc_folder}/${builtins} builtins_file)
-    install(FILES ${nvrtc} DESTINATION ${worker_folder} RENAME libnvrtc.so.${cuda_major})
-    install(FILES ${builtins_file} DESTINATION ${worker_folder} RENAME ${builtins})
+    install(FILES ${nvrtc} DESTINATION ${worker_folder} COMPONENT program RENAME libnvrtc.so.${cuda_major})
+    install(FILES ${builtins_file} DESTINATION ${worker_folder} COMPONENT program RENAME ${builtins})
     set(nvrtc_folder "")
 endif()
 target_compile_definitions(kernelcam-worker PRIVATE KERNELCAM_CUDA_MAJOR="${cuda_major}"
