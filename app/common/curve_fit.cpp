@@ -48,7 +48,7 @@ CurveFit fittedSine(CurveFit fit, std::span<const Sample> samples, double first,
     cv::dft(spectrum, spectrum);
     const auto strongest =
         std::max_element(spectrum.begin() + 1, spectrum.begin() + spectrum.cols / 2,
-                         [](auto one, auto other) { return one.dot(one) < other.dot(other); });
+                         [](const auto& one, const auto& other) { return one.dot(one) < other.dot(other); });
     const double step = 2 * std::numbers::pi * (count - 1) / span / spectrum.cols;
     const auto peak = static_cast<double>(strongest - spectrum.begin());
     const auto errorAt = [&](double frequency) {

@@ -52,6 +52,7 @@ void drawRowLabels(QPainter& painter, const TileFrame& frame, const Table& table
 {
     painter.setFont(fontOfHeight(frame.textUnit - 1, true));
     std::vector<QRectF> taken;
+    taken.reserve(2 * table.rowCount());
     for (std::size_t row = 0; row < table.rowCount(); ++row)
         taken.push_back(boxOf(frame, frame.geometry, table, row));
     for (std::size_t row = 0; row < table.rowCount(); ++row) {

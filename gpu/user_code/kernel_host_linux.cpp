@@ -331,6 +331,7 @@ void KernelHost::launch(const Job& job, const LaunchPlan& plan)
     State& state = *state_;
     if (!state.worker)
         return;
+    auto& worker = *state.worker;
     WorkerJob message = plan.job;
     if (!std::exchange(state.isLoaded, true)) {
         state.binary.write(state.compiled.get().binary);
@@ -345,8 +346,8 @@ void KernelHost::launch(const Job& job, const LaunchPlan& plan)
                 isPicture ? static_cast<double>(plan.job.regions.at(argument.slot).bytes) : 0;
         }
     }
-    state.ask(*state.worker, message, State::Phase::Running);
-    state.awaitWorker(*state.worker, job.urgency, state.isSlow ? 0ms : longestWaitWhileStreaming);
+    state.ask(worker, message, State::Phase::Running);
+    state.awaitWorker(worker, job.urgency, state.isSlow ? 0ms : longestWaitWhileStreaming);
 }
 
 void KernelHost::report(const Job& job, Report& report)

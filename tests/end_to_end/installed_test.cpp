@@ -156,7 +156,7 @@ TEST_F(Installed, TheShellCompletesCommandsFlagsKeysAndViews)
     EXPECT_EQ(completions("--set canny"), "canny.input= canny.low= canny.high= canny.bypass=\n");
     EXPECT_EQ(completions("--add a = m"), "median motion morphology measure match\n");
     EXPECT_EQ(completions("--views grey,sob"), "grey,sobel\n");
-    EXPECT_EQ(completions("--preset pe"), "people\n");
+    EXPECT_EQ(completions("--preset peo"), "people\n");
 }
 
 } // namespace

@@ -94,7 +94,7 @@ TEST_F(Outputs, AKilledRecordingStaysBesideTheOldFileForGood)
 {
     writeText("r.mp4", "precious");
     Child child(command("scene:demo --mode 160x90 --views source --overwrite --record r.mp4"));
-    ASSERT_TRUE(grows("r (unfinished).mp4"));
+    ASSERT_TRUE(grows("r (unfinished).mp4", 24000)); // By then, its first fragment is whole.
     child.signal(SIGKILL);
     child.wait();
     EXPECT_TRUE(textOf("r.mp4") == "precious");

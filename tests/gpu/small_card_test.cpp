@@ -15,6 +15,7 @@ namespace kernelcam::test {
 
 namespace {
 
+// The limits count what other programs take from the card meanwhile, so run these tests by themselves.
 class SmallCard : public EveryEngine {
 protected:
     static constexpr GpuLimits limits{std::size_t{2} << 30, 256 << 20};

@@ -144,7 +144,8 @@ class BindingTest(unittest.TestCase):
         self.engine.set("blur.sigma", 1)
         self.assertEqual(twin.get("blur.sigma"), "2.5")
         frame = noise(20, 30, 3)
-        np.testing.assert_array_equal(twin.process(frame, ["soft"])["soft"], self.engine.process(frame, ["soft"])["soft"])
+        np.testing.assert_array_equal(twin.process(frame, ["soft"])["soft"],
+                                      self.engine.process(frame, ["soft"])["soft"])
 
     def test_a_result_carries_its_own_tables(self):
         self.engine.add("level", "measure", "grey")

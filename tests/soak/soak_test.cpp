@@ -1,6 +1,7 @@
 #include "chain/dependencies.h"
 #include "chain/preset.h"
 #include "cli/commands.h"
+#include "filters/blobs/blobs.h"
 #include "soak/usage.h"
 #include "soak/visitor.h"
 #include "support/sound_server.h"
@@ -43,11 +44,15 @@ protected:
             return;
         Engine engine({.backend = Backend::Cpu});
         for (const auto& [view, image] : result->output.views) {
-            // A user's kernel may build on its last result, which a new engine does not have.
-            const bool hasUsersKernel =
-                std::ranges::any_of(passesBehind(result->chain, {view}),
-                                    [](const StepPass& made) { return made.step->filter->code != nullptr; });
-            if (!hasUsersKernel && memoryBehind(result->chain, {view}) == Memory::None) {
+            // A new engine has neither a kernel's last result, nor the tracks that trails and coasting draw.
+            const auto drawsOnItsPast = [](const StepPass& made) {
+                const Settings& settings = made.step->settings;
+                return made.step->filter->code != nullptr ||
+                       (made.step->filter->name == "blobs" &&
+                        (settings.number(blobsTrail) > 0 || settings.isOn(blobsCoast)));
+            };
+            if (std::ranges::none_of(passesBehind(result->chain, {view}), drawsOnItsPast) &&
+                memoryBehind(result->chain, {view}) == Memory::None) {
                 const Request again{.frame = result->frame.image,
                                     .wanted = {result->chain, {view}},
                                     .pictures = &result->pictures};

@@ -14,10 +14,10 @@ void Counters::draw(std::int64_t frameNumber, cv::Mat canvas) const
     for (int number = 0; number < 16; ++number) {
         const int place = number * 5 % 18;
         const int row = place / 6;
-        const double turn =
+        const double angle =
             static_cast<double>(frameNumber) / (22 + 3 * number) * (number % 2 == 0 ? 1 : -1) + number;
-        const cv::Point2d centre((place % 6 + 0.5 + 0.22 * std::cos(turn)) * cell.width,
-                                 (row + 0.5 + 0.22 * std::sin(turn)) * cell.height);
+        const cv::Point2d centre((place % 6 + 0.5 + 0.22 * std::cos(angle)) * cell.width,
+                                 (row + 0.5 + 0.22 * std::sin(angle)) * cell.height);
         const auto disc = [&](double offset, double share, const cv::Scalar& colour) {
             cv::circle(canvas, (centre + cv::Point2d(offset, offset) * radius) * (1 << fractionBits),
                        cvRound(share * radius * (1 << fractionBits)), colour, cv::FILLED, cv::LINE_AA,

@@ -189,7 +189,8 @@ private:
         }
         const std::vector<int> taken = cheapestAssignment(choices, static_cast<int>(blobs_.size()));
         for (std::size_t row = 0; row < asking.size(); ++row) {
-            if ((forecasts_[asking[row]].blob = taken[row]) >= 0)
+            forecasts_[asking[row]].blob = taken[row];
+            if (taken[row] >= 0)
                 claimed_[taken[row]] = true;
         }
     }

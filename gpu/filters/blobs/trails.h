@@ -32,6 +32,7 @@ public:
                (visits_.front().time < job.time - seconds || visits_.size() > mostStrokes))
             visits_.pop_front();
         std::vector<TrailStroke> strokes;
+        strokes.reserve(visits_.size());
         std::map<double, Point> last;
         for (const Visit& visit : visits_)
             strokes.push_back(

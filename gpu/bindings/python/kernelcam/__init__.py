@@ -382,6 +382,11 @@ if hasattr(os, "register_at_fork"):
                         after_in_child=partial(_after_fork, True))
 
 
+def _word_in(result: _Result, table: str, column: int, index: int) -> bytes | None:
+    word: bytes | None = _c_api.table_word(result, _encode(table), column, index)
+    return word
+
+
 def _names_in(result: _Result, name_at: Callable[[_Result, int], bytes | None]) -> list[str]:
     names: list[str] = []
     while name := name_at(result, len(names)):
@@ -404,7 +409,7 @@ def _table_of(result: _Result, name: str) -> NDArray[Any]:
     columns: dict[str, NDArray[Any]] = {}
     for i in range(table.column_count):
         numbers = (np.empty(0) if values is None else values[:, i]).astype("i8" if table.is_whole[i] else "f8")
-        words = _names_in(result, lambda _, index: _c_api.table_word(result, _encode(name), i, index))
+        words = _names_in(result, lambda _, index: _word_in(result, name, i, index))
         columns[table.names[i].decode()] = np.array(words)[numbers] if words else numbers
     rows = np.empty(table.row_count, [(column, cells.dtype) for column, cells in columns.items()])
     for column, cells in columns.items():
