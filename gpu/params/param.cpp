@@ -143,9 +143,15 @@ Value parseValue(const Param& param, std::string_view key, std::string_view text
         return std::string(text);
     if (param.type == ParamType::Number && param.decimals == 0)
         refuseThousandsComma(text, key);
+    // Word processors and web pages put these spaces between a number and its unit.
+    std::string plain(text);
+    for (const std::string_view space : {"\u00A0", "\u2009", "\u202F"}) {
+        for (std::size_t at = plain.find(space); at != std::string::npos; at = plain.find(space, at))
+            plain.replace(at, space.size(), " ");
+    }
     std::string cause;
     try {
-        if (std::optional<Value> value = read(param, trimmed(text)))
+        if (std::optional<Value> value = read(param, trimmed(plain)))
             return *std::move(value);
     } catch (const UsageError& error) {
         cause = fmt::format("{} ", error.what());

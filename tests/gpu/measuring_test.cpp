@@ -37,6 +37,13 @@ protected:
     }
 };
 
+TEST(Scale, MayBePastedWithATypographicSpace)
+{
+    for (const std::string space : {"\u00A0", "\u2009", "\u202F"})
+        EXPECT_EQ(chainOf({"+b=blobs", "b.scale=0.25" + space + "mm"}),
+                  chainOf({"+b=blobs", "b.scale=0.25 mm"}));
+}
+
 TEST_P(Measuring, APartIsMeasuredWithinOnePercentAtAnyAngle)
 {
     for (int angle = 0; angle < 180; angle += 13) {
