@@ -5,6 +5,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - sysroot_linux-64 2.28  # What is built runs with any C library from this version on.
   - cxx-compiler
   - c-compiler
   - cuda-nvcc 12.*

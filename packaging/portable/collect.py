@@ -48,6 +48,9 @@ def main(prefix: Path, tree: Path) -> None:
     files = programs | {file for pattern in DATA for file in prefix.glob(pattern) if file.is_file()}
     for program in [tree / "bin/kernelcam", tree / "lib/kernelcam/kernelcam-worker", *programs]:
         files |= libraries_of(program.resolve(), prefix)
+    # ldd lists a library once, although it may be asked for by several names.
+    real_files = {file.resolve() for file in files}
+    files |= {name for name in prefix.glob("lib/*.so.*") if name.resolve() in real_files}
     for file in files:
         copy = tree / file.relative_to(prefix)
         copy.parent.mkdir(parents=True, exist_ok=True)

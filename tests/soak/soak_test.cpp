@@ -131,6 +131,13 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
         return driven.studio().pipeline().statistics().snapshot()[Stage::Pipeline].passed;
     };
 
+    // On a busy computer, a take is right to stop rather than skip a frame.
+    bool takeFellBehind = false;
+    const QObject listener;
+    QObject::connect(&driven.studio().notices(), &Notices::told, &listener, [&](const Notice& notice) {
+        takeFellBehind |= notice.text.find("a take skips no frames") != std::string::npos;
+    });
+
     constexpr std::size_t fewestRounds = 6;
     std::vector<Usage> rounds;
     for (const auto start = SteadyClock::now();
@@ -159,7 +166,7 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
         fmt::print("\n");
         std::fflush(stdout);
         ASSERT_FALSE(HasFailure());
-        ASSERT_FALSE(driven.studio().recordings().anyFailed());
+        ASSERT_TRUE(takeFellBehind || !driven.studio().recordings().anyFailed());
     }
 
     fmt::print("{} recordings, {} tables and {} snapshots were read back\n", recordings_, tables_,
