@@ -69,7 +69,9 @@ TEST(Bench, TheFlowsCheckForgivesRoundingButNoFault)
     }
 }
 
-TEST(FilterBenchmark, EveryFilterIsTimedAndAgreesWithItsPeer)
+using FilterBenchmark = Sandbox;
+
+TEST_F(FilterBenchmark, EveryFilterIsTimedAndAgreesWithItsPeer)
 {
     for (const Filter& filter : allFilters()) {
         if (filter.readsFrame())

@@ -294,7 +294,11 @@ TEST_F(Recording, ATakeReplaysEveryEventExactlyAndCanBeRetuned)
     recordFor(0.1);
     rig.play("still.png");
     rig.set("input.mirror=true");
-    rig.upcoming();
+    ASSERT_TRUE(eventually([&] {
+        const std::vector<SharedResult> live = rig.results();
+        return live.back()->chain == chainOf({"input.mirror=true"}, live.back()->chain) &&
+               rig.pipeline().statistics().snapshot()[Stage::Recorder].passed >= live.size();
+    }));
     EXPECT_EQ(finish().failure, "");
 
     const std::vector<SharedResult> replayed = Rig(Rig::Batch).play("take.mkv");

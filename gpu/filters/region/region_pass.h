@@ -41,7 +41,8 @@ public:
 
     void report(const Job& job, Report& report) override
     {
-        if (std::ranges::any_of(parsePolygons(job.settings.text(regionPolygons)), crossesItself))
+        const std::vector<Polygon> polygons = parsePolygons(job.settings.text(regionPolygons));
+        if (std::any_of(polygons.begin(), polygons.end(), crossesItself))
             report.notes.emplace_back(
                 "A polygon of a region crosses itself, so what it goes round twice is outside it.");
     }

@@ -49,9 +49,11 @@ public:
             entered.value += tally.entered;
         }
         report.table = table;
+        bool hasLine = false;
+        for (const PlacedZones::Zone& zone : placed_.zones)
+            hasLine |= zone.isLine();
         if (job.wantsReadings)
-            report.readings.push_back(std::ranges::any_of(placed_.zones, &PlacedZones::Zone::isLine) ? entered
-                                                                                                     : taken);
+            report.readings.push_back(hasLine ? entered : taken);
     }
 
     std::shared_ptr<void> bequest() override { return counter_; }
