@@ -147,7 +147,7 @@ Value parseValue(const Param& param, std::string_view key, std::string_view text
     std::string plain(text);
     for (const std::string_view space : {"\u00A0", "\u2009", "\u202F"}) {
         for (std::size_t at = plain.find(space); at != std::string::npos; at = plain.find(space, at))
-            plain.replace(at, space.size(), " ");
+            plain.replace(at, space.size(), 1, ' ');
     }
     std::string cause;
     try {
