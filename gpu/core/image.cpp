@@ -27,21 +27,28 @@ public:
             lent_.emplace_front(bytes);
         else
             lent_.splice(lent_.begin(), idle_, fitting);
-
-        const auto tooOld = std::chrono::steady_clock::now() - longestIdle;
-        while (!idle_.empty() && (idle_.size() > mostIdle || idle_.back().returnedAt < tooOld))
-            expired.splice(expired.end(), idle_, std::prev(idle_.end()));
+        takeOutExpired(expired);
         return lent_.begin();
     }
 
+    // A long queue may return all its pictures after the pool's last loan, so the limits apply here too.
     void takeBack(Entries::iterator entry)
     {
+        Entries expired;
         const std::scoped_lock lock(mutex_);
         entry->returnedAt = std::chrono::steady_clock::now();
         idle_.splice(idle_.begin(), lent_, entry);
+        takeOutExpired(expired);
     }
 
 private:
+    void takeOutExpired(Entries& expired)
+    {
+        const auto tooOld = std::chrono::steady_clock::now() - longestIdle;
+        while (!idle_.empty() && (idle_.size() > mostIdle || idle_.back().returnedAt < tooOld))
+            expired.splice(expired.end(), idle_, std::prev(idle_.end()));
+    }
+
     static constexpr std::chrono::seconds longestIdle{5};
     static constexpr std::size_t mostIdle = 48;
 

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "filters/code/code.h"
 #include "user_code/checker/analysis.h"
+#include "user_code/checker/thread_probe.h"
 #include "user_code/compiler.h"
 #include "user_code/gallery.h"
 #include "user_code/kernel_host.h"
@@ -53,6 +54,13 @@ std::vector<std::string> notesOn(const std::string& name, const KernelFile& file
         if (!finding.isAdvice())
             notes.push_back(formatDiagnostics(name, {finding.where}));
     }
+    if (analysis.isUnsafe && !file.hasPlainForm) {
+        const Launch& launch = analysis.reading.launches.back();
+        notes.push_back(
+            fmt::format("{} was read as: {}. If that is not what it expects, say so in a line such "
+                        "as `// bind: ARGUMENT input rgb` or `// bind: ARGUMENT 5`.",
+                        name, analysis.reading.describeArguments(launch)));
+    }
     if (!analysis.isChecked()) {
         notes.push_back(fmt::format(
             "{} runs unchecked, and its arguments' meanings are only guessed: {}. {}{}", name,
@@ -72,6 +80,7 @@ struct KernelHost::State {
     std::unique_ptr<SharedFile> pages{};
     SharedFile binary{};
     std::optional<WorkerProcess> worker{};
+    std::shared_ptr<ProbeWorker> probeWorker = sharedProbeWorker(); // It ends with the last code step.
     Phase phase = Phase::Idle;
     TimePoint askedAt{};
     WorkerReply reply{};

@@ -133,6 +133,20 @@ TEST(Engine, RefusesFramesPastTheLimit)
                 ThrowsMessage<Error>(HasSubstr("8193x1, and the limit is 8192")));
 }
 
+TEST(ImagePool, FreesMostOfABacklogThatReturnsAfterItsLastLoan)
+{
+    const ImagePool pool;
+    const auto mapping = std::make_shared<int>(); // Each buffer holds this for as long as it lives.
+    std::vector<Image> backlog(500);
+    for (Image& image : backlog) {
+        image = pool.acquire({8, 8});
+        image.buffer->mapOnce([&] { return std::shared_ptr<void>(mapping); });
+    }
+    ASSERT_EQ(mapping.use_count(), 501);
+    backlog.clear();
+    EXPECT_LT(mapping.use_count(), 50);
+}
+
 TEST(ImagePool, RecyclesBuffersAndMayDieBeforeThem)
 {
     Image survivor;

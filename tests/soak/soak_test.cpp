@@ -180,20 +180,24 @@ TEST_F(Soak, AVisitorTriesEverythingAndNothingBreaksOrGrows)
     // that is still filling them can only show a large leak of memory.
     const std::size_t third = rounds.size() / 3;
     const bool isWarm = third >= 30;
-    const Usage allowed{{"resident", isWarm ? 24 : 320},
-                        {"heap", isWarm ? 4 : 16},
-                        {"pinned", 4},
-                        {"device", 4},
-                        {"threads", 0},
-                        {"descriptors", 0},
-                        {"children", 0}};
-    for (const auto& [name, growth] : allowed) {
-        if (isSanitized && (name == "resident" || name == "heap"))
-            continue; // Freed memory is held back, and LeakSanitizer judges instead.
-        EXPECT_LE(leastOf(std::span(rounds).last(third), name),
-                  leastOf(std::span(rounds).subspan(third, third), name) + growth)
-            << name;
-    }
+    Usage limits{{"pinned", 4}, {"device", 4}, {"threads", 0}, {"descriptors", 0}, {"children", 0}};
+    if (!isSanitized) // A sanitizer holds freed memory back, and LeakSanitizer judges instead.
+        limits.insert({{"resident", isWarm ? 24 : 96}, {"heap", isWarm ? 4 : 16}});
+    for (auto& [name, limit] : limits)
+        limit += leastOf(std::span(rounds).subspan(third, third), name);
+
+    // Pools keep their pictures for some seconds, and a compiler may still be running. A leak never goes.
+    const auto lastUsage = [&](const std::string& name) {
+        return leastOf(std::span(rounds).last(third), name);
+    };
+    const bool isOnGpu = driven.shown()->output.engine->onGpu;
+    DrivenWindow::until([&] {
+        rounds.back() = currentUsage(isOnGpu);
+        return std::ranges::all_of(limits,
+                                   [&](const auto& limit) { return lastUsage(limit.first) <= limit.second; });
+    });
+    for (const auto& [name, limit] : limits)
+        EXPECT_LE(lastUsage(name), limit) << name;
 }
 
 } // namespace

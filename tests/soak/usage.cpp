@@ -1,5 +1,6 @@
 #include "soak/usage.h"
 
+#include "common/footprint.h"
 #include "cuda/device.h"
 #include "support/sandbox.h"
 
@@ -28,6 +29,7 @@ int childProcesses()
 Usage currentUsage(bool onGpu)
 {
     const auto mebibytes = [](std::size_t bytes) { return static_cast<double>(bytes) / 0x1p20; };
+    releaseFreedMemory(); // The allocator keeps freed pages for reuse, and those are no leak.
     const struct mallinfo2 heap = mallinfo2();
     const GpuMemoryUse gpu = onGpu ? gpuMemoryUse() : GpuMemoryUse{};
     return {{"resident", residentMib()},

@@ -2,10 +2,16 @@
 
 #include "core/explanation.h"
 
+#include <memory>
+
 namespace kernelcam {
 
 // Explains a pixel of a user's kernel by the thread that stands at that place: its block and its warp, and
 // what it reads. It gives nothing for a program that has not been analysed.
 Explanation explainThread(const std::string& program, const Probe& probe);
+
+// Starting a worker takes longer than a block does, so the probe keeps its last one while anyone holds this.
+struct ProbeWorker;
+std::shared_ptr<ProbeWorker> sharedProbeWorker();
 
 } // namespace kernelcam

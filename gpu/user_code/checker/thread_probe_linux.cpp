@@ -9,6 +9,25 @@
 #include <utility>
 
 namespace kernelcam {
+
+struct ProbeWorker {
+    std::mutex mutex;
+    std::string program;
+    std::shared_ptr<const KernelFile> file;
+    std::unique_ptr<Trials> trials;
+};
+
+std::shared_ptr<ProbeWorker> sharedProbeWorker()
+{
+    static std::mutex mutex;
+    static std::weak_ptr<ProbeWorker> last;
+    const std::scoped_lock lock(mutex);
+    std::shared_ptr<ProbeWorker> worker = last.lock();
+    if (!worker)
+        last = worker = std::make_shared<ProbeWorker>();
+    return worker;
+}
+
 namespace {
 
 using Probed = TrialResult::ProbedAccess;
@@ -51,24 +70,20 @@ struct Placing {
     }
 };
 
-// Starting a worker takes longer than a block does, so the last one is kept while the probe moves.
 Trial probeWith(const std::string& program, const KernelAnalysis& analysis, LaunchPlan plan,
                 std::array<unsigned, 2> block, unsigned thread)
 {
-    static std::mutex mutex;
-    static std::string lastProgram;
-    static std::shared_ptr<const KernelFile> file;
-    static std::unique_ptr<Trials> trials;
-    const std::scoped_lock lock(mutex);
-    if (std::exchange(lastProgram, program) != program || !trials) {
-        trials.reset();
-        file = parseKernel(program);
-        trials = std::make_unique<Trials>(*file, analysis.tracedBinary);
+    const std::shared_ptr<ProbeWorker> worker = sharedProbeWorker();
+    const std::scoped_lock lock(worker->mutex);
+    if (std::exchange(worker->program, program) != program || !worker->trials) {
+        worker->trials.reset();
+        worker->file = parseKernel(program);
+        worker->trials = std::make_unique<Trials>(*worker->file, analysis.tracedBinary);
     }
     try {
-        return trials->probe(std::move(plan), block, thread);
+        return worker->trials->probe(std::move(plan), block, thread);
     } catch (const Error&) {
-        trials.reset();
+        worker->trials.reset();
         throw;
     }
 }
