@@ -50,6 +50,13 @@ cv::Mat binomialOfGrey(const cv::Mat& bgr)
     return result;
 }
 
+cv::Mat erodedGrey(const cv::Mat& bgr)
+{
+    cv::Mat result;
+    cv::erode(expectedGrey(bgr), result, {});
+    return result;
+}
+
 cv::Mat shareOfEachLevel(const cv::Mat& bgr)
 {
     const cv::Mat grey = expectedGrey(bgr);
@@ -416,6 +423,31 @@ __global__ void keepLast(int a, unsigned char* p, int level, int b) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
     int y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < b && y < a) p[3 * (y * b + x)] = p[3 * (y * b + x) + 1] = level;
+})"},
+        {"StructuringElement", erodedGrey, R"(
+__global__ void shrink(const stbi_uc* src, const bool* structure, stbi_uc* dst, int cols, int rows,
+                       int structureSize, int anchor) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= cols || y >= rows) return;
+    int least = 255;
+    for (int i = 0; i < structureSize * structureSize; ++i) {
+        int u = x + i % structureSize - anchor, v = y + i / structureSize - anchor;
+        if (structure[i] && u >= 0 && u < cols && v >= 0 && v < rows) least = min(least, int(src[v * cols + u]));
+    }
+    dst[y * cols + x] = least;
+})"},
+        {"AChunkForEachThread", invertedGrey, R"(
+__global__ void negate(const uchar* in, uchar* out, long chunkSize, long totalPixels) {
+    long first = (blockIdx.x * blockDim.x + threadIdx.x) * chunkSize;
+    for (long i = first; i < first + chunkSize && i < totalPixels; ++i) out[i] = ~in[i];
+})"},
+        {"FloatsThatHoldWholeLevels", expectedGrey, R"(
+__global__ void keep(const float* in, float* out, int width, int height) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    int level;
+    if (x >= width || y >= height) return;
+    level = in[y * width + x];
+    out[y * width + x] = level;
 })"},
         {"Transpose", transposedGrey, R"(
 #define TILE_DIM 32

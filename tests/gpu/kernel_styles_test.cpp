@@ -52,6 +52,25 @@ TEST_P(PastedKernel, EveryStyleEqualsItsOracleAndHasNoFinding)
     }
 }
 
+TEST_P(PastedKernel, ASideThatIsAConstantSetsThePicturesSize)
+{
+    const std::string body = R"(
+        int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+        if (x < width && y < height) out[y * WIDTH + x] = ~in[y * WIDTH + x]; })";
+    const std::string start = "__global__ void negate(const uchar* in, uchar* out";
+    const TestFrame frame({120, 120, PixelFormat::Bgr}, 5);
+    for (const std::string& head :
+         {"#define WIDTH 120\n" + start + ", int width, int height) {",
+          "// buffer: width int 1 = 120\n// buffer: height int 1 = 120\n#define WIDTH width\n"
+          "__constant__ int width;\n__constant__ int height;\n" +
+              start + ") {"}) {
+        EXPECT_TRUE(sameImage(pixelsOf(*run(chainWith(head + body), frame).find("k")),
+                              ~expectedGrey(frame.expectedSource())))
+            << head;
+        EXPECT_EQ(run(chainWith(head + body), frameOf(1)).find("k")->layout.size(), (Size{120, 120})) << head;
+    }
+}
+
 TEST_P(PastedKernel, TimeTheMouseAndThePreviousFrameArrive)
 {
     const Chain chain = chainOf({"k.mouse_x=1", "k.mouse_y=0.5"}, chainWith(R"(
@@ -129,7 +148,7 @@ TEST_P(PastedKernel, WhatCannotBeToldIsRefusedWithTheLineToAdd)
 {
     const std::vector<std::pair<std::string, std::string>> cases{
         {greyKernel("out[i] = table[in[i] % 3];", "__constant__ int table[3];"), "// buffer: table int 3"},
-        {greyKernel("out[i] = lut[in[i]];", "", ", const uchar* lut"), "// buffer: lut uchar"},
+        {greyKernel("out[i] = lut[in[i]];", "", ", const uchar* lut"), "// buffer: lut uchar 256"},
         {greyKernel("out[i] = 0;", "", ", float** rows"), "rows"},
         {greyKernel("out[i] = tint.x;", "", ", uchar3 tint"), "// bind: tint 1 1 1"},
         {greyKernel("out[i] = tex2D(old, x, y);", "texture<uchar, 2> old;"), "CUDA 12 removed"},

@@ -83,7 +83,7 @@ const Param* declareMouse(bool isAcross)
 
 // Real weights start as a binomial blur. Whole ones cannot add up to 1 as a blur, so they start by
 // sharpening.
-const Param* declareWeights(const std::string& name, int side, bool areWhole)
+const Param* declareWeights(const std::string& name, int side, Scalar type)
 {
     std::vector<long> row{1};
     while (std::ssize(row) < side) {
@@ -97,6 +97,10 @@ const Param* declareWeights(const std::string& name, int side, bool areWhole)
         for (const long across : row)
             text += fmt::format("{}{}", text.empty() ? "" : " ", down * across);
     }
+    // Whole numbers cannot blur without a divisor, and bytes usually mark the shape of an erosion or a
+    // dilation.
+    if (!isReal(type) && side > 1)
+        text = type == Scalar::U8 ? "1 1 1; 1 1 1; 1 1 1" : "0 -1 0; -1 5 -1; 0 -1 0";
     return declare(
         name, name,
         {.key = {},
@@ -104,7 +108,7 @@ const Param* declareWeights(const std::string& name, int side, bool areWhole)
          .help =
              "The weights that the kernel is given. Real ones are divided by their sum, unless that is zero.",
          .type = ParamType::Matrix},
-        areWhole && side > 1 ? "0 -1 0; -1 5 -1; 0 -1 0" : text);
+        text);
 }
 
 } // namespace kernelcam

@@ -10,6 +10,6 @@ namespace kernelcam {
 const Param* declareSlider(const std::string& name, SliderRange range, bool isWhole);
 const Param* declareBlockSide(bool isWidth, int initial);
 const Param* declareMouse(bool isAcross);
-const Param* declareWeights(const std::string& name, int side, bool areWhole);
+const Param* declareWeights(const std::string& name, int side, Scalar type);
 
 } // namespace kernelcam

@@ -151,6 +151,20 @@ private:
         return values;
     }
 
+    // A `__constant__` that is named for a side ties the kernel to pictures of one size.
+    void takeAsSide(std::string_view name, std::vector<double>& values) const
+    {
+        const Argument::Meaning meaning = meaningOfNumber(Name(name), {Scalar::I32});
+        if (meaning != Argument::Meaning::Width && meaning != Argument::Meaning::Height)
+            return;
+        Size& size = file_.reading.fixedSize;
+        size = size == Size{} ? Size{640, 480} : size;
+        int& side = meaning == Argument::Meaning::Width ? size.width : size.height;
+        if (!values.empty())
+            side = static_cast<int>(clamped(values[0], 1.0, 1.0 * maxFrameSide));
+        values = {1.0 * side};
+    }
+
     // A `__constant__` table that has no values of its own would be all zeros here.
     void checkVariable(const Declaration& variable)
     {
@@ -168,13 +182,16 @@ private:
             const Directives::Buffer* line = binding_.directives.bufferNamed(name);
             std::vector<double> values = line != nullptr ? line->slot.values : valuesFromHost(name);
             const std::optional<Element> element = elementOf(tokens.first(place), program_);
+            if (count == 1)
+                takeAsSide(name, values);
             if (values.empty() || end >= tokens.size()) {
                 binding_.complain(
                     tokens[place],
-                    fmt::format("The host would fill {0}, so here it is all zeros. Give its {1} values in a "
-                                "line such as `// buffer: {2} {3} {1} = 1 2 …`.",
+                    fmt::format("The host would fill {0}, so here it is all zeros. Say what it holds in a "
+                                "line such as `// buffer: {2} {3} {1} = {4}`.",
                                 inQuotes(name), count, name,
-                                element && !isReal(element->scalar) ? "int" : "float"));
+                                element && !isReal(element->scalar) ? "int" : "float",
+                                count == 1 ? "2" : "1 2 …"));
                 continue;
             }
             if (values.size() == 1)
@@ -192,7 +209,7 @@ private:
     void checkFeatures() const
     {
         constexpr std::array gpuOnly{"asm",  "__asm",       "__asm__",    "__half", "__half2",
-                                     "wmma", "surf2Dwrite", "surf2Dread", "tex3D"};
+                                     "wmma", "surf2Dwrite", "surf2Dread", "tex3D",  "malloc"};
         const TokenSpan code = reach_.code;
         for (std::size_t place = 0; place < code.size(); ++place) {
             const Token& token = code[place];

@@ -41,10 +41,11 @@ constexpr auto usualRanges = std::to_array<UsualRange>({
     {"sigmar sigmacolor range color colour intensity", {1, 255, 30}, {1, 255, 30}, true},
     {"sigma* std*", {0.1, 10, 2}, {1, 10, 2}},
     {"radius rad r half*", {0, 10, 2}, {0, 10, 2}},
-    {"low* min*", {0, 255, 50}, {0, 255, 50}, true},
-    {"high* upper", {0, 255, 150}, {0, 255, 150}, true},
+    {"low* min* lb lo", {0, 255, 50}, {0, 255, 50}, true},
+    {"high* upper ub hi", {0, 255, 150}, {0, 255, 150}, true},
     {"max*", {0, 255, 255}, {0, 255, 255}, true},
     {"thr* *threshold cutoff level limit th", {0, 255, 128}, {0, 255, 128}, true},
+    {"red green blue", {0, 4, 1.5}, {0, 255, 200}},
     {"gamma", {0.1, 5, 2.2}, {1, 5, 2}},
     {"angle theta deg* rotation", {-180, 180, 30}, {-180, 180, 30}},
     {"factor gain contrast scale* zoom mult* saturation exposure", {0, 4, 1.5}, {0, 8, 2}},
@@ -54,7 +55,7 @@ constexpr auto usualRanges = std::to_array<UsualRange>({
      true},
     {"alpha amount strength weight mix blend* opacity ratio", {0, 2, 0.5}, {0, 100, 50}},
     {"levels", {2, 16, 4}, {2, 16, 4}},
-    {"block* cell* tile* pixel* mosaic", {1, 64, 8}, {1, 64, 8}},
+    {"block* cell* tile* pixel* mosaic chunk*", {1, 64, 8}, {1, 64, 8}},
     {"*size k *width *dim win* kernel* mask* filter*", {1, 15, 5}, {1, 15, 5}},
 });
 
@@ -90,7 +91,7 @@ std::optional<int> Name::colour() const
 bool Name::isAboutWindow() const
 {
     return has("kernel* kern mask* filter* win* blur* box* block* tile* patch* radius conv* cell* ksize "
-               "gauss* neigh* stencil se struct* template halo pad*") ||
+               "gauss* neigh* stencil se struct* template halo pad* anchor*") ||
            (words_.size() > 1 && has("k f m"));
 }
 
@@ -106,7 +107,7 @@ Argument::Meaning meaningOfNumber(const Name& name, Element element)
         return Meaning::Time;
     if (name.isOnly("frame tick ticks") || (name.has("frame") && name.has("count index idx id no")))
         return Meaning::Frame;
-    if (name.isAboutWindow())
+    if (name.isAboutWindow() || name.has("chunk*") || (name.has("per") && name.has("thread*")))
         return Meaning::Slider;
     const bool isWhole = !isReal(element.scalar);
     if (isWhole && name.has("*pitch *stride *step linesize lda ldb"))

@@ -18,7 +18,9 @@ public:
     bool isOutput() const { return has("out output* outimg outimage dst* dest* odata res result* target"); }
     bool isWeights() const
     {
-        return has("mask* kernel* kern filter* weight* coef* gauss* stencil conv*") || isOnly("m k f");
+        return has("mask* kernel* kern filter* weight* coef* gauss* stencil conv* structur* strel "
+                   "footprint") ||
+               isOnly("m k f se");
     }
     bool isCounts() const { return has("hist* *histogram bins bin counts count counter*"); }
     bool isTable() const { return isCounts() || has("lut* table* cdf* palette* colormap* cmap lookup* map"); }

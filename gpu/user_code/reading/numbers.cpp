@@ -49,8 +49,7 @@ public:
         findSides();
         for (Argument& argument : launch_.arguments)
             complete(argument);
-        if (!has(Meaning::Width) && !has(Meaning::Pixels) && !has(Meaning::Bytes) && !has(Meaning::Sides))
-            findFixedSize();
+        findFixedSize();
     }
 
 private:
@@ -62,6 +61,7 @@ private:
     {
         return hasSequence(call_.reach.code, {"*", name}) || hasSequence(call_.reach.code, {name, "*"});
     }
+    bool isHalved(std::string_view name) const { return hasSequence(call_.reach.code, {name, "/", "2"}); }
     const Parameter& parameterOf(const Argument& argument) const
     {
         return call_.parameters[&argument - launch_.arguments.data()];
@@ -164,11 +164,12 @@ private:
         const bool hasSides = has(Meaning::Width) && has(Meaning::Height);
         for (Argument* argument : open_) {
             const Name name(argument->name);
+            const bool isSpareSize = name.isOnly("size n dim") && (hasSides || isHalved(argument->name));
             if (!isReal(argument->element.scalar) &&
-                (name.isAboutWindow() || name.isOnly("r k") || (hasSides && name.isOnly("size n dim"))) &&
+                (name.isAboutWindow() || name.isOnly("r k") || isSpareSize) &&
                 !name.has("block* tile* pad* div* sum"))
                 argument->meaning =
-                    name.has("radius rad r half*") ? Meaning::WeightsRadius : Meaning::WeightsSide;
+                    name.has("radius rad r half* anchor*") ? Meaning::WeightsRadius : Meaning::WeightsSide;
         }
         Slot& slot = reading_.slots[weights->slot];
         bool isSquare = false;
@@ -183,7 +184,7 @@ private:
             slot.weightsSide = isSquare ? 0 : constantSideOfWeights();
             slot.weights = declareWeights(
                 lowerCase(slot.name) == "filter" || isTakenKey(lowerCase(slot.name)) ? "weights" : slot.name,
-                slot.weightsSide > 0 ? slot.weightsSide : usualSide, !isReal(slot.element.scalar));
+                slot.weightsSide > 0 ? slot.weightsSide : usualSide, slot.element.scalar);
             addMissing(binding_.file.sliders, {slot.weights});
         }
     }
@@ -237,12 +238,12 @@ private:
                 continue;
             // A lone size that steps through rows is the side of a square. One beside both sides may be a
             // window's.
-            const bool isHalved = hasSequence(call_.reach.code, {argument->name, "/", "2"}) ||
-                                  hasSequence(call_.reach.code, {"-", argument->name});
+            const bool isReach =
+                isHalved(argument->name) || hasSequence(call_.reach.code, {"-", argument->name});
             if (!has(Meaning::Width) && !isFlat && isMultiplied(argument->name))
                 argument->meaning = Meaning::Width;
             else if (has(Meaning::Width) && has(Meaning::Height) &&
-                     (isHalved || hasSequence(call_.reach.code, {"/", argument->name})))
+                     (isReach || hasSequence(call_.reach.code, {"/", argument->name})))
                 argument->meaning = Meaning::Slider;
         }
         for (const Argument& argument : launch_.arguments) {
@@ -340,14 +341,19 @@ private:
     }
 
     // A kernel that is told no size may have it in constants, as a width and a height or as one side.
+    // One that is told its size is still tied to a constant that it uses as its width.
     void findFixedSize() const
     {
+        const bool isTold =
+            has(Meaning::Width) || has(Meaning::Pixels) || has(Meaning::Bytes) || has(Meaning::Sides);
         Size size;
         int side = 0;
         for (const Token& token : call_.reach.code) {
             const Name name(token.text);
             const double value = token.isWord() ? binding_.program.constantIn({&token, 1}).value_or(0) : 0;
             if (value < 32 || value > maxFrameSide || name.has("thread*") || name.isAboutWindow())
+                continue;
+            if (isTold && (value < 100 || !name.isOnly("width height cols rows")))
                 continue;
             const Meaning meaning = meaningOfNumber(name, {Scalar::I32});
             if (meaning == Meaning::Width || meaning == Meaning::Height)

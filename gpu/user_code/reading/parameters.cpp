@@ -17,6 +17,8 @@ std::optional<Element> elementNamed(std::string_view word)
         {"ulonglong", Scalar::U64}, {"uint64_t", Scalar::U64}, {"size_t", Scalar::U64},
         {"long", Scalar::I64},      {"longlong", Scalar::I64}, {"int64_t", Scalar::I64},
         {"ptrdiff_t", Scalar::I64}, {"float", Scalar::F32},    {"double", Scalar::F64}};
+    if (contains(std::array{"stbi_uc", "png_byte", "JSAMPLE", "GLubyte", "Npp8u", "Uint8"}, word))
+        return Element{Scalar::U8};
     if (word == "dim3")
         return Element{Scalar::U32, 3};
     const bool isVector = word.back() >= '1' && word.back() <= '4';

@@ -58,6 +58,29 @@ bool hasNumber(TokenSpan code, double number)
     });
 }
 
+// A value that goes straight into a whole number would be lost if it were below 1.
+bool isCutToWhole(TokenSpan body, std::string_view pointer)
+{
+    const auto isWholeType = [](std::string_view word) {
+        return contains(std::array{"int", "short", "char", "uchar", "uint8_t", "unsigned"}, word);
+    };
+    const auto isDeclaredWhole = [&](std::string_view variable) {
+        const TokenSpan first =
+            statementAround(body, std::ranges::find(body, variable, &Token::text) - body.begin());
+        return isWholeType(textAt(first, textAt(first, 0) == "const" ? 1 : 0));
+    };
+    for (std::size_t place = 2; place + 1 < body.size(); ++place) {
+        if (body[place] != pointer || body[place + 1] != "[")
+            continue;
+        const bool isCast = body[place - 1] == ")" && isWholeType(body[place - 2].text);
+        const bool isAssigned = body[place - 1] == "=" && body[place - 2].isWord() &&
+                                textAt(body, closingOf(body, place + 1) + 1) == ";";
+        if (isCast || (isAssigned && isDeclaredWhole(body[place - 2].text)))
+            return true;
+    }
+    return false;
+}
+
 // A picture is written on its side if an index steps by the height, where others step by the width.
 bool writesTransposed(const Call& call)
 {
@@ -99,7 +122,8 @@ void guessForm(const Binding& binding, const Call& call, const Parameter& parame
     if (isReal(slot.element.scalar)) {
         const bool multipliesUp = hasSequence(code, {"*", "255"}) || hasSequence(code, {"*", "255.0f"}) ||
                                   hasSequence(code, {"*", "255.f"}) || hasSequence(code, {"*", "255.0"});
-        slot.white = (hasNumber(code, 255) || hasNumber(code, 128)) && !multipliesUp ? 255 : 1;
+        const bool hasLevels = (hasNumber(code, 255) || hasNumber(code, 128)) && !multipliesUp;
+        slot.white = hasLevels || isCutToWhole(call.kernel->body, parameter.name.text) ? 255 : 1;
         slot.whiteIsOpen = true;
     } else if (bytesOf(slot.element.scalar) == 2 && hasNumber(code, 65535)) {
         slot.white = 65535;

@@ -264,11 +264,12 @@ private:
             binding_.complain(
                 parameter.name,
                 fmt::format("Nothing says what {0} holds. If the host fills it, add a line such as `// "
-                            "buffer: {1} {2} 3 = 1 2 1`. If it is a picture, add `// bind: {1} input`.",
+                            "buffer: {1} {2} {3}`. If it is a picture, add `// bind: {1} input`.",
                             inQuotes(argument.name), argument.name,
                             isReal(argument.element.scalar)         ? "float"
                             : bytesOf(argument.element.scalar) == 1 ? "uchar"
-                                                                    : "int"));
+                                                                    : "int",
+                            name.isTable() ? "256 = 0 1 2 …" : "3 = 1 2 1"));
             return -1;
         }
         return add(std::move(slot), memory);

@@ -18,6 +18,15 @@ using u_char = unsigned char;
 using ushort = unsigned short;
 using uint = unsigned;
 
+// These come from the libraries with which people load and show their pictures.
+using stbi_uc = unsigned char;
+using png_byte = unsigned char;
+using JSAMPLE = unsigned char;
+using GLubyte = unsigned char;
+using Npp8u = unsigned char;
+using Uint8 = unsigned char;
+enum { STBI_grey = 1, STBI_grey_alpha, STBI_rgb, STBI_rgb_alpha };
+
 #define M_PI 3.14159265358979323846
 #define M_PI_2 (M_PI / 2)
 #define M_PI_4 (M_PI / 4)
