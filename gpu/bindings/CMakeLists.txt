@@ -3,7 +3,7 @@ include(GenerateExportHeader)
 
 find_path(KERNELCAM_DLPACK_FOLDER dlpack/dlpack.h REQUIRED)
 
-add_library(kernelcam_c SHARED c/kernelcam.cpp c/python_capsule.cpp c/tensors.cpp)
+add_library(kernelcam_c SHARED c/frames.cpp c/handles.cpp c/kernelcam.cpp c/python_capsule.cpp c/results.cpp c/tensors.cpp)
 target_include_directories(kernelcam_c SYSTEM PRIVATE ${KERNELCAM_DLPACK_FOLDER})
 optimise_lightly(kernelcam_c)
 generate_export_header(kernelcam_c BASE_NAME kernelcam)
