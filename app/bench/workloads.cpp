@@ -119,7 +119,22 @@ cv::Mat sortedBoxes(std::vector<std::array<double, 5>> boxes)
     return cv::Mat(static_cast<int>(boxes.size()), 5, CV_64F, boxes.data()).clone();
 }
 
-Peer detectChain()
+// Measures the outlines and the zones as we do. Only the time that it takes is of interest.
+void measureAsZonesDo(const cv::Mat& mask)
+{
+    std::vector<std::vector<cv::Point>> outlines;
+    cv::findContours(mask, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_NONE);
+    std::vector<cv::Point> corners;
+    for (const std::vector<cv::Point>& outline : outlines) {
+        cv::minAreaRect(outline);
+        cv::approxPolyDP(outline, corners, 0.025 * cv::arcLength(outline, true), true);
+    }
+    for (int zone = 0; zone < 100; ++zone)
+        cv::countNonZero(mask({zone % 10 * mask.cols / 10, zone / 10 * mask.rows / 10, mask.cols * 9 / 100,
+                               mask.rows * 9 / 100}));
+}
+
+template <bool HasZones> Peer detectChain()
 {
     return [planes = std::array<cv::Mat, 6>()](const ImageView& frame) mutable {
         auto& [hsv, mask, opened, labels, stats, centroids] = planes;
@@ -130,6 +145,8 @@ Peer detectChain()
             cv::connectedComponentsWithStats(opened, labels, stats, centroids) - 1);
         for (int label = 1; label < stats.rows; ++label)
             std::copy_n(stats.ptr<int>(label), 5, boxes[label - 1].begin());
+        if (HasZones)
+            measureAsZonesDo(opened);
         return sortedBoxes(std::move(boxes));
     };
 }
@@ -146,9 +163,23 @@ Workload detecting()
             .chain = withEdit({}, edit),
             .views = {"found.table"},
             .scene = "scene:demo",
-            .makePeer = detectChain,
+            .makePeer = detectChain<false>,
             .peerIsOracle = true,
             .floor = Floor::Reading};
+}
+
+Workload countingInZones()
+{
+    std::string zones;
+    for (int zone = 0; zone < 100; ++zone)
+        zones += fmt::format("0.{0},0.{1} 0.{0}9,0.{1} 0.{0}9,0.{1}9 0.{0},0.{1}9;", zone % 10, zone / 10);
+    Workload workload = detecting();
+    workload.name = "zones";
+    workload.chain = withEdit(workload.chain, {{{"places", "zones", "found"}}, {{"places.zones", zones}}});
+    workload.views.emplace_back("places.table");
+    workload.makePeer = detectChain<true>;
+    workload.peerIsOracle = false;
+    return workload;
 }
 
 Chain eightSteps()
@@ -310,6 +341,7 @@ std::vector<Workload> findWorkloads(const std::string& name)
     found.back().name = "person/blur";
     found.back().views = {"look"};
     found.back().floor = Floor::Copying;
+    found.push_back(countingInZones());
     found.push_back({.name = "chain",
                      .title = "",
                      .chain = eightSteps(),
@@ -324,7 +356,7 @@ std::vector<Workload> findWorkloads(const std::string& name)
                   [&](const Workload& workload) { return !(workload.name + "/").starts_with(name + "/"); });
     if (found.empty())
         throw UsageError(fmt::format(
-            "There is no workload {}. Give one of {}, chain, filters, filters/NAME, person or video.",
+            "There is no workload {}. Give one of {}, chain, filters, filters/NAME, person, video or zones.",
             inQuotes(name), workloadNames()));
     return found;
 }

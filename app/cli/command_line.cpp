@@ -279,7 +279,7 @@ void addFlags(Flags& flags, CommandLine& line, OutputFlags& gathered)
     } else if (line.command == Command::Bench) {
         flags.option("--workload", "NAME",
                      "Can be given several times. The default is all of " + workloadNames() +
-                         ". There are also chain, filters, filters/NAME, person and video",
+                         ". There are also chain, filters, filters/NAME, person, video and zones",
                      [&](const std::string& text) { line.workloads.push_back(lowerCase(text)); });
         flags.option("--footage", "SOURCE", "Real frames, scaled to each size, instead of a built-in scene",
                      [&](const std::string& text) { line.source = text; });

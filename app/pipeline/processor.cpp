@@ -230,7 +230,8 @@ void Processor::call(Result& result, const Views& views, std::optional<ChainView
                                      std::move(renderings),
                                      std::nullopt,
                                      &result.pictures,
-                                     result.probedView});
+                                     result.probedView,
+                                     live_});
     for (std::size_t i = 0; i < result.output.renderings.size(); ++i)
         result.rendered[i].image = std::move(result.output.renderings[i]);
     if (std::exchange(reportedEngine_, result.output.engine) != result.output.engine)

@@ -77,6 +77,9 @@ struct Job {
     std::span<const Table* const> tables{};
     std::span<const RenderTarget> renderings{}; // Only the pass that makes renderings is given these.
 
+    // If this is false, only other steps and the labels read the table, so its costly columns may be zero.
+    bool wantsWholeTable = true;
+
     Plane input(std::size_t index = 0) const { return inputs[index].planes[0]; }
     bool inputIsColour() const { return inputs[0].layout.format == PixelFormat::Bgr; }
 

@@ -91,6 +91,9 @@ Job Lane::jobFor(const Plan& plan, const Plan::Node& node, const Request& reques
 {
     const bool isRestarted =
         node.pass->memory == Memory::Model && contains(request.restartedSteps, node.step);
+    const auto isWantedTable = [&](Plan::Node::Output output) {
+        return plan.planes[output.plane].format == PixelFormat::Table && plan.planes[output.plane].isWanted;
+    };
     return {.settings = node.settings,
             .size = node.geometry.size,
             .continuity = isRestarted ? Continuity::Fresh : request.continuity,
@@ -103,7 +106,8 @@ Job Lane::jobFor(const Plan& plan, const Plan::Node& node, const Request& reques
             .trust = request.trust,
             .pictures = request.pictures,
             .toInput = node.toInput,
-            .realSize = node.geometry.realSize ? &*node.geometry.realSize : nullptr};
+            .realSize = node.geometry.realSize ? &*node.geometry.realSize : nullptr,
+            .wantsWholeTable = request.wantsEveryTable || std::ranges::any_of(node.outputs, isWantedTable)};
 }
 
 std::shared_ptr<const Table> Lane::earlyTable(const Plan& plan, const std::vector<Pass*>& passes, int plane,

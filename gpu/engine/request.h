@@ -51,6 +51,9 @@ struct Request {
 
     const Pictures* pictures = nullptr;
     std::string probedView{}; // The probe is a pixel of this view of the first chain, or else of the source.
+
+    // If this is false, the caller reads only the wanted tables in full. See Job::wantsWholeTable.
+    bool wantsEveryTable = true;
 };
 
 struct ViewImage {

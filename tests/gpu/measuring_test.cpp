@@ -118,6 +118,45 @@ TEST_P(Measuring, ThePhotographOfCoinsHas24)
         24);
 }
 
+// The picture's edge cuts a green sweet and a brown one. Red ones touch a blue one and a brown one, and the
+// shaded side of an orange one is red.
+TEST_P(Measuring, ThePhotographOfSweetsIsCountedByColour)
+{
+    SKIP_WITHOUT_PHOTOGRAPHS();
+    struct Sweets {
+        std::string hue;
+        std::string value;
+        std::size_t count;
+        std::string area = "400..";
+    };
+    for (const auto& [hue, value, count, area] : std::vector<Sweets>{{"170..1", "150..", 4, "1000.."},
+                                                                     {"3..22", "150..", 2},
+                                                                     {"45..85", "150..", 3},
+                                                                     {"95..130", "150..", 3},
+                                                                     {"0..179", "..110", 2},
+                                                                     {"0..179", "0..255", 14}}) {
+        const Chain chain =
+            chainOf({"+r=range:source", "r.hue=" + hue, "r.saturation=110..", "r.value=" + value,
+                     "+c=morphology:r", "c.operation=close", "c.shape=disc", "c.size=7", "+b=blobs:c",
+                     "b.split=true", "b.area=" + area});
+        EXPECT_EQ(tableAt(0, cv::imread(photographs / "smarties.png"), chain, "b").rowCount(), count)
+            << hue << ' ' << value;
+    }
+}
+
+TEST_P(Measuring, OutlinesAreTracedOnlyForATableThatIsRead)
+{
+    const TestFrame frame({64, 48, PixelFormat::Grey}, 1);
+    const Chain chain = chainOf({"+t=threshold:source", "+b=blobs:t"});
+    const auto perimeterWith = [&](const Views& views) {
+        const Output output =
+            engine().process({.frame = frame.borrowed(), .wanted = {chain, views}, .wantsEveryTable = false});
+        return cellOf(*output.tableOf("b"), 0, "perimeter");
+    };
+    EXPECT_EQ(perimeterWith({"b"}), 0);
+    EXPECT_GT(perimeterWith({"b", "b.table"}), 3);
+}
+
 TEST_P(Measuring, AGateCountsEachWayAndSomeoneWhoLingersOnce)
 {
     const Chain chain =

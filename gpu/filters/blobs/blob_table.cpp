@@ -76,7 +76,7 @@ std::shared_ptr<const Table> tableOfBlobs(std::vector<FoundBlob> blobs, const Bi
 
     // Tracing a blob takes about as long as filtering a few thousand pixels.
     std::vector<BlobShape> shapes(blobs.size());
-    forEachBand({4096, static_cast<int>(blobs.size())}, [&](int first, int end) {
+    forEachBand({4096, job.wantsWholeTable ? static_cast<int>(blobs.size()) : 0}, [&](int first, int end) {
         OutlineMeter meter;
         for (int blob = first; blob < end; ++blob)
             shapes[blob] = meter.measure(mask, blobs[blob]);
