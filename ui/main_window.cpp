@@ -220,7 +220,7 @@ void MainWindow::refreshVisibility(const SourceStatus& source)
     transport_->setVisible(bars && canScrub);
     code_->setVisible(code_->isWanted() && (bars || studio_.stage().state().blank == Blank::No));
     table_->setVisible(bars && table_->hasTable());
-    table_->setFixedHeight(std::clamp(height() * 24 / 100, 160, 420));
+    table_->fitWindow(height());
     if (focused != nullptr && isVisible() && !focused->isVisible())
         grid_->setFocus();
 

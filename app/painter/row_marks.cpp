@@ -76,7 +76,8 @@ void drawRowLabels(QPainter& painter, const TileFrame& frame, const Table& table
     }
 }
 
-// A zone's name stands at its middle, if there is room. A line's says which way counts as in.
+// A zone's name stands at its middle, if there is room. A line's stands beside it, and says which way counts
+// as in.
 void drawZoneLabels(QPainter& painter, const TileFrame& frame, const std::vector<Zone>& zones,
                     const Table& table)
 {
@@ -96,7 +97,13 @@ void drawZoneLabels(QPainter& painter, const TileFrame& frame, const std::vector
             (isLine ? QString(" · %1 %2 in · %3 out").arg(inwards, cell(3), cell(4)) : " · " + cell(1));
         QRectF card({}, painter.fontMetrics().size(0, text) + QSizeF(6, 0));
         card.moveCenter(corners.boundingRect().center());
-        if (!isLine && !corners.boundingRect().contains(card))
+        if (isLine) {
+            const QLineF normal = QLineF(corners[0], corners[1]).normalVector().unitVector();
+            const double clearance =
+                8 + (std::abs(normal.dx()) * card.width() + std::abs(normal.dy()) * card.height()) / 2;
+            const QPointF step = QPointF(normal.dx(), normal.dy()) * clearance;
+            card.translate(frame.place.contains(card.translated(step)) ? step : -step);
+        } else if (!corners.boundingRect().contains(card))
             continue;
         painter.fillRect(card, QColor(10, 12, 16, 190));
         painter.setPen(colours::text);

@@ -27,6 +27,7 @@ protected:
     static double fitted(DrivenWindow& driven, const QString& column, const QString& curve,
                          const std::string& word)
     {
+        push(driven, "showPlot");
         driven.choose("plotY", column);
         driven.choose("plotFit", curve);
         EXPECT_TRUE(driven.until([&] { return driven.says("fitted").starts_with(word); }));
@@ -68,6 +69,28 @@ TEST_F(MeasuringByMouse, ARulerAndAParabolaGiveAnAccelerationInRealUnits)
     push(driven, "analyse");
     ASSERT_TRUE(driven.comesToSay("tableSummary", "100 rows in 100 frames"));
     EXPECT_NEAR(fitted(driven, "y", "Parabola", "acceleration"), 6, 0.06);
+}
+
+TEST_F(MeasuringByMouse, InALowWindowTheRowsMakeWayForThePicturesUntilTheyAreAskedFor)
+{
+    DrivenWindow driven("scene:counters --mode 320x180@30 --preset colour-tracking");
+    const auto& rows = driven.find<QTableView>("tableRows");
+    ASSERT_TRUE(driven.until([&] { return rows.isVisible(); }));
+    driven.window().resize(1280, 720);
+    ASSERT_TRUE(driven.until([&] { return !rows.isVisible(); }));
+    EXPECT_TRUE(driven.comesToSay("tableSummary", "found"));
+    driven.settle();
+    double pictures = 0;
+    for (const auto& tile : driven.grid().shown().tiles) {
+        const QSizeF size = driven.grid().frameOf(tile).place.size();
+        pictures += size.width() * size.height();
+    }
+    EXPECT_GT(pictures, 0.5 * driven.grid().width() * driven.grid().height());
+
+    push(driven, "showRows");
+    driven.window().resize(1200, 700);
+    driven.settle();
+    EXPECT_TRUE(rows.isVisible());
 }
 
 TEST_F(MeasuringByMouse, AZoneIsDrawnCopiedAndNamed)

@@ -63,9 +63,11 @@ void PlotPanel::listColumns(TableColumns columns)
         }
         list->setCurrentText(before);
     }
-    // A table that has one row for each frame has nothing to count.
-    if (down_->currentIndex() == 0)
-        down_->setCurrentText("mean");
+    // A table that has the same rows in every frame has nothing to count.
+    for (const char* column : {"mean", "entered"}) {
+        if (down_->currentIndex() == 0)
+            down_->setCurrentText(column);
+    }
 }
 
 void PlotPanel::setFrames(std::vector<FrameTable> frames, std::optional<double> chosen)

@@ -52,6 +52,8 @@ TablePanel::TablePanel(Studio& studio, ViewGrid& grid)
                                   else if (std::optional<WholeRun> run = studio_.wholeRun())
                                       analysis.start(*std::move(run), chosen_);
                               })),
+      showRows_(makePushButton("showRows", "Rows", [this] { hasChosenRows_ = true; })),
+      showPlot_(makePushButton("showPlot", "Plot", [this] { showPlot(); })), body_(new QWidget),
       plot_(new PlotPanel), plotter_(std::chrono::milliseconds(150), [this] { showPlot(); })
 {
     setObjectName("tablePanel");
@@ -74,14 +76,17 @@ TablePanel::TablePanel(Studio& studio, ViewGrid& grid)
     connect(rows_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &TablePanel::noteSelection);
 
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(10, 6, 10, 6);
-    row->setSpacing(12);
-    auto* left = new QVBoxLayout;
-    left->addWidget(makeHeading());
-    left->addWidget(rows_, 1);
-    row->addLayout(left, 3);
-    row->addWidget(plot_, 2);
+    auto* sides = new QHBoxLayout(body_);
+    sides->setContentsMargins(0, 0, 0, 0);
+    sides->setSpacing(12);
+    sides->addWidget(rows_, 3);
+    sides->addWidget(plot_, 2);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(10, 4, 10, 4);
+    column->setSpacing(4);
+    column->addWidget(makeHeading());
+    column->addWidget(body_);
+    arrange();
 
     connect(choice_, &QComboBox::activated, this, [this](int index) { choose(tables_.at(index)); });
     connect(&studio.arrangement(), &Arrangement::changed, this, &TablePanel::listTables);
@@ -95,6 +100,12 @@ TablePanel::TablePanel(Studio& studio, ViewGrid& grid)
 QWidget* TablePanel::makeHeading()
 {
     analyse_->setToolTip("Runs the chain over every frame of the file, and lists all their rows.");
+    showRows_->setToolTip("Shows or hides the table's rows.");
+    showPlot_->setToolTip("Plots any column against time or another, and fits a curve.");
+    for (QPushButton* toggle : {showRows_, showPlot_}) {
+        toggle->setCheckable(true);
+        connect(toggle, &QPushButton::toggled, this, &TablePanel::arrange);
+    }
     QPushButton* copy = makePushButton("copyTable", "Copy", [this] { this->copy(); });
     copy->setToolTip("Copies these rows, to paste into a spreadsheet.");
     QPushButton* save = makePushButton("saveTable", "Save…", [this] { this->save(); });
@@ -116,9 +127,24 @@ QWidget* TablePanel::makeHeading()
     summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     row->addWidget(choice_);
     row->addWidget(summary_, 1);
-    for (QPushButton* button : {analyse_, copy, save, log})
+    for (QPushButton* button : {showRows_, showPlot_, analyse_, copy, save, log})
         row->addWidget(button);
     return heading;
+}
+
+void TablePanel::fitWindow(int height)
+{
+    constexpr int lowestWithRows = 820;
+    if (!hasChosenRows_)
+        showRows_->setChecked(height >= lowestWithRows || isWhole());
+    body_->setFixedHeight(std::clamp(height / 5, 130, 380));
+}
+
+void TablePanel::arrange()
+{
+    rows_->setVisible(showRows_->isChecked());
+    plot_->setVisible(showPlot_->isChecked());
+    body_->setVisible(showRows_->isChecked() || showPlot_->isChecked());
 }
 
 void TablePanel::listTables()
@@ -198,6 +224,8 @@ void TablePanel::showRows()
 
 void TablePanel::showPlot()
 {
+    if (!showPlot_->isChecked())
+        return;
     plot_->setFrames(isWhole() ? studio_.analysis().frames() : std::vector(recent_.begin(), recent_.end()),
                      chosenRow_);
 }
@@ -211,6 +239,7 @@ void TablePanel::followAnalysis()
     if (analysis.isRunning())
         return;
     plot_->forgetPart();
+    fitWindow(window()->height());
     showRows();
     if (isWhole())
         summary_->setText(

@@ -29,10 +29,14 @@ public:
 
     void showResult(const SharedResult& result);
 
+    // In a low window the rows start folded, so that the pictures get the room.
+    void fitWindow(int height);
+
 private:
     QWidget* makeHeading();
     std::string step() const { return chosen_.substr(0, chosen_.find('.')); }
     bool isWhole() const { return !studio_.analysis().frames().empty(); }
+    void arrange();
     void listTables();
     void choose(const std::string& table);
     void showRows();
@@ -49,6 +53,9 @@ private:
     List* choice_;
     QLabel* summary_;
     QPushButton* analyse_;
+    QPushButton* showRows_;
+    QPushButton* showPlot_;
+    QWidget* body_;
     PlotPanel* plot_;
     Notifier plotter_; // A fit need not keep up with the camera.
     Views tables_;
@@ -56,6 +63,7 @@ private:
     std::deque<FrameTable> recent_;   // The last of these is on the screen.
     std::optional<double> chosenRow_; // This is the row's first cell, such as a blob's id.
     bool isRefreshing_ = false;
+    bool hasChosenRows_ = false; // The user has folded or unfolded the rows.
 };
 
 } // namespace kernelcam
