@@ -65,6 +65,27 @@ TEST_P(Person, TheRefinedMaskIsNearerToAKnownOutlineThanTheRawOne)
     EXPECT_LT(wrongIn("me"), 0.9 * wrongIn("me.raw"));
 }
 
+TEST_P(Person, OnBusyBackgroundsTheRefinedMaskIsNoWorseThanTheRawOne)
+{
+    SKIP_WITHOUT_TEST_DATA();
+    SKIP_WITHOUT_PHOTOGRAPHS();
+    cv::Mat truth;
+    cv::Mat front;
+    cv::resize(cv::imread(testData("models/output.png").string(), cv::IMREAD_GRAYSCALE), truth, {1024, 576});
+    cv::resize(player(), front, truth.size());
+    truth = truth > 128;
+    std::map<std::string, int> wrong;
+    for (const char* name :
+         {"building.jpg", "home.jpg", "aloeL.jpg", "leuvenA.jpg", "board.jpg", "starry_night.jpg"}) {
+        cv::Mat frame;
+        cv::resize(cv::imread(photographs / name), frame, truth.size());
+        front.copyTo(frame, truth);
+        for (const char* view : {"me", "me.raw"})
+            wrong[view] += cv::countNonZero((viewOf(frame, view) > 127) != truth);
+    }
+    EXPECT_LE(wrong["me"], wrong["me.raw"]);
+}
+
 TEST_P(Person, NoiseMovesTheEdgeLessAndAJumpLeavesNoTrail)
 {
     SKIP_WITHOUT_TEST_DATA();

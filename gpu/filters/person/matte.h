@@ -96,7 +96,8 @@ struct alignas(16) Likeness {
 };
 
 // A colour is measured along the line between the mean colours of the two sides. The more each side's own
-// colours vary, the less that is trusted.
+// colours vary, the less that is trusted. It is not trusted at all where one side has no cells that the
+// network is sure of, because a wide patch of doubt would then be cut into speckles.
 template <PassRunner Runner>
 void findLikenesses(const Runner& runner, Size grid, const MatteCell* cells, Likeness* likenesses)
 {
@@ -124,7 +125,7 @@ void findLikenesses(const Runner& runner, Size grid, const MatteCell* cells, Lik
                 sums[side][4] += weight;
             }
         }
-        float length = 0.003F + 0.5F * (sums[0][3] / sums[0][4] + sums[1][3] / sums[1][4]);
+        float length = 0.003F + 2 * (sums[0][3] / sums[0][4] + sums[1][3] / sums[1][4]);
         float way[3];
         float middle = 0;
         for (int channel = 0; channel < 3; ++channel) {
@@ -132,9 +133,11 @@ void findLikenesses(const Runner& runner, Size grid, const MatteCell* cells, Lik
             const float person = sums[1][channel] / sums[1][4];
             way[channel] = person - behind;
             middle += way[channel] * (person + behind) / 2;
-            length += way[channel] * way[channel] - 0.5F * (behind * behind + person * person);
+            length += way[channel] * way[channel] - 2 * (behind * behind + person * person);
         }
-        likeness = {{way[0] / length / 255, way[1] / length / 255, way[2] / length / 255}, -middle / length};
+        const float support = lesser(lesser(sums[0][4], sums[1][4]) / 6, 1.0F);
+        const float scale = support * support / length;
+        likeness = {{way[0] * scale / 255, way[1] * scale / 255, way[2] * scale / 255}, -middle * scale};
     });
 }
 
