@@ -60,13 +60,29 @@ void blendAcross(const std::uint8_t* row, const Taps& taps, std::span<std::uint3
     }
 }
 
-template <bool IsColour> auto blendAcrossFor(int count)
+// A view at its own width needs no blending, and so this loop can be vectorised.
+template <bool IsColour>
+void copyAcross(const std::uint8_t* row, const Taps& taps, std::span<std::uint32_t> out)
+{
+    constexpr std::size_t channels = IsColour ? 3 : 1;
+    withWidestVectors([&](auto) {
+        const std::uint8_t* __restrict first = row + channels * *taps.of(0);
+        std::uint32_t* __restrict pixels = out.data();
+        for (std::size_t x = 0, width = out.size(); x < width; ++x) {
+            const std::uint8_t* pixel = first + channels * x;
+            pixels[x] = opaque | (IsColour ? pixel[0] | pixel[1] << 8 | pixel[2] << 16 : pixel[0] * 0x010101);
+        }
+    });
+}
+
+template <bool IsColour> auto blendAcrossFor(int count, bool keepsWidth)
 {
     constexpr std::array unrolled{blendAcross<IsColour, 0>, blendAcross<IsColour, 1>,
                                   blendAcross<IsColour, 2>, blendAcross<IsColour, 3>,
                                   blendAcross<IsColour, 4>, blendAcross<IsColour, 5>,
                                   blendAcross<IsColour, 6>, blendAcross<IsColour, 7>};
-    return unrolled[count < std::ssize(unrolled) ? count : 0];
+    return count == 1 && keepsWidth ? copyAcross<IsColour>
+                                    : unrolled[count < std::ssize(unrolled) ? count : 0];
 }
 
 } // namespace
@@ -74,10 +90,11 @@ template <bool IsColour> auto blendAcrossFor(int count)
 void scaleOnCpu(const ImageView& view, const TileTaps& taps, Plane target, Size size)
 {
     const int channels = view.layout.format == PixelFormat::Bgr ? 3 : 1;
-    const auto blend =
-        channels == 3 ? blendAcrossFor<true>(taps.across.count) : blendAcrossFor<false>(taps.across.count);
     const int first = channels * *taps.across.of(0);
     const int end = channels * (*taps.across.of(size.width - 1) + taps.across.count);
+    const auto blend =
+        (channels == 3 ? blendAcrossFor<true> : blendAcrossFor<false>)(taps.across.count,
+                                                                       end - first == channels * size.width);
     forEachBand(size, [&](int top, int bottom) {
         std::array<std::uint8_t, 3 * maxFrameSide + 1> row{}; // A BGR pixel is read as four bytes.
         for (int y = top; y < bottom; ++y) {
