@@ -165,7 +165,8 @@ public:
     // `from` may be ordinary memory, which can then be reused at once.
     void copy(void* to, const void* from, std::size_t bytes) const { std::memcpy(to, from, bytes); }
 
-    // Returns once all the operations so far are done. A pass must not call it.
+    // Returns once all the operations so far are done. A pass calls it only if the host must see a result
+    // first.
     void wait() const {}
 
     // Reads a result, for Pass::report().
