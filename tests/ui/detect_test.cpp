@@ -127,6 +127,7 @@ TEST_F(Detecting, ADrawnRegionIsIgnoredAndOnlyClipsWithMotionAreKept)
     EXPECT_NEAR(polygons[0][1].x, 0.5, 0.01);
 
     driven.studio().store().change([](SavedState& state) { state.recording.when = "people.table"; });
+    driven.clock().stop(); // Otherwise the time that a slow computer takes would lengthen the clip.
     driven.press(Qt::Key_R, Qt::ControlModifier);
     stepUntil(driven, 13);
     driven.studio().recordings().finishAll();
