@@ -229,6 +229,8 @@ TEST_P(StagingWithSound, AMicrophoneIsOffUntilChosenAndCanBeMutedAndUnplugged)
     waitForSeconds(driven, 0.7);
     server.plugIn();
     EXPECT_TRUE(driven.comesToSay("notice", "is being heard now"));
+    ASSERT_TRUE(
+        driven.until([&] { return button.level() > 0.8; })); // The tone's player may be slow to start.
     waitForSeconds(driven, 0.7);
     driven.studio().stop();
 
