@@ -76,6 +76,11 @@ void Visitor::tidyUp()
 {
     Studio& studio = driven_.studio();
     studio.recordings().finishAll();
+    // Slides are the user's work, so a show that only grew would look like a leak.
+    while (studio.show().deck().count() > 0) {
+        studio.show().goTo(0);
+        studio.show().remove();
+    }
     studio.show().stop();
     studio.sound().turnOff();
     if (!camera_)
