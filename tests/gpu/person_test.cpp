@@ -49,14 +49,21 @@ TEST_P(Person, TheRawMaskIsTheReferencesWhicheverLayerIsKept)
     EXPECT_TRUE(sameImage(viewOf(large, "me.raw"), expected, 2));
 }
 
+// Returns the model's reference output, enlarged and cut at one half.
+cv::Mat playersOutline()
+{
+    cv::Mat chances;
+    cv::resize(cv::imread(testData("models/output.png").string(), cv::IMREAD_GRAYSCALE), chances,
+               {1024, 576});
+    return chances > 128;
+}
+
 TEST_P(Person, TheRefinedMaskIsNearerToAKnownOutlineThanTheRawOne)
 {
     SKIP_WITHOUT_TEST_DATA();
-    cv::Mat truth;
+    const cv::Mat truth = playersOutline();
     cv::Mat front;
-    cv::resize(cv::imread(testData("models/output.png").string(), cv::IMREAD_GRAYSCALE), truth, {1024, 576});
     cv::resize(player(), front, truth.size());
-    truth = truth > 128;
     cv::Mat frame(truth.size(), CV_8UC3, cv::Scalar(170, 200, 190));
     front.copyTo(frame, truth);
     const auto wrongIn = [&](const char* view) {
@@ -69,11 +76,9 @@ TEST_P(Person, OnBusyBackgroundsTheRefinedMaskIsNoWorseThanTheRawOne)
 {
     SKIP_WITHOUT_TEST_DATA();
     SKIP_WITHOUT_PHOTOGRAPHS();
-    cv::Mat truth;
+    const cv::Mat truth = playersOutline();
     cv::Mat front;
-    cv::resize(cv::imread(testData("models/output.png").string(), cv::IMREAD_GRAYSCALE), truth, {1024, 576});
     cv::resize(player(), front, truth.size());
-    truth = truth > 128;
     std::map<std::string, int> wrong;
     for (const char* name :
          {"building.jpg", "home.jpg", "aloeL.jpg", "leuvenA.jpg", "board.jpg", "starry_night.jpg"}) {
