@@ -119,7 +119,7 @@ cv::Mat sortedBoxes(std::vector<std::array<double, 5>> boxes)
     return cv::Mat(static_cast<int>(boxes.size()), 5, CV_64F, boxes.data()).clone();
 }
 
-// Measures the outlines and the zones as we do. Only the time that it takes is of interest.
+// Does in OpenCV what the blobs and zones steps do with a mask. Only its time is used.
 void measureAsZonesDo(const cv::Mat& mask)
 {
     std::vector<std::vector<cv::Point>> outlines;

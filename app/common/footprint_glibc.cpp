@@ -17,6 +17,7 @@ void limitFootprint()
 #endif
     // Qt converts images on this pool, and would add a thread now and then, up to one for each core.
     QThreadPool::globalInstance()->setMaxThreadCount(1);
+    // By default, that thread would stay for 30 seconds after its last picture.
     QThreadPool::globalInstance()->setExpiryTimeout(1000);
 }
 

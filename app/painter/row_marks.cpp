@@ -76,8 +76,8 @@ void drawRowLabels(QPainter& painter, const TileFrame& frame, const Table& table
     }
 }
 
-// A zone's name stands at its middle, if there is room. A line's stands beside it, and says which way counts
-// as in.
+// A zone's name stands at its middle, if there is room. A counting line's name stands beside the line,
+// and says which way counts as in.
 void drawZoneLabels(QPainter& painter, const TileFrame& frame, const std::vector<Zone>& zones,
                     const Table& table)
 {

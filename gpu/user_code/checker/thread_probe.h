@@ -10,7 +10,8 @@ namespace kernelcam {
 // what it reads. It gives nothing for a program that has not been analysed.
 Explanation explainThread(const std::string& program, const Probe& probe);
 
-// Starting a worker takes longer than a block does, so the probe keeps its last one while anyone holds this.
+// Starting a worker takes longer than tracing a block does. So the probe's worker is kept for as long as
+// anyone holds the pointer that this function returns.
 struct ProbeWorker;
 std::shared_ptr<ProbeWorker> sharedProbeWorker();
 

@@ -341,7 +341,7 @@ private:
     }
 
     // A kernel that is told no size may have it in constants, as a width and a height or as one side.
-    // One that is told its size is still tied to a constant that it uses as its width.
+    // A kernel that is told its size is still tied to any constant that it uses as its width.
     void findFixedSize() const
     {
         const bool isTold =

@@ -58,7 +58,8 @@ bool hasNumber(TokenSpan code, double number)
     });
 }
 
-// A value that goes straight into a whole number would be lost if it were below 1.
+// Tells whether the kernel puts a picture's floats straight into whole numbers. Such a picture must run to
+// 255, because values below 1 would all become 0.
 bool isCutToWhole(TokenSpan body, std::string_view pointer)
 {
     const auto isWholeType = [](std::string_view word) {
