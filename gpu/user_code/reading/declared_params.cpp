@@ -82,7 +82,7 @@ const Param* declareMouse(bool isAcross)
 }
 
 // Real weights start as a binomial blur. Whole ones cannot add up to 1 as a blur, so they start by
-// sharpening.
+// sharpening. Bytes usually mark the shape of an erosion or a dilation, so they start as a full square.
 const Param* declareWeights(const std::string& name, int side, Scalar type)
 {
     std::vector<long> row{1};
@@ -97,8 +97,6 @@ const Param* declareWeights(const std::string& name, int side, Scalar type)
         for (const long across : row)
             text += fmt::format("{}{}", text.empty() ? "" : " ", down * across);
     }
-    // Whole numbers cannot blur without a divisor, and bytes usually mark the shape of an erosion or a
-    // dilation.
     if (!isReal(type) && side > 1)
         text = type == Scalar::U8 ? "1 1 1; 1 1 1; 1 1 1" : "0 -1 0; -1 5 -1; 0 -1 0";
     return declare(
