@@ -60,10 +60,15 @@ template <typename T> KERNELCAM_HOST_DEVICE constexpr T clamped(T value, T least
 }
 
 // Rounds to the nearest byte, with ties going to even. It works because adding 2^23 leaves a float no room
-// for a fraction.
+// for a fraction. The bits are clamped as a whole number, because GCC makes slow vector code of a float's
+// clamp.
 KERNELCAM_HOST_DEVICE constexpr std::uint8_t roundToByte(float value)
 {
-    return static_cast<std::uint8_t>(std::bit_cast<std::uint32_t>(clamped(value, 0.0F, 255.0F) + 0x1p23F));
+    // Adding this carries what is not a number round to below the range, so that it becomes 0.
+    constexpr std::uint32_t carry = 0x400000;
+    constexpr int zero = 0x4B000000 + carry;
+    const auto bits = static_cast<int>(std::bit_cast<std::uint32_t>(value + 0x1p23F) + carry);
+    return static_cast<std::uint8_t>(clamped(bits, zero, zero + 255));
 }
 
 KERNELCAM_HOST_DEVICE constexpr std::uint8_t whiteIf(bool condition)
