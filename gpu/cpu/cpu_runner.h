@@ -39,7 +39,7 @@ public:
     void download(const ResultBuffer& /*buffer*/) const {}
 
     // Calls `work(top, bottom, floatsInAVector)`.
-    template <typename Work> void forEachWideBand(Size size, const Work& work) const
+    template <typename Work> static void forEachWideBand(Size size, const Work& work)
     {
         forEachBand(size, [&](int top, int bottom) {
             withWidestVectors([&](auto width) { work(top, bottom, width); });
@@ -95,6 +95,22 @@ public:
     {
         paint(size, target,
               [=](int x, int y) { return formula(inputs.plane.template rowOf<Pixels>(y)[x]...); });
+    }
+
+    // Does the same for a formula of bytes that works in 32 bits. The bytes are taken from whole words, which
+    // is quicker than widening and narrowing them.
+    template <typename Formula, typename... Bytes>
+    void mapByWords(Size size, const Target& target, const Formula& formula, PlaneOf<Bytes>... inputs) const
+    {
+        paint({divideRoundingUp(size.width, 4), size.height}, target, [=](int x, int y) {
+            std::uint32_t word = 0;
+            KERNELCAM_UNROLL
+            for (int shift = 0; shift < 32; shift += 8)
+                word |= static_cast<std::uint32_t>(formula(static_cast<int>(
+                            inputs.plane.template rowOf<std::uint32_t>(y)[x] >> shift & 255)...))
+                        << shift;
+            return word;
+        });
     }
 
     // Filters each channel of a picture by a formula that reads a small square.

@@ -33,8 +33,7 @@ public:
             runner.paint({3 * job.size.width, job.size.height}, source,
                          [=] KERNELCAM_SHARED(int x, int y) { return whole.row(y)[x]; });
         else
-            runner.paint(job.size, source,
-                         shrinker_.template painter<Colour>(runner, whole, framing.cropped, framing.scaled));
+            shrinker_.template shrink<Colour>(runner, whole, framing.cropped, source, framing.scaled);
         if (grey)
             paintGrey(runner, job.size, grey, source.work);
     }

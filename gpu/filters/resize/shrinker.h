@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/runner.h"
+#include "filters/resize/resampling_cpu.h"
 
-#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -18,42 +18,6 @@ template <typename Pixel, typename Level> KERNELCAM_HOST_DEVICE Pixel pixelOf(Le
         return {level(0), level(1), level(2)};
 }
 
-// Lists the pixels along one axis that are averaged into one pixel of a smaller picture. Only the first and
-// the last may be covered in part. The weights and the order of the sums are those of OpenCV's INTER_AREA.
-struct Coverage {
-    int first;
-    int count;
-    float firstWeight;
-    float middleWeight;
-    float lastWeight;
-
-    KERNELCAM_HOST_DEVICE float weight(int i) const
-    {
-        return i == 0 ? firstWeight : i == count - 1 ? lastWeight : middleWeight;
-    }
-
-    static Coverage of(int index, int from, int to)
-    {
-        constexpr double sliver = 1e-3;
-        const double scale = 1 / (1.0 * to / from);
-        const double start = index * scale;
-        const double end = start + scale;
-        const double width = lesser(scale, from - start);
-        const int wholeEnd = lesser(static_cast<int>(end), from - 1);
-        const int wholeStart = lesser(static_cast<int>(std::ceil(start)), wholeEnd);
-        const bool hasHead = wholeStart - start > sliver;
-        const bool hasTail = end - wholeEnd > sliver;
-        const auto middle = static_cast<float>(1 / width);
-        const float tail =
-            hasTail ? static_cast<float>(lesser(lesser(end - wholeEnd, 1.0), width) / width) : middle;
-        const int count = wholeEnd - wholeStart + (hasHead ? 1 : 0) + (hasTail ? 1 : 0);
-        const float head = hasHead      ? static_cast<float>((wholeStart - start) / width)
-                           : count == 1 ? tail
-                                        : middle;
-        return {wholeStart - (hasHead ? 1 : 0), count, head, middle, tail};
-    }
-};
-
 template <typename Pixel> struct ShrunkPixel {
     static constexpr int channels = sizeof(Pixel);
 
@@ -61,7 +25,6 @@ template <typename Pixel> struct ShrunkPixel {
     const Coverage* columns;
     const Coverage* rows;
     float scale; // This is for whole ratios, where every weight is 1 and the sum is scaled once.
-    float bias;
 
     KERNELCAM_HOST_DEVICE Pixel operator()(int x, int y) const
     {
@@ -79,7 +42,7 @@ template <typename Pixel> struct ShrunkPixel {
             for (int channel = 0; channel < channels; ++channel)
                 sums[channel] += rowSums[channel] * down.weight(row);
         }
-        return pixelOf<Pixel>([&](int channel) { return roundToByte(sums[channel] * scale + bias); });
+        return pixelOf<Pixel>([&](int channel) { return roundToByte(sums[channel] * scale); });
     }
 };
 
@@ -99,21 +62,20 @@ template <typename Pixel> struct HalvedPixel {
     }
 };
 
-// Gives the painter that shrinks a picture by area, and keeps its tables from one frame to the next.
+// Shrinks a picture by area, and keeps its tables from one frame to the next.
 template <PassRunner Runner> class Shrinker {
 public:
     template <typename Pixel>
     void shrink(const Runner& runner, Plane picture, Size from, const Target& target, Size to)
     {
-        if (from == Size{2 * to.width, 2 * to.height})
-            runner.paint(to, target, HalvedPixel<Pixel>{picture});
-        else
-            runner.paint(to, target, painter<Pixel>(runner, picture, from, to));
-    }
-
-    template <typename Pixel>
-    ShrunkPixel<Pixel> painter(const Runner& runner, Plane picture, Size from, Size to)
-    {
+        // OpenCV rounds halves up when it halves a picture, and otherwise to the even side.
+        if (from == Size{2 * to.width, 2 * to.height}) {
+            if constexpr (Runner::isGpu)
+                runner.paint(to, target, HalvedPixel<Pixel>{picture});
+            else
+                halveOnCpu({picture, from, target.work, to, sizeof(Pixel)});
+            return;
+        }
         const Size ratio{from.width / to.width, from.height / to.height};
         const bool isWhole = from.width % to.width == 0 && from.height % to.height == 0;
         if (std::exchange(coveredSizes_, {from, to}) != std::pair(from, to)) {
@@ -127,11 +89,13 @@ public:
             coverage_.resize(both.size() * sizeof(Coverage));
             runner.copy(coverage_.template as<void>(), both.data(), both.size() * sizeof(Coverage));
         }
-        // OpenCV rounds halves up when it halves a picture, and otherwise to the even side.
         const auto* columns = coverage_.template as<Coverage>();
-        return {picture, columns, columns + to.width,
-                isWhole ? 1 / static_cast<float>(ratio.width * ratio.height) : 1,
-                isWhole && ratio == Size{2, 2} ? 0.125F : 0};
+        const Coverage* rows = columns + to.width;
+        const float scale = isWhole ? 1 / static_cast<float>(ratio.width * ratio.height) : 1;
+        if constexpr (Runner::isGpu)
+            runner.paint(to, target, ShrunkPixel<Pixel>{picture, columns, rows, scale});
+        else
+            shrinkOnCpu({picture, from, target.work, to, sizeof(Pixel)}, columns, rows, scale);
     }
 
 private:
