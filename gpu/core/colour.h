@@ -18,9 +18,21 @@ inline constexpr int greyWeightB = 3735;
 inline constexpr int greyWeightG = 19235;
 inline constexpr int greyWeightR = 9798;
 
+// The channels must be from 0 to 255.
 KERNELCAM_HOST_DEVICE constexpr int greyOf(Bgr pixel)
 {
+#ifdef __CUDA_ARCH__
     return (greyWeightB * pixel.b + greyWeightG * pixel.g + greyWeightR * pixel.r + (1 << 14)) >> 15;
+#else
+    // This is the same, with the weights' high and low bytes summed apart. Each sum then fits in 16 bits, so
+    // a vector holds twice as many pixels.
+    const auto sum = [pixel](int shift) {
+        return static_cast<std::uint16_t>((greyWeightB >> shift & 255) * pixel.b +
+                                          (greyWeightG >> shift & 255) * pixel.g +
+                                          (greyWeightR >> shift & 255) * pixel.r);
+    };
+    return static_cast<std::uint16_t>(sum(8) + (sum(0) >> 8) + 64) >> 7;
+#endif
 }
 
 struct YuvMatrix {

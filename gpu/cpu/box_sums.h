@@ -4,18 +4,29 @@
 
 namespace kernelcam {
 
-// Turns a row of column sums into the running totals of each channel. A total follows from the one eight
-// pixels before it, so eight are made at once.
-template <int Channels> void addUpAcross(const std::uint16_t* columns, int bytes, int* fours, int* totals)
+// Turns a row of column sums into the running totals of each channel. One vector holds the totals of four
+// grey pixels or of one colour pixel, and follows from the vector before it. Meanwhile a row of the input is
+// prefetched.
+template <int Channels>
+void addUpAcross(const int* columns, int bytes, int* totals, const std::uint8_t* upcoming)
 {
-    KERNELCAM_INDEPENDENT
-    for (int x = -4 * Channels; x < bytes; ++x)
-        fours[x] = columns[x] + columns[x - Channels] + columns[x - 2 * Channels] + columns[x - 3 * Channels];
-    std::fill_n(totals - 8 * Channels, 8 * Channels, 0);
-    for (int x = 0; x < bytes; x += 8) {
-        KERNELCAM_INDEPENDENT
-        for (int i = x; i < x + 8; ++i)
-            totals[i] = totals[i - 8 * Channels] + fours[i] + fours[i - 4 * Channels];
+    using Four [[gnu::vector_size(4 * sizeof(int))]] = int;
+    constexpr int pixels = 4 / Channels;
+    Four running{};
+    std::fill_n(totals - Channels, Channels, 0);
+    for (std::ptrdiff_t x = 0; x < bytes;) {
+        prefetch(upcoming + x);
+        KERNELCAM_UNROLL
+        for (int turn = 0; turn < 8; ++turn, x += pixels * Channels) {
+            Four sum{};
+            for (int back = 0; back < pixels; ++back) {
+                Four part;
+                std::memcpy(&part, columns + x - back, sizeof part);
+                sum += part;
+            }
+            running += sum;
+            std::memcpy(totals + x, &running, sizeof running);
+        }
     }
 }
 
@@ -29,8 +40,7 @@ void paintBoxSums(const CpuRunner& runner, const ByteRows& input, int radius, co
         const Finish local = finish;
         const int bytes = input.rowBytes();
         const int reach = input.channels * radius;
-        RowBuffer<std::uint16_t> columns{};
-        RowBuffer<int> fours{};
+        RowBuffer<int> columns{};
         RowBuffer<int> totals{};
         for (int y = top - 2 * radius; y < bottom; ++y) {
             const std::uint8_t* entering = input.row(y + radius);
@@ -38,14 +48,15 @@ void paintBoxSums(const CpuRunner& runner, const ByteRows& input, int radius, co
             const std::uint8_t leaves = whiteIf(y > top);
             KERNELCAM_INDEPENDENT
             for (int x = 0; x < bytes; ++x)
-                *columns.at(x) += entering[x] - (leaving[x] & leaves);
+                *columns.at(x) += static_cast<std::int16_t>(entering[x] - (leaving[x] & leaves));
             if (y < top)
                 continue;
             input.extend(columns.at(), radius);
-            (input.channels == 1
-                 ? addUpAcross<1>(columns.at(-reach), bytes + 2 * reach, fours.at(-reach), totals.at(-reach))
-                 : addUpAcross<3>(columns.at(-reach), bytes + 2 * reach, fours.at(-reach),
-                                  totals.at(-reach)));
+            const std::uint8_t* upcoming = input.row(y + radius + 1);
+            if (input.channels == 1)
+                addUpAcross<1>(columns.at(-reach), bytes + 2 * reach, totals.at(-reach), upcoming);
+            else
+                addUpAcross<3>(columns.at(-reach), bytes + 2 * reach, totals.at(-reach), upcoming);
             const std::uint8_t* own = input.row(y);
             const int* before = totals.at(-reach - input.channels);
             std::uint8_t* out = target.work.row(y);

@@ -215,6 +215,13 @@ public:
         checkLaunch("filtering");
     }
 
+    // A GPU's `map` always reads whole words.
+    template <typename... Arguments>
+    void mapByWords(Size size, const Target& target, const Arguments&... arguments) const
+    {
+        map(size, target, arguments...);
+    }
+
     template <typename Formula>
     void filter(const ByteRows& input, const Target& target, const Formula& formula) const
     {

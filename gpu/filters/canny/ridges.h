@@ -6,6 +6,13 @@
 
 namespace kernelcam {
 
+// Every number here fits in 16 bits, so a CPU's vector holds twice as many pixels. A GPU is faster with 32.
+#ifdef __CUDA_ARCH__
+using Short = int;
+#else
+using Short = std::int16_t;
+#endif
+
 // A slope holds |gx| + |gy| in its upper bits. Its two lowest bits say which way the gradient points.
 struct Slope {
     static constexpr int radius = 1;
@@ -13,15 +20,18 @@ struct Slope {
 
     template <typename Pixel> KERNELCAM_HOST_DEVICE std::uint16_t operator()(Pixel pixel) const
     {
-        // These are the tangents of 22.5 and 67.5 degrees, in units of 2^-15.
-        constexpr int shallow = 13573;
-        constexpr int steep = 79109;
-        const auto [gx, gy] = gradientOf<GradientOperator::Sobel3>(pixel);
-        const int run = abs(gx);
-        const int rise = abs(gy) << 15;
-        const int diagonal = (gx ^ gy) < 0 ? OtherDiagonal : Diagonal;
-        const int notAcross = rise > steep * run ? Down : diagonal;
-        return static_cast<std::uint16_t>((run + abs(gy)) << 2 | (rise < shallow * run ? Across : notAcross));
+        // This is the tangent of 22.5 degrees, in units of 2^-16. The tangent of 67.5 degrees is 2 more.
+        constexpr int tangent = 27146;
+        const Gradient gradient = gradientOf<GradientOperator::Sobel3>(pixel);
+        const Short gx = gradient.x;
+        const Short gy = gradient.y;
+        const Short run = greater<Short>(gx, -gx);
+        const Short rise = greater<Short>(gy, -gy);
+        const Short shallow = run * tangent >> 16;
+        const Short steep = shallow + 2 * run;
+        const Short diagonal = static_cast<Short>(gx ^ gy) < 0 ? OtherDiagonal : Diagonal;
+        const Short notAcross = rise > steep ? Short{Down} : diagonal;
+        return static_cast<std::uint16_t>((run + rise) << 2 | (rise > shallow ? notAcross : Short{Across}));
     }
 };
 
@@ -43,16 +53,16 @@ struct Ridge {
     // Of two equal neighbours across or down, the first is the ridge.
     template <typename Pixel> KERNELCAM_HOST_DEVICE std::uint8_t operator()(Pixel slope) const
     {
-        const auto sizeAt = [&](int dx, int dy) { return slope(dx, dy) >> 2; };
-        const int sector = slope(0, 0) & 3;
-        const int across = greater(sizeAt(-1, 0), sizeAt(1, 0) - 1);
-        const int down = greater(sizeAt(0, -1), sizeAt(0, 1) - 1);
-        const int diagonal = greater(sizeAt(-1, -1), sizeAt(1, 1));
-        const int otherDiagonal = greater(sizeAt(1, -1), sizeAt(-1, 1));
-        const int straight = sector == Slope::Across ? across : down;
-        const int slanted = sector == Slope::Diagonal ? diagonal : otherDiagonal;
-        const int toBeat = greater(sector < Slope::Diagonal ? straight : slanted, low);
-        const int strength = sizeAt(0, 0) > high ? strong : weak;
+        const auto sizeAt = [&](int dx, int dy) -> Short { return slope(dx, dy) >> 2; };
+        const Short sector = slope(0, 0) & 3;
+        const Short across = greater<Short>(sizeAt(-1, 0), sizeAt(1, 0) - 1);
+        const Short down = greater<Short>(sizeAt(0, -1), sizeAt(0, 1) - 1);
+        const Short diagonal = greater(sizeAt(-1, -1), sizeAt(1, 1));
+        const Short otherDiagonal = greater(sizeAt(1, -1), sizeAt(-1, 1));
+        const Short straight = sector == Slope::Across ? across : down;
+        const Short slanted = sector == Slope::Diagonal ? diagonal : otherDiagonal;
+        const Short toBeat = greater<Short>(sector < Slope::Diagonal ? straight : slanted, low);
+        const Short strength = sizeAt(0, 0) > static_cast<Short>(high) ? strong : weak;
         return static_cast<std::uint8_t>(sizeAt(0, 0) > toBeat ? strength : 0);
     }
 };

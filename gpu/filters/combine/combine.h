@@ -62,6 +62,11 @@ struct BlendWeights {
     {
         return {static_cast<float>(1 - settings.number(combineShare)), settings.real(combineShare)};
     }
+
+    KERNELCAM_HOST_DEVICE std::uint8_t operator()(int one, int other) const
+    {
+        return roundToByte(fmaf(static_cast<float>(one), first, static_cast<float>(other) * second));
+    }
 };
 
 // Loops call this with a constant operation, so that the compiler keeps only one case in each loop.
@@ -78,7 +83,7 @@ KERNELCAM_HOST_DEVICE std::uint8_t combined(Combination operation, std::uint8_t 
     case Combination::Mask: return one & whiteIf(other != 0);
     case Combination::Blend: break;
     }
-    return roundToByte(fmaf(one, weights.first, static_cast<float>(other) * weights.second));
+    return weights(one, other);
 }
 
 Filter combineFilter();

@@ -8,11 +8,9 @@
 namespace kernelcam {
 
 template <Combination Operation> struct CombinedByte {
-    BlendWeights weights;
-
     KERNELCAM_HOST_DEVICE std::uint8_t operator()(std::uint8_t one, std::uint8_t other) const
     {
-        return combined(Operation, one, other, weights);
+        return combined(Operation, one, other, {});
     }
 };
 
@@ -31,15 +29,22 @@ public:
         const ImageView one = converted<Runner>(job, job.inputs[0], format, repeated_);
         const ImageView other = converted<Runner>(job, second, format, repeated_);
 
-        const auto paintIfChosen = [&]<int... Each>(std::integer_sequence<int, Each...>) {
+        const Size bytes{one.layout.rowBytes(0), job.size.height};
+        const BytePlane first{one.planes[0]};
+        const BytePlane last{other.planes[0]};
+        if (operation == Combination::Blend) {
+            runner.mapByWords(bytes, job.output(), BlendWeights::from(job.settings), first, last);
+            return;
+        }
+        const auto paintIfChosen = [&]<int... Each>(std::integer_sequence<int, Each...>)
+        {
             ((static_cast<int>(operation) == Each
-                  ? runner.map({one.layout.rowBytes(0), job.size.height}, job.output(),
-                               CombinedByte<static_cast<Combination>(Each)>{BlendWeights::from(job.settings)},
-                               BytePlane{one.planes[0]}, BytePlane{other.planes[0]})
+                  ? runner.map(bytes, job.output(), CombinedByte<static_cast<Combination>(Each)>{}, first,
+                               last)
                   : void()),
              ...);
         };
-        paintIfChosen(std::make_integer_sequence<int, combinationNames.size()>());
+        paintIfChosen(std::make_integer_sequence<int, static_cast<int>(Combination::Blend)>());
     }
 
 private:

@@ -1,5 +1,7 @@
 #include "filters/convolve/convolve_rows.h"
 
+#include <cmath>
+
 // Highway compiles this file once for each SIMD target.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/convolve/convolve_rows.cpp"
@@ -10,23 +12,37 @@
 HWY_BEFORE_NAMESPACE();
 namespace kernelcam::HWY_NAMESPACE {
 
-#include "cpu/floats_inl.h"
-
 namespace {
 
-// The picture is filtered in columns, so that their rows, as floats, stay in the first-level cache. The fewer
-// rows the weights have, the wider a column can be, and the better memory is read ahead.
-constexpr int ringFloats = 7168;
+namespace hn = hwy::HWY_NAMESPACE;
+
+// The picture is filtered in columns, so that their rows, as wider numbers, stay in the first-level cache.
+// The fewer rows the weights have, the wider a column can be, and the better memory is read ahead.
+constexpr int ringBytes = 28 << 10;
 constexpr int apron = 32;
 static_assert(apron >= 3 * (maxMatrixSide / 2));
 
-int columnBytesFor(const Convolution& convolution)
+// Whole weights give exact sums, which are therefore the same in 16 bits as in floats, if they fit.
+bool fitsShorts(const Convolution& convolution)
 {
-    return (ringFloats / (2 * convolution.reach.height + 1) - 2 * apron) / 384 * 384;
+    float most = std::abs(convolution.offset);
+    bool isWhole = convolution.offset == std::trunc(convolution.offset);
+    for (const auto& tap : std::span(convolution.taps).first(convolution.count)) {
+        most += 255 * std::abs(tap.weight);
+        isWhole = isWhole && tap.weight == std::trunc(tap.weight);
+    }
+    return isWhole && most <= INT16_MAX;
 }
 
-class Column {
+template <typename Level> class Column {
 public:
+    static constexpr int ringLevels = ringBytes / sizeof(Level);
+
+    static int columnBytesFor(const Convolution& convolution)
+    {
+        return (ringLevels / (2 * convolution.reach.height + 1) - 2 * apron) / 384 * 384;
+    }
+
     Column(const Convolution& convolution, Plane input, Size size, int first)
         : convolution_(convolution), input_(input), size_(size), first_(first),
           ringRows_(2 * convolution.reach.height + 1), pitch_(columnBytesFor(convolution) + 2 * apron),
@@ -39,7 +55,7 @@ public:
         const int channels = convolution_.channels;
         const int reach = channels * convolution_.reach.width;
         const std::uint8_t* __restrict in = input_.row(reflect101(y, size_.height));
-        float* __restrict out = rowOf(y);
+        Level* __restrict out = rowOf(y);
         const int first = first_;
         for (int i = 0, count = bytes_; i < count; ++i)
             out[i] = in[first + i];
@@ -56,28 +72,36 @@ public:
     void filter(int y, std::uint8_t* __restrict out)
     {
         const int count = convolution_.count;
-        std::array<const float*, maxMatrixSide * maxMatrixSide> starts;
+        std::array<const Level*, maxMatrixSide * maxMatrixSide> starts;
         for (int tap = 0; tap < count; ++tap)
             starts[tap] =
                 rowOf(y + convolution_.taps[tap].dy) + convolution_.channels * convolution_.taps[tap].dx;
 
+        const hn::CappedTag<Level, 16> d;
+        const hn::Rebind<std::uint8_t, decltype(d)> bytes;
+        const auto lanes = static_cast<int>(hn::Lanes(d));
         constexpr int together = 8; // This many independent sums are computed together.
-        for (int x = 0; x < bytes_; x += together * floatLanes) {
-            std::array<Floats, together> sums;
-            for (Floats& sum : sums)
-                sum = convolution_.offset;
+        for (int x = 0, end = bytes_; x < end; x += together * lanes) {
+            std::array<hn::Vec<decltype(d)>, together> sums;
+            for (auto& sum : sums)
+                sum = hn::Set(d, static_cast<Level>(convolution_.offset));
             for (int tap = 0; tap < count; ++tap) {
+                const auto weight = hn::Set(d, static_cast<Level>(convolution_.taps[tap].weight));
                 for (int i = 0; i < together; ++i)
-                    sums[i] += convolution_.taps[tap].weight * loadFloats(starts[tap] + x + i * floatLanes);
+                    sums[i] = sums[i] + weight * hn::LoadU(d, starts[tap] + x + i * lanes);
             }
-            // Adding 2^23 and taking it away again rounds to the nearest whole number.
-            for (int i = 0; i < together && x + i * floatLanes < bytes_; ++i)
-                storeFloats(smaller(larger(sums[i], 0), 255) + 0x1p23F - 0x1p23F, out + x + i * floatLanes);
+            for (int i = 0; i < together && x + i * lanes < end; ++i) {
+                // Narrowing stops at 0 and at 255.
+                if constexpr (std::is_integral_v<Level>)
+                    hn::StoreU(hn::DemoteTo(bytes, sums[i]), bytes, out + x + i * lanes);
+                else
+                    hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(sums[i])), bytes, out + x + i * lanes);
+            }
         }
     }
 
 private:
-    float* rowOf(int y) { return ring_.data() + (y + ringRows_) % ringRows_ * pitch_ + apron; }
+    Level* rowOf(int y) { return ring_.data() + (y + ringRows_) % ringRows_ * pitch_ + apron; }
 
     const Convolution& convolution_;
     Plane input_;
@@ -86,20 +110,30 @@ private:
     int ringRows_;
     int pitch_;
     int bytes_;
-    alignas(64) std::array<float, ringFloats> ring_{};
+    alignas(64) std::array<Level, ringLevels> ring_{};
 };
 
-void convolveBand(const Convolution& convolution, const Job& job, int top, int bottom)
+template <typename Level>
+void convolveColumns(const Convolution& convolution, const Job& job, int top, int bottom)
 {
     const int reach = convolution.reach.height;
-    for (int first = 0; first < job.size.width * convolution.channels; first += columnBytesFor(convolution)) {
-        Column column(convolution, job.input(), job.size, first);
+    for (int first = 0; first < job.size.width * convolution.channels;
+         first += Column<Level>::columnBytesFor(convolution)) {
+        Column<Level> column(convolution, job.input(), job.size, first);
         for (int y = top - 2 * reach; y < bottom; ++y) {
             column.load(y + reach);
             if (y >= top)
                 column.filter(y, job.output().work.row(y) + first);
         }
     }
+}
+
+void convolveBand(const Convolution& convolution, const Job& job, int top, int bottom)
+{
+    if (fitsShorts(convolution))
+        convolveColumns<std::int16_t>(convolution, job, top, bottom);
+    else
+        convolveColumns<float>(convolution, job, top, bottom);
 }
 
 } // namespace

@@ -8,17 +8,30 @@
 namespace kernelcam {
 
 // Everything is added up as whole numbers, so that the order in which threads come makes no difference.
-template <typename Sum> struct Tally {
+template <typename Sum, typename Level = int> struct Tally {
     Sum sum;
     Sum right;
     Sum down;
-    int area;
-    int greatest;
-    int leastInverted; // It counts down from INT32_MAX, so that a tally of zeros is an empty one.
+    Sum area;
+    Level greatest;
+    Level leastInverted; // It counts down from the greatest possible level, so that a tally of zeros is an
+                         // empty one.
+
+    template <typename Other> KERNELCAM_HOST_DEVICE void add(const Other& other)
+    {
+        sum += other.sum, right += other.right, down += other.down, area += other.area;
+        greatest = greater<Level>(greatest, other.greatest);
+        leastInverted = greater<Level>(leastInverted, other.leastInverted);
+    }
 };
 
+// This many pixels are tallied at a time, so that a CPU can add up levels in 16 bits.
+inline constexpr int talliedPixels = 256;
+
 struct MeasuredLevel {
-    using Sum = int;
+    using Sum = std::uint16_t;
+    using Level = std::uint8_t;
+    static constexpr int top = 255;
     static constexpr int unit = 1;
     Plane levels;
 
@@ -31,6 +44,8 @@ struct MeasuredLevel {
 
 struct MeasuredVector {
     using Sum = std::int64_t;
+    using Level = int;
+    static constexpr int top = INT32_MAX;
     static constexpr int unit = 1 << 16;
     Plane vectors;
 
@@ -64,23 +79,29 @@ public:
         const Runner runner(job);
         const Size size = job.size;
         const Plane mask = job.input(1);
-        const int countsAll = whiteIf(job.settings.text(measureWithin).empty());
+        const std::uint8_t countsAll = whiteIf(job.settings.text(measureWithin).empty());
         tallies_.resize(sizeof(Tallies));
         auto* tallies = tallies_.template as<Tally<SharedSum>>();
         runner.clear(tallies, sizeof(Tallies));
 
         constexpr int length = Runner::isGpu ? 32 : maxFrameSide;
         runner.template forEachRun<length>(size, [=] KERNELCAM_SHARED(int run, int y) {
-            Tally<typename Measured::Sum> own{};
-            for (int x = run * length, end = lesser(x + length, size.width); x < end; ++x) {
-                const int counts = (mask.row(y)[x] | countsAll) != 0 ? -1 : 0;
-                const std::array<int, 3> parts = measured(x, y);
-                own.sum += parts[0] & counts;
-                own.right += parts[1] & counts;
-                own.down += parts[2] & counts;
-                own.area -= counts;
-                own.greatest = greater(own.greatest, parts[0] & counts);
-                own.leastInverted = greater(own.leastInverted, (INT32_MAX - parts[0]) & counts);
+            using Sum = typename Measured::Sum;
+            using Level = typename Measured::Level;
+            Tally<std::int64_t> own{};
+            for (int first = run * length, end = lesser(first + length, size.width); first < end;
+                 first += talliedPixels) {
+                Tally<Sum, Level> part{};
+                for (int x = first, stop = lesser(first + talliedPixels, end); x < stop; ++x) {
+                    const auto counts = static_cast<Level>((mask.row(y)[x] | countsAll) != 0 ? -1 : 0);
+                    const auto [level, right, down] = measured(x, y);
+                    part.add(Tally<Level, Level>{
+                        static_cast<Level>(level & counts), static_cast<Level>(right & counts),
+                        static_cast<Level>(down & counts), static_cast<Level>(1 & counts),
+                        static_cast<Level>(level & counts),
+                        static_cast<Level>((Measured::top - level) & counts)});
+                }
+                own.add(part);
             }
             if (own.area == 0)
                 return;
@@ -88,7 +109,7 @@ public:
             sharedAdd(all.sum, static_cast<SharedSum>(own.sum));
             sharedAdd(all.right, static_cast<SharedSum>(own.right));
             sharedAdd(all.down, static_cast<SharedSum>(own.down));
-            sharedAdd(all.area, own.area);
+            sharedAdd(all.area, static_cast<SharedSum>(own.area));
             sharedMax(all.greatest, own.greatest);
             sharedMax(all.leastInverted, own.leastInverted);
         });
@@ -103,21 +124,17 @@ public:
     void report(const Job& job, Report& report) override
     {
         Tally<SharedSum> all{};
-        for (const Tally<SharedSum>& tally : Runner(job).read(tallies_.template as<Tallies>())) {
-            all = {all.sum + tally.sum,
-                   all.right + tally.right,
-                   all.down + tally.down,
-                   all.area + tally.area,
-                   greater(all.greatest, tally.greatest),
-                   greater(all.leastInverted, tally.leastInverted)};
-        }
+        for (const Tally<SharedSum>& tally : Runner(job).read(tallies_.template as<Tallies>()))
+            all.add(tally);
+        const auto area = static_cast<double>(all.area);
         // As in OpenCV, everything is 0 if the mask is empty.
         const double unit = isFlow_ ? MeasuredVector::unit : MeasuredLevel::unit;
+        const int top = isFlow_ ? MeasuredVector::top : MeasuredLevel::top;
         const auto mean = [&](SharedSum sum) {
-            return static_cast<double>(static_cast<std::int64_t>(sum)) / unit / greater(all.area, 1);
+            return static_cast<double>(static_cast<std::int64_t>(sum)) / unit / greater(area, 1.0);
         };
         Table table{std::span(measureColumns).first(isFlow_ ? 6 : 4),
-                    {1.0 * all.area, mean(all.sum), all.area > 0 ? (INT32_MAX - all.leastInverted) / unit : 0,
+                    {area, mean(all.sum), area > 0 ? (top - all.leastInverted) / unit : 0,
                      all.greatest / unit, mean(all.right), mean(all.down)}};
         table.values.resize(table.columns.size());
         if (job.wantsReadings)

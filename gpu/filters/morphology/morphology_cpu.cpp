@@ -17,6 +17,13 @@ public:
     // start of the next, so the cost does not depend on the radius.
     void bySquare(int radius, int top, int bottom)
     {
+        if (radius == 1) { // Three rows are quicker to compare directly.
+            for (int y = top; y < bottom; ++y) {
+                pick(held(), input_.row(y - 1), input_.row(y), input_.row(y + 1));
+                spread(1, output_.row(y));
+            }
+            return;
+        }
         const int side = 2 * radius + 1;
         const int pitch = roundUp(bytes_, 64);
         std::vector<std::uint8_t> memory(static_cast<std::size_t>(side) * pitch);

@@ -3,11 +3,24 @@
 #include "filters/resize/shrinker.h"
 #include "filters/warp/warp.h"
 
+#include <cstring>
+
 namespace kernelcam {
+
+// Says where the four pixels around a place are, in bytes from the start of the picture, and how they are
+// weighed.
+struct FourPlaces {
+    int above;
+    int below;
+    int rightWeight;
+    int belowWeight;
+    int mask; // This is 0 where there is no picture, and otherwise 255.
+};
 
 // Samples bilinearly at the nearest 32nd of a pixel, as OpenCV's warpPerspective does. It works in floats,
 // because most cards are very slow with doubles.
 template <typename Pixel> struct WarpedPixel {
+    static constexpr int channels = sizeof(Pixel);
     static constexpr int bits = 5;
     static constexpr int steps = 1 << bits;
 
@@ -46,27 +59,90 @@ template <typename Pixel> struct WarpedPixel {
         return {along(row(0), size.width), along(row(3), size.height)};
     }
 
-    KERNELCAM_HOST_DEVICE Pixel operator()(int x, int y) const { return sample(placeOf(x, y)); }
-
-    KERNELCAM_HOST_DEVICE Pixel sample(Point at) const
+    // At the picture's edge a pair of pixels is moved inwards, and all the weight goes to its outer one.
+    KERNELCAM_HOST_DEVICE FourPlaces placesAround(int x, int y) const
     {
-        constexpr int channels = sizeof(Pixel);
-        const int across = at.x;
-        const int down = at.y;
-        if ((across | down) < 0)
-            return {};
-        const int left = channels * greater((across >> bits) - 1, 0);
-        const int right = channels * lesser(across >> bits, size.width - 1);
-        const std::uint8_t* above = picture.row(greater((down >> bits) - 1, 0));
-        const std::uint8_t* below = picture.row(lesser(down >> bits, size.height - 1));
+        const Point place = placeOf(x, y);
+        const int across = clamped(place.x - steps, 0, steps * (size.width - 1));
+        const int down = clamped(place.y - steps, 0, steps * (size.height - 1));
+        const int left = lesser(across >> bits, greater(size.width - 2, 0));
+        const auto pitch = static_cast<int>(picture.pitch);
+        const int above = (down >> bits) * pitch + channels * left;
+        return {above, above + (down % steps > 0 ? pitch : 0), across - steps * left, down % steps,
+                (place.x | place.y) < 0 ? 0 : 255};
+    }
+
+    // `level(isBelow, isRight)` gives one channel of the four neighbours.
+    template <typename Level> KERNELCAM_HOST_DEVICE static int blend(const FourPlaces& near, Level level)
+    {
+        const auto between = [](int first, int second, int weight) {
+            return first * steps + (second - first) * weight;
+        };
+        const int sum = between(between(level(0, 0), level(0, 1), near.rightWeight),
+                                between(level(1, 0), level(1, 1), near.rightWeight), near.belowWeight);
+        return (sum + steps * steps / 2) >> (2 * bits) & near.mask;
+    }
+
+    KERNELCAM_HOST_DEVICE Pixel operator()(int x, int y) const
+    {
+        const FourPlaces near = placesAround(x, y);
+        const int right = size.width > 1 ? channels : 0;
         return pixelOf<Pixel>([&](int channel) {
-            const auto blend = [](int first, int second, int place) {
-                return first * steps + (second - first) * (place & (steps - 1));
-            };
-            const int sum = blend(blend(above[left + channel], above[right + channel], across),
-                                  blend(below[left + channel], below[right + channel], across), down);
-            return static_cast<std::uint8_t>((sum + steps * steps / 2) >> (2 * bits));
+            return static_cast<std::uint8_t>(blend(near, [&](int isBelow, int isRight) {
+                return picture.data[(isBelow != 0 ? near.below : near.above) + isRight * right + channel];
+            }));
         });
+    }
+};
+
+// Makes a run of pixels on a CPU. Only the fetching cannot be vectorised, so that has a loop of its own,
+// which fetches whole words.
+template <typename Pixel> struct WarpedRun {
+    static constexpr int length = 64;
+    static constexpr int channels = sizeof(Pixel);
+
+    WarpedPixel<Pixel> pixel;
+    Plane output;
+
+    void operator()(int run, int y) const
+    {
+        std::array<int, length> above, below, rightWeight, belowWeight, mask;
+        for (int i = 0; i < length; ++i) {
+            const FourPlaces near = pixel.placesAround(run * length + i, y);
+            above[i] = near.above, below[i] = near.below, mask[i] = near.mask;
+            rightWeight[i] = near.rightWeight, belowWeight[i] = near.belowWeight;
+        }
+        // A grey pair fills half a word. A colour pair fills two words that overlap. In both, the right pixel
+        // begins at the second byte of the last word.
+        constexpr int words = channels == 1 ? 1 : 2;
+        std::uint32_t fetched[2][words][length];
+        for (int i = 0; i < length; ++i) {
+            for (int word = 0; word < words; ++word) {
+                const auto fetch = [&](int offset) {
+                    std::conditional_t<channels == 1, std::uint16_t, std::uint32_t> bytes = 0;
+                    std::memcpy(&bytes, pixel.picture.data + offset + 2 * word, sizeof bytes);
+                    return bytes;
+                };
+                fetched[0][word][i] = fetch(above[i]), fetched[1][word][i] = fetch(below[i]);
+            }
+        }
+        std::array<std::uint32_t, length> made{};
+        for (int i = 0; i < length; ++i) {
+            KERNELCAM_UNROLL
+            for (int channel = 0; channel < channels; ++channel) {
+                made[i] |=
+                    WarpedPixel<Pixel>::blend(
+                        {0, 0, rightWeight[i], belowWeight[i], mask[i]},
+                        [&](int isBelow, int isRight) {
+                            return static_cast<int>(
+                                fetched[isBelow][isRight * (words - 1)][i] >> 8 * (channel + isRight) & 255);
+                        })
+                    << 8 * channel;
+            }
+        }
+        Pixel* row = output.rowOf<Pixel>(y) + run * length;
+        for (int i = 0; i < length; ++i)
+            std::memcpy(row + i, &made[i], channels);
     }
 };
 
@@ -77,23 +153,11 @@ public:
     template <typename Pixel> static void warp(const Job& job)
     {
         const WarpedPixel<Pixel> pixel(job.inputs[0], job.size, job.toInput);
-        if constexpr (Runner::isGpu) {
+        if constexpr (Runner::isGpu)
             Runner(job).paint(job.size, job.output(), pixel);
-        } else {
-            // Finding the places can be vectorised, and fetching from them cannot.
-            constexpr int length = 64;
-            Runner(job).template forEachRun<length>(
-                job.size, [pixel, out = job.output().work](int run, int y) {
-                    std::array<std::array<int, length>, 2> places;
-                    for (int i = 0; i < length; ++i) {
-                        const Point place = pixel.placeOf(run * length + i, y);
-                        places[0][i] = place.x, places[1][i] = place.y;
-                    }
-                    Pixel* row = out.template rowOf<Pixel>(y) + run * length;
-                    for (int i = 0; i < length; ++i)
-                        row[i] = pixel.sample({places[0][i], places[1][i]});
-                });
-        }
+        else
+            Runner(job).template forEachRun<WarpedRun<Pixel>::length>(
+                job.size, WarpedRun<Pixel>{pixel, job.output().work});
     }
 };
 
