@@ -3,6 +3,7 @@
 #include "support/pixels.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <opencv2/imgproc.hpp>
 
 namespace kernelcam::test {
@@ -154,6 +155,35 @@ TEST_P(Workbench, KernelsOfEveryShapeEqualFilter2D)
             }
         }
     });
+}
+
+// The CPU adds whole weights up in 16 bits if they fit. These lie on both sides of that limit, and far past
+// it.
+TEST_P(Workbench, WholeWeightsEqualFilter2DHoweverLargeTheirSums)
+{
+    atEverySize([&](const Image& frame, const cv::Mat& source, cv::RNG&) {
+        for (const auto& [left, middle, right, offset] : {std::array{-1, 3, -1, 0},
+                                                          {64, 0, 64, 127},
+                                                          {64, 0, 64, 128},
+                                                          {-65, 0, -64, 0},
+                                                          {100, -190, 100, -255}}) {
+            cv::Mat expected;
+            cv::filter2D(source, expected, -1, cv::Matx13d(left, middle, right), {-1, -1}, offset);
+            const std::string weights = fmt::format("kernel.weights={} {} {}", left, middle, right);
+            EXPECT_TRUE(sameImage(viewOf(frame,
+                                         {weights, "kernel.input=source", "kernel.normalize=false",
+                                          fmt::format("kernel.offset={}", offset)},
+                                         "kernel"),
+                                  expected))
+                << weights;
+        }
+    });
+    const Image white = pooled(cv::Mat(3, 9, CV_8U, 255));
+    for (const int weight : {1000000, -1000000}) {
+        const std::string weights = fmt::format("kernel.weights={}", fmt::join(std::vector(15, weight), " "));
+        EXPECT_TRUE(sameImage(viewOf(white, {weights, "kernel.normalize=false"}, "kernel"),
+                              cv::Mat(3, 9, CV_8U, weight > 0 ? 255 : 0)));
+    }
 }
 
 TEST_P(Workbench, WeightsThatAreMeantToSumToZeroAreNotDivided)

@@ -7,15 +7,22 @@
 
 namespace kernelcam {
 
-// Returns 2 to a power of at most 0, within 0.3%. Unlike a table or the library's function, it can be
-// vectorised.
-KERNELCAM_HOST_DEVICE float roughPowerOfTwo(float power)
-{
-    const float exponent = greater(power, -60.0F) + 127;
-    const auto whole = static_cast<int>(exponent);
-    const float fraction = exponent - static_cast<float>(whole);
-    return std::bit_cast<float>(whole << 23) * (1 + fraction * (0.6602F + 0.3398F * fraction));
-}
+// Unlike a table or the library's exponential, this can be vectorised. Written into a float's bits, a number
+// becomes nearly that power of two, and a parabola in its mantissa corrects it to within 0.4%. Only ratios of
+// weights matter, so a constant factor is left in.
+struct RoughPowerOfTwo {
+    static constexpr float unit = 0x1p23F; // The power is given as (127 + power) * unit.
+
+    // Tiny floats are slow. This is a member, because GCC makes worse code of a constant limit.
+    float least = (127 - 60) * unit;
+
+    KERNELCAM_HOST_DEVICE float operator()(float scaledPower) const
+    {
+        const auto bits = static_cast<int>(greater(scaledPower, least));
+        const float fromMiddle = std::bit_cast<float>((bits & 0x7FFFFF) | 0x3F800000) - 1.485F;
+        return std::bit_cast<float>(bits) * (fromMiddle * fromMiddle + 4.03F);
+    }
+};
 
 // Filters a run of pixels. `levels` has each channel's row after the last one's, as floats with a border.
 template <int Channels, int Length> struct BilateralRun {
@@ -23,8 +30,9 @@ template <int Channels, int Length> struct BilateralRun {
     Plane out;
     int channelPitch;
     int apron;        // This is the radius of the filter too.
-    float byDistance; // These two turn a square into the logarithm of its weight.
+    float byDistance; // These two turn a square into the logarithm of its weight, in RoughPowerOfTwo's unit.
     float byColour;
+    RoughPowerOfTwo powerOfTwo{};
 
     KERNELCAM_HOST_DEVICE void operator()(int run, int y) const
     {
@@ -34,13 +42,14 @@ template <int Channels, int Length> struct BilateralRun {
             const auto reach = static_cast<int>(sqrtf(static_cast<float>(apron * apron - dy * dy) + 0.5F));
             for (int dx = -reach; dx <= reach; ++dx) {
                 const float* near = levels.rowOf<float>(y + apron + dy) + run * Length + apron + dx;
-                const float nearness = byDistance * static_cast<float>(dx * dx + dy * dy);
+                const float nearness =
+                    127 * RoughPowerOfTwo::unit + byDistance * static_cast<float>(dx * dx + dy * dy);
                 for (int i = 0; i < Length; ++i) {
-                    float difference = fabsf(near[i] - own[i]);
+                    float difference = Channels == 1 ? near[i] - own[i] : fabsf(near[i] - own[i]);
                     for (int channel = 1; channel < Channels; ++channel)
                         difference +=
                             fabsf(near[channel * channelPitch + i] - own[channel * channelPitch + i]);
-                    const float weight = roughPowerOfTwo(nearness + byColour * difference * difference);
+                    const float weight = powerOfTwo(nearness + byColour * difference * difference);
                     for (int channel = 0; channel < Channels; ++channel)
                         sums[channel][i] += weight * near[channel * channelPitch + i];
                     sums[Channels][i] += weight;
@@ -88,7 +97,8 @@ public:
         const Target output = job.output();
         const Plane out = output.work ? output.work : result_.plane(size, job.inputs[0].layout.format);
         const auto bySquare = [&](const Param& sigma) {
-            return static_cast<float>(-0.5 / std::log(2) / std::pow(job.settings.number(sigma), 2));
+            return static_cast<float>(-0.5 * RoughPowerOfTwo::unit / std::log(2) /
+                                      std::pow(job.settings.number(sigma), 2));
         };
         runner.template forEachRun<length>(
             size, BilateralRun<Channels, length>{levels, out, pitch, radius, bySquare(bilateralSigma),

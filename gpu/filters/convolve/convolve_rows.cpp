@@ -91,11 +91,12 @@ public:
                     sums[i] = sums[i] + weight * hn::LoadU(d, starts[tap] + x + i * lanes);
             }
             for (int i = 0; i < together && x + i * lanes < end; ++i) {
-                // Narrowing stops at 0 and at 255.
+                // Narrowing stops at 0. In Highway 1.0 it stops at 255 only for numbers that fit in 16 bits.
+                const auto level = hn::Min(sums[i], hn::Set(d, 255));
                 if constexpr (std::is_integral_v<Level>)
-                    hn::StoreU(hn::DemoteTo(bytes, sums[i]), bytes, out + x + i * lanes);
+                    hn::StoreU(hn::DemoteTo(bytes, level), bytes, out + x + i * lanes);
                 else
-                    hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(sums[i])), bytes, out + x + i * lanes);
+                    hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(level)), bytes, out + x + i * lanes);
             }
         }
     }

@@ -85,54 +85,88 @@ void classicBlur(const RowWindow& window, int width, int channels, std::uint8_t*
     }
 }
 
-// The sums stay below 2^24, so floats hold them exactly. Four vectors are made together, because each
-// addition waits for the one before it.
-void separableBlur(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
-                   std::uint8_t* out)
+#if HWY_TARGET == HWY_SCALAR
+void gaussianBlur(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
+                  std::uint8_t* out)
+{
+    ColumnSums<int> sums;
+    const auto weighed = [&](auto levelAt) {
+        int sum = 0;
+        for (int offset = -blur.radius; offset <= blur.radius; ++offset)
+            sum += blur.taps[std::abs(offset)] * levelAt(offset);
+        return sum;
+    };
+    for (int x = 0; x < channels * width; ++x)
+        *sums.at(x) = weighed([&](int dy) { return rows[dy][x]; });
+    sums.reflectBorders(width, blur.radius, channels);
+    for (int x = 0; x < channels * width; ++x)
+        out[x] = blur.normalise(weighed([&](int dx) { return *sums.at(x + channels * dx); }));
+}
+#else
+// These two move each 16-bit number to the other half of its 32-bit lane.
+HWY_INLINE hn::Vec<Shorts> raised(hn::Vec<Shorts> values)
+{
+    return hn::BitCast(Shorts(), hn::ShiftLeft<16>(hn::BitCast(Ints(), values)));
+}
+
+HWY_INLINE hn::Vec<Shorts> lowered(hn::Vec<Shorts> values)
+{
+    return hn::BitCast(Shorts(), hn::ShiftRight<16>(hn::BitCast(Ints(), values)));
+}
+
+// Multiplies the two numbers in each 32-bit lane by their weights, and adds the products.
+HWY_INLINE hn::Vec<Ints> weighPairs(hn::Vec<Shorts> pairs, hn::Vec<Shorts> weights)
+{
+    auto high = hn::Zero(Ints());
+    const auto low = hn::ReorderWidenMulAccumulate(Ints(), pairs, weights, hn::Zero(Ints()), high);
+    return hn::RearrangeToOddPlusEven(low, high);
+}
+
+// Even and odd bytes are done apart, because widening and narrowing would cost more than the arithmetic. The
+// column sums are lowered by 2^15, so that they fit in signed numbers.
+void gaussianBlur(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
+                  std::uint8_t* out)
 {
     const int bytes = channels * width;
+    const int radius = blur.radius;
     const UnsignedShorts down;
-    const Floats d;
-    const int lanes = laneCount(d);
-    ColumnSums<std::uint16_t> whole;
+    ColumnSums<std::uint16_t> sums;
     for (int x = 0; x < bytes; x += 2 * laneCount(down)) {
-        const auto at = [&](int dy, int vector)
-                            HWY_ATTR { return loadWidened(down, rows[dy] + x + vector * laneCount(down)); };
-        auto first = at(0, 0) * hn::Set(down, blur.taps[0]);
-        auto second = at(0, 1) * hn::Set(down, blur.taps[0]);
-        for (int distance = 1; distance <= blur.radius; ++distance) {
+        prefetch(rows.upcoming[0] + x);
+        const auto at = [&](int dy) HWY_ATTR {
+            return hn::BitCast(down, hn::LoadU(hn::Repartition<std::uint8_t, Shorts>(), rows[dy] + x));
+        };
+        auto both = at(0) * hn::Set(down, blur.taps[0]);
+        auto odd = hn::ShiftRight<8>(at(0)) * hn::Set(down, blur.taps[0]);
+        for (int distance = 1; distance <= radius; ++distance) {
             const auto tap = hn::Set(down, blur.taps[distance]);
-            first = first + (at(-distance, 0) + at(distance, 0)) * tap;
-            second = second + (at(-distance, 1) + at(distance, 1)) * tap;
+            both = both + (at(-distance) + at(distance)) * tap;
+            odd = odd + (hn::ShiftRight<8>(at(-distance)) + hn::ShiftRight<8>(at(distance))) * tap;
         }
-        hn::StoreU(first, down, whole.at(x));
-        hn::StoreU(second, down, whole.at(x + laneCount(down)));
+        const auto half = hn::Set(down, 1 << 15);
+        hn::StoreInterleaved2(both - hn::ShiftLeft<8>(odd) - half, odd - half, down, sums.at(x));
     }
-    ColumnSums<float> sums;
-    for (int x = 0; x < bytes; x += lanes)
-        hn::StoreU(hn::ConvertTo(d, loadWidened(Ints(), whole.at(x))), d, sums.at(x));
-    sums.reflectBorders(width, blur.radius, channels);
+    sums.reflectBorders(width, radius, channels);
 
-    std::array<float, maxBlurSize / 2 + 1> taps;
-    for (int distance = 0; distance <= blur.radius; ++distance)
-        taps[distance] = static_cast<float>(blur.taps[distance]) / static_cast<float>(blur.divisor);
-    const auto half = hn::Set(d, blur.divisor > 1 ? 0.5F : 0);
-    for (int x = 0; x < bytes; x += 4 * lanes) {
-        std::array<hn::Vec<Floats>, 4> totals;
-        for (int i = 0; i < 4; ++i)
-            totals[i] = hn::MulAdd(hn::LoadU(d, sums.at(x + i * lanes)), hn::Set(d, taps[0]), half);
-        for (int distance = 1; distance <= blur.radius; ++distance) {
-            for (int i = 0; i < 4; ++i) {
-                const float* middle = sums.at(x + i * lanes);
-                const auto pair =
-                    hn::LoadU(d, middle - channels * distance) + hn::LoadU(d, middle + channels * distance);
-                totals[i] = hn::MulAdd(pair, hn::Set(d, taps[distance]), totals[i]);
-            }
+    const Shorts d;
+    const auto start = hn::Set(Ints(), (256 << 15) + (1 << 15)); // This undoes the lowering, and rounds.
+    const auto middle = hn::BitCast(d, hn::Set(Ints(), blur.taps[0]));
+    const auto middleOfOdd = raised(middle);
+    for (int x = 0; x < bytes; x += laneCount(d)) {
+        const auto at = [&](int dx) HWY_ATTR { return hn::BitCast(d, hn::LoadU(down, sums.at(x) + dx)); };
+        auto even = start + weighPairs(at(0), middle);
+        auto odd = start + weighPairs(at(0), middleOfOdd);
+        for (int distance = 1; distance <= radius; ++distance) {
+            const auto tap = hn::BitCast(d, hn::Set(down, blur.taps[distance]));
+            const auto left = at(-channels * distance);
+            const auto right = at(channels * distance);
+            even = even + weighPairs(hn::OddEven(raised(right), left), tap);
+            odd = odd + weighPairs(hn::OddEven(right, lowered(left)), tap);
         }
-        for (int i = 0; i < 4; ++i)
-            storeBytes(Ints(), hn::ConvertTo(Ints(), totals[i]), out + x + i * lanes);
+        storeBytes(d, hn::OddEven(hn::BitCast(d, odd), lowered(hn::BitCast(d, even))), out + x);
     }
 }
+#endif
 
 #if HWY_TARGET == HWY_SCALAR
 template <bool Plain>
@@ -156,10 +190,8 @@ template <bool Plain> HWY_INLINE hn::Vec<Shorts> levelsOfPairs(hn::Vec<Shorts> p
 {
     const Floats d;
     const bool l2 = Plain || magnitude.norm == GradientNorm::L2;
-    auto high = hn::Zero(Ints());
-    const auto low = hn::ReorderWidenMulAccumulate(Ints(), l2 ? pairs : hn::Abs(pairs),
-                                                   l2 ? pairs : hn::Set(Shorts(), 1), hn::Zero(Ints()), high);
-    const auto sum = hn::ConvertTo(d, hn::RearrangeToOddPlusEven(low, high));
+    const auto sum =
+        hn::ConvertTo(d, l2 ? weighPairs(pairs, pairs) : weighPairs(hn::Abs(pairs), hn::Set(Shorts(), 1)));
     // Adding 2^23 leaves the nearest integer at the bottom of the mantissa. The store later clamps it to 255.
     const auto rounding = hn::Set(d, 0x1p23F);
     if constexpr (Plain)
@@ -172,12 +204,6 @@ template <bool Plain> HWY_INLINE hn::Vec<Shorts> levelsOfPairs(hn::Vec<Shorts> p
 template <bool Plain>
 HWY_INLINE hn::Vec<Shorts> levelsOf(hn::Vec<Shorts> gx, hn::Vec<Shorts> gy, Magnitude magnitude)
 {
-    const auto raised = [](hn::Vec<Shorts> v) HWY_ATTR {
-        return hn::BitCast(Shorts(), hn::ShiftLeft<16>(hn::BitCast(Ints(), v)));
-    };
-    const auto lowered = [](hn::Vec<Shorts> v) HWY_ATTR {
-        return hn::BitCast(Shorts(), hn::ShiftRight<16>(hn::BitCast(Ints(), v)));
-    };
     const auto even = levelsOfPairs<Plain>(hn::OddEven(raised(gy), gx), magnitude);
     const auto odd = levelsOfPairs<Plain>(hn::OddEven(gy, lowered(gx)), magnitude);
     return hn::OddEven(raised(odd), even);
@@ -246,7 +272,7 @@ HWY_AFTER_NAMESPACE();
 namespace kernelcam {
 
 HWY_EXPORT(classicBlur);
-HWY_EXPORT(separableBlur);
+HWY_EXPORT(gaussianBlur);
 HWY_EXPORT(gradientMagnitude);
 
 void classicBlurRow(const RowWindow& rows, int width, int channels, std::uint8_t* out)
@@ -254,10 +280,10 @@ void classicBlurRow(const RowWindow& rows, int width, int channels, std::uint8_t
     HWY_DYNAMIC_DISPATCH(classicBlur)(rows, width, channels, out);
 }
 
-void separableBlurRow(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
-                      std::uint8_t* out)
+void gaussianBlurRow(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
+                     std::uint8_t* out)
 {
-    HWY_DYNAMIC_DISPATCH(separableBlur)(rows, width, channels, blur, out);
+    HWY_DYNAMIC_DISPATCH(gaussianBlur)(rows, width, channels, blur, out);
 }
 
 void magnitudeRow(const RowWindow& rows, int width, GradientOperator kind, Magnitude magnitude,

@@ -29,9 +29,9 @@ private:
 };
 
 void classicBlurRow(const RowWindow& rows, int width, int channels, std::uint8_t* out);
-// The divisor must be a power of two.
-void separableBlurRow(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
-                      std::uint8_t* out);
+// The taps must add up to 256.
+void gaussianBlurRow(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
+                     std::uint8_t* out);
 void magnitudeRow(const RowWindow& rows, int width, GradientOperator kind, Magnitude magnitude,
                   std::uint8_t* out);
 

@@ -7,8 +7,11 @@ namespace {
 template <typename MakeRow> void filterRows(const Job& job, Plane in, Plane out, int radius, MakeRow makeRow)
 {
     forEachBand(job.size, [&](int top, int bottom) {
-        for (int y = top; y < bottom; ++y)
-            makeRow(RowWindow(y, radius, job.size.height, [in](int row) { return in.row(row); }), out.row(y));
+        for (int y = top; y < bottom; ++y) {
+            RowWindow rows(y, radius, job.size.height, [in](int row) { return in.row(row); });
+            rows.upcoming[0] = in.row(lesser(y + radius + 1, job.size.height - 1));
+            makeRow(rows, out.row(y));
+        }
     });
 }
 
@@ -29,8 +32,10 @@ public:
                    [&](const RowWindow& rows, std::uint8_t* out) {
                        if (kind == BlurKind::Classic)
                            classicBlurRow(rows, job.size.width, input.channels, out);
+                       else if (kind == BlurKind::Gaussian)
+                           gaussianBlurRow(rows, job.size.width, input.channels, taps, out);
                        else
-                           separableBlurRow(rows, job.size.width, input.channels, taps, out);
+                           std::copy_n(rows[0], input.rowBytes(), out);
                    });
     }
 };

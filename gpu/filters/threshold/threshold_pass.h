@@ -14,10 +14,13 @@ KERNELCAM_HOST_DEVICE double otsuScore(const LevelCounts& counts, int level)
     std::int64_t dark = 0;
     std::int64_t darkSum = 0;
     for (int i = 0; i < levelCount; ++i) {
-        all += counts[i];
-        allSum += std::int64_t{i} * counts[i];
-        dark = i == level ? all : dark;
-        darkSum = i == level ? allSum : darkSum;
+        const std::uint32_t count = counts[i];
+        const std::uint32_t darkCount = i <= level ? count : 0;
+        const auto weight = static_cast<std::uint64_t>(static_cast<std::uint32_t>(i));
+        all += count;
+        allSum += static_cast<std::int64_t>(weight * count);
+        dark += darkCount;
+        darkSum += static_cast<std::int64_t>(weight * darkCount);
     }
     const auto difference = static_cast<double>(allSum * dark - all * darkSum);
     return dark == 0 || dark == all ? 0 : difference * difference / static_cast<double>(dark * (all - dark));
