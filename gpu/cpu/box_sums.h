@@ -31,10 +31,10 @@ void addUpAcross(const int* columns, int bytes, int* totals, const std::uint8_t*
 }
 
 // Sets each byte to `finish(sum, level)`, where `sum` is over the square around it and `level` is its own.
-// The cost does not depend on the radius, which is at most 127.
+// The cost does not depend on the radius, which is at most 127. Only a GPU needs the scratch memory.
 template <typename Finish>
 void paintBoxSums(const CpuRunner& runner, const ByteRows& input, int radius, const Target& target,
-                  const Finish& finish)
+                  const Finish& finish, CpuBuffer& /*scratch*/)
 {
     runner.forEachWideBand(input.size, [&](int top, int bottom, auto) {
         const Finish local = finish;

@@ -12,11 +12,51 @@ KERNELCAM_HOST_DEVICE int boxSegmentWidth(int radius)
     return 4 * boxThreads - 2 * roundUp(radius, 4);
 }
 
+// These are the sums of the four bytes of a word, over some rows. Each member holds two sums of 16 bits. A
+// carry from one into the other does no harm, because it cancels when two such totals are subtracted.
+struct alignas(8) WordSums {
+    unsigned even;
+    unsigned odd;
+
+    __device__ void add(unsigned four) { even += evenBytes(four), odd += oddBytes(four); }
+};
+
+inline constexpr int totalledWords = 8;
+inline constexpr int totallingSegments = 64;
+
+// Row `group` of `totals` gets each column's total over its first `group * boxRows` rows, counted from
+// `corner`. Each thread adds up a segment of one column, and then starts from the segments above it.
+static __global__ void __launch_bounds__(totalledWords* totallingSegments)
+    columnTotalsKernel(const ByteRows input, const Point corner, const Size grid, const Plane totals)
+{
+    __shared__ WordSums segments[totallingSegments][totalledWords];
+    const int word = blockIdx.x * totalledWords + threadIdx.x;
+    const int groupsEach = divideRoundingUp(grid.height, totallingSegments);
+    const int first = threadIdx.y * groupsEach;
+    const int groups = word < grid.width ? clamped(grid.height - first, 0, groupsEach) : 0;
+    const auto walk = [&](auto visit) {
+        forEachWordDown(input, corner.x + 4 * word, corner.y + boxRows * first, boxRows * groups, visit);
+    };
+    WordSums sums{};
+    walk([&](int, unsigned four) { sums.add(four); });
+    segments[threadIdx.y][threadIdx.x] = sums;
+    __syncthreads();
+    sums = {};
+    for (int above = 0; above < threadIdx.y; ++above)
+        sums.even += segments[above][threadIdx.x].even, sums.odd += segments[above][threadIdx.x].odd;
+    walk([&](int row, unsigned four) {
+        if (row % boxRows == 0)
+            totals.rowOf<WordSums>(first + row / boxRows)[word] = sums;
+        sums.add(four);
+    });
+}
+
 // A thread slides the sums of four columns of pixels downwards. For each row, the block turns those into
 // running totals across, and a square's sum is the difference of two of those.
 template <int Channels, typename Finish>
 __global__ void __launch_bounds__(boxThreads)
-    boxKernel(const ByteRows input, const int radius, const Target target, const Finish finish)
+    boxKernel(const ByteRows input, const int radius, const Plane columnTotals, const Target target,
+              const Finish finish)
 {
     __shared__ int totals[Channels * (4 * boxThreads + 1)];
     __shared__ int warpTotals[boxThreads / 32][Channels];
@@ -40,7 +80,15 @@ __global__ void __launch_bounds__(boxThreads)
                             [&](int i, unsigned four) { entering[word][i] = four; });
             forEachWordDown(input, offset, top - radius, boxRows,
                             [&](int i, unsigned four) { leaving[word][i] = four; });
-            forEachWordDown(input, offset, top - radius, 2 * radius,
+            const int groups = columnTotals ? 2 * radius / boxRows : 0;
+            if (columnTotals) {
+                const int column = (offset + Channels * apron) / 4;
+                const WordSums above = columnTotals.rowOf<WordSums>(blockIdx.y)[column];
+                const WordSums below = columnTotals.rowOf<WordSums>(blockIdx.y + groups)[column];
+                even[word] = below.even - above.even;
+                odd[word] = below.odd - above.odd;
+            }
+            forEachWordDown(input, offset, top - radius + boxRows * groups, 2 * radius - boxRows * groups,
                             [&](int, unsigned four) { add(word, four, 1); });
         }
     }
@@ -107,12 +155,24 @@ __global__ void __launch_bounds__(boxThreads)
 // See cpu/box_sums.h.
 template <typename Finish>
 void paintBoxSums(const CudaRunner& runner, const ByteRows& input, int radius, const Target& target,
-                  const Finish& finish)
+                  const Finish& finish, DeviceBuffer& scratch)
 {
     const dim3 blocks(divideRoundingUp(input.size.width, boxSegmentWidth(radius)),
                       divideRoundingUp(input.size.height, boxRows));
+    // A block's first sums come from the columns' totals, unless it is quicker to add up so few rows itself.
+    Plane totals{};
+    if (radius > 20) {
+        const int apron = roundUp(radius, 4);
+        const Size grid{input.channels * divideRoundingUp(apron + input.size.width + radius, 4),
+                        static_cast<int>(blocks.y) + 2 * radius / boxRows};
+        totals =
+            scratch.plane({static_cast<int>(sizeof(WordSums)) * grid.width, grid.height}, PixelFormat::Grey);
+        columnTotalsKernel<<<divideRoundingUp(grid.width, totalledWords),
+                             dim3(totalledWords, totallingSegments), 0, runner.stream()>>>(
+            input, {-input.channels * apron, -radius}, grid, totals);
+    }
     const auto kernel = input.channels == 1 ? boxKernel<1, Finish> : boxKernel<3, Finish>;
-    kernel<<<blocks, boxThreads, 0, runner.stream()>>>(input, radius, target, finish);
+    kernel<<<blocks, boxThreads, 0, runner.stream()>>>(input, radius, totals, target, finish);
     checkLaunch("adding up squares");
 }
 

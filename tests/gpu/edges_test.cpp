@@ -118,6 +118,31 @@ TEST_P(Edges, GaussianAndBoxBlursEqualOpenCv)
     }
 }
 
+// Small, middling and large windows each have their own kernel on the GPU, and tall pictures are totalled in
+// parts.
+TEST_P(Edges, BlursThatAreStepsOfTheirOwnEqualOpenCvInGreyAndInColour)
+{
+    for (const auto [width, height] : {Size{1, 1}, Size{2, 30}, Size{37, 700}, Size{1101, 45}}) {
+        const TestFrame frame({width, height}, 8);
+        const cv::Mat colour = frame.expectedSource();
+        for (const auto& [input, picture] : {std::pair{"source", colour}, {"grey", expectedGrey(colour)}}) {
+            for (const int size : {1, 3, 5, 7, 9, 41, 43, 45, 63}) {
+                SCOPED_TRACE(fmt::format("{}x{} {}, size {}", width, height, input, size));
+                const auto blurred = [&, from = std::string(input)](const std::string& kind) {
+                    const Chain chain = chainOf({"+b=blur:" + from, "b.kind=" + kind, "b.sigma=4",
+                                                 fmt::format("b.size={}", size), "engine.fuse=off"});
+                    return pixelsOf(process(frame.pooled(), chain, {"b"}).views[0].image);
+                };
+                cv::Mat gaussian;
+                cv::GaussianBlur(picture, gaussian, {size, size}, 4);
+                EXPECT_TRUE(sameImage(blurred("gaussian"), gaussian));
+                EXPECT_TRUE(sameImage(blurred("box"), expectedBoxBlur(picture, size)));
+                EXPECT_TRUE(sameImage(blurred("none"), picture));
+            }
+        }
+    }
+}
+
 TEST_P(Edges, EveryOperatorNormAndGainEqualsOpenCv)
 {
     for (const auto [width, height] : {Size{1, 1}, Size{2, 2}, Size{301, 67}}) {

@@ -38,7 +38,8 @@ public:
         const AboveMean isAbove{mean.scale, job.settings.whole(adaptiveOffset),
                                 whiteIf(job.settings.isOn(adaptiveInvert))};
         if (job.settings.choice<AdaptiveMethod>(adaptiveMethod) == AdaptiveMethod::Mean) {
-            paintBoxSums(runner, ByteRows::of(job, Border::Replicate), mean.radius, job.output(), isAbove);
+            paintBoxSums(runner, ByteRows::of(job, Border::Replicate), mean.radius, job.output(), isAbove,
+                         rowSums_);
             return;
         }
 

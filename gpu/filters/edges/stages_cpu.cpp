@@ -24,7 +24,7 @@ public:
         const auto taps = SeparableBlur::from(job.settings);
         if (kind == BlurKind::Box) {
             paintBoxSums(CpuRunner(job), input, taps.radius, job.output(),
-                         BoxMean(static_cast<int>(taps.divisor)));
+                         BoxMean(static_cast<int>(taps.divisor)), scratch_);
             return;
         }
         filterRows(job, input.plane, job.output().work,
@@ -38,6 +38,9 @@ public:
                            std::copy_n(rows[0], input.rowBytes(), out);
                    });
     }
+
+private:
+    CpuBuffer scratch_;
 };
 
 class CpuSobel final : public Pass {

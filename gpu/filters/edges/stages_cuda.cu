@@ -29,6 +29,50 @@ struct ClassicStages {
     }
 };
 
+// This is a box or a Gaussian of up to 7x7. A Gaussian's sums would not fit in a pair's 16 bits, so the
+// second stage weighs the high and the low bytes of the first one's apart.
+template <bool IsBox> struct SmallBlur {
+    static constexpr int radius = 3;
+    static constexpr int kept = IsBox ? 1 : 2;
+
+    int taps[radius + 1];
+    unsigned half;
+    unsigned reciprocal; // This is in units of 2^-24, which is exact for every sum of a box.
+
+    explicit SmallBlur(const SeparableBlur& blur)
+        : half(blur.divisor / 2), reciprocal(divideRoundingUp(1U << 24, blur.divisor))
+    {
+        for (int distance = 0; distance <= radius; ++distance)
+            taps[distance] = distance <= blur.radius ? blur.taps[distance] : 0;
+    }
+
+    template <typename Item> __device__ unsigned weighed(Item item) const
+    {
+        return (taps[0] * item(0) + taps[1] * (item(-1) + item(1)) + taps[2] * (item(-2) + item(2)) +
+                taps[3] * (item(-3) + item(3)))
+            .bits;
+    }
+
+    template <typename Pixel> __device__ std::array<Pair, kept> ofLine(Pixel pixel) const
+    {
+        const unsigned sums = weighed(pixel);
+        if constexpr (IsBox)
+            return {Pair{sums}};
+        else
+            return {Pair{evenBytes(sums)}, Pair{oddBytes(sums)}};
+    }
+
+    template <typename Value> __device__ Pair ofLines(Value value) const
+    {
+        const unsigned low = weighed([&](int line) { return value(line, 0); });
+        if constexpr (IsBox)
+            return {((low & 0xFFFF) + half) * reciprocal >> 24 |
+                    ((low >> 16) + half) * reciprocal >> 24 << 16};
+        else
+            return {oddBytes(weighed([&](int line) { return value(line, 1); }) + oddBytes(low) + 0x800080)};
+    }
+};
+
 constexpr int blurredRows = 16;
 constexpr int blurRowsEach = 4;
 constexpr int blurThreads = byteTileWords * blurredRows / blurRowsEach;
@@ -37,8 +81,8 @@ constexpr int blurThreads = byteTileWords * blurredRows / blurRowsEach;
 // whose tile is wider.
 template <int Channels>
 __global__ void __launch_bounds__(2 * blurThreads)
-    separableBlurKernel(const ByteRows input, const KERNELCAM_GRID_CONSTANT SeparableBlur blur,
-                        const Target blurred)
+    gaussianKernel(const ByteRows input, const KERNELCAM_GRID_CONSTANT SeparableBlur blur,
+                   const Target blurred)
 {
     constexpr int mostApron = divideRoundingUp(Channels * (maxBlurSize / 2), 4);
     // The bytes of a word are kept apart, so that neighbouring threads read neighbouring banks.
@@ -91,7 +135,7 @@ __global__ void __launch_bounds__(2 * blurThreads)
                 totals[row][byte] = fmaf(tap, sums[at % 4][first + row][word + at / 4], totals[row][byte]);
         }
     }
-    // This is exact for a power of two. A box's divisor is odd and small, so its mean is never near a half.
+    // This is exact, because the divisor is a power of two.
     const float scale = 1 / static_cast<float>(blur.divisor);
 #pragma unroll
     for (int row = 0; row < blurRowsEach; ++row) {
@@ -113,16 +157,24 @@ public:
         const auto blur = SeparableBlur::from(job.settings);
         if (kind == BlurKind::Classic) {
             CudaRunner(job).filter(input, job.output(), ClassicStages());
-        } else if (kind == BlurKind::Box && blur.radius > 5) {
-            paintBoxSums(CudaRunner(job), input, blur.radius, job.output(), BoxMean(blur.divisor));
+        } else if (blur.radius <= SmallBlur<true>::radius) {
+            if (kind == BlurKind::Gaussian)
+                CudaRunner(job).filter(input, job.output(), SmallBlur<false>(blur));
+            else
+                CudaRunner(job).filter(input, job.output(), SmallBlur<true>(blur));
+        } else if (kind == BlurKind::Box) {
+            paintBoxSums(CudaRunner(job), input, blur.radius, job.output(), BoxMean(blur.divisor), scratch_);
         } else {
-            const auto kernel = input.channels == 1 ? separableBlurKernel<1> : separableBlurKernel<3>;
+            const auto kernel = input.channels == 1 ? gaussianKernel<1> : gaussianKernel<3>;
             const int words = byteTileWords + 2 * divideRoundingUp(input.channels * blur.radius, 4);
             kernel<<<byteTilesFor(input, blurredRows), words * blurredRows / blurRowsEach, 0, job.stream>>>(
                 input, blur, job.output());
             checkLaunch("blurring");
         }
     }
+
+private:
+    DeviceBuffer scratch_;
 };
 
 class CudaSobel final : public Pass {

@@ -63,6 +63,18 @@ struct MeasuredVector {
     }
 };
 
+// Returns one pixel's tally, which is empty if the pixel does not count. It has no branch, so loops over it
+// are vectorised.
+template <typename Measured> KERNELCAM_HOST_DEVICE auto tallyOf(std::array<int, 3> parts, bool counts)
+{
+    using Level = typename Measured::Level;
+    const auto kept = [mask = static_cast<Level>(counts ? -1 : 0)](int value) {
+        return static_cast<Level>(value & mask);
+    };
+    return Tally<Level, Level>{kept(parts[0]), kept(parts[1]), kept(parts[2]),
+                               kept(1),        kept(parts[0]), kept(Measured::top - parts[0])};
+}
+
 template <PassRunner Runner> class MeasurePass final : public Pass {
 public:
     void run(const Job& job) override
@@ -84,31 +96,33 @@ public:
         auto* tallies = tallies_.template as<Tally<SharedSum>>();
         runner.clear(tallies, sizeof(Tallies));
 
-        constexpr int length = Runner::isGpu ? 32 : maxFrameSide;
-        runner.template forEachRun<length>(size, [=] KERNELCAM_SHARED(int run, int y) {
-            using Sum = typename Measured::Sum;
-            using Level = typename Measured::Level;
+        // A CPU's thread goes along a row. A GPU's goes down part of a column, so that neighbours read
+        // together.
+        constexpr bool goesDown = Runner::isGpu;
+        constexpr int length = goesDown ? 128 : maxFrameSide;
+        const Size grid{size.width, goesDown ? divideRoundingUp(size.height, length) : size.height};
+        runner.template forEachRun<(goesDown ? 1 : length)>(grid, [=] KERNELCAM_SHARED(int column, int row) {
+            const int count = goesDown ? lesser(length, size.height - length * row) : size.width;
             Tally<std::int64_t> own{};
-            for (int first = run * length, end = lesser(first + length, size.width); first < end;
-                 first += talliedPixels) {
-                Tally<Sum, Level> part{};
-                for (int x = first, stop = lesser(first + talliedPixels, end); x < stop; ++x) {
-                    const auto counts = static_cast<Level>((mask.row(y)[x] | countsAll) != 0 ? -1 : 0);
-                    const auto [level, right, down] = measured(x, y);
-                    part.add(Tally<Level, Level>{
-                        static_cast<Level>(level & counts), static_cast<Level>(right & counts),
-                        static_cast<Level>(down & counts), static_cast<Level>(1 & counts),
-                        static_cast<Level>(level & counts),
-                        static_cast<Level>((Measured::top - level) & counts)});
+            for (int first = 0; first < count; first += talliedPixels) {
+                Tally<typename Measured::Sum, typename Measured::Level> part{};
+                const int end = lesser(first + talliedPixels, count);
+                KERNELCAM_UNROLL_ON_GPU(16)
+                for (int i = first; i < end; ++i) {
+                    const Point at = goesDown ? Point{column, length * row + i} : Point{i, row};
+                    part.add(
+                        tallyOf<Measured>(measured(at.x, at.y), (mask.row(at.y)[at.x] | countsAll) != 0));
                 }
                 own.add(part);
             }
             if (own.area == 0)
                 return;
-            Tally<SharedSum>& all = tallies[(33 * y + run) % tallyCount];
+            Tally<SharedSum>& all = tallies[(33 * row + column) % tallyCount];
             sharedAdd(all.sum, static_cast<SharedSum>(own.sum));
-            sharedAdd(all.right, static_cast<SharedSum>(own.right));
-            sharedAdd(all.down, static_cast<SharedSum>(own.down));
+            if (own.right != 0 || own.down != 0) {
+                sharedAdd(all.right, static_cast<SharedSum>(own.right));
+                sharedAdd(all.down, static_cast<SharedSum>(own.down));
+            }
             sharedAdd(all.area, static_cast<SharedSum>(own.area));
             sharedMax(all.greatest, own.greatest);
             sharedMax(all.leastInverted, own.leastInverted);

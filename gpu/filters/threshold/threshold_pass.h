@@ -13,6 +13,7 @@ KERNELCAM_HOST_DEVICE double otsuScore(const LevelCounts& counts, int level)
     std::int64_t allSum = 0;
     std::int64_t dark = 0;
     std::int64_t darkSum = 0;
+    KERNELCAM_UNROLL_ON_GPU(32)
     for (int i = 0; i < levelCount; ++i) {
         const std::uint32_t count = counts[i];
         const std::uint32_t darkCount = i <= level ? count : 0;
@@ -42,6 +43,7 @@ void findOtsuLevel(const Runner& runner, Size size, Plane plane, OtsuState* stat
     runner.forEach({1, 1}, [=] KERNELCAM_SHARED(int, int) {
         int best = 0;
         double bestScore = 0;
+        KERNELCAM_UNROLL_ON_GPU(32)
         for (int level = 0; level < levelCount; ++level) {
             best = state->scores[level] > bestScore ? level : best;
             bestScore = greater(bestScore, state->scores[level]);
