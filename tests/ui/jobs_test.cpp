@@ -145,6 +145,7 @@ TEST_P(Jobs, CountPeopleThroughAGate)
     DrivenWindow driven("walker.mkv");
     use(driven, "Count people");
     driven.shownAsEdited();
+    EXPECT_TRUE(driven.comesToSay("tableSummary", "exited")) << "A gate's heading gives both directions.";
     use(driven, "Analyse");
     ASSERT_TRUE(driven.comesToSay("tableSummary", "in 75 frames"));
     use(driven, "Copy the table");

@@ -2,6 +2,7 @@
 
 #include "chain/dependencies.h"
 #include "look/widgets.h"
+#include "painter/readouts.h"
 #include "record/output_names.h"
 #include "table/plot_panel.h"
 #include "table/table_model.h"
@@ -15,7 +16,6 @@
 #include <QPushButton>
 #include <QStandardPaths>
 #include <QTableView>
-#include <fmt/format.h>
 
 namespace kernelcam {
 namespace {
@@ -32,11 +32,10 @@ std::string wholeTable(TableFormat format, const std::vector<FrameTable>& frames
 }
 
 // What a step says of itself, such as its count or its mean, heads its table.
-Reading headlineOf(const StepReport& report)
+QString headlineOf(const StepReport& report)
 {
-    static constexpr Quantity rows{"{:.0f} rows"};
-    return report.readings.empty() ? Reading{&rows, static_cast<double>(report.table->rowCount())}
-                                   : report.readings.front();
+    return report.readings.empty() ? QString("%1 rows").arg(report.table->rowCount())
+                                   : wordsFor(report.readings).join(" · ");
 }
 
 } // namespace
@@ -201,8 +200,7 @@ void TablePanel::showResult(const SharedResult& result)
     while (recent_.size() > 1 && (recent_.front().time < now.time - longestSeconds ||
                                   recent_.size() * now.table->values.size() > mostValues))
         recent_.pop_front();
-    const Reading headline = headlineOf(*report);
-    summary_->setText(qt(fmt::format(fmt::runtime(headline.quantity->wording), headline.value)));
+    summary_->setText(headlineOf(*report));
     showRows();
 }
 
