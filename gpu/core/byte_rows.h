@@ -59,12 +59,11 @@ struct ByteRows {
 // neighbouring lines. Each line's work is thus shared by all the pixels that see it. The formula must not
 // mind whether the lines are rows or columns, nor whether a value is one pixel's or a pair's.
 template <typename Formula>
-concept TwoStageFormula = Formula::radius >
-0 && Formula::kept > 0 &&
-    requires(const Formula& formula, std::uint8_t (*pixel)(int), std::uint8_t (*value)(int, int))
-{
-    formula.ofLine(pixel);
-    formula.ofLines(value);
-};
+concept TwoStageFormula =
+    Formula::radius > 0 && Formula::kept > 0 &&
+    requires(const Formula& formula, std::uint8_t (*pixel)(int), std::uint8_t (*value)(int, int)) {
+        formula.ofLine(pixel);
+        formula.ofLines(value);
+    };
 
 } // namespace kernelcam

@@ -36,8 +36,7 @@ public:
             runner.mapByWords(bytes, job.output(), BlendWeights::from(job.settings), first, last);
             return;
         }
-        const auto paintIfChosen = [&]<int... Each>(std::integer_sequence<int, Each...>)
-        {
+        const auto paintIfChosen = [&]<int... Each>(std::integer_sequence<int, Each...>) {
             ((static_cast<int>(operation) == Each
                   ? runner.map(bytes, job.output(), CombinedByte<static_cast<Combination>(Each)>{}, first,
                                last)
