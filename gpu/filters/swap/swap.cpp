@@ -1,7 +1,6 @@
 #include "filters/swap/swap.h"
 
 #include "core/filter.h"
-#include "cpu/cpu_runner.h"
 #include "filters/swap/swap_pass.h"
 
 namespace kernelcam {
@@ -19,7 +18,7 @@ Filter swapFilter()
             .views = {&swapView},
             .python =
                 [](const Settings&) { return std::string("$out = cv2.cvtColor($in, cv2.COLOR_BGR2RGB)"); },
-            .makeCpuPass = onCpu<SwapPass>,
+            .makeCpuPass = makeCpuSwap,
             .makeCudaPass = KERNELCAM_CUDA_PASS(onGpu<SwapPass>),
         }},
     };

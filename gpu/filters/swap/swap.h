@@ -14,5 +14,6 @@ inline constexpr View swapView{
 inline constexpr Param swapInput = mainInput("swap-rb.input", InputForm::Colour);
 
 Filter swapFilter();
+std::unique_ptr<Pass> makeCpuSwap();
 
 } // namespace kernelcam
