@@ -8,13 +8,25 @@
 #include <fstream>
 
 namespace kernelcam {
+namespace {
+
+bool meansNoRoom(int errorNumber)
+{
+#ifdef EDQUOT // Windows has no such number.
+    if (errorNumber == EDQUOT)
+        return true;
+#endif
+    return errorNumber == ENOSPC || errorNumber == EFBIG;
+}
+
+} // namespace
 
 void failOnFile(std::string_view verb, const std::filesystem::path& path, int errorNumber)
 {
     std::string_view remedy = "Check the path.";
     if (errorNumber == EACCES || errorNumber == EPERM || errorNumber == EROFS)
         remedy = "Check its permissions, or choose another place.";
-    else if (errorNumber == ENOSPC || errorNumber == EDQUOT || errorNumber == EFBIG)
+    else if (meansNoRoom(errorNumber))
         remedy = "Free some space, or choose another disk.";
     else if (errorNumber == EEXIST)
         remedy = "Choose another name, or add --overwrite.";

@@ -82,7 +82,7 @@ public:
         const auto lanes = static_cast<int>(hn::Lanes(d));
         constexpr int together = 8; // This many independent sums are computed together.
         for (int x = 0, end = bytes_; x < end; x += together * lanes) {
-            std::array<hn::Vec<decltype(d)>, together> sums;
+            hn::Vec<decltype(d)> sums[together]; // On ARM, a std::array cannot construct vectors.
             for (auto& sum : sums)
                 sum = hn::Set(d, static_cast<Level>(convolution_.offset));
             for (int tap = 0; tap < count; ++tap) {
