@@ -12,6 +12,8 @@
 namespace kernelcam::test {
 namespace {
 
+constexpr int resizeTolerance = openCvFusesArithmetic ? 1 : 0;
+
 // Shrinks by area whichever side shrinks, and then enlarges the rest.
 cv::Mat expectedResize(const cv::Mat& picture, cv::Size size)
 {
@@ -72,9 +74,10 @@ TEST_P(Shapes, ResizeEqualsOpenCvInGreyAndInColour)
               cv::Size(divideRoundingUp(size.width, 2), divideRoundingUp(size.height, 2))}) {
             const std::string setting = fmt::format("r.size={}x{}", wanted.width, wanted.height);
             SCOPED_TRACE(fmt::format("{}x{}, {}", size.width, size.height, setting));
-            EXPECT_TRUE(sameImage(viewOf(frame, {"+r=resize", setting}, "r"), expectedResize(frame, wanted)));
+            EXPECT_TRUE(sameImage(viewOf(frame, {"+r=resize", setting}, "r"), expectedResize(frame, wanted),
+                                  resizeTolerance));
             EXPECT_TRUE(sameImage(viewOf(frame, {"+r=resize:grey", setting}, "r"),
-                                  expectedResize(expectedGrey(frame), wanted)));
+                                  expectedResize(expectedGrey(frame), wanted), resizeTolerance));
         }
     }
 }
@@ -117,8 +120,8 @@ TEST_P(Shapes, APictureKeepsItsSizeAndIsStretchedToFitAStepThatReadsIt)
         const Output output = engine().process(
             {.frame = pooled(frame), .wanted = {chain, {"logo", "both"}}, .pictures = &pictures});
         EXPECT_TRUE(sameImage(pixelsOf(output.views.at(0).image), logo));
-        EXPECT_TRUE(
-            sameImage(pixelsOf(output.views.at(1).image), frame ^ expectedResize(logo, frame.size())));
+        EXPECT_TRUE(sameImage(pixelsOf(output.views.at(1).image) ^ frame, expectedResize(logo, frame.size()),
+                              resizeTolerance));
         EXPECT_EQ(output.reportOf("blur"), nullptr);
     }
     const Output without = feed(frame, chain, {"logo"});
