@@ -30,7 +30,7 @@ SidePanel::SidePanel(Studio& studio, ViewGrid& pictures, QWidget& window)
     column->addWidget(
         new EngineSwitch(studio.engine(), {studio.editor(), studio.inspection(), studio.code()}, window));
     column->addWidget(new CameraSection(studio.player()));
-    column->addStretch();
+    column->addStretch(1);
 
     setObjectName("panel");
     setWidget(content);
