@@ -64,7 +64,7 @@ template <typename T> KERNELCAM_HOST_DEVICE constexpr T clamped(T value, T least
 // clamp.
 KERNELCAM_HOST_DEVICE constexpr std::uint8_t roundToByte(float value)
 {
-    // Adding this carries what is not a number round to below the range, so that it becomes 0.
+    // A NaN must become 0. Adding this makes a NaN's bits overflow, and so fall below the range.
     constexpr std::uint32_t carry = 0x400000;
     constexpr int zero = 0x4B000000 + carry;
     const auto bits = static_cast<int>(std::bit_cast<std::uint32_t>(value + 0x1p23F) + carry);

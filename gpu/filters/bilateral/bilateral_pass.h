@@ -7,13 +7,13 @@
 
 namespace kernelcam {
 
-// Unlike a table or the library's exponential, this can be vectorised. Written into a float's bits, a number
-// becomes nearly that power of two, and a parabola in its mantissa corrects it to within 0.4%. Only ratios of
-// weights matter, so a constant factor is left in.
+// Gives a constant times 2 to a power, to within 0.4%. The constant does no harm, because only the ratios of
+// weights matter. Unlike a table or the library's function, this can be vectorised: the scaled power is used
+// as a float's bits, which is nearly right, and a parabola in the mantissa corrects it.
 struct RoughPowerOfTwo {
     static constexpr float unit = 0x1p23F; // The power is given as (127 + power) * unit.
 
-    // Tiny floats are slow. This is a member, because GCC makes worse code of a constant limit.
+    // The power is kept above -60, because tiny floats are slow. GCC makes slower code if this is a constant.
     float least = (127 - 60) * unit;
 
     KERNELCAM_HOST_DEVICE float operator()(float scaledPower) const

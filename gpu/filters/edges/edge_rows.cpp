@@ -123,7 +123,7 @@ HWY_INLINE hn::Vec<Ints> weighPairs(hn::Vec<Shorts> pairs, hn::Vec<Shorts> weigh
 }
 
 // Even and odd bytes are done apart, because widening and narrowing would cost more than the arithmetic. The
-// column sums are lowered by 2^15, so that they fit in signed numbers.
+// column sums have 2^15 taken from them, so that they fit in signed numbers.
 void gaussianBlur(const RowWindow& rows, int width, int channels, const SeparableBlur& blur,
                   std::uint8_t* out)
 {
@@ -149,7 +149,7 @@ void gaussianBlur(const RowWindow& rows, int width, int channels, const Separabl
     sums.reflectBorders(width, radius, channels);
 
     const Shorts d;
-    const auto start = hn::Set(Ints(), (256 << 15) + (1 << 15)); // This undoes the lowering, and rounds.
+    const auto start = hn::Set(Ints(), (256 << 15) + (1 << 15)); // This gives that back, and rounds.
     const auto middle = hn::BitCast(d, hn::Set(Ints(), blur.taps[0]));
     const auto middleOfOdd = raised(middle);
     for (int x = 0; x < bytes; x += laneCount(d)) {
